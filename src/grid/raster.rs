@@ -93,6 +93,34 @@ impl<T: Copy + Send + Sync> Raster<T> {
         Raster { size: self.size, values: values.collect() }
     }
 
+    /// Combines each value with that of another raster of the same size, in parallel.
+    pub(crate) fn zip_map<U: Copy + Send + Sync, V: Copy + Default + Send + Sync>(
+        &self,
+        other: &Raster<U>,
+        combine: impl Fn(T, U) -> V + Sync,
+    ) -> Raster<V> {
+        let mut combined = Raster::filled(self.size, V::default());
+        combined.update_rows(&|y, row| {
+            for (value, (&a, &b)) in row.iter_mut().zip(self.row(y).iter().zip(other.row(y))) {
+                *value = combine(a, b);
+            }
+        });
+        combined
+    }
+
+    /// Replaces each value, given that of another raster of the same size, in parallel.
+    pub(crate) fn update_with<U: Copy + Sync>(
+        &mut self,
+        other: &Raster<U>,
+        combine: impl Fn(T, U) -> T + Sync,
+    ) {
+        self.update_rows(&|y, row| {
+            for (value, &other) in row.iter_mut().zip(other.row(y)) {
+                *value = combine(*value, other);
+            }
+        });
+    }
+
     /// Each row with its number, to change in parallel.
     pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [T])> {
         self.values.par_chunks_mut(self.size.width()).enumerate()

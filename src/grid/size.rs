@@ -147,6 +147,13 @@ impl Size {
         Cell(cell.0.wrapping_add_signed(dy * self.width as i32 + dx))
     }
 
+    /// By [`Direction::index`]: what a step adds to a cell's index.
+    #[inline]
+    pub(crate) fn strides(self) -> [isize; 8] {
+        Direction::ALL
+            .map(|way| way.offset().1 as isize * self.width() as isize + way.offset().0 as isize)
+    }
+
     /// The neighbours that are on the grid.
     #[inline]
     pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = (Direction, Cell)> {

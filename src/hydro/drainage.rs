@@ -1,14 +1,14 @@
 //! Single-receiver drainage with every pit routed over its pass, for erosion to work on.
 
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use wide::f32x8;
+use rayon::prelude::*;
 
 use super::{
     Land,
-    basins::{Basins, descent, labels, open_pass},
+    basins::{Basins, descent::Descent, open_passes},
     land::Site,
-    runoff::sweep,
+    runoff::sweep::{self, Order},
 };
 use crate::{
     grid::{Cell, Direction, Frame, Raster},
@@ -21,6 +21,7 @@ pub(crate) struct Drainage {
     pub receiver: Raster<Option<Direction>>,
     /// The number of cells that drain through each cell, itself included.
     pub cells: Raster<u32>,
+    order: Order,
 }
 
 impl Drainage {
@@ -35,46 +36,41 @@ impl Drainage {
         jitter: Seed,
     ) -> Self {
         let size = frame.size();
-        let site = Raster::from_fn(size, |x, y| match (is_outlet[(x, y)], size.is_edge_at(x, y)) {
-            (true, _) => Site::Sea,
-            (false, true) => Site::Edge,
-            (false, false) => Site::Inland,
+        let mut site = Raster::filled(size, Site::Inland);
+        site.update_rows(&|y, row| {
+            let edges = [0, row.len() - 1];
+            if size.is_edge_at(1, y) {
+                row.fill(Site::Edge);
+            }
+            edges.into_iter().for_each(|x| row[x] = Site::Edge);
+            for (site, &is_outlet) in row.iter_mut().zip(is_outlet.row(y)) {
+                *site = if is_outlet { Site::Sea } else { *site };
+            }
         });
-        let walled = Raster::from_fn(size, |x, y| {
-            if site[(x, y)] == Site::Edge { WALL_M } else { height_m[(x, y)] + 0.0 }
-        });
+        let walled =
+            site.zip_map(height_m, |site, m| if site == Site::Edge { WALL_M } else { m + 0.0 });
         let land =
             Land { frame, elevation_m: height_m, sea_level_m: f32::MIN, height_m: walled, site };
-        // Each row and direction reads one table of weights from its own random place.
-        let table: Vec<_> =
-            (0..JITTER_PERIOD as u64 + 8).map(|n| JITTER_FLOOR + jitter.nth(n).unit()).collect();
-        let (table, places) = (&table, jitter.derive("places"));
-        let weight = |y: usize, direction: Direction| {
-            let place =
-                places.nth((y * 8 + direction.index()) as u64).0 as u32 as usize % JITTER_PERIOD;
-            move |x: usize| {
-                table[(place + x) % JITTER_PERIOD..]
-                    .first_chunk::<8>()
-                    .map_or(f32x8::ONE, |&eight| eight.into())
-            }
-        };
-        let steepest = descent::steepest_weighted(&land, &land.height_m, weight).0;
-        let Basins { mut receiver, hierarchy, .. } = Basins::from_receivers(&land, steepest);
-        let mut stack = Vec::new();
+        let jitter = Jitter::new(jitter);
+        let descent = Descent::weighted(&land, &land.height_m, &|x, y, way, weights| {
+            jitter.weigh(x, y, way, weights);
+        });
+        let Basins { mut receiver, hierarchy, pit, .. } =
+            Basins::from_receivers(&land, descent.steepest);
+        let (mut exits, mut stack) = (vec![None; pit.len()], Vec::new());
         for &id in &hierarchy.outermost {
-            hierarchy.drain(id, hierarchy[id].spill, &mut stack, |pass| {
-                open_pass(&land, &mut receiver, pass)
+            hierarchy.drain(id, hierarchy[id].spill, &mut stack, |_, pass| {
+                exits[pass.out_of.index()] = Some((pass.from, pass.direction));
             });
         }
-        let mut cells = Raster::filled(size, 1);
-        sweep::accumulate(
-            &receiver.map(|way| way.map_or(0, Direction::code)),
-            &mut cells,
-            |_, cells| [cells; 8],
-        );
-        Self { receiver, cells }
-    }
+        open_passes(&land, &mut receiver, &exits);
+        drop((land, hierarchy, exits));
 
+        let (mut cells, mut order) = (Raster::from_fn(size, |_, _| 1), Order::new());
+        let ways = receiver.map(|way| way.map_or(0, Direction::code));
+        sweep::accumulate(&ways, &mut cells, sweep::whole, Some(&mut order));
+        Self { receiver, cells, order }
+    }
     /// The cell that a cell drains to.
     #[inline]
     pub fn downstream(&self, cell: Cell) -> Option<Cell> {
@@ -88,23 +84,52 @@ impl Drainage {
         base: &Raster<f32>,
         from_below: impl Fn(Cell, Direction, f32) -> f32 + Sync,
     ) -> Raster<f32> {
-        let size = base.size();
-        let bits = Raster::from_fn(size, |x, y| {
-            self.receiver[(x, y)].map_or(base[(x, y)].to_bits(), |_| labels::UNKNOWN)
-        });
-        let bits =
-            Raster::from_vec(size, bits.into_values().into_iter().map(AtomicU32::new).collect());
-        labels::climb(&self.receiver, &bits, |cell, way, below| {
-            from_below(cell, way, f32::from_bits(below)).to_bits()
-        });
-        Raster::from_vec(
-            size,
-            bits.into_values().into_iter().map(|bits| f32::from_bits(bits.into_inner())).collect(),
-        )
+        let (size, strides) = (base.size(), base.size().strides());
+        // Atomics only let the bands share the raster: no band reads what another is writing.
+        let bits = base.map(|value| AtomicU32::new(value.to_bits()));
+        for round in self.order.iter().rev() {
+            round.par_iter().with_max_len(1).for_each(|band| {
+                for &cell in band.iter().rev() {
+                    let Some(way) = self.receiver[cell] else { continue };
+                    let below =
+                        &bits.values()[cell.index().wrapping_add_signed(strides[way.index()])];
+                    let value = from_below(cell, way, f32::from_bits(below.load(Relaxed)));
+                    bits[cell].store(value.to_bits(), Relaxed);
+                }
+            });
+        }
+        let values = bits.into_values().into_iter().map(|bits| f32::from_bits(bits.into_inner()));
+        Raster::from_vec(size, values.collect())
     }
 }
 
-const JITTER_PERIOD: usize = 2048;
 const WALL_M: f32 = 1e9;
-/// Weights run from this to one more than this.
-const JITTER_FLOOR: f32 = 0.6;
+
+/// Random weights for slopes. Each row and direction reads one table from its own random place.
+struct Jitter {
+    table: Vec<f32>,
+    places: Seed,
+}
+
+impl Jitter {
+    const PERIOD: usize = 2048;
+    /// The table is read this many weights at a time.
+    const RUN: usize = 8;
+    /// Weights run from this to one more than this.
+    const FLOOR: f32 = 0.6;
+
+    fn new(seed: Seed) -> Self {
+        let table = (0..Self::PERIOD + Self::RUN).map(|n| Self::FLOOR + seed.nth(n as u64).unit());
+        Self { table: table.collect(), places: seed.derive("places") }
+    }
+
+    fn weigh(&self, x: usize, y: usize, way: Direction, mut weights: &mut [f32]) {
+        let place = self.places.nth((y * 8 + way.index()) as u64).0 as u32 as usize;
+        let mut from = (place % Self::PERIOD + x) % Self::PERIOD;
+        while !weights.is_empty() {
+            let count = (Self::PERIOD - from).next_multiple_of(Self::RUN).min(weights.len());
+            weights[..count].copy_from_slice(&self.table[from..][..count]);
+            (weights, from) = (&mut weights[count..], (from + count) % Self::PERIOD);
+        }
+    }
+}

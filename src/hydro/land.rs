@@ -1,5 +1,7 @@
 //! The land as water sees it: heights, the sea, and the places where water leaves.
 
+use rayon::prelude::*;
+
 use crate::grid::{Cell, Frame, Raster, Size};
 
 /// What a cell is to the water that reaches it.
@@ -51,11 +53,9 @@ impl<'a> Land<'a> {
         assert_eq!(frame.size(), elevation_m.size());
         let mut site = rim_sites(elevation_m);
         spread_sea(&mut site, elevation_m, sea_level_m);
-        let height_m = Raster::from_fn(frame.size(), |x, y| match site[(x, y)] {
-            Site::Sea => sea_level_m,
-            // Adding zero makes -0 the same height as +0 when bits are compared.
-            _ => elevation_m[(x, y)] + 0.0,
-        });
+        // Adding zero makes -0 the same height as +0 when bits are compared.
+        let height_m = site
+            .zip_map(elevation_m, |site, m| if site == Site::Sea { sea_level_m } else { m + 0.0 });
         Self { frame, elevation_m, sea_level_m, height_m, site }
     }
 
@@ -82,50 +82,55 @@ impl<'a> Land<'a> {
 /// Every cell's site, as if there were no sea.
 pub(super) fn rim_sites(height_m: &Raster<f32>) -> Raster<Site> {
     let size = height_m.size();
-    let has_void: Vec<bool> = (0..size.height())
-        .map(|y| height_m.row(y).iter().fold(false, |found, height| found | height.is_nan()))
-        .collect();
-    Raster::from_fn(size, |x, y| {
-        let is_void = |(_, cell): (_, Cell)| height_m[cell].is_nan();
-        if height_m[(x, y)].is_nan() {
-            Site::Void
-        } else if size.is_edge_at(x, y) {
-            Site::Edge
-        } else if has_void[y - 1..=y + 1].contains(&true)
-            && size.neighbours(size.cell(x, y)).any(is_void)
-        {
-            Site::BesideVoid
-        } else {
-            Site::Inland
+    let has_void = |y| height_m.row(y).iter().fold(false, |found, height| found | height.is_nan());
+    let has_void: Vec<bool> = (0..size.height()).into_par_iter().map(has_void).collect();
+    let mut sites = Raster::filled(size, Site::Inland);
+    sites.update_rows(&|y, row| {
+        let is_plain =
+            (1..size.height() - 1).contains(&y) && !has_void[y - 1..=y + 1].contains(&true);
+        let step = if is_plain { size.width() - 1 } else { 1 };
+        for x in (0..size.width()).step_by(step) {
+            let is_void = |(_, cell): (_, Cell)| height_m[cell].is_nan();
+            if height_m[(x, y)].is_nan() {
+                row[x] = Site::Void;
+            } else if size.is_edge_at(x, y) {
+                row[x] = Site::Edge;
+            } else if size.neighbours(size.cell(x, y)).any(is_void) {
+                row[x] = Site::BesideVoid;
+            }
         }
-    })
+    });
+    sites
 }
-
 /// Floods inward from the rim, a whole run of a row at a time.
 pub(super) fn spread_sea(site: &mut Raster<Site>, height_m: &Raster<f32>, sea_level_m: f32) {
     let size = site.size();
     let floods = |site: &Raster<Site>, x: usize, y: usize| {
         height_m[(x, y)] <= sea_level_m && site[(x, y)] != Site::Sea
     };
-    let mut seeds = Vec::new();
-    for cell in size.cells() {
-        if matches!(site[cell], Site::Edge | Site::BesideVoid) {
-            seeds.push(size.xy(cell));
+    let low_rim = |y| {
+        let is_rim = |site: &Site| matches!(site, Site::Edge | Site::BesideVoid);
+        let (site, row) = (&*site, site.row(y));
+        // Most rows meet the rim only at their ends.
+        let is_plain =
+            !row[1..row.len() - 1].iter().fold(false, |found, site| found | is_rim(site));
+        let columns = (0..row.len()).step_by(if is_plain { row.len() - 1 } else { 1 });
+        columns.filter(move |&x| is_rim(&row[x]) && floods(site, x, y)).map(move |x| (x, y))
+    };
+    let mut seeds: Vec<_> = (0..size.height()).flat_map(low_rim).collect();
+    while let Some((x, y)) = seeds.pop() {
+        if !floods(site, x, y) {
+            continue;
         }
-        while let Some((x, y)) = seeds.pop() {
-            if !floods(site, x, y) {
-                continue;
-            }
-            let west = (0..x).rev().take_while(|&x| floods(site, x, y)).last().unwrap_or(x);
-            let east = (x..size.width()).take_while(|&x| floods(site, x, y)).last().unwrap_or(x);
-            site.values_mut()[y * size.width()..][west..=east].fill(Site::Sea);
-            for y in [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < size.height()) {
-                let mut in_run = false;
-                for x in west.saturating_sub(1)..(east + 2).min(size.width()) {
-                    let was_in_run = std::mem::replace(&mut in_run, floods(site, x, y));
-                    if in_run && !was_in_run {
-                        seeds.push((x, y));
-                    }
+        let west = (0..x).rev().take_while(|&x| floods(site, x, y)).last().unwrap_or(x);
+        let east = (x..size.width()).take_while(|&x| floods(site, x, y)).last().unwrap_or(x);
+        site.values_mut()[y * size.width()..][west..=east].fill(Site::Sea);
+        for y in [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < size.height()) {
+            let mut in_run = false;
+            for x in west.saturating_sub(1)..(east + 2).min(size.width()) {
+                let was_in_run = std::mem::replace(&mut in_run, floods(site, x, y));
+                if in_run && !was_in_run {
+                    seeds.push((x, y));
                 }
             }
         }

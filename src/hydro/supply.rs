@@ -43,9 +43,8 @@ pub(super) struct Supply<'a> {
 
 impl<'a> Supply<'a> {
     pub fn new(land: &Land, mut weather: Weather<'a>, settings: &Settings) -> Self {
-        weather.land_runoff_mm.update(|x, y, mm| {
-            let yields = land.site[(x, y)].is_land() && *mm > 0.0;
-            *mm = if yields { mm.min(MAX_RAIN_MM) } else { 0.0 };
+        weather.land_runoff_mm.update_with(&land.site, |mm, site| {
+            if site.is_land() & (mm > 0.0) { mm.min(MAX_RAIN_MM) } else { 0.0 }
         });
         let size = land.size();
         let row_area_m2 = (0..size.height()).map(|y| land.frame.row_cell_area_m2(y));
@@ -97,6 +96,18 @@ impl<'a> Supply<'a> {
         net_mm(self.weather.rain_mm[cell], self.weather.evaporation_mm[cell])
     }
 
+    /// What each cell of a row yields as dry land, and under a lake.
+    #[inline]
+    pub fn row_mm(&self, y: usize) -> impl Iterator<Item = [f32; 2]> {
+        let Weather { land_runoff_mm, rain_mm, evaporation_mm } = &self.weather;
+        let sky = rain_mm.row(y).iter().zip(evaporation_mm.row(y));
+        land_runoff_mm
+            .row(y)
+            .iter()
+            .zip(sky)
+            .map(|(&land, (&rain, &lost))| [land, net_mm(rain, lost)])
+    }
+
     /// The water that it costs to keep a cell of row `y` flooded.
     #[inline]
     pub fn demand(&self, cell: Cell, y: usize) -> Flow {
@@ -111,10 +122,12 @@ impl<'a> Supply<'a> {
     /// What each cell yields under its cover, with lakes losing all that they can.
     pub fn into_runoff_mm(self, cover: &Raster<Cover>) -> Raster<f32> {
         let Weather { land_runoff_mm: mut runoff_mm, rain_mm, evaporation_mm } = self.weather;
-        runoff_mm.update(|x, y, mm| match cover[(x, y)] {
-            Cover::Lake => *mm = net_mm(rain_mm[(x, y)], evaporation_mm[(x, y)]),
-            Cover::Outside => *mm = f32::NAN,
-            _ => {}
+        runoff_mm.update_rows(&|y, row| {
+            let sky = rain_mm.row(y).iter().zip(evaporation_mm.row(y));
+            for (mm, (&cover, (&rain, &lost))) in row.iter_mut().zip(cover.row(y).iter().zip(sky)) {
+                let dry = if cover == Cover::Outside { f32::NAN } else { *mm };
+                *mm = if cover == Cover::Lake { net_mm(rain, lost) } else { dry };
+            }
         });
         runoff_mm
     }

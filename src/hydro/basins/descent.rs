@@ -1,82 +1,94 @@
 //! Each cell's lower neighbours, and the steepest of them.
 
+use std::hint::select_unpredictable;
+
+use multiversion::multiversion;
 use rayon::prelude::*;
-use wide::f32x8;
 
 use crate::{
-    grid::{Cell, Direction, Frame, Raster},
-    hydro::Land,
+    grid::{Direction, Frame, Raster},
+    hydro::{Land, land::Site},
 };
+
+/// The cells of a row that are done at once. Their weights stay in the first-level cache.
+const STRETCH: usize = 512;
+
+/// Writes the weights of one direction's slopes, for the cells from a column and row on.
+pub(crate) type Weigh<'a> = &'a (dyn Fn(usize, usize, Direction, &mut [f32]) + Sync);
+
+/// The ways down from each cell that drains.
+pub(crate) struct Descent {
+    /// Ties go to the first direction.
+    pub steepest: Raster<Option<Direction>>,
+    /// The D8 codes of them all, added.
+    pub ways: Raster<u8>,
+}
+
+impl Descent {
+    pub fn of(land: &Land, height_m: &Raster<f32>) -> Self {
+        Self::weighted(land, height_m, &|_, _, _, _| {})
+    }
+
+    /// With each slope weighted before the steepest is taken.
+    pub fn weighted(land: &Land, height_m: &Raster<f32>, weigh: Weigh) -> Self {
+        let size = land.size();
+        let (mut steepest, mut ways) = (Raster::filled(size, None), Raster::filled(size, 0));
+        let rows = steepest.par_rows_mut().zip(ways.par_rows_mut()).with_min_len(16);
+        rows.filter(|((y, _), _)| (1..size.height() - 1).contains(y)).for_each_init(
+            || [[1.0; STRETCH]; 8],
+            |weights, ((y, steepest), (_, ways))| {
+                let per_metre = per_metre(land.frame, y);
+                for x in (1..size.width() - 1).step_by(STRETCH) {
+                    let cells = x..(x + STRETCH).min(size.width() - 1);
+                    for (direction, weights) in Direction::ALL.into_iter().zip(&mut *weights) {
+                        weigh(x, y, direction, &mut weights[..cells.len()]);
+                    }
+                    let heights_m = [y - 1, y, y + 1].map(|y| &height_m.row(y)[x - 1..]);
+                    let (steepest, ways) = (&mut steepest[cells.clone()], &mut ways[cells.clone()]);
+                    let sites = &land.site.row(y)[cells];
+                    descend(heights_m, sites, per_metre, weights, steepest, ways);
+                }
+            },
+        );
+        Self { steepest, ways }
+    }
+}
 
 /// One over the distance to each neighbour of a cell in row `y`.
 pub(crate) fn per_metre(frame: &Frame, y: usize) -> [f32; 8] {
     Direction::ALL.map(|direction| (1.0 / frame.step_m(y, direction)) as f32)
 }
 
-/// For each cell that drains: its steepest way down `height_m`, and the D8 codes of all its ways
-/// down, added. Ties go to the first direction.
-pub(crate) fn steepest(
-    land: &Land,
-    height_m: &Raster<f32>,
-) -> (Raster<Option<Direction>>, Raster<u8>) {
-    steepest_weighted(land, height_m, |_, _| |_| f32x8::ONE)
-}
-
-/// As [`steepest`], with each slope weighted. `weights` gives, for a row and a direction, the
-/// weights of the eight cells from a column on.
-pub(crate) fn steepest_weighted<Weights: Fn(usize) -> f32x8>(
-    land: &Land,
-    height_m: &Raster<f32>,
-    weights: impl Fn(usize, Direction) -> Weights + Sync,
-) -> (Raster<Option<Direction>>, Raster<u8>) {
-    let size = land.size();
-    let (mut receiver, mut lower) = (Raster::filled(size, None), Raster::filled(size, 0));
-    let rows = receiver.par_rows_mut().zip(lower.par_rows_mut()).with_min_len(16);
-    rows.filter(|((y, _), _)| (1..size.height() - 1).contains(y)).for_each(
-        |((y, receiver), (_, lower))| {
-            let (per_metre, sites) = (per_metre(land.frame, y), land.site.row(y));
-            let weights = Direction::ALL.map(|direction| weights(y, direction));
-            for x in (1..size.width() - 1).step_by(8) {
-                let lanes = x..(x + 8).min(size.width() - 1);
-                if sites[lanes.clone()].iter().all(|site| !site.drains()) {
-                    continue;
-                }
-                let cell = size.cell(x, y);
-                let here = eight_from(height_m, cell);
-                let (mut best_slope, mut best, mut codes) =
-                    (f32x8::splat(-1.0), f32x8::ZERO, f32x8::ZERO);
-                for way in 0..8 {
-                    let there = eight_from(height_m, size.step(cell, Direction::ALL[way]));
-                    let is_lower = there.simd_lt(here);
-                    let slope = (here - there) * per_metre[way] * weights[way](x);
-                    let is_best = is_lower & slope.simd_gt(best_slope);
-                    best_slope = best_slope ^ ((best_slope ^ slope) & is_best);
-                    best = best.fast_max(f32x8::splat(way as f32) & is_best);
-                    codes |= f32x8::splat(f32::from_bits(1 << way)) & is_lower;
-                }
-                let (best, codes) = (best.fast_trunc_int().to_array(), codes.to_array());
-                for (lane, x) in lanes.enumerate() {
-                    lower[x] = if sites[x].drains() { codes[lane].to_bits() as u8 } else { 0 };
-                    receiver[x] =
-                        Some(Direction::ALL[best[lane] as usize % 8]).filter(|_| lower[x] != 0);
-                }
-            }
-        },
-    );
-    (receiver, lower)
-}
-
-/// The heights of eight cells in index order. Those past the row's end are not used.
-#[inline(always)]
-fn eight_from(height_m: &Raster<f32>, cell: Cell) -> f32x8 {
-    let rest = &height_m.values()[cell.index()..];
-    match rest.first_chunk::<8>() {
-        Some(&eight) => eight.into(),
-        None => last_few(rest),
+/// One stretch. The three rows of heights start a column before it.
+#[multiversion(targets("x86_64+avx2"))]
+fn descend(
+    heights_m: [&[f32]; 3],
+    sites: &[Site],
+    per_metre: [f32; 8],
+    weights: &[[f32; STRETCH]; 8],
+    steepest: &mut [Option<Direction>],
+    ways: &mut [u8],
+) {
+    // Slices of one known length let the compiler drop the bounds checks, and vectorise.
+    let count = sites.len().min(STRETCH);
+    let (steepest, ways) = (&mut steepest[..count], &mut ways[..count]);
+    let here_m = &heights_m[1][1..][..count];
+    let mut around_m = [here_m; 8];
+    for direction in Direction::ALL {
+        let (dx, dy) = direction.offset();
+        around_m[direction.index()] = &heights_m[(1 + dy) as usize][(1 + dx) as usize..][..count];
     }
-}
-
-#[cold]
-fn last_few(rest: &[f32]) -> f32x8 {
-    std::array::from_fn::<_, 8, _>(|lane| rest.get(lane).copied().unwrap_or(0.0)).into()
+    for x in 0..count {
+        let (mut best_slope, mut best, mut codes) = (-1.0, None, 0);
+        for way in 0..8 {
+            let is_lower = around_m[way][x] < here_m[x];
+            let slope = (here_m[x] - around_m[way][x]) * per_metre[way] * weights[way][x];
+            let is_best = is_lower & (slope > best_slope);
+            best_slope = select_unpredictable(is_best, slope, best_slope);
+            best = select_unpredictable(is_best, Some(Direction::ALL[way]), best);
+            codes |= u8::from(is_lower) << way;
+        }
+        steepest[x] = select_unpredictable(sites[x].drains(), best, None);
+        ways[x] = select_unpredictable(sites[x].drains(), codes, 0);
+    }
 }

@@ -14,28 +14,63 @@ use crate::{
 /// each flat that has no way out.
 pub(crate) fn drain_flats(land: &Land, receiver: &mut Raster<Option<Direction>>) -> Vec<Cell> {
     let size = land.size();
-    let is_level = |cell: Cell| receiver[cell].is_none() && land.site[cell].drains();
-    let is_lone_pit = |cell: Cell| {
-        let above = |direction| land.height_m[size.step(cell, direction)] > land.height_m[cell];
-        Direction::ALL.into_iter().all(above)
-    };
-    let (mut pits, level): (Vec<Cell>, Vec<Cell>) = (0..size.height())
-        .into_par_iter()
-        .flat_map_iter(|y| {
-            (0..size.width()).map(move |x| size.cell(x, y)).filter(|&cell| is_level(cell))
-        })
-        .partition(|&cell| is_lone_pit(cell));
+    let bands = (0..size.height().div_ceil(BAND_ROWS)).into_par_iter();
+    let bands: Vec<_> = bands.map(|band| Level::in_band(land, receiver, band)).collect();
+    let mut pits: Vec<_> = bands.iter().flat_map(|band| &band.lone_pits).copied().collect();
 
     let mut flat = Flat { land, slot: Raster::filled(size, 0), cells: Vec::new() };
-    for cell in level {
+    for &cell in bands.iter().flat_map(|band| &band.inner) {
         if flat.slot[cell] == 0 {
             flat.gather(cell, receiver);
             pits.extend(flat.drain(receiver));
         }
     }
+    for &(cell, way) in bands.iter().flat_map(|band| &band.beside_exit) {
+        receiver[cell] = Some(way);
+    }
     pits
 }
 
+const BAND_ROWS: usize = 32;
+
+/// The cells of some rows that have no lower neighbour. Only the inner ones need a search.
+#[derive(Default)]
+struct Level {
+    /// Those with only higher neighbours.
+    lone_pits: Vec<Cell>,
+    /// Those beside a cell as high that has a way on, and the way there.
+    beside_exit: Vec<(Cell, Direction)>,
+    inner: Vec<Cell>,
+}
+
+impl Level {
+    fn in_band(land: &Land, receiver: &Raster<Option<Direction>>, band: usize) -> Self {
+        let (size, mut level) = (land.size(), Self::default());
+        let is_level = |cell: Cell| receiver[cell].is_none() & land.site[cell].drains();
+        let mut columns = vec![0; size.width()];
+        for y in band * BAND_ROWS..((band + 1) * BAND_ROWS).min(size.height()) {
+            let mut count = 0;
+            for (x, (way, site)) in receiver.row(y).iter().zip(land.site.row(y)).enumerate() {
+                columns[count] = x;
+                count += usize::from(way.is_none() & site.drains());
+            }
+            for cell in columns[..count].iter().map(|&x| size.cell(x, y)) {
+                let (here_m, around) = (land.height_m[cell], Direction::SIDES_FIRST);
+                let beside_m = |way| land.height_m[size.step(cell, way)];
+                let is_exit =
+                    |&way: &Direction| beside_m(way) == here_m && !is_level(size.step(cell, way));
+                if around.into_iter().all(|way| beside_m(way) > here_m) {
+                    level.lone_pits.push(cell);
+                } else if let Some(way) = around.into_iter().find(is_exit) {
+                    level.beside_exit.push((cell, way));
+                } else {
+                    level.inner.push(cell);
+                }
+            }
+        }
+        level
+    }
+}
 const FAR: i32 = i32::MAX;
 
 /// One connected flat at a time.

@@ -1,10 +1,17 @@
 //! Labels each cell with the pit that it drains to.
+//!
+//! Every cell starts with a link to its receiver, and takes over the link of the cell that it links
+//! to until it holds a label. Bands of rows do that in parallel as far as their borders; then the
+//! few links between bands are followed.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::hint::select_unpredictable;
 
 use rayon::prelude::*;
 
 use crate::grid::{Cell, Direction, Raster};
+
+/// A band of about this many cells stays in the second-level cache.
+const BAND_CELLS: usize = 1 << 17;
 
 /// The cells that drain to one pit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,43 +27,77 @@ impl BasinId {
     }
 }
 
+/// Until the end, a value with this bit is a link: the rest is the index of a cell downstream.
+const LINK: u32 = 1 << 31;
+
 /// `pits` is by basin.
 pub(super) fn label(receiver: &Raster<Option<Direction>>, pits: &[Cell]) -> Raster<BasinId> {
-    let at_outlets = receiver.map(|way| AtomicU32::new(if way.is_some() { UNKNOWN } else { 0 }));
-    for (basin, &pit) in pits.iter().enumerate().skip(1) {
-        at_outlets[pit].store(basin as u32, Relaxed);
-    }
-    climb(receiver, &at_outlets, |_, _, label| label);
-    let labels = at_outlets.into_values().into_iter().map(|label| BasinId(label.into_inner()));
-    Raster::from_vec(receiver.size(), labels.collect())
-}
-
-/// The mark of a cell that [`climb`] is to fill in.
-pub(crate) const UNKNOWN: u32 = u32::MAX;
-
-/// Fills in each cell's value from its receiver's, from the outlets upward.
-///
-/// Each thread walks down to a known cell and back up. Two threads may compute the same cell, but
-/// they store the same value, so the result does not depend on them.
-pub(crate) fn climb(
-    receiver: &Raster<Option<Direction>>,
-    values: &Raster<AtomicU32>,
-    from_below: impl Fn(Cell, Direction, u32) -> u32 + Sync,
-) {
-    let size = receiver.size();
-    (0..size.height()).into_par_iter().with_min_len(16).for_each_init(Vec::new, |path, y| {
-        for x in 0..size.width() {
-            let mut cell = size.cell(x, y);
-            let mut value = values[cell].load(Relaxed);
-            while let (UNKNOWN, Some(direction)) = (value, receiver[cell]) {
-                path.push((cell, direction));
-                cell = size.step(cell, direction);
-                value = values[cell].load(Relaxed);
-            }
-            while let Some((cell, direction)) = path.pop() {
-                value = from_below(cell, direction, value);
-                values[cell].store(value, Relaxed);
-            }
+    let (size, width) = (receiver.size(), receiver.size().width());
+    let band_cells = (BAND_CELLS / width).max(32) * width;
+    let mut links = Raster::filled(size, 0);
+    links.update_rows(&|y, links| {
+        let strides = size.strides();
+        for ((link, way), here) in links.iter_mut().zip(receiver.row(y)).zip(y * width..) {
+            let below = here.wrapping_add_signed(strides[way.map_or(0, Direction::index)]);
+            *link = select_unpredictable(way.is_some(), LINK | below as u32, BasinId::OUTSIDE.0);
         }
     });
+    for (basin, &pit) in pits.iter().enumerate().skip(1) {
+        links[pit] = basin as u32;
+    }
+    let mut links = links.into_values();
+    (links.par_chunks_mut(band_cells).enumerate())
+        .for_each_init(Vec::new, |open, (band, links)| shorten(links, band * band_cells, open));
+
+    // The two rows at each border. Every link that is left leads into one of them.
+    let borders: Vec<Vec<u32>> = (band_cells..size.count())
+        .step_by(band_cells)
+        .map(|border| (border - width..border + width).map(|at| follow(&mut links, at)).collect())
+        .collect();
+    links.par_chunks_mut(band_cells).enumerate().for_each(|(band, links)| {
+        for link in links.iter_mut().filter(|link| **link >= LINK) {
+            let at = (*link - LINK) as usize;
+            let border = band + usize::from(at > band * band_cells);
+            *link = borders[border - 1][at + width - border * band_cells];
+        }
+    });
+    Raster::from_vec(size, links.into_iter().map(BasinId).collect())
+}
+
+/// Leaves each cell of a band with a label, or a link out of the band.
+fn shorten(links: &mut [u32], first: usize, open: &mut Vec<u32>) {
+    // Labels, and links that leave the band, come out beyond its end.
+    let target = |link: u32| link.wrapping_sub(LINK | first as u32) as usize;
+    let hop = |links: &mut [u32], at: usize| {
+        let below = target(links[at]);
+        links[at] = links[select_unpredictable(below < links.len(), below, at)];
+        target(links[at]) < links.len()
+    };
+    // A pass carries links all the way along its own direction, so the passes turn about.
+    (0..links.len()).for_each(|at| _ = hop(links, at));
+    open.clear();
+    open.extend(0..links.len() as u32);
+    while !open.is_empty() {
+        open.reverse();
+        let mut kept = 0;
+        for next in 0..open.len() {
+            let at = open[next];
+            open[kept] = at;
+            kept += usize::from(hop(links, at as usize));
+        }
+        open.truncate(kept);
+    }
+}
+
+/// The label at the end of a chain of links. It is left on the whole chain.
+fn follow(links: &mut [u32], start: usize) -> u32 {
+    let mut label = links[start];
+    while label >= LINK {
+        label = links[(label - LINK) as usize];
+    }
+    let mut at = start;
+    while links[at] >= LINK {
+        at = (std::mem::replace(&mut links[at], label) - LINK) as usize;
+    }
+    label
 }

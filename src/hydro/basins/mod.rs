@@ -3,11 +3,13 @@
 pub(crate) mod descent;
 mod flats;
 pub(crate) mod hierarchy;
+mod joins;
 pub(crate) mod labels;
 mod passes;
 
-use super::Land;
+use super::{Land, land::Site};
 use crate::grid::{Cell, Direction, Raster};
+use descent::Descent;
 pub(super) use flats::drain_flats;
 use hierarchy::Hierarchy;
 use labels::BasinId;
@@ -26,7 +28,7 @@ pub(crate) struct Basins {
 impl Basins {
     /// Surveys the land by steepest descent.
     pub fn survey(land: &Land) -> Self {
-        Self::from_receivers(land, descent::steepest(land, &land.height_m).0)
+        Self::from_receivers(land, Descent::of(land, &land.height_m).steepest)
     }
 
     /// Surveys the land, given a lower receiver for each cell that drains and has a lower neighbour.
@@ -34,20 +36,28 @@ impl Basins {
         let mut pit = vec![Cell::new(0)];
         pit.extend(drain_flats(land, &mut receiver));
         let label = labels::label(&receiver, &pit);
-        let hierarchy = Hierarchy::join(land, &pit, &label);
+        let hierarchy = joins::hierarchy(land, &pit, &passes::lowest_first(land, &label));
         Self { receiver, label, pit, hierarchy }
     }
 }
 
-/// Turns round the way from `pass.from` down to its pit, so that the basin drains over the pass.
-pub(crate) fn open_pass(
+/// Turns round the way from each pass down to its pit, so that the basin drains over the pass.
+///
+/// `exits` is by basin, which is about the order of the grid: one pass's cells are near the last's.
+pub(crate) fn open_passes(
     land: &Land,
     receiver: &mut Raster<Option<Direction>>,
-    pass: &hierarchy::Pass,
+    exits: &[Option<Exit>],
 ) {
-    let leaves_map = land.height_m[land.size().step(pass.from, pass.direction)].is_nan();
-    let (mut cell, mut onward) = (pass.from, (!leaves_map).then_some(pass.direction));
-    while let Some(down) = std::mem::replace(&mut receiver[cell], onward) {
-        (cell, onward) = (land.size().step(cell, down), Some(down.opposite()));
+    let size = land.size();
+    for &(from, direction) in exits.iter().flatten() {
+        let leaves_map = land.site[size.step(from, direction)] == Site::Void;
+        let (mut cell, mut onward) = (from, (!leaves_map).then_some(direction));
+        while let Some(down) = std::mem::replace(&mut receiver[cell], onward) {
+            (cell, onward) = (size.step(cell, down), Some(down.opposite()));
+        }
     }
 }
+
+/// The last cell of a basin, and the way out of it.
+pub(crate) type Exit = (Cell, Direction);

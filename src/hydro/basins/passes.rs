@@ -1,27 +1,32 @@
-//! Finds the lowest crossing between each two neighbouring basins.
+//! Finds the steps between basins that rising water might take.
+//!
+//! Steps are ordered by height and then by place, and a step within a basin comes before all. Water
+//! never takes the last side of a triangle of neighbouring cells, as the other two have joined its
+//! ends by then. That leaves only the saddles of each ridge: about two steps a basin.
 
 use std::hint::select_unpredictable;
 
+use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::{hierarchy::Pass, labels::BasinId};
 use crate::{
-    grid::{Cell, Direction, Raster},
+    grid::{Cell, Direction, Raster, Size},
     hydro::Land,
 };
 
-const BAND_ROWS: usize = 64;
-const RECENT_BITS: u32 = 13;
+const BAND_ROWS: usize = 32;
 
-/// A step between two basins, packed so that sorting goes by height and then by place.
+/// A step between two basins.
 #[derive(Clone, Copy)]
 pub(super) struct Crossing {
+    /// Its height, the cell that it starts from and its direction, packed to sort.
     order: u64,
-    /// The two basins' numbers, the lower in the high half.
-    pair: u64,
+    /// Where it starts, and where it ends.
+    pub basins: [BasinId; 2],
 }
 
-/// A height as an integer that sorts the same way.
+/// A height as an integer that sorts the same way. No height gives 0.
 #[inline]
 pub(crate) fn sortable(height_m: f32) -> u32 {
     let bits = height_m.to_bits();
@@ -29,81 +34,127 @@ pub(crate) fn sortable(height_m: f32) -> u32 {
 }
 
 impl Crossing {
-    const NONE: Self = Self { order: u64::MAX, pair: 0 };
-
-    /// The basins that the step joins.
-    pub fn basins(self) -> [BasinId; 2] {
-        [BasinId((self.pair >> 32) as u32), BasinId(self.pair as u32)]
+    #[inline]
+    pub fn height_m(self) -> f32 {
+        let key = (self.order >> 32) as u32;
+        f32::from_bits(key ^ ((!key as i32 >> 31) as u32 | 1 << 31))
     }
 
     /// The pass out of each of the basins.
-    pub fn passes(self, land: &Land, label: &Raster<BasinId>) -> [Pass; 2] {
+    #[inline]
+    pub fn passes(self, size: Size) -> [Pass; 2] {
+        let height_m = self.height_m();
         let from = Cell::new(self.order as u32 as usize >> 2);
         let direction = Direction::ALL[self.order as usize % 4];
-        let to = land.size().step(from, direction);
-        let height_m = land.height_m[from].max(land.height_m[to]);
-        let (here, there) = (label[from], label[to]);
-        let mut passes = [
+        let (to, [here, there]) = (size.step(from, direction), self.basins);
+        [
             Pass { height_m, from, direction, out_of: here, into: there },
             Pass { height_m, from: to, direction: direction.opposite(), out_of: there, into: here },
-        ];
-        passes.rotate_left(usize::from(here > there));
-        passes
+        ]
     }
 }
 
-/// Crossings from low to high. The lowest of every pair of basins is among them.
+/// Crossings from low to high. All those of the basins' spanning tree are among them.
 pub(super) fn lowest_first(land: &Land, label: &Raster<BasinId>) -> Vec<Crossing> {
     let bands = (0..land.size().height().div_ceil(BAND_ROWS)).into_par_iter();
-    let bands: Vec<_> = bands.map(|band| crossings_in_band(land, label, band)).collect();
+    let bands: Vec<_> = bands.map(|band| saddles_in_band(&land.height_m, label, band)).collect();
     let mut crossings = bands.concat();
     drop(bands);
     crossings.par_sort_unstable_by_key(|crossing| crossing.order);
     crossings
 }
 
-fn crossings_in_band(land: &Land, label: &Raster<BasinId>, band: usize) -> Vec<Crossing> {
-    let size = land.size();
-    let (mut found, mut evicted) = (Vec::new(), vec![Crossing::NONE; size.width()]);
-    // Two basins meet along a short border, so a small cache of recent pairs removes nearly all
-    // repeats. One that slips through does no harm.
-    let mut recent = vec![Crossing::NONE; 1 << RECENT_BITS];
-    let mut differing = vec![0; size.width()];
-    for y in band * BAND_ROWS..((band + 1) * BAND_ROWS).min(size.height() - 1) {
-        for direction in &Direction::ALL[..4] {
-            // What this leaves out are steps along the map's edge, which is all outside.
-            let (dx, dy) = direction.offset();
-            let (skip, other_skip) = (usize::from(dx < 0), usize::from(dx > 0));
-            let (here, there) = (&label.row(y)[skip..], &label.row(y + dy as usize)[other_skip..]);
-            let mut count = 0;
-            for (x, (a, b)) in here.iter().zip(there).enumerate() {
-                differing[count] = x;
-                count += usize::from(a != b);
+/// By column, the [`sortable`] heights of the steps from one row: east, south-east, south and
+/// south-west. Within a basin, and off the map, they are 0.
+type Steps = [Vec<u32>; 4];
+
+#[multiversion(targets("x86_64+avx2"))]
+fn saddles_in_band(height_m: &Raster<f32>, label: &Raster<BasinId>, band: usize) -> Vec<Crossing> {
+    let (size, width) = (label.size(), label.size().width());
+    let [mut north, mut here, mut south]: [Steps; 3] =
+        std::array::from_fn(|_| std::array::from_fn(|_| vec![0; width]));
+    // Row 0 and the last are all outside, so no crossing runs along them.
+    let rows = band * BAND_ROWS..((band + 1) * BAND_ROWS).min(size.height() - 1);
+    if let Some(y) = rows.start.checked_sub(1).filter(|_| !rows.is_empty()) {
+        measure_steps(height_m, label, y, &mut here);
+    }
+    measure_steps(height_m, label, rows.start, &mut south);
+    let (mut saddles, mut is_saddle) = (Vec::new(), vec![0; width.next_multiple_of(16)]);
+    for y in rows {
+        (north, here, south) = (here, south, north);
+        measure_steps(height_m, label, y + 1, &mut south);
+        mark_saddles([&north, &here, &south], &mut is_saddle[..width]);
+        for (sixteen, marks) in is_saddle.chunks(16).enumerate() {
+            let mut marks = marks.iter().rev().fold(0, |all, &mark| all << 4 | u64::from(mark));
+            while marks != 0 {
+                let place = sixteen * 64 + marks.trailing_zeros() as usize;
+                marks &= marks - 1;
+                let (x, way) = (place / 4, place % 4);
+                let from = size.cell(x, y);
+                saddles.push(Crossing {
+                    order: u64::from(here[way][x]) << 32 | (from.index() << 2 | way) as u64,
+                    basins: [label[from], label[size.step(from, Direction::ALL[way])]],
+                });
             }
-            let height_here = &land.height_m.row(y)[skip..];
-            let height_there = &land.height_m.row(y + dy as usize)[other_skip..];
-            let mut evictions = 0;
-            // Written without branches: which way each would go is a coin toss.
-            for &x in &differing[..count] {
-                // No-data is NaN, which `max` ignores: water leaves at the height of the cell beside it.
-                let height = sortable(height_here[x].max(height_there[x]));
-                let place = size.cell(x + skip, y).index() << 2 | direction.index();
-                let order = u64::from(height) << 32 | place as u64;
-                let pair =
-                    u64::from(here[x].min(there[x]).0) << 32 | u64::from(here[x].max(there[x]).0);
-                let slot = &mut recent
-                    [(pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - RECENT_BITS)) as usize];
-                let is_repeat = slot.pair == pair;
-                evicted[evictions] = *slot;
-                evictions += usize::from(!is_repeat & (slot.pair != 0));
-                *slot = Crossing {
-                    pair,
-                    order: order.min(select_unpredictable(is_repeat, slot.order, u64::MAX)),
-                };
-            }
-            found.extend_from_slice(&evicted[..evictions]);
         }
     }
-    found.extend(recent.into_iter().filter(|slot| slot.pair != 0));
-    found
+    saddles
+}
+
+#[inline(always)]
+fn measure_steps(height_m: &Raster<f32>, label: &Raster<BasinId>, y: usize, steps: &mut Steps) {
+    for (direction, steps) in Direction::ALL.into_iter().zip(steps) {
+        let (dx, dy) = direction.offset();
+        let (skip, other_skip) = (usize::from(dx < 0), usize::from(dx > 0));
+        let other_y = y + dy as usize;
+        if other_y == label.size().height() {
+            continue;
+        }
+        let basins = label.row(y)[skip..].iter().zip(&label.row(other_y)[other_skip..]);
+        let ends_m = height_m.row(y)[skip..].iter().zip(&height_m.row(other_y)[other_skip..]);
+        for (step, ((a, b), (a_m, b_m))) in steps[skip..].iter_mut().zip(basins.zip(ends_m)) {
+            // No-data is NaN, which `max` ignores: water leaves at the height of the cell beside it.
+            *step = select_unpredictable(a == b, 0, sortable(a_m.max(*b_m)));
+        }
+    }
+}
+
+/// Sets a bit for each of a cell's four steps that is the last side of no triangle.
+///
+/// A side that starts from an earlier cell, or in an earlier direction, comes first at equal height
+/// too. Hence the mix of `<` and `<=`.
+#[inline(always)]
+fn mark_saddles(rows: [&Steps; 3], marks: &mut [u8]) {
+    let [[_, above_se, above_s, above_sw], [e, se, s, sw], [below_e, ..]] = rows;
+    let (last, inner) = (marks.len() - 1, marks.len() - 2);
+    // From the map's west and east edges, only the steps inward can cross.
+    let inward = |steps: &[u32], x: usize| u8::from(steps[x] != 0);
+    (marks[0], marks[last]) = (inward(e, 0) | inward(se, 0) << 1, inward(sw, last) << 3);
+
+    macro_rules! shifted {
+        ($($steps:ident[$dx:literal]),*) => { ($(&$steps[(1_i32 + $dx) as usize..][..inner]),*) };
+    }
+    let (above_se, above_s, east_above_s, east_above_sw) =
+        shifted!(above_se[0], above_s[0], above_s[1], above_sw[1]);
+    let (west_e, west_se, west_s, west_below_e) = shifted!(e[-1], se[-1], s[-1], below_e[-1]);
+    let (east_s, east_sw) = shifted!(s[1], sw[1]);
+    let (e, se, s, sw, below_e) = shifted!(e[0], se[0], s[0], sw[0], below_e[0]);
+    let marks = &mut marks[1..][..inner];
+    for x in 0..inner {
+        let (e, se, s, sw) = (e[x], se[x], s[x], sw[x]);
+        let is_last = [
+            (above_s[x].max(above_se[x]) <= e)
+                | (east_above_s[x].max(east_above_sw[x]) <= e)
+                | (se.max(east_s[x]) < e)
+                | (s.max(east_sw[x]) < e),
+            (e <= se) & (east_s[x] < se) | (s.max(below_e[x]) < se),
+            (west_e[x].max(west_se[x]) <= s)
+                | (sw.max(west_below_e[x]) < s)
+                | (se <= s) & (below_e[x] < s)
+                | (e <= s) & (east_sw[x] < s),
+            (west_e[x].max(west_s[x]) <= sw) | (s <= sw) & (west_below_e[x] < sw),
+        ];
+        let bit = |way: usize, step: u32| u8::from((step != 0) & !is_last[way]) << way;
+        marks[x] = bit(0, e) | bit(1, se) | bit(2, s) | bit(3, sw);
+    }
 }

@@ -112,10 +112,10 @@ fn blocked_flows(
         let lowest_m = hierarchy[pool.depression].lowest_m;
         let may_drain =
             lowest_m > land.sea_level_m && exit.height_m - lowest_m <= settings.max_depth_m as f32;
-        hierarchy.drain(pool.depression, exit, &mut stack, |pass| {
+        hierarchy.drain(pool.depression, exit, &mut stack, |hollow, pass| {
             let flow = flows[pass.out_of.index()];
             blocked[pass.out_of.index()] = may_drain.then_some(flow);
-            let is_deepest = land.height_m[survey.basins.pit[pass.out_of.index()]] == lowest_m;
+            let is_deepest = hollow.lowest_m == lowest_m;
             holds_lake[pass.out_of.index()] =
                 is_deepest && !survey.budget.silts[pool.depression.index()];
             let outflow = pool.supply - survey.budget.demand[pool.depression.index()];

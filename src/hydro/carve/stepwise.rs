@@ -12,7 +12,7 @@ use crate::{
     grid::{Cell, Direction, Raster},
     hydro::{
         Land, Settings, Weather,
-        basins::{descent, drain_flats, sortable},
+        basins::{descent::Descent, drain_flats, sortable},
         land::Site,
         runoff::{Shares, sweep},
         supply::{Flow, Supply},
@@ -87,7 +87,7 @@ struct Digger<'a, 'b> {
 impl<'a, 'b> Digger<'a, 'b> {
     fn new(land: &'a mut Land<'b>, supply: &Supply, settings: &Settings) -> Self {
         let size = land.size();
-        let (mut level_way, lower) = descent::steepest(land, &land.height_m);
+        let Descent { steepest: mut level_way, ways: lower } = Descent::of(land, &land.height_m);
         drain_flats(land, &mut level_way);
         level_way.update(|x, y, way| *way = way.filter(|_| lower[(x, y)] == 0));
         let total: Flow = size.cells().map(|cell| supply.land(cell, size.xy(cell).1)).sum();
@@ -109,16 +109,16 @@ impl<'a, 'b> Digger<'a, 'b> {
 
     fn recompute(&mut self, supply: &Supply) {
         let size = self.land.size();
-        let (mut main, mut ways) = descent::steepest(self.land, &self.land.height_m);
+        let Descent { steepest: mut main, mut ways } = Descent::of(self.land, &self.land.height_m);
         main.update(|x, y, way| *way = way.or_else(|| self.way_across(size.cell(x, y))));
         ways.update(|x, y, codes| *codes |= main[(x, y)].map_or(0, Direction::code));
         self.flow.update(|x, y, flow| *flow = supply.land(size.cell(x, y), y));
         let (shares, height_m) = (&self.shares, &self.land.height_m);
-        sweep::accumulate(&ways, &mut self.flow, |cell, flow| {
-            main[cell].map_or([0; 8], |main| shares.split(height_m, cell, main, flow))
-        });
+        let split = |cells: &[Cell], flows: &mut [Flow], amounts: &mut [[Flow; 8]]| {
+            shares.split_batch(height_m, cells, &main, flows, amounts);
+        };
+        sweep::accumulate(&ways, &mut self.flow, split, None);
     }
-
     fn way_across(&self, cell: Cell) -> Option<Direction> {
         let height_m = &self.land.height_m;
         let is_uncut = height_m[cell] == self.land.elevation_m[cell];

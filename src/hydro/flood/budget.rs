@@ -1,19 +1,23 @@
 //! What each basin yields, and what each depression would cost to keep full.
 
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::{
+    hint::select_unpredictable,
+    ops::Range,
+    sync::atomic::{AtomicI64, Ordering::Relaxed},
+};
 
 use rayon::prelude::*;
 
+use super::ladder::{Ladder, Rung};
 use crate::hydro::{
     Land,
-    basins::{
-        Basins,
-        hierarchy::{Depression, DepressionId, Hierarchy},
-        labels::BasinId,
-    },
+    basins::{Basins, hierarchy::DepressionId, labels::BasinId},
     supply::{Flow, Supply},
 };
 
+const BAND_ROWS: usize = 64;
+/// A row meets far fewer basins than this, and their numbers are close together.
+const TALLIES: usize = 1 << 13;
 /// The sums over the grid that settling needs.
 pub(crate) struct Budget {
     /// By basin: what its cells yield as dry land.
@@ -26,49 +30,33 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(in crate::hydro) fn survey(land: &Land, supply: &Supply, basins: &Basins) -> Self {
-        let hierarchy = &basins.hierarchy;
-        let zeros = |count| (0..count).map(|_| AtomicI64::new(0)).collect::<Vec<_>>();
+        let (hierarchy, height) = (&basins.hierarchy, land.size().height());
+        let zeros = |count| {
+            (0..count).into_par_iter().with_min_len(4096).map(|_| AtomicI64::new(0)).collect()
+        };
         let count = hierarchy.depressions.len();
-        let (yields, demand, area) = (zeros(basins.pit.len()), zeros(count), zeros(count));
-        let ladder = Ladder::new(hierarchy, !supply.has_losses);
-        (0..land.size().height()).into_par_iter().with_min_len(16).for_each(|y| {
-            let mut x = 0;
-            for run in basins.label.row(y).chunk_by(PartialEq::eq) {
-                let (basin, cells) = (run[0], (x..x + run.len()).map(|x| land.size().cell(x, y)));
-                x += run.len();
-                if basin == BasinId::OUTSIDE {
-                    continue;
-                }
-                yields[basin.index()]
-                    .fetch_add(cells.clone().map(|cell| supply.land(cell, y)).sum(), Relaxed);
-                // Neighbours mostly share a depression, and one addition serves them all.
-                let mut sums: Option<(DepressionId, Flow, Flow)> = None;
-                let flush = |sums: Option<(DepressionId, Flow, Flow)>| {
-                    if let Some((id, its_demand, cells)) = sums {
-                        demand[id.index()].fetch_add(its_demand, Relaxed);
-                        area[id.index()].fetch_add(cells * supply.flow_of(1.0, y), Relaxed);
-                    }
-                };
-                for cell in cells {
-                    let Some(id) = ladder.first_to_cover(basin, land.height_m[cell]) else {
-                        continue;
-                    };
-                    flush(sums.take_if(|sums| sums.0 != id));
-                    let (_, demand, cells) = sums.get_or_insert((id, 0, 0));
-                    (*demand, *cells) = (*demand + supply.demand(cell, y), *cells + 1);
-                }
-                flush(sums);
-            }
+        let (ladder, (yields, demand, area)) = rayon::join(
+            || Ladder::new(hierarchy, !supply.has_losses),
+            || (zeros(basins.pit.len()), zeros(count), zeros(count)),
+        );
+        let sums = Sums { ladder, yields, demand, area };
+        (0..height.div_ceil(BAND_ROWS)).into_par_iter().for_each(|band| {
+            sums.add_rows(
+                land,
+                supply,
+                basins,
+                band * BAND_ROWS..((band + 1) * BAND_ROWS).min(height),
+            );
         });
 
-        let [yields, mut gross, mut area] = [yields, demand, area]
+        let [yields, mut gross, mut area] = [sums.yields, sums.demand, sums.area]
             .map(|sums| sums.into_iter().map(AtomicI64::into_inner).collect::<Vec<_>>());
         let (mut demand, mut silts) = (vec![0; count], vec![false; count]);
         for (id, depression) in hierarchy.depressions.iter().enumerate() {
-            for half in depression.halves.into_iter().flatten().map(DepressionId::index) {
-                gross[id] += gross[half];
-                area[id] += area[half];
-                demand[id] += demand[half];
+            if let Some([a, b]) = hierarchy.halves(DepressionId(id as u32)) {
+                for sums in [&mut gross, &mut area, &mut demand] {
+                    sums[id] += sums[a.index()] + sums[b.index()];
+                }
             }
             if depression.is_one_lake() {
                 silts[id] =
@@ -80,59 +68,66 @@ impl Budget {
     }
 }
 
-/// Climbs from a basin through the depressions around it, in logarithmic time however deeply they
-/// nest. Each rung has one long jump, in Myers's skew-binary pattern.
-struct Ladder(Vec<Rung>);
-
-#[derive(Clone, Copy)]
-struct Rung {
-    spill_m: f32,
-    /// The spill of the outermost depression.
-    brim_m: f32,
-    parent: u32,
-    jump: u32,
+/// What all threads add to. A cell counts toward the smallest depression that covers it.
+struct Sums {
+    ladder: Ladder,
+    yields: Vec<AtomicI64>,
+    demand: Vec<AtomicI64>,
+    area: Vec<AtomicI64>,
 }
 
-impl Ladder {
-    /// Where `all_fill`, only the outermost lakes matter, and one jump leads there.
-    fn new(hierarchy: &Hierarchy, all_fill: bool) -> Self {
-        let alone = |(id, depression): (usize, &Depression)| {
-            let spill_m = depression.spill.height_m;
-            Rung { spill_m, brim_m: spill_m, parent: id as u32, jump: id as u32 }
+/// One thread's sums for one basin, and for the first depression that matters to it.
+#[derive(Clone, Copy)]
+struct Tally {
+    basin: BasinId,
+    first: DepressionId,
+    spill_m: f32,
+    brim_m: f32,
+    yields: Flow,
+    demand: Flow,
+    area: Flow,
+}
+
+impl Sums {
+    fn add_rows(&self, land: &Land, supply: &Supply, basins: &Basins, rows: Range<usize>) {
+        let open = |basin: BasinId| {
+            let (first, Rung { spill_m, brim_m, .. }) =
+                self.ladder.foot(basins.hierarchy.hollow(basin));
+            Tally { basin, first, spill_m, brim_m, yields: 0, demand: 0, area: 0 }
         };
-        let mut rungs: Vec<_> = hierarchy.depressions.iter().enumerate().map(alone).collect();
-        let mut depth = vec![0_u32; rungs.len()];
-        for (whole, depression) in hierarchy.depressions.iter().enumerate().rev() {
-            let Rung { brim_m, jump: near, .. } = rungs[whole];
-            let far = rungs[near as usize].jump;
-            let equal_jumps =
-                depth[whole] - depth[near as usize] == depth[near as usize] - depth[far as usize];
-            let (parent, jump) = (whole as u32, if equal_jumps { far } else { whole as u32 });
-            for half in depression.halves.into_iter().flatten().map(DepressionId::index) {
-                rungs[half] = if all_fill && rungs[half].spill_m < brim_m {
-                    let lake =
-                        if rungs[whole].spill_m < brim_m { rungs[whole].parent } else { parent };
-                    Rung { spill_m: f32::MIN, brim_m, parent: lake, jump: lake }
-                } else {
-                    Rung { brim_m, parent, jump, ..rungs[half] }
-                };
-                depth[half] = depth[whole] + 1;
+        let mut tallies =
+            vec![open(BasinId::OUTSIDE); TALLIES.min(basins.pit.len().next_power_of_two())];
+        let mask = tallies.len() - 1;
+        for y in rows {
+            let cell_area = supply.flow_of(1.0, y);
+            let cells = basins.label.row(y).iter().zip(land.height_m.row(y));
+            for ((&basin, &height_m), mm) in cells.zip(supply.row_mm(y)) {
+                if basin == BasinId::OUTSIDE {
+                    continue;
+                }
+                let tally = &mut tallies[basin.index() & mask];
+                if tally.basin != basin {
+                    self.close(&std::mem::replace(tally, open(basin)));
+                }
+                let [dry, flooded] = mm.map(|mm| supply.flow_of(mm, y));
+                tally.yields += dry;
+                tally.demand += select_unpredictable(height_m < tally.spill_m, dry - flooded, 0);
+                tally.area += select_unpredictable(height_m < tally.spill_m, cell_area, 0);
+                if height_m.max(tally.spill_m) < tally.brim_m && height_m >= tally.spill_m {
+                    let id = self.ladder.first_to_cover(tally.first, height_m).index();
+                    self.demand[id].fetch_add(dry - flooded, Relaxed);
+                    self.area[id].fetch_add(cell_area, Relaxed);
+                }
             }
         }
-        Self(rungs)
+        tallies.iter().for_each(|tally| self.close(tally));
     }
 
-    /// The smallest depression that, when full, covers ground of this height in a basin.
-    #[inline]
-    fn first_to_cover(&self, basin: BasinId, height_m: f32) -> Option<DepressionId> {
-        let mut at = basin.0;
-        if height_m >= self.0[at as usize].brim_m {
-            return None;
+    fn close(&self, tally: &Tally) {
+        if tally.basin != BasinId::OUTSIDE {
+            self.yields[tally.basin.index()].fetch_add(tally.yields, Relaxed);
+            self.demand[tally.first.index()].fetch_add(tally.demand, Relaxed);
+            self.area[tally.first.index()].fetch_add(tally.area, Relaxed);
         }
-        while height_m >= self.0[at as usize].spill_m {
-            let Rung { parent, jump, .. } = self.0[at as usize];
-            at = if height_m >= self.0[jump as usize].spill_m { jump } else { parent };
-        }
-        Some(DepressionId(at))
     }
 }

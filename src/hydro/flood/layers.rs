@@ -21,17 +21,27 @@ pub(super) fn finish(
 ) -> Water {
     let size = land.size();
     let mut lake_runoff_mm = starved_lakes(&supply, &flooded, &flow);
-    let Flooded { mut surface_m, mut cover, mut receiver, lake_exit } = flooded;
-    let mut discharge_m3s = Raster::from_fn(size, |x, y| match cover[(x, y)] {
-        Cover::Outside => f32::NAN,
-        Cover::Lake => {
-            lake_exit[label[(x, y)].index()].map_or(0.0, |last| supply.m3s(flow[last].max(0)))
+    let Flooded { mut surface_m, mut cover, mut receiver, sheets } = flooded;
+    let mut discharge_m3s = Raster::filled(size, 0.0);
+    discharge_m3s.update_rows(&|y, row| {
+        let cells = cover.row(y).iter().zip(flow.row(y).iter().zip(label.row(y)));
+        for (m3s, (cover, (&own, basin))) in row.iter_mut().zip(cells) {
+            *m3s = match cover {
+                Cover::Outside => f32::NAN,
+                Cover::Lake => {
+                    sheets[basin.index()].last.map_or(0.0, |last| supply.m3s(flow[last].max(0)))
+                }
+                _ => supply.m3s(own),
+            };
         }
-        _ => supply.m3s(flow[(x, y)]),
     });
-    cover.update(|x, y, cover| {
-        if *cover == Cover::Land && flow[(x, y)] >= supply.stream {
-            *cover = if flow[(x, y)] >= supply.river { Cover::River } else { Cover::Stream };
+    cover.update_with(&flow, |cover, flow| {
+        if flow < supply.stream || cover != Cover::Land {
+            cover
+        } else if flow < supply.river {
+            Cover::Stream
+        } else {
+            Cover::River
         }
     });
     drop((label, flow));
@@ -48,10 +58,12 @@ pub(super) fn finish(
     }
 
     let mut ground_m = land.height_m;
-    ground_m.update(|x, y, ground_m| match cover[(x, y)] {
-        Cover::Sea => *ground_m = land.elevation_m[(x, y)],
-        Cover::Lake => {}
-        _ => *ground_m = surface_m[(x, y)],
+    ground_m.update_rows(&|y, row| {
+        let cells = cover.row(y).iter().zip(surface_m.row(y).iter().zip(land.elevation_m.row(y)));
+        for (ground_m, (&cover, (&surface_m, &elevation_m))) in row.iter_mut().zip(cells) {
+            let bed_m = if cover == Cover::Sea { elevation_m } else { *ground_m };
+            *ground_m = if cover.is_open_water() { bed_m } else { surface_m };
+        }
     });
     let mut runoff_mm = supply.into_runoff_mm(&cover);
     for (cell, mm) in lake_runoff_mm {
@@ -66,7 +78,8 @@ fn starved_lakes(supply: &Supply, flooded: &Flooded, flow: &Raster<Flow>) -> Vec
     let size = flow.size();
     let mut visited = Visited::new(size);
     let mut runoff_mm = Vec::new();
-    for &last in flooded.lake_exit.iter().flatten().filter(|&&last| flow[last] < 0) {
+    for last in flooded.sheets.iter().filter_map(|sheet| sheet.last).filter(|&last| flow[last] < 0)
+    {
         let lake = visited.region(size, last, |cell| flooded.cover[cell] == Cover::Lake);
         let losing = lake.iter().copied().filter(|&cell| supply.lake_mm(cell) < 0.0);
         let loss: Flow = losing.clone().map(|cell| supply.lake(cell, size.xy(cell).1)).sum();

@@ -6,14 +6,17 @@
 
 pub(super) mod budget;
 mod closed;
+mod ladder;
 mod layers;
 pub(super) mod settle;
+
+use std::hint::select_unpredictable;
 
 use rayon::prelude::*;
 
 use super::{
     Cover, Land, Phase, Settings, Water,
-    basins::{Basins, descent, labels::BasinId, open_pass},
+    basins::{Basins, descent::Descent, labels::BasinId, open_passes},
     land::Site,
     runoff::{Shares, sweep},
     supply::{Flow, Supply},
@@ -49,8 +52,18 @@ struct Flooded {
     cover: Raster<Cover>,
     /// Each cell's way on if it has no lower neighbour.
     receiver: Raster<Option<Direction>>,
-    /// By basin: the last cell of the fresh lake that covers its pit.
-    lake_exit: Vec<Option<Cell>>,
+    /// By basin: the water over its pit.
+    sheets: Vec<Sheet>,
+}
+
+/// One pool's water.
+#[derive(Clone, Copy)]
+struct Sheet {
+    level_m: f32,
+    /// What covers the ground below that.
+    cover: Cover,
+    /// The last cell of a fresh lake.
+    last: Option<Cell>,
 }
 
 pub(super) fn flood(
@@ -99,56 +112,37 @@ pub(super) fn flood(
 impl Flooded {
     fn new(land: &Land, Survey { basins, budget, settlement }: &Survey) -> Self {
         let hierarchy = &basins.hierarchy;
-        let mut receiver = basins.receiver.clone();
+        let dry = Sheet { level_m: f32::NEG_INFINITY, cover: Cover::Land, last: None };
+        let (mut sheets, mut exits) = (vec![dry; basins.pit.len()], vec![None; basins.pit.len()]);
         let mut stack = Vec::new();
-        // By pool: its level, what covers the ground below that, and its last cell.
-        let mut sheets = Vec::with_capacity(settlement.pools.len());
         for pool in &settlement.pools {
-            let Some(exit) = pool.exit else {
-                sheets.push((hierarchy[pool.depression].floor_m, Cover::SaltPan, None));
-                continue;
-            };
-            hierarchy.drain(pool.depression, exit, &mut stack, |pass| {
-                open_pass(land, &mut receiver, pass)
-            });
-            sheets.push(if budget.silts[pool.depression.index()] {
-                (exit.height_m, Cover::Land, None)
-            } else {
-                let down = |&cell: &Cell| Some(land.size().step(cell, basins.receiver[cell]?));
-                let last = std::iter::successors(Some(exit.from), down)
-                    .find(|&cell| land.height_m[cell] < exit.height_m);
-                (exit.height_m, Cover::Lake, last)
-            });
-        }
-        let pools = settlement.pool_by_basin(hierarchy, basins.pit.len());
-        let mut by_basin = vec![(f32::NEG_INFINITY, Cover::Land, None)];
-        by_basin.extend(pools[1..].iter().map(|&pool| sheets[pool as usize]));
-        let sheet = |basin: BasinId| by_basin[basin.index()];
-
-        let mut surface_m = land.height_m.clone();
-        let mut cover = Raster::filled(land.size(), Cover::Land);
-        surface_m.par_rows_mut().zip(cover.par_rows_mut()).for_each(
-            |((y, surface_m), (_, cover))| {
-                let cells = basins.label.row(y).iter().zip(land.site.row(y));
-                for ((surface_m, cover), (&basin, site)) in
-                    surface_m.iter_mut().zip(cover).zip(cells)
-                {
-                    let (level_m, flooded, _) = sheet(basin);
-                    if *surface_m < level_m || (*surface_m == level_m && flooded == Cover::SaltPan)
-                    {
-                        (*surface_m, *cover) = (level_m, flooded);
-                    } else if !site.is_land() {
-                        *cover = if *site == Site::Sea { Cover::Sea } else { Cover::Outside };
-                    }
+            let depression = &hierarchy[pool.depression];
+            let sheet = match pool.exit {
+                None => Sheet { level_m: depression.floor_m, cover: Cover::SaltPan, last: None },
+                Some(exit) if budget.silts[pool.depression.index()] => {
+                    Sheet { level_m: exit.height_m, ..dry }
                 }
-            },
-        );
-        Self {
-            surface_m,
-            cover,
-            receiver,
-            lake_exit: by_basin.iter().map(|sheet| sheet.2).collect(),
+                Some(exit) => {
+                    let down = |&cell: &Cell| Some(land.size().step(cell, basins.receiver[cell]?));
+                    let last = std::iter::successors(Some(exit.from), down)
+                        .find(|&cell| land.height_m[cell] < exit.height_m);
+                    Sheet { level_m: exit.height_m, cover: Cover::Lake, last }
+                }
+            };
+            let exit = pool.exit.unwrap_or(depression.spill);
+            hierarchy.drain(pool.depression, exit, &mut stack, |_, pass| {
+                sheets[pass.out_of.index()] = sheet;
+                exits[pass.out_of.index()] = pool.exit.map(|_| (pass.from, pass.direction));
+            });
         }
+        let open = || {
+            let mut receiver = basins.receiver.clone();
+            open_passes(land, &mut receiver, &exits);
+            receiver
+        };
+        let (receiver, (surface_m, cover)) =
+            rayon::join(open, || submerge(land, &basins.label, &sheets));
+        Self { surface_m, cover, receiver, sheets }
     }
 
     /// Settles the receivers, and returns each cell's flow.
@@ -156,25 +150,67 @@ impl Flooded {
     /// Water takes every way down, and where there is none, the one way across the level. Those
     /// ways form a tree, so there is no loop.
     fn run_water(&mut self, land: &Land, supply: &Supply, settings: &Settings) -> Raster<Flow> {
-        let (steepest, mut ways) = descent::steepest(land, &self.surface_m);
-        self.receiver.update(|x, y, way| {
-            *way = steepest[(x, y)].or(*way).filter(|_| self.cover[(x, y)] != Cover::SaltPan);
+        let Descent { steepest, mut ways } = Descent::of(land, &self.surface_m);
+        self.receiver.update_rows(&|y, row| {
+            for (way, (steepest, &cover)) in
+                row.iter_mut().zip(steepest.row(y).iter().zip(self.cover.row(y)))
+            {
+                *way = steepest.or(*way).filter(|_| cover != Cover::SaltPan);
+            }
         });
         drop(steepest);
-        ways.update(|x, y, codes| *codes |= self.receiver[(x, y)].map_or(0, Direction::code));
+        ways.update_with(&self.receiver, |codes, way| codes | way.map_or(0, Direction::code));
 
         let size = land.size();
-        let mut flow = Raster::from_fn(size, |x, y| match self.cover[(x, y)] {
-            Cover::Lake => supply.lake(size.cell(x, y), y),
-            _ => supply.land(size.cell(x, y), y),
+        let mut flow = Raster::filled(size, 0);
+        flow.update_rows(&|y, row| {
+            let yields = supply.row_mm(y).zip(self.cover.row(y));
+            for (flow, ([land_mm, lake_mm], &cover)) in row.iter_mut().zip(yields) {
+                *flow =
+                    supply.flow_of(select_unpredictable(cover == Cover::Lake, lake_mm, land_mm), y);
+            }
         });
         let shares = Shares::new(land.frame, settings.runoff, supply.stream);
-        sweep::accumulate(&ways, &mut flow, |cell, flow| {
-            let Some(main) = self.receiver[cell] else { return [0; 8] };
+        let split = |cells: &[Cell], flows: &mut [Flow], amounts: &mut [[Flow; 8]]| {
             // A lake's losses add up on the way to its outlet, but it passes no debt downstream.
-            let is_debt = flow < 0 && self.cover[size.step(cell, main)] != Cover::Lake;
-            shares.split(&self.surface_m, cell, main, if is_debt { 0 } else { flow })
-        });
+            for (&cell, flow) in cells.iter().zip(&mut *flows).filter(|(_, flow)| **flow < 0) {
+                if self.receiver[cell]
+                    .is_some_and(|way| self.cover[size.step(cell, way)] != Cover::Lake)
+                {
+                    *flow = 0;
+                }
+            }
+            shares.split_batch(&self.surface_m, cells, &self.receiver, flows, amounts);
+        };
+        sweep::accumulate(&ways, &mut flow, split, None);
         flow
     }
+}
+
+/// The surface and the cover of land on which each basin holds its sheet.
+fn submerge(
+    land: &Land,
+    label: &Raster<BasinId>,
+    sheets: &[Sheet],
+) -> (Raster<f32>, Raster<Cover>) {
+    let mut surface_m = Raster::filled(land.size(), 0.0);
+    let mut cover = Raster::filled(land.size(), Cover::Land);
+    surface_m.par_rows_mut().zip(cover.par_rows_mut()).for_each(|((y, surface_m), (_, cover))| {
+        let cells = label.row(y).iter().zip(land.height_m.row(y).iter().zip(land.site.row(y)));
+        for ((surface_m, cover), (basin, (&ground_m, site))) in
+            surface_m.iter_mut().zip(cover).zip(cells)
+        {
+            let sheet = sheets[basin.index()];
+            let is_under = (ground_m < sheet.level_m)
+                | (ground_m == sheet.level_m) & (sheet.cover == Cover::SaltPan);
+            let bare = match site {
+                Site::Sea => Cover::Sea,
+                Site::Void => Cover::Outside,
+                _ => Cover::Land,
+            };
+            *surface_m = select_unpredictable(is_under, sheet.level_m, ground_m);
+            *cover = select_unpredictable(is_under, sheet.cover, bare);
+        }
+    });
+    (surface_m, cover)
 }

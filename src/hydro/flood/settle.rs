@@ -78,7 +78,7 @@ impl Settlement {
                         _ => Some([b, a]),
                     };
                     if let Some([sink, other]) =
-                        hierarchy[id].halves.filter(|_| supply < demand(id)).and_then(shared)
+                        hierarchy.halves(id).filter(|_| supply < demand(id)).and_then(shared)
                     {
                         tasks.push(Task::Hold { id: sink, around, pools: before });
                         tasks.push(Task::Fill(other, hierarchy[other].spill));
@@ -93,18 +93,7 @@ impl Settlement {
         }
         Self { pools }
     }
-
-    /// By basin: its place in `pools`. The entry for the outside means nothing.
-    pub fn pool_by_basin(&self, hierarchy: &Hierarchy, basins: usize) -> Vec<u32> {
-        let mut by_rank = vec![0; basins];
-        for (index, pool) in self.pools.iter().enumerate() {
-            let ranks = &hierarchy[pool.depression].ranks;
-            by_rank[ranks.start as usize..ranks.end as usize].fill(index as u32);
-        }
-        (0..basins as u32).map(|basin| by_rank[hierarchy.rank(BasinId(basin)) as usize]).collect()
-    }
 }
-
 /// The water of each basin by rank, as a Fenwick tree: spills add to single basins, and
 /// depressions sum ranges.
 struct Supplies(Vec<Flow>);
@@ -113,8 +102,9 @@ impl Supplies {
     /// The outside has rank 0, so the other ranks are already the tree's indices.
     fn new(hierarchy: &Hierarchy, yields: &[Flow]) -> Self {
         let mut tree = vec![0; yields.len()];
-        for (basin, &flow) in yields.iter().enumerate() {
-            tree[hierarchy.rank(BasinId(basin as u32)) as usize] = flow;
+        for hollow in hierarchy.depressions.iter().filter(|depression| depression.ranks.len() == 1)
+        {
+            tree[hollow.ranks.start as usize] = yields[hollow.spill.out_of.index()];
         }
         for at in 1..tree.len() {
             let flow = tree[at];

@@ -1,8 +1,11 @@
 //! How one cell's water is shared among its lower neighbours (Freeman 1991).
 
+use std::hint::select_unpredictable;
+
+use multiversion::multiversion;
 use wide::f32x8;
 
-use super::{RunoffSettings, power::power};
+use super::{RunoffSettings, power::power, sweep::BATCH};
 use crate::{
     grid::{Cell, Direction, Frame, Raster},
     hydro::{basins::descent::per_metre, supply::Flow},
@@ -29,7 +32,7 @@ impl Shares {
     }
 
     /// The slope down to each neighbour of a cell that is not on the edge; 0 where it is not lower.
-    #[inline]
+    #[inline(always)]
     pub fn slopes(&self, height_m: &Raster<f32>, cell: Cell) -> f32x8 {
         let (width, y) = (height_m.size().width(), height_m.size().xy(cell).1);
         let three = |middle: usize| &height_m.values()[middle - 1..=middle + 1];
@@ -44,7 +47,6 @@ impl Shares {
 
     /// What each neighbour gets of a cell's flow. The amounts add up to it exactly: `main`, the
     /// steepest way or the way across a flat, takes what the others leave.
-    #[inline(always)]
     pub fn split(
         &self,
         height_m: &Raster<f32>,
@@ -52,24 +54,68 @@ impl Shares {
         main: Direction,
         flow: Flow,
     ) -> [Flow; 8] {
-        let mut amounts = [0; 8];
+        let mut amounts = [[0; 8]];
         if flow < self.channel {
-            let slopes = self.slopes(height_m, cell);
-            let steepest = slopes.as_array()[main.index()];
-            if steepest > 0.0 {
-                let weights = power(slopes / steepest, self.exponent) & slopes.simd_gt(f32x8::ZERO);
-                let w = weights.to_array();
-                let total = ((w[0] + w[4]) + (w[2] + w[6])) + ((w[1] + w[5]) + (w[3] + w[7]));
-                let spread = 1.0 - flow as f32 * self.per_channel;
-                // Shares in 30-bit fixed point convert all at once, where 64-bit amounts would not.
-                let shares =
-                    (weights * (spread * spread * (1 << 30) as f32 / total)).fast_trunc_int();
-                amounts = shares
-                    .to_array()
-                    .map(|share| ((i128::from(flow) * i128::from(share)) >> 30) as Flow);
-            }
+            split_up_to::<1>(self, height_m, &[cell], |_| main, &[flow], &mut amounts);
+        } else {
+            amounts[0][main.index()] = flow;
         }
-        let rest = flow - amounts.iter().sum::<Flow>();
-        std::array::from_fn(|way| amounts[way] + if way == main.index() { rest } else { 0 })
+        amounts[0]
+    }
+
+    /// [`Self::split`] for a batch of the sweep.
+    pub fn split_batch(
+        &self,
+        height_m: &Raster<f32>,
+        cells: &[Cell],
+        main: &Raster<Option<Direction>>,
+        flows: &[Flow],
+        amounts: &mut [[Flow; 8]],
+    ) {
+        let main = |cell: Cell| main[cell].unwrap_or(Direction::East);
+        split_up_to::<BATCH>(self, height_m, cells, main, flows, amounts);
+    }
+}
+
+/// Shares are whole numbers with this many bits after the point.
+const SHARE_BITS: u32 = 30;
+
+/// In three short loops, whose turns the processor can overlap as it could not those of a long one.
+#[multiversion(targets("x86_64+avx2"))]
+fn split_up_to<const MOST: usize>(
+    shares: &Shares,
+    height_m: &Raster<f32>,
+    cells: &[Cell],
+    main: impl Fn(Cell) -> Direction,
+    flows: &[Flow],
+    amounts: &mut [[Flow; 8]],
+) {
+    let (mut weights, mut mains) = ([[0.0; 8]; MOST], [Direction::East; MOST]);
+    let weights = &mut weights[..cells.len()];
+    for ((weights, way), &cell) in weights.iter_mut().zip(&mut mains).zip(cells) {
+        let slopes = shares.slopes(height_m, cell);
+        *way = main(cell);
+        // A slope too gentle to tell from 0 beside the steepest is a way down all the same.
+        let relative =
+            (slopes / slopes.as_array()[way.index()]).fast_max(f32x8::splat(f32::MIN_POSITIVE));
+        *weights = (relative & slopes.simd_gt(f32x8::ZERO)).to_array();
+    }
+    for weight in weights.as_flattened_mut() {
+        *weight = select_unpredictable(*weight > 0.0, power(*weight, shares.exponent), 0.0);
+    }
+    for (((w, main), &flow), amounts) in weights.iter().zip(mains).zip(flows).zip(amounts) {
+        let total = ((w[0] + w[4]) + (w[2] + w[6])) + ((w[1] + w[5]) + (w[3] + w[7]));
+        let spread = 1.0 - flow as f32 * shares.per_channel;
+        let scale = spread * spread * (1 << SHARE_BITS) as f32 / total;
+        let spreads = (0..shares.channel).contains(&flow) & (total > 0.0);
+        let parts = (f32x8::from(*w) * select_unpredictable(spreads, scale, 0.0)).fast_trunc_int();
+        // In two halves, as vectors multiply only 32 bits by 32.
+        let [high, low] =
+            [flow >> SHARE_BITS, flow & ((1 << SHARE_BITS) - 1)].map(|half| u64::from(half as u32));
+        for (amount, part) in amounts.iter_mut().zip(parts.to_array()) {
+            let part = u64::from(part as u32);
+            *amount = (high * part + ((low * part) >> SHARE_BITS)) as Flow;
+        }
+        amounts[main.index()] += flow - amounts.iter().sum::<Flow>();
     }
 }

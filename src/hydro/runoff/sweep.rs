@@ -1,72 +1,81 @@
 //! Accumulates flow downstream, in parallel and with no sorting.
 //!
 //! A cell passes its water on once all its donors have. Each band of rows does what it can alone,
-//! and posts what crosses its border to the next band, until no more is posted.
+//! and posts what crosses its border to the next band, until no more is posted. Flows are integers,
+//! so the number of bands changes nothing.
 
-use std::{hint::black_box, ops::AddAssign};
+use std::ops::AddAssign;
 
 use rayon::prelude::*;
 
 use crate::grid::{Cell, Direction, Raster};
 
-const BAND_ROWS: usize = 128;
-const BATCH: usize = 16;
+/// The cells that are passed on together. None waits on another, so the processor overlaps them.
+pub(super) const BATCH: usize = 32;
+/// The cells that are searched at a time for more to pass on.
+const SCAN: usize = 256;
+/// Water that crosses a border comes late, to cells that have left the cache. So bands are tall.
+const FEWEST_ROWS: usize = 32;
+const BANDS_A_THREAD: usize = 2;
 
-/// Adds to each cell of `flow` all that reaches it.
+/// The `split` of cells that have one way, and send everything there.
+#[inline]
+pub(crate) fn whole<T: Copy>(_: &[Cell], flows: &mut [T], amounts: &mut [[T; 8]]) {
+    amounts.iter_mut().zip(flows).for_each(|(amounts, flow)| *amounts = [*flow; 8]);
+}
+/// Cells in an order that has each after its donors: round by round, and in a round band by band.
+/// The bands of one round do not depend on each other.
+pub(crate) type Order = Vec<Vec<Vec<Cell>>>;
+
+/// Adds to each cell of `flow` all that reaches it. On request, notes the order of the cells.
 ///
 /// `ways` holds the D8 codes of each cell's receivers, added; they form no loop, and cells on the
-/// edge have none. `split` gives the amount for each direction from a cell's whole flow.
+/// edge have none. `split` is given some cells and their whole flows, and sets what each sends in
+/// the directions of its ways.
 pub(crate) fn accumulate<T: Copy + Default + Send + Sync + AddAssign>(
     ways: &Raster<u8>,
     flow: &mut Raster<T>,
-    split: impl Fn(Cell, T) -> [T; 8] + Sync,
+    split: impl Fn(&[Cell], &mut [T], &mut [[T; 8]]) + Sync,
+    mut order: Option<&mut Order>,
 ) {
     let size = ways.size();
-    let band_cells = BAND_ROWS * size.width();
+    let rows = size.height().div_ceil(BANDS_A_THREAD * rayon::current_num_threads());
+    let band_cells = rows.max(FEWEST_ROWS) * size.width();
     let mut waiting = count_donors(ways);
     let mut bands: Vec<_> = (flow.values_mut().chunks_mut(band_cells))
         .zip(waiting.values_mut().chunks_mut(band_cells))
+        .zip(ways.values().chunks(band_cells))
         .enumerate()
-        .map(|(band, (flow, waiting))| Band {
-            offsets: Direction::ALL
-                .map(Direction::offset)
-                .map(|(dx, dy)| dy as isize * size.width() as isize + dx as isize),
+        .map(|(band, ((flow, waiting), ways))| Band {
+            strides: size.strides(),
             first: band * band_cells,
+            ways,
+            done: order.is_some().then(|| Vec::with_capacity(flow.len())),
             flow,
             waiting,
+            scanned: 0,
             ready: Stack::default(),
             outbox: Vec::new(),
         })
         .collect();
 
-    bands.par_iter_mut().with_max_len(1).for_each(|band| {
-        for row in (0..band.flow.len()).step_by(size.width()) {
-            let end = row + size.width();
-            let ways = &ways.values()[band.first..];
-            for (at, &codes) in (row..end).zip(&ways[row..end]) {
-                band.ready.push_if(at, (band.waiting[at] == 0) & (codes != 0));
-            }
-            // The next row is written in no order. Reading it through first brings it into the cache.
-            band.flow[end..]
-                .iter()
-                .take(size.width())
-                .step_by(8)
-                .for_each(|&flow| _ = black_box(flow));
-            band.pass_on(ways, &split, end);
-        }
-    });
     loop {
-        let posted: Vec<_> = bands.iter_mut().flat_map(|band| band.outbox.drain(..)).collect();
-        if posted.is_empty() {
+        let mut busy: Vec<_> = bands.iter_mut().filter(|band| band.has_work()).collect();
+        if busy.is_empty() {
             return;
         }
+        busy.par_iter_mut().with_max_len(1).for_each(|band| band.run(&split));
+        if let Some(order) = &mut order {
+            order.push(busy.iter_mut().filter_map(|band| band.done.replace(Vec::new())).collect());
+        }
+        let posted: Vec<_> = busy.iter_mut().flat_map(|band| band.outbox.drain(..)).collect();
         for (cell, amount) in posted {
             let band = &mut bands[cell.index() / band_cells];
-            band.receive(cell.index() - band.first, amount, usize::MAX);
+            let at = cell.index() - band.first;
+            band.flow[at] += amount;
+            band.waiting[at] -= 1;
+            band.ready.extend_if([(at as u32, band.waiting[at] == 0)].into_iter());
         }
-        let mut busy: Vec<_> = bands.iter_mut().filter(|band| band.ready.len > 0).collect();
-        busy.par_iter_mut()
-            .for_each(|band| band.pass_on(&ways.values()[band.first..], &split, usize::MAX));
     }
 }
 
@@ -74,13 +83,18 @@ fn count_donors(ways: &Raster<u8>) -> Raster<u8> {
     let size = ways.size();
     let mut donors = Raster::filled(size, 0);
     donors.update_rows(&|y, donors| {
+        // A cell that has no way waits for ever.
+        donors
+            .iter_mut()
+            .zip(ways.row(y))
+            .for_each(|(count, &codes)| *count = u8::from(codes == 0));
         for direction in Direction::ALL {
             let (dx, dy) = direction.offset();
             let from_y = y.wrapping_add_signed(-dy as isize);
             if from_y < size.height() {
                 let from = &ways.row(from_y)[usize::from(dx < 0)..];
                 for (count, codes) in donors[usize::from(dx > 0)..].iter_mut().zip(from) {
-                    *count += u8::from(codes & direction.code() != 0);
+                    *count = u8::wrapping_add(*count, u8::from(codes & direction.code() != 0));
                 }
             }
         }
@@ -88,50 +102,88 @@ fn count_donors(ways: &Raster<u8>) -> Raster<u8> {
     donors
 }
 
+/// By D8 codes added: the indices of their directions, and how many there are.
+static WAYS: [([u8; 8], u8); 256] = {
+    let mut table = [([0; 8], 0); 256];
+    let mut entry = 0;
+    while entry < 256 * 8 {
+        let (codes, way) = (entry / 8, entry % 8);
+        if codes & 1 << way != 0 {
+            table[codes].0[table[codes].1 as usize] = way as u8;
+            table[codes].1 += 1;
+        }
+        entry += 1;
+    }
+    table
+};
+
 /// Whole rows of the grid. Positions count from the band's first cell.
 struct Band<'a, T> {
-    /// From a cell to each neighbour.
-    offsets: [isize; 8],
+    strides: [isize; 8],
     first: usize,
+    ways: &'a [u8],
     flow: &'a mut [T],
     /// How many donors each cell has yet to hear from.
     waiting: &'a mut [u8],
+    /// Cells from here on are left for the scan to find, which keeps to the order of memory.
+    scanned: usize,
     ready: Stack,
     outbox: Vec<(Cell, T)>,
+    done: Option<Vec<Cell>>,
 }
 
 impl<T: Copy + Default + AddAssign> Band<'_, T> {
-    /// Cells past `scanned` are left for the scan to find, which keeps to the order of memory.
-    #[inline]
-    fn receive(&mut self, at: usize, amount: T, scanned: usize) {
-        self.flow[at] += amount;
-        self.waiting[at] -= 1;
-        self.ready.push_if(at, (self.waiting[at] == 0) & (at < scanned));
+    fn has_work(&self) -> bool {
+        self.ready.len > 0 || self.scanned < self.flow.len()
     }
 
-    /// Splits a batch of cells before it sends any, so that the processor overlaps their arithmetic.
-    #[inline]
-    fn pass_on(&mut self, ways: &[u8], split: &impl Fn(Cell, T) -> [T; 8], scanned: usize) {
-        let mut batch = [(0, 0, [T::default(); 8]); BATCH];
-        while self.ready.len > 0 {
-            let taken = self.ready.pop_up_to(BATCH);
-            let batch = &mut batch[..taken.len()];
-            for (slot, &at) in batch.iter_mut().zip(taken) {
-                *slot = (at, ways[at], split(Cell::new(self.first + at), self.flow[at]));
+    /// Passes on all that it can. No branch here depends on the land, as each would be a coin toss.
+    fn run(&mut self, split: &impl Fn(&[Cell], &mut [T], &mut [[T; 8]])) {
+        let (mut cells, mut flows) = ([Cell::new(0); BATCH], [T::default(); BATCH]);
+        let mut amounts = [[T::default(); 8]; BATCH];
+        // Each is eight times a place in the batch, plus a direction.
+        let mut sendings = [0_u8; 8 * BATCH + 8];
+        let mut reached = [(0, false); 8 * BATCH];
+        while self.has_work() {
+            while self.ready.len < BATCH && self.scanned < self.flow.len() {
+                let next = self.scanned..(self.scanned + SCAN).min(self.flow.len());
+                self.scanned = next.end;
+                let waiting = next.clone().zip(&self.waiting[next]);
+                self.ready.extend_if(waiting.map(|(at, &donors)| (at as u32, donors == 0)));
             }
-            for (at, codes, amounts) in &*batch {
-                let mut codes = *codes;
-                while codes != 0 {
-                    let way = codes.trailing_zeros() as usize % 8;
-                    codes &= codes - 1;
-                    match at.wrapping_add_signed(self.offsets[way]) {
-                        at if at < self.flow.len() => self.receive(at, amounts[way], scanned),
-                        at => {
-                            self.outbox.push((Cell::new(self.first.wrapping_add(at)), amounts[way]))
-                        }
-                    }
-                }
+
+            let batch = self.ready.pop_up_to(BATCH);
+            let (taken, mut count) = (batch.len(), 0);
+            for (place, &at) in batch.iter().enumerate() {
+                (cells[place], flows[place]) =
+                    (Cell::new(self.first + at as usize), self.flow[at as usize]);
+                let (ways, more) = WAYS[usize::from(self.ways[at as usize])];
+                let places = u64::from_ne_bytes([8 * place as u8; 8]);
+                sendings[count..][..8]
+                    .copy_from_slice(&(u64::from_ne_bytes(ways) | places).to_ne_bytes());
+                count += usize::from(more);
             }
+            split(&cells[..taken], &mut flows[..taken], &mut amounts[..taken]);
+            if let Some(done) = &mut self.done {
+                done.extend_from_slice(&cells[..taken]);
+            }
+
+            let (flow, first, scanned) = (&mut *self.flow, self.first, self.scanned);
+            let waiting = &mut self.waiting[..flow.len()];
+            for (&sending, reached) in sendings[..count].iter().zip(&mut reached) {
+                let (place, way) = (usize::from(sending / 8), usize::from(sending % 8));
+                let to = cells[place].index().wrapping_add_signed(self.strides[way]);
+                let at = to.wrapping_sub(first);
+                *reached = if at < flow.len() {
+                    flow[at] += amounts[place][way];
+                    waiting[at] -= 1;
+                    (at as u32, (waiting[at] == 0) & (at < scanned))
+                } else {
+                    self.outbox.push((Cell::new(to), amounts[place][way]));
+                    (0, false)
+                };
+            }
+            self.ready.extend_if(reached[..count].iter().copied());
         }
     }
 }
@@ -139,22 +191,26 @@ impl<T: Copy + Default + AddAssign> Band<'_, T> {
 /// A stack whose conditional push has no branch to mispredict.
 #[derive(Default)]
 struct Stack {
-    slots: Vec<usize>,
+    slots: Vec<u32>,
     len: usize,
 }
 
 impl Stack {
     #[inline]
-    fn push_if(&mut self, value: usize, condition: bool) {
-        match self.slots.get_mut(self.len) {
-            Some(slot) => *slot = value,
-            None => self.slots.push(value),
+    fn extend_if(&mut self, offers: impl ExactSizeIterator<Item = (u32, bool)>) {
+        if self.slots.len() < self.len + offers.len() {
+            self.slots.resize(self.len + offers.len(), 0);
         }
-        self.len += usize::from(condition);
+        let (slots, mut len) = (&mut self.slots[..], self.len);
+        for (value, is_taken) in offers {
+            slots[len] = value;
+            len += usize::from(is_taken);
+        }
+        self.len = len;
     }
 
     #[inline]
-    fn pop_up_to(&mut self, most: usize) -> &[usize] {
+    fn pop_up_to(&mut self, most: usize) -> &[u32] {
         let end = self.len;
         self.len = end.saturating_sub(most);
         &self.slots[self.len..end]

@@ -1,0 +1,148 @@
+//! Joins the basins by their passes, from low to high, into the [`Hierarchy`].
+//!
+//! The passes that join two sets are the spanning tree of Cordonnier, Bovy and Braun (2019).
+
+use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
+
+use super::{
+    hierarchy::{Depression, DepressionId, Hierarchy, Pass},
+    labels::BasinId,
+    passes::Crossing,
+};
+use crate::{
+    grid::{Cell, Direction},
+    hydro::Land,
+};
+
+/// A set of basins that water has joined, and that has not spilled yet.
+#[derive(Clone, Copy)]
+struct Filling {
+    /// How many; 0 once they drain outside.
+    basins: u32,
+    /// For more than one: where its halves are, one after the other, among those that have spilled.
+    halves: u32,
+    floor_m: f32,
+    lowest_m: f32,
+}
+
+/// A depression, in the order of spilling.
+#[derive(Clone, Copy)]
+struct Spilled {
+    filling: Filling,
+    crossing: u32,
+    side: u32,
+}
+
+/// Where a depression goes: the first id and the first rank of all that it holds.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    id: u32,
+    rank: u32,
+}
+
+impl Place {
+    fn after(self, basins: u32) -> Self {
+        Self { id: self.id + 2 * basins - 1, rank: self.rank + basins }
+    }
+}
+
+/// `pits` is by basin, and `crossings` from low to high.
+pub(super) fn hierarchy(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> Hierarchy {
+    let (spilled, outermost) = spill_in_turn(land, pits, crossings);
+
+    // The outside takes the first id and the first rank.
+    let mut next = Place::default().after(1);
+    let mut places = vec![Place::default(); spilled.len()];
+    let place_outermost = |&at: &u32| {
+        places[at as usize] = next;
+        next = next.after(spilled[at as usize].filling.basins);
+        DepressionId(next.id - 1)
+    };
+    let outermost = outermost.iter().map(place_outermost).collect();
+    let mut by_id = vec![(0, 0); next.id as usize];
+    let mut hollow = vec![DepressionId(0); pits.len()];
+    for (at, &Spilled { filling, crossing, side }) in spilled.iter().enumerate().rev() {
+        let place = places[at];
+        let id = DepressionId(place.after(filling.basins).id - 1);
+        by_id[id.index()] = (at as u32, place.rank);
+        if filling.basins == 1 {
+            hollow[crossings[crossing as usize].basins[side as usize].index()] = id;
+        } else {
+            let first = filling.halves as usize;
+            (places[first], places[first + 1]) =
+                (place, place.after(spilled[first].filling.basins));
+        }
+    }
+    drop(places);
+
+    let describe = |&(at, rank): &(u32, u32)| {
+        let Some(&Spilled { filling, crossing, side }) =
+            spilled.get(at as usize).filter(|_| rank > 0)
+        else {
+            return OUTSIDE;
+        };
+        Depression {
+            spill: crossings[crossing as usize].passes(land.size())[side as usize],
+            floor_m: filling.floor_m,
+            lowest_m: filling.lowest_m,
+            ranks: rank..rank + filling.basins,
+        }
+    };
+    let depressions = by_id.par_iter().with_min_len(4096).map(describe).collect();
+    Hierarchy { depressions, outermost, hollow }
+}
+
+/// The outside as a depression: one that holds no water.
+const OUTSIDE: Depression = Depression {
+    spill: Pass {
+        height_m: f32::NEG_INFINITY,
+        from: Cell::new(0),
+        direction: Direction::East,
+        out_of: BasinId::OUTSIDE,
+        into: BasinId::OUTSIDE,
+    },
+    floor_m: f32::NEG_INFINITY,
+    lowest_m: f32::NEG_INFINITY,
+    ranks: 0..1,
+};
+
+/// Kruskal's algorithm. Also returns where the depressions that are part of no other are.
+fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spilled>, Vec<u32>) {
+    let alone = |&pit: &Cell| {
+        let height_m = land.height_m[pit];
+        Filling { basins: 1, halves: 0, floor_m: height_m, lowest_m: height_m }
+    };
+    let mut fillings: Vec<_> = pits.par_iter().with_min_len(4096).map(alone).collect();
+    fillings[BasinId::OUTSIDE.index()].basins = 0;
+    let mut sets = UnionFind::<u32>::new(pits.len());
+    let (mut spilled, mut outermost) = (Vec::with_capacity(2 * pits.len()), Vec::new());
+    for (at, crossing) in crossings.iter().enumerate() {
+        let roots = crossing.basins.map(|basin| sets.find_mut(basin.0));
+        if !sets.union(roots[0], roots[1]) {
+            continue;
+        }
+        let lower = usize::from(crossing.basins[0] > crossing.basins[1]);
+        let [a, b] = [lower, 1 - lower].map(|side| Spilled {
+            filling: fillings[roots[side] as usize],
+            crossing: at as u32,
+            side: side as u32,
+        });
+        let halves = spilled.len() as u32;
+        let mut joined = Filling {
+            basins: a.filling.basins + b.filling.basins,
+            halves,
+            floor_m: crossing.height_m(),
+            lowest_m: a.filling.lowest_m.min(b.filling.lowest_m),
+        };
+        if a.filling.basins > 0 && b.filling.basins > 0 {
+            spilled.extend([a, b]);
+        } else {
+            spilled.push(if a.filling.basins > 0 { a } else { b });
+            outermost.push(halves);
+            joined.basins = 0;
+        }
+        fillings[sets.find_mut(roots[0]) as usize] = joined;
+    }
+    (spilled, outermost)
+}
