@@ -76,9 +76,15 @@ impl<'a> Supply<'a> {
     /// The flow of `mm` a year on a cell of row `y`.
     #[inline]
     pub fn flow_of(&self, mm: f32, y: usize) -> Flow {
-        (f64::from(mm) * self.flow_per_mm[y]) as Flow
+        self.flow_in_row(y)(mm)
     }
 
+    /// [`Self::flow_of`] for one row.
+    #[inline]
+    pub fn flow_in_row(&self, y: usize) -> impl Fn(f32) -> Flow + use<> {
+        let flow_per_mm = self.flow_per_mm[y];
+        move |mm| (f64::from(mm) * flow_per_mm) as Flow
+    }
     /// What a cell of row `y` yields as dry land.
     #[inline]
     pub fn land(&self, cell: Cell, y: usize) -> Flow {

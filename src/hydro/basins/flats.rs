@@ -18,12 +18,13 @@ pub(crate) fn drain_flats(land: &Land, receiver: &mut Raster<Option<Direction>>)
     let bands: Vec<_> = bands.map(|band| Level::in_band(land, receiver, band)).collect();
     let mut pits: Vec<_> = bands.iter().flat_map(|band| &band.lone_pits).copied().collect();
 
-    let mut flat = Flat { land, slot: Raster::filled(size, 0), cells: Vec::new() };
-    for &cell in bands.iter().flat_map(|band| &band.inner) {
-        if flat.slot[cell] == 0 {
-            flat.gather(cell, receiver);
-            pits.extend(flat.drain(receiver));
-        }
+    let flats = Flats::gather(land, receiver, bands.iter().flat_map(|band| &band.inner));
+    let drained: Vec<_> =
+        (0..flats.ends.len()).into_par_iter().map(|number| flats.get(number).drain()).collect();
+    let mut cells = flats.cells.iter();
+    for (ways, pit) in drained {
+        ways.into_iter().zip(&mut cells).for_each(|(way, &cell)| receiver[cell] = way);
+        pits.extend(pit);
     }
     for &(cell, way) in bands.iter().flat_map(|band| &band.beside_exit) {
         receiver[cell] = Some(way);
@@ -55,70 +56,128 @@ impl Level {
                 count += usize::from(way.is_none() & site.drains());
             }
             for cell in columns[..count].iter().map(|&x| size.cell(x, y)) {
-                let (here_m, around) = (land.height_m[cell], Direction::SIDES_FIRST);
                 let beside_m = |way| land.height_m[size.step(cell, way)];
-                let is_exit =
-                    |&way: &Direction| beside_m(way) == here_m && !is_level(size.step(cell, way));
-                if around.into_iter().all(|way| beside_m(way) > here_m) {
+                let here_m = land.height_m[cell];
+                if codes_where(|way| beside_m(way) > here_m) == u8::MAX {
                     level.lone_pits.push(cell);
-                } else if let Some(way) = around.into_iter().find(is_exit) {
-                    level.beside_exit.push((cell, way));
-                } else {
-                    level.inner.push(cell);
+                    continue;
+                }
+                let exits =
+                    codes_where(|way| (beside_m(way) == here_m) & !is_level(size.step(cell, way)));
+                match first_side_or_corner(exits) {
+                    Some(way) => level.beside_exit.push((cell, way)),
+                    None => level.inner.push(cell),
                 }
             }
         }
         level
     }
 }
+/// The connected flats that have inner cells.
+struct Flats<'a> {
+    land: &'a Land<'a>,
+    /// One more than a cell's position in its flat; 0 if it is in none.
+    slot: Raster<u32>,
+    /// Flat after flat.
+    cells: Vec<Cell>,
+    /// By cell: the D8 codes of its neighbours in the flat, added.
+    joins: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl<'a> Flats<'a> {
+    fn gather<'b>(
+        land: &'a Land,
+        receiver: &Raster<Option<Direction>>,
+        starts: impl Iterator<Item = &'b Cell>,
+    ) -> Self {
+        let size = land.size();
+        let (mut slot, mut cells, mut joins, mut ends) =
+            (Raster::filled(size, 0), Vec::new(), Vec::new(), Vec::new());
+        for &start in starts {
+            if slot[start] != 0 {
+                continue;
+            }
+            let first = cells.len();
+            cells.push(start);
+            slot[start] = 1;
+            while let Some(&cell) = cells.get(joins.len()) {
+                // Two neighbours that both have no way down are equally high.
+                let is_level = |other: Cell| receiver[other].is_none() & land.site[other].drains();
+                let codes = codes_where(|way| is_level(size.step(cell, way)));
+                joins.push(codes);
+                for other in directions(codes).map(|way| size.step(cell, way)) {
+                    if slot[other] == 0 {
+                        cells.push(other);
+                        slot[other] = (cells.len() - first) as u32;
+                    }
+                }
+            }
+            ends.push(cells.len());
+        }
+        Self { land, slot, cells, joins, ends }
+    }
+
+    fn get(&self, number: usize) -> Flat<'_> {
+        let own = number.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[number];
+        Flat {
+            land: self.land,
+            slot: &self.slot,
+            cells: &self.cells[own.clone()],
+            joins: &self.joins[own],
+        }
+    }
+}
+
+#[inline(always)]
+fn codes_where(holds: impl Fn(Direction) -> bool) -> u8 {
+    (0..8).fold(0, |codes, way| codes | u8::from(holds(Direction::ALL[way])) << way)
+}
+
+#[inline(always)]
+fn directions(mut codes: u8) -> impl Iterator<Item = Direction> {
+    std::iter::from_fn(move || {
+        let way = Direction::ALL.get(codes.trailing_zeros() as usize)?;
+        codes &= codes - 1;
+        Some(*way)
+    })
+}
+
+#[inline(always)]
+fn first_side_or_corner(codes: u8) -> Option<Direction> {
+    let sides = codes & codes_where(|way| !way.is_diagonal());
+    directions(if sides == 0 { codes } else { sides }).next()
+}
+
 const FAR: i32 = i32::MAX;
 
-/// One connected flat at a time.
+/// One of the [`Flats`].
 struct Flat<'a> {
     land: &'a Land<'a>,
-    /// One more than a cell's position in the `cells` of its flat; 0 if it is in none so far.
-    slot: Raster<u32>,
-    cells: Vec<Cell>,
+    slot: &'a Raster<u32>,
+    cells: &'a [Cell],
+    joins: &'a [u8],
 }
 
 impl Flat<'_> {
-    fn gather(&mut self, start: Cell, receiver: &Raster<Option<Direction>>) {
-        self.cells.clear();
-        self.cells.push(start);
-        self.slot[start] = 1;
-        let mut next = 0;
-        while let Some(&cell) = self.cells.get(next) {
-            next += 1;
-            for direction in Direction::ALL {
-                // Two neighbours that both have no way down are equally high.
-                let other = self.land.size().step(cell, direction);
-                if self.slot[other] == 0
-                    && receiver[other].is_none()
-                    && self.land.site[other].drains()
-                {
-                    self.cells.push(other);
-                    self.slot[other] = self.cells.len() as u32;
-                }
-            }
-        }
-    }
-
-    /// The position in `cells` of a neighbour, if it is in this flat. Flats never touch.
-    fn neighbour(&self, cell: Cell, direction: Direction) -> Option<usize> {
-        (self.slot[self.land.size().step(cell, direction)] as usize).checked_sub(1)
+    /// The positions of a cell's neighbours in the flat, and the ways there.
+    #[inline]
+    fn neighbours(&self, at: usize) -> impl Iterator<Item = (Direction, usize)> {
+        let (size, cell) = (self.land.size(), self.cells[at]);
+        directions(self.joins[at])
+            .map(move |way| (way, self.slot[size.step(cell, way)] as usize - 1))
     }
 
     /// The steps from each cell to the nearest of those that `is_source` picks by position.
-    fn distances(&self, is_source: impl Fn(usize) -> bool) -> Vec<i32> {
-        let mut distance = vec![FAR; self.cells.len()];
-        let mut queue: Vec<usize> = (0..self.cells.len()).filter(|&at| is_source(at)).collect();
+    fn distances(&self, is_source: &dyn Fn(usize) -> bool) -> Vec<i32> {
+        let count = self.cells.len();
+        let (mut distance, mut queue) = (vec![FAR; count], Vec::with_capacity(count));
+        queue.extend((0..count).filter(|&at| is_source(at)));
         queue.iter().for_each(|&at| distance[at] = 0);
         let mut next = 0;
-        while let Some(&at) = queue.get(next).filter(|_| queue.len() < self.cells.len()) {
+        while let Some(&at) = queue.get(next).filter(|_| queue.len() < count) {
             next += 1;
-            for other in
-                Direction::ALL.into_iter().filter_map(|d| self.neighbour(self.cells[at], d))
-            {
+            for (_, other) in self.neighbours(at) {
                 if distance[other] == FAR {
                     distance[other] = distance[at] + 1;
                     queue.push(other);
@@ -128,46 +187,44 @@ impl Flat<'_> {
         distance
     }
 
-    /// Sets the flat's receivers, and returns its pit if it has no way out.
-    fn drain(&self, receiver: &mut Raster<Option<Direction>>) -> Option<Cell> {
-        let height_m = &self.land.height_m;
-        let beside = |cell, direction| height_m[self.land.size().step(cell, direction)];
+    /// The receiver of each cell, and the flat's pit if it has no way out.
+    fn drain(&self) -> (Vec<Option<Direction>>, Option<Cell>) {
+        let (height_m, size, positions) =
+            (&self.land.height_m, self.land.size(), 0..self.cells.len());
+        let level_m = height_m[self.cells[0]];
+        let beside_m = |at: usize, way| height_m[size.step(self.cells[at], way)];
+        let exit = |at| {
+            let exits = codes_where(|way| beside_m(at, way) == level_m) & !self.joins[at];
+            first_side_or_corner(exits)
+        };
+        let mut ways: Vec<_> = positions.clone().map(exit).collect();
 
-        let mut has_exit = false;
-        for &cell in &self.cells {
-            let is_exit = |&d: &Direction| {
-                beside(cell, d) == height_m[cell] && self.neighbour(cell, d).is_none()
-            };
-            receiver[cell] = Direction::SIDES_FIRST.into_iter().find(is_exit);
-            has_exit |= receiver[cell].is_some();
-        }
-
-        let from_higher = self.distances(|at| {
-            Direction::ALL.into_iter().any(|d| beside(self.cells[at], d) > height_m[self.cells[at]])
-        });
+        let from_higher = self.distances(&|at| codes_where(|way| beside_m(at, way) > level_m) != 0);
         let is_beside_void = |at: usize| self.land.site[self.cells[at]] == Site::BesideVoid;
-        let positions = 0..self.cells.len();
         let mut pit = None;
-        let to_exit = if has_exit {
-            self.distances(|at| receiver[self.cells[at]].is_some())
+        let to_exit = if ways.iter().any(Option::is_some) {
+            self.distances(&|at| ways[at].is_some())
         } else if positions.clone().any(is_beside_void) {
-            self.distances(is_beside_void)
+            self.distances(&is_beside_void)
         } else {
-            pit = positions.max_by_key(|&at| from_higher[at]);
-            self.distances(|at| Some(at) == pit)
+            pit = positions.clone().max_by_key(|&at| from_higher[at]);
+            self.distances(&|at| Some(at) == pit)
         };
 
         // The pull of the exit counts double, so every cell has a neighbour of lower rank.
         let rank = |at: usize| 2 * i64::from(to_exit[at]) - i64::from(from_higher[at]);
-        for (at, &cell) in self.cells.iter().enumerate().filter(|&(at, _)| to_exit[at] > 0) {
-            let ways = Direction::SIDES_FIRST
-                .into_iter()
-                .filter_map(|d| Some((d, self.neighbour(cell, d)?)));
-            let rise = |&(d, other): &(Direction, usize)| {
-                (rank(other) - rank(at)) * if d.is_diagonal() { 5 } else { 7 }
+        for at in positions.filter(|&at| to_exit[at] > 0) {
+            // The least rise for the distance, and of equals a side before a corner.
+            let order = |(way, other): (Direction, usize)| {
+                let rise = (rank(other) - rank(at)) * if way.is_diagonal() { 5 } else { 7 };
+                rise << 4 | i64::from(way.is_diagonal()) << 3 | way.index() as i64
             };
-            receiver[cell] = ways.min_by_key(rise).map(|(direction, _)| direction);
+            ways[at] = self
+                .neighbours(at)
+                .map(order)
+                .min()
+                .map(|order| Direction::ALL[(order & 7) as usize]);
         }
-        pit.map(|at| self.cells[at])
+        (ways, pit.map(|at| self.cells[at]))
     }
 }

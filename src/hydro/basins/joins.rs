@@ -22,6 +22,7 @@ struct Filling {
     basins: u32,
     /// For more than one: where its halves are, one after the other, among those that have spilled.
     halves: u32,
+    in_first_half: u32,
     floor_m: f32,
     lowest_m: f32,
 }
@@ -31,7 +32,7 @@ struct Filling {
 struct Spilled {
     filling: Filling,
     crossing: u32,
-    side: u32,
+    side: u8,
 }
 
 /// Where a depression goes: the first id and the first rank of all that it holds.
@@ -60,39 +61,25 @@ pub(super) fn hierarchy(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> H
         DepressionId(next.id - 1)
     };
     let outermost = outermost.iter().map(place_outermost).collect();
-    let mut by_id = vec![(0, 0); next.id as usize];
+    let outside = rayon::iter::repeat_n(OUTSIDE, next.id as usize).with_min_len(4096);
+    let mut depressions: Vec<_> = outside.collect();
     let mut hollow = vec![DepressionId(0); pits.len()];
     for (at, &Spilled { filling, crossing, side }) in spilled.iter().enumerate().rev() {
-        let place = places[at];
+        let (place, spill) =
+            (places[at], crossings[crossing as usize].pass(side.into(), land.size()));
         let id = DepressionId(place.after(filling.basins).id - 1);
-        by_id[id.index()] = (at as u32, place.rank);
+        let Filling { floor_m, lowest_m, .. } = filling;
+        depressions[id.index()] =
+            Depression { spill, floor_m, lowest_m, ranks: place.rank..place.rank + filling.basins };
         if filling.basins == 1 {
-            hollow[crossings[crossing as usize].basins[side as usize].index()] = id;
+            hollow[spill.out_of.index()] = id;
         } else {
             let first = filling.halves as usize;
-            (places[first], places[first + 1]) =
-                (place, place.after(spilled[first].filling.basins));
+            (places[first], places[first + 1]) = (place, place.after(filling.in_first_half));
         }
     }
-    drop(places);
-
-    let describe = |&(at, rank): &(u32, u32)| {
-        let Some(&Spilled { filling, crossing, side }) =
-            spilled.get(at as usize).filter(|_| rank > 0)
-        else {
-            return OUTSIDE;
-        };
-        Depression {
-            spill: crossings[crossing as usize].passes(land.size())[side as usize],
-            floor_m: filling.floor_m,
-            lowest_m: filling.lowest_m,
-            ranks: rank..rank + filling.basins,
-        }
-    };
-    let depressions = by_id.par_iter().with_min_len(4096).map(describe).collect();
     Hierarchy { depressions, outermost, hollow }
 }
-
 /// The outside as a depression: one that holds no water.
 const OUTSIDE: Depression = Depression {
     spill: Pass {
@@ -111,7 +98,7 @@ const OUTSIDE: Depression = Depression {
 fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spilled>, Vec<u32>) {
     let alone = |&pit: &Cell| {
         let height_m = land.height_m[pit];
-        Filling { basins: 1, halves: 0, floor_m: height_m, lowest_m: height_m }
+        Filling { basins: 1, halves: 0, in_first_half: 0, floor_m: height_m, lowest_m: height_m }
     };
     let mut fillings: Vec<_> = pits.par_iter().with_min_len(4096).map(alone).collect();
     fillings[BasinId::OUTSIDE.index()].basins = 0;
@@ -126,12 +113,13 @@ fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spi
         let [a, b] = [lower, 1 - lower].map(|side| Spilled {
             filling: fillings[roots[side] as usize],
             crossing: at as u32,
-            side: side as u32,
+            side: side as u8,
         });
         let halves = spilled.len() as u32;
         let mut joined = Filling {
             basins: a.filling.basins + b.filling.basins,
             halves,
+            in_first_half: a.filling.basins,
             floor_m: crossing.height_m(),
             lowest_m: a.filling.lowest_m.min(b.filling.lowest_m),
         };

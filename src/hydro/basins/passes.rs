@@ -40,20 +40,20 @@ impl Crossing {
         f32::from_bits(key ^ ((!key as i32 >> 31) as u32 | 1 << 31))
     }
 
-    /// The pass out of each of the basins.
+    /// The pass out of the first or the second of the basins.
     #[inline]
-    pub fn passes(self, size: Size) -> [Pass; 2] {
-        let height_m = self.height_m();
-        let from = Cell::new(self.order as u32 as usize >> 2);
-        let direction = Direction::ALL[self.order as usize % 4];
-        let (to, [here, there]) = (size.step(from, direction), self.basins);
-        [
-            Pass { height_m, from, direction, out_of: here, into: there },
-            Pass { height_m, from: to, direction: direction.opposite(), out_of: there, into: here },
-        ]
+    pub fn pass(self, side: usize, size: Size) -> Pass {
+        let start = Cell::new(self.order as u32 as usize >> 2);
+        let onward = Direction::ALL[self.order as usize % 4];
+        Pass {
+            height_m: self.height_m(),
+            from: [start, size.step(start, onward)][side],
+            direction: onward.turned(4 * side as i32),
+            out_of: self.basins[side],
+            into: self.basins[1 - side],
+        }
     }
 }
-
 /// Crossings from low to high. All those of the basins' spanning tree are among them.
 pub(super) fn lowest_first(land: &Land, label: &Raster<BasinId>) -> Vec<Crossing> {
     let bands = (0..land.size().height().div_ceil(BAND_ROWS)).into_par_iter();

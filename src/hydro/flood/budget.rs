@@ -1,18 +1,20 @@
 //! What each basin yields, and what each depression would cost to keep full.
 
 use std::{
-    hint::select_unpredictable,
     ops::Range,
     sync::atomic::{AtomicI64, Ordering::Relaxed},
 };
 
 use rayon::prelude::*;
 
-use super::ladder::{Ladder, Rung};
-use crate::hydro::{
-    Land,
-    basins::{Basins, hierarchy::DepressionId, labels::BasinId},
-    supply::{Flow, Supply},
+use super::ladder::{Foot, Ladder};
+use crate::{
+    grid::Raster,
+    hydro::{
+        Land,
+        basins::{Basins, hierarchy::DepressionId, labels::BasinId},
+        supply::{Flow, Supply},
+    },
 };
 
 const BAND_ROWS: usize = 64;
@@ -31,37 +33,48 @@ pub(crate) struct Budget {
 impl Budget {
     pub(in crate::hydro) fn survey(land: &Land, supply: &Supply, basins: &Basins) -> Self {
         let (hierarchy, height) = (&basins.hierarchy, land.size().height());
-        let zeros = |count| {
-            (0..count).into_par_iter().with_min_len(4096).map(|_| AtomicI64::new(0)).collect()
-        };
+        let zeros =
+            |count| (0..count).into_par_iter().with_min_len(4096).map(|_| Default::default());
         let count = hierarchy.depressions.len();
-        let (ladder, (yields, demand, area)) = rayon::join(
-            || Ladder::new(hierarchy, !supply.has_losses),
-            || (zeros(basins.pit.len()), zeros(count), zeros(count)),
-        );
-        let sums = Sums { ladder, yields, demand, area };
+        let (ladder, by_depression) =
+            rayon::join(|| Ladder::new(hierarchy, !supply.has_losses), || zeros(count).collect());
+        let account = |basin| Account {
+            foot: ladder.foot(hierarchy.hollow(BasinId(basin))),
+            yields: AtomicI64::new(0),
+            under_foot: Covered::default(),
+        };
+        let by_basin =
+            (0..basins.pit.len() as u32).into_par_iter().with_min_len(4096).map(account).collect();
+        let sums = Sums { ladder, by_basin, by_depression };
         (0..height.div_ceil(BAND_ROWS)).into_par_iter().for_each(|band| {
             sums.add_rows(
                 land,
                 supply,
-                basins,
+                &basins.label,
                 band * BAND_ROWS..((band + 1) * BAND_ROWS).min(height),
             );
         });
 
-        let [yields, mut gross, mut area] = [sums.yields, sums.demand, sums.area]
-            .map(|sums| sums.into_iter().map(AtomicI64::into_inner).collect::<Vec<_>>());
+        let mut covered: Vec<_> = sums.by_depression.into_iter().map(Covered::into_sums).collect();
+        let mut yields = Vec::with_capacity(basins.pit.len());
+        for account in sums.by_basin {
+            yields.push(account.yields.into_inner());
+            let ([demand, area], sums) =
+                (account.under_foot.into_sums(), &mut covered[account.foot.depression.index()]);
+            *sums = [sums[0] + demand, sums[1] + area];
+        }
         let (mut demand, mut silts) = (vec![0; count], vec![false; count]);
         for (id, depression) in hierarchy.depressions.iter().enumerate() {
             if let Some([a, b]) = hierarchy.halves(DepressionId(id as u32)) {
-                for sums in [&mut gross, &mut area, &mut demand] {
-                    sums[id] += sums[a.index()] + sums[b.index()];
-                }
+                let (a, b) = (a.index(), b.index());
+                covered[id] =
+                    [0, 1].map(|sum| covered[id][sum] + covered[a][sum] + covered[b][sum]);
+                demand[id] = demand[a] + demand[b];
             }
             if depression.is_one_lake() {
-                silts[id] =
-                    area[id] < supply.min_lake_area && depression.lowest_m > land.sea_level_m;
-                demand[id] = if silts[id] { 0 } else { gross[id] };
+                let [gross, area] = covered[id];
+                silts[id] = area < supply.min_lake_area && depression.lowest_m > land.sea_level_m;
+                demand[id] = if silts[id] { 0 } else { gross };
             }
         }
         Self { yields, demand, silts }
@@ -71,63 +84,87 @@ impl Budget {
 /// What all threads add to. A cell counts toward the smallest depression that covers it.
 struct Sums {
     ladder: Ladder,
-    yields: Vec<AtomicI64>,
-    demand: Vec<AtomicI64>,
-    area: Vec<AtomicI64>,
+    by_basin: Vec<Account>,
+    by_depression: Vec<Covered>,
 }
 
-/// One thread's sums for one basin, and for the first depression that matters to it.
+/// Most cells count toward the foot of their basin's ladder. Those sums are kept by basin, because
+/// neighbouring basins are neighbours in memory and their depressions are not.
+struct Account {
+    foot: Foot,
+    yields: AtomicI64,
+    under_foot: Covered,
+}
+
+/// The demand and the area of some cells.
+#[derive(Default)]
+struct Covered([AtomicI64; 2]);
+
+impl Covered {
+    #[inline]
+    fn add(&self, demand: Flow, area: Flow) {
+        self.0[0].fetch_add(demand, Relaxed);
+        self.0[1].fetch_add(area, Relaxed);
+    }
+
+    fn into_sums(self) -> [Flow; 2] {
+        self.0.map(AtomicI64::into_inner)
+    }
+}
+
+/// What one thread has yet to enter in a basin's account.
 #[derive(Clone, Copy)]
 struct Tally {
     basin: BasinId,
-    first: DepressionId,
-    spill_m: f32,
-    brim_m: f32,
+    foot: Foot,
     yields: Flow,
     demand: Flow,
     area: Flow,
 }
 
 impl Sums {
-    fn add_rows(&self, land: &Land, supply: &Supply, basins: &Basins, rows: Range<usize>) {
-        let open = |basin: BasinId| {
-            let (first, Rung { spill_m, brim_m, .. }) =
-                self.ladder.foot(basins.hierarchy.hollow(basin));
-            Tally { basin, first, spill_m, brim_m, yields: 0, demand: 0, area: 0 }
+    fn add_rows(&self, land: &Land, supply: &Supply, label: &Raster<BasinId>, rows: Range<usize>) {
+        let open = |basin: BasinId| Tally {
+            basin,
+            foot: self.by_basin[basin.index()].foot,
+            yields: 0,
+            demand: 0,
+            area: 0,
         };
         let mut tallies =
-            vec![open(BasinId::OUTSIDE); TALLIES.min(basins.pit.len().next_power_of_two())];
+            vec![open(BasinId::OUTSIDE); TALLIES.min(self.by_basin.len().next_power_of_two())];
         let mask = tallies.len() - 1;
         for y in rows {
-            let cell_area = supply.flow_of(1.0, y);
-            let cells = basins.label.row(y).iter().zip(land.height_m.row(y));
+            let flow_of = supply.flow_in_row(y);
+            let (cell_area, cells) = (flow_of(1.0), label.row(y).iter().zip(land.height_m.row(y)));
             for ((&basin, &height_m), mm) in cells.zip(supply.row_mm(y)) {
                 if basin == BasinId::OUTSIDE {
                     continue;
                 }
                 let tally = &mut tallies[basin.index() & mask];
                 if tally.basin != basin {
-                    self.close(&std::mem::replace(tally, open(basin)));
+                    self.enter(&std::mem::replace(tally, open(basin)));
                 }
-                let [dry, flooded] = mm.map(|mm| supply.flow_of(mm, y));
+                let (dry, flooded, foot) = (flow_of(mm[0]), flow_of(mm[1]), tally.foot);
+                let under_foot = Flow::from(height_m < foot.spill_m);
                 tally.yields += dry;
-                tally.demand += select_unpredictable(height_m < tally.spill_m, dry - flooded, 0);
-                tally.area += select_unpredictable(height_m < tally.spill_m, cell_area, 0);
-                if height_m.max(tally.spill_m) < tally.brim_m && height_m >= tally.spill_m {
-                    let id = self.ladder.first_to_cover(tally.first, height_m).index();
-                    self.demand[id].fetch_add(dry - flooded, Relaxed);
-                    self.area[id].fetch_add(cell_area, Relaxed);
+                tally.demand += under_foot * (dry - flooded);
+                tally.area += under_foot * cell_area;
+                if supply.has_losses && (foot.spill_m..foot.brim_m).contains(&height_m) {
+                    let id = self.ladder.first_to_cover(foot.depression, height_m);
+                    self.by_depression[id.index()].add(dry - flooded, cell_area);
                 }
             }
         }
-        tallies.iter().for_each(|tally| self.close(tally));
+        tallies.iter().for_each(|tally| self.enter(tally));
     }
 
-    fn close(&self, tally: &Tally) {
+    #[inline]
+    fn enter(&self, tally: &Tally) {
         if tally.basin != BasinId::OUTSIDE {
-            self.yields[tally.basin.index()].fetch_add(tally.yields, Relaxed);
-            self.demand[tally.first.index()].fetch_add(tally.demand, Relaxed);
-            self.area[tally.first.index()].fetch_add(tally.area, Relaxed);
+            let account = &self.by_basin[tally.basin.index()];
+            account.yields.fetch_add(tally.yields, Relaxed);
+            account.under_foot.add(tally.demand, tally.area);
         }
     }
 }

@@ -6,12 +6,19 @@ use crate::hydro::basins::hierarchy::{DepressionId, Hierarchy};
 /// A rung for each depression.
 pub(super) struct Ladder(Vec<Rung>);
 
+/// Where a climb starts.
 #[derive(Clone, Copy)]
-pub(super) struct Rung {
+pub(super) struct Foot {
+    pub depression: DepressionId,
     pub spill_m: f32,
-    /// The spill of the outermost depression.
     pub brim_m: f32,
-    /// The depression where a climb from here starts.
+}
+
+#[derive(Clone, Copy)]
+struct Rung {
+    spill_m: f32,
+    /// The spill of the outermost depression.
+    brim_m: f32,
     foot: u32,
     parent: u32,
     jump: u32,
@@ -47,13 +54,12 @@ impl Ladder {
         Self(rungs)
     }
 
-    /// Where a climb from a basin's hollow starts, and the heights there.
+    /// Where a climb from a basin's hollow starts.
     #[inline]
-    pub fn foot(&self, hollow: DepressionId) -> (DepressionId, Rung) {
-        let rung = self.0[hollow.index()];
-        (DepressionId(rung.foot), rung)
+    pub fn foot(&self, hollow: DepressionId) -> Foot {
+        let Rung { spill_m, brim_m, foot, .. } = self.0[hollow.index()];
+        Foot { depression: DepressionId(foot), spill_m, brim_m }
     }
-
     /// From `foot` up, the first depression that, when full, covers ground under the brim.
     #[inline]
     pub fn first_to_cover(&self, foot: DepressionId, height_m: f32) -> DepressionId {

@@ -164,10 +164,10 @@ impl Flooded {
         let size = land.size();
         let mut flow = Raster::filled(size, 0);
         flow.update_rows(&|y, row| {
-            let yields = supply.row_mm(y).zip(self.cover.row(y));
+            let (flow_of, yields) =
+                (supply.flow_in_row(y), supply.row_mm(y).zip(self.cover.row(y)));
             for (flow, ([land_mm, lake_mm], &cover)) in row.iter_mut().zip(yields) {
-                *flow =
-                    supply.flow_of(select_unpredictable(cover == Cover::Lake, lake_mm, land_mm), y);
+                *flow = flow_of(select_unpredictable(cover == Cover::Lake, lake_mm, land_mm));
             }
         });
         let shares = Shares::new(land.frame, settings.runoff, supply.stream);
