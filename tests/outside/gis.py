@@ -135,18 +135,21 @@ def compare_vectors(world: Path) -> None:
 
 
 def main() -> None:
-    for source in [*variants(), *DEMS]:
-        print(source.name, flush=True)
+    sources = [*variants(), *DEMS]
+    for source in sources:
         options = [] if source in DEMS else LAKES_KEPT
         world, run = generate(source.name, "--heightmap", str(source), *options)
         assert run.returncode == 0, run.stderr
-        compare_import(source, world)
-        compare_vectors(world)
+        try:
+            compare_import(source, world)
+            compare_vectors(world)
+        except AssertionError as error:
+            raise AssertionError(source.name) from error
     for source, cause in refusals():
         _, run = generate(source.name, "--heightmap", str(source))
         assert run.returncode == 2 and cause in run.stderr.replace(source.name, ""), source
     compare_vectors(generate("invented", "--size", "200x120", *LAKES_KEPT)[0])
-    print("GDAL agrees")
+    print(f"GDAL agrees on {len(sources)} elevation files")
 
 
 main()

@@ -1,8 +1,6 @@
-#!/usr/bin/env python3
 """Loads an exported area in a real Evennia, and swims it over telnet.
 
-    pip install evennia==5.0.1
-    tests/evennia/swim.py AREA
+    swim.py AREA
 
 The area needs a low bridge over flowing water, and a bank by flowing water. The game is made in
 a temporary folder, and listens on 127.0.0.1 only. THALWEG names the binary, if not on the PATH.
