@@ -58,7 +58,7 @@ pub struct Area {
 
 impl Area {
     /// The most locations that an area may hold.
-    pub const MAX_LOCATIONS: usize = 1_000_000;
+    pub(crate) const MAX_LOCATIONS: usize = 1_000_000;
 
     /// An area of these locations, given in any order, with no items or creatures yet.
     pub fn new(name: impl Into<String>, start: At, mut locations: Vec<Location>) -> Self {
@@ -122,7 +122,7 @@ impl Area {
     }
 
     /// Where one is after taking an exit: swimming to a bridge ends under it.
-    pub fn arrival(&self, exit: Exit) -> Position {
+    pub(crate) fn arrival(&self, exit: Exit) -> Position {
         match exit.way {
             Way::Swim => Position { location: exit.to, in_water: self[exit.to].kind.is_wet() },
             _ => self.footing(exit.to),

@@ -17,7 +17,7 @@ pub struct At {
 
 impl At {
     /// The largest coordinate on any axis.
-    pub const LIMIT: i32 = 999_999;
+    pub(crate) const LIMIT: i32 = 999_999;
 
     /// These coordinates.
     pub const fn new(x: i32, y: i32, z: i32) -> Self {
@@ -25,7 +25,7 @@ impl At {
     }
 
     /// The coordinates, or why an area cannot hold them.
-    pub fn checked(self) -> Result<Self, String> {
+    pub(crate) fn checked(self) -> Result<Self, String> {
         let limit = Self::LIMIT;
         let level = 0..=limit;
         if level.contains(&self.x) && level.contains(&self.y) && (-limit..=limit).contains(&self.z)
@@ -118,7 +118,7 @@ impl Heading {
     }
 
     /// The two main headings that add up to a diagonal one.
-    pub const fn sides(self) -> Option<[Self; 2]> {
+    pub(crate) const fn sides(self) -> Option<[Self; 2]> {
         match self {
             Self::Northeast => Some([Self::North, Self::East]),
             Self::Southeast => Some([Self::South, Self::East]),
@@ -134,7 +134,7 @@ impl Heading {
     }
 
     /// What players type for short.
-    pub const fn abbreviation(self) -> &'static str {
+    pub(crate) const fn abbreviation(self) -> &'static str {
         ["n", "ne", "e", "se", "s", "sw", "w", "nw", "u", "d"][self as usize]
     }
 }

@@ -28,7 +28,7 @@ impl Location {
     }
 
     /// Whether a swimmer may leave by this heading: it is swum, and no current forbids it.
-    pub fn may_swim(&self, heading: Heading) -> bool {
+    pub(crate) fn may_swim(&self, heading: Heading) -> bool {
         let blocks = |water: Water| {
             water.upstream == Upstream::Block && water.current.is_some_and(|only| only != heading)
         };
@@ -114,7 +114,7 @@ impl Water {
     }
 
     /// The exit by which swimmers are carried off.
-    pub fn swept(self) -> Option<Heading> {
+    pub(crate) fn swept(self) -> Option<Heading> {
         self.swept_to.or(self.current)
     }
 }

@@ -16,5 +16,6 @@ pub use coordinates::{At, Heading};
 pub use keyword::Keyword;
 pub use location::{Coast, Depth, Exits, Kind, Location, Terrain, Upstream, Water, Way};
 pub use population::{Habitat, Item, Npc, Placed};
-pub use sectors::{Arms, SECTOR_SIDE, Sector, SectorAt};
+pub(crate) use sectors::SECTOR_SIDE;
+pub use sectors::{Arms, Sector, SectorAt};
 pub use tinted::{Tint, Tinted};

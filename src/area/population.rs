@@ -56,7 +56,7 @@ pub struct Npc {
 
 impl Npc {
     /// The life of a creature that states none.
-    pub const USUAL_LIFE: u16 = 20;
+    pub(crate) const USUAL_LIFE: u16 = 20;
 
     /// A peaceful creature that wanders.
     pub fn new(name: &str, description: &str, habitat: Habitat) -> Self {

@@ -27,7 +27,7 @@ impl At {
 
     /// The heading of the sector that a step enters, if it leaves this one. It is diagonal only
     /// for a step through a corner.
-    pub fn border_crossed(self, heading: Heading) -> Option<Heading> {
+    pub(crate) fn border_crossed(self, heading: Heading) -> Option<Heading> {
         let (here, there) = (self.sector(), self.step(heading).sector());
         At::new(here.x, here.y, 0).towards(At::new(there.x, there.y, 0))
     }
@@ -71,7 +71,7 @@ impl Arms {
     }
 
     /// The glyph of a river with these arms, where a road has the arms `road`.
-    pub fn river_glyph(self, road: Self) -> char {
+    pub(crate) fn river_glyph(self, road: Self) -> char {
         let crosses = |along: u8, across: u8| {
             self.0 != 0 && self.0 & !along == 0 && road.0 & across == across
         };
@@ -124,7 +124,7 @@ pub struct Sector {
 
 impl Sector {
     /// The colour of its glyph.
-    pub fn tint(&self) -> Tint {
+    pub(crate) fn tint(&self) -> Tint {
         match self.glyph {
             '╫' | '╪' => Tint::Plain,
             '▓' => Tint::Red,
@@ -225,7 +225,7 @@ impl Area {
     }
 
     /// Whether Hexagon's world map would draw a river arm for this exit where there is none.
-    pub fn is_false_arm(&self, id: LocationId, exit: Exit) -> bool {
+    pub(crate) fn is_false_arm(&self, id: LocationId, exit: Exit) -> bool {
         let from = &self[id];
         let is_drawn = exit.way == Way::Swim && from.at.z == 0 && from.current().is_some();
         let is_false = |border: Heading| border.is_diagonal() || !self.is_river_line(id, exit);

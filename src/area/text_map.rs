@@ -17,7 +17,7 @@ pub fn world(area: &Area) -> Tinted {
 }
 
 /// The part of the world map around a viewer that fits a terminal, with `@` on their sector.
-pub fn world_around(sectors: &[Sector], viewer: At) -> Tinted {
+pub(crate) fn world_around(sectors: &[Sector], viewer: At) -> Tinted {
     draw_world(sectors, viewer.sector(), (36, 12), Some(viewer.sector()))
 }
 

@@ -36,7 +36,7 @@ impl Tinted {
     }
 
     /// Adds other text, on a line of its own.
-    pub fn push_line(&mut self, other: Self) {
+    pub(crate) fn push_line(&mut self, other: Self) {
         if !self.is_empty() && !other.is_empty() {
             self.push(Tint::Plain, "\n");
         }

@@ -2,10 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use indicatif::HumanCount;
-use serde_json::json;
-use thalweg::{
+use crate::{
     area::{
         At, Keyword, Kind, Upstream,
         cutting::{self, Cut, Extent, Phrasebook, Region, Settings, WaterSettings},
@@ -15,8 +12,11 @@ use thalweg::{
         phrases, world_folder,
     },
 };
+use anyhow::{Result, ensure};
+use indicatif::HumanCount;
+use serde_json::json;
 
-use super::{Console, Outcome};
+use super::{Console, Outcome, open_world::read_world};
 
 /// Cut a playable area for a text game from a world
 #[derive(clap::Args)]
@@ -170,6 +170,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         "{} is a world's folder: give the area one of its own",
         output.display()
     );
+    let settings = args.settings();
+    settings.check()?;
     let phrases = args.phrases.as_deref().map(phrases::read).transpose()?.unwrap_or_default();
     if let (Some(_), Some(first)) = (&args.phrases, phrases.unreplaced().next()) {
         let count = phrases.unreplaced().count();
@@ -177,10 +179,10 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     }
     let writer = AreaWriter::create(output, args.force)?;
     let progress = console.progress(3).with_message("reading");
-    let world = world_folder::read(world)?;
+    let world = read_world(world)?;
     progress.inc(1);
     progress.set_message("cutting");
-    let cut = cutting::cut(&world, &args.settings(), &phrases)?;
+    let cut = cutting::cut(&world, &settings, &phrases)?;
     progress.inc(1);
     progress.set_message("writing");
     writer.finish(&cut.area)?;

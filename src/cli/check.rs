@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::{formats::world_folder, hydro::laws::Law};
 use anyhow::Result;
 use serde_json::json;
-use thalweg::{formats::world_folder, hydro::laws::Law};
 
-use super::{Console, Outcome, check_area};
+use super::{Console, Outcome, check_area, open_world};
 
 /// Prove the laws on a world folder or an area folder
 #[derive(clap::Args)]
@@ -29,6 +29,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     if check_area::is_area(&args.folder) {
         return check_area::run(&args.folder, args.json, console);
     }
+    open_world::admit(&[&args.folder])?;
     let layers = world_folder::read_layers(&args.folder)?;
     let examiner = layers.examiner();
     let verdicts = Law::ALL.map(|law| (law, examiner.prove(law).err()));

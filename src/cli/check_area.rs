@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-use serde_json::{Value, json};
-use thalweg::{
+use crate::{
     area::{
         Keyword,
         laws::{self, Breach, Verdict},
     },
     formats::area_json,
 };
+use anyhow::Result;
+use serde_json::{Value, json};
 
 use super::{Console, Outcome};
 

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use clap::value_parser;
-use serde_json::json;
-use thalweg::{
+use crate::{
     area::At,
     cut::{Course, MAX_STATIONS, Spot},
     formats::{area_json, output::Overwrite, scene, world_folder},
     physics::scene::{Scene, View},
 };
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use serde_json::json;
 
 use super::{
     Console, Outcome,

@@ -2,16 +2,16 @@
 
 use std::{fmt::Display, path::PathBuf};
 
-use anyhow::Result;
-use indicatif::HumanCount;
-use serde::Serialize;
-use thalweg::{
+use crate::{
     formats::{picture_file, world_folder},
     render::difference,
     world::difference::{Change, Difference, LayerChange},
 };
+use anyhow::Result;
+use indicatif::HumanCount;
+use serde::Serialize;
 
-use super::{Console, Outcome};
+use super::{Console, Outcome, open_world};
 
 /// Tell how two worlds differ, with exit status 1 if they do
 #[derive(clap::Args)]
@@ -42,9 +42,14 @@ struct Verdict<'a> {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+    if let Some(path) = &args.output {
+        picture_file::Format::of_pixels(path)?;
+    }
+    open_world::admit(&[&args.a, &args.b])?;
     let (a, b) = (world_folder::read(&args.a)?, world_folder::read(&args.b)?);
     let difference = Difference::between(&a, &b);
     if let Some(path) = &args.output {
+        [&a, &b].iter().try_for_each(|world| picture_file::spare_source(path, &world.config))?;
         let captions = [&args.a, &args.b].map(|folder| folder.to_string_lossy());
         picture_file::save(path, &difference::draw([&a, &b], [&captions[0], &captions[1]])?)?;
     }

@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use clap::ArgGroup;
-use thalweg::{
+use crate::{
     formats::scene,
     physics::{
         Vec2,
@@ -12,6 +10,8 @@ use thalweg::{
         text::{Problem, Value},
     },
 };
+use anyhow::{Context, Result};
+use clap::ArgGroup;
 
 use super::{Console, Outcome, scene::warn};
 

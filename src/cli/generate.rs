@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::{
+    formats::world_folder::{Extent, WorldWriter, load_source},
+    hydro::Phase,
+    world::{Report, Stage, World, expect, names},
+};
 use anyhow::{Error, Result};
 use indicatif::HumanCount;
 use serde::Serialize;
-use thalweg::{
-    formats::world_folder::{Extent, WorldWriter, load_source},
-    hydro::Phase,
-    world::{Report, Stage, World, expect},
-};
 
 use super::{Console, Outcome, memory, recipe::Recipe, stopwatch::Stopwatch};
 
@@ -55,6 +55,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let extent = if args.preview { Extent::Preview } else { Extent::Whole };
     let writer = WorldWriter::create(&args.output, extent, args.force)?;
     let (source, provenance) = load_source(&config, &memory::admit)?;
+    writer.check_source(&provenance)?;
     memory::admit(source.size(&config)).map_err(Error::msg)?;
 
     let world = World::build(config, source, &mut |stage| match stage {
@@ -131,7 +132,8 @@ fn summary(report: &Report) -> String {
     ];
     if let Some(river) = report.longest_rivers.first() {
         lines[2] += &format!(
-            "; the longest is the {}, {} km and {} m³/s",
+            "; the longest is {}{}, {} km and {} m³/s",
+            if names::is_stream(&river.name) { "" } else { "the " },
             river.name,
             figure(river.length_km),
             figure(river.discharge_m3s)

@@ -2,11 +2,11 @@
 
 use std::{io::Write, path::PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use thalweg::formats::{
+use crate::formats::{
     config_template::{self, SCHEMA_FILE},
     output::{OutputFolder, Overwrite},
 };
+use anyhow::{Context, Result, ensure};
 
 use super::{Console, Outcome};
 

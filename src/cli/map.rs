@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::{
+    area::{At, Tint, Tinted, text_map},
+    formats::area_folder,
+};
 use anyhow::Result;
 use serde_json::json;
-use thalweg::{
-    area::{At, Tint, Tinted, text_map},
-    formats::area_json,
-};
 
 use super::{Console, Outcome, open_area::locate, paint::paint};
 
@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let area = area_json::read(&args.area)?.area;
+    let area = area_folder::read(&args.area)?;
     let (title, map) = match args.at {
         Some(at) => {
             let viewer = locate(&area, at)?;

@@ -8,13 +8,12 @@ mod cut;
 mod diff;
 mod edit;
 mod export;
-mod export_area;
-mod export_world;
 mod generate;
 mod init;
 mod map;
 mod memory;
 mod open_area;
+mod open_world;
 mod paint;
 mod play;
 mod playtest;
@@ -26,14 +25,13 @@ mod search;
 mod self_description;
 mod stopwatch;
 
-use std::{io, num::NonZeroU16};
+use std::{io, num::NonZeroU16, process::ExitCode};
 
+use crate::formats::output;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use thalweg::formats::output;
 
-use console::Console;
-pub use console::print_error;
+use console::{Console, print_error};
 
 /// How a command ended, short of an error.
 pub enum Outcome {
@@ -88,8 +86,20 @@ enum Command {
     Schema(self_description::SchemaArgs),
 }
 
-/// Runs the command that the user typed.
-pub fn run() -> Result<Outcome> {
+/// Runs the command that the user typed, and reports its error if it has one.
+pub fn main() -> ExitCode {
+    match run() {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::CheckFailed) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            print_error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run() -> Result<Outcome> {
     let cli = Cli::parse();
     let threads = cli.threads.map_or(0, |threads| threads.get().into());
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
@@ -119,7 +129,7 @@ pub fn run() -> Result<Outcome> {
 }
 
 /// Whether the reader of our output went away, as `head` does.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use thalweg::{
+use crate::{
     area::{Area, At, LocationId, laws},
-    formats::area_json,
+    formats::area_folder,
 };
+use anyhow::{Context, Result, bail};
 
 /// Reads an area that must keep its laws.
 pub fn read_sound(path: &Path) -> Result<Area> {
-    let area = area_json::read(path)?.area;
+    let area = area_folder::read(path)?;
     if let Some((law, breach)) = laws::first_breach(&area) {
         let path = path.display();
         bail!(

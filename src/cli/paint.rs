@@ -5,7 +5,7 @@ use std::{
     io::{self, IsTerminal},
 };
 
-use thalweg::area::{Tint, Tinted};
+use crate::area::{Tint, Tinted};
 
 /// The text as it is printed: in colour on a terminal, unless `NO_COLOR` is set.
 pub fn paint(text: &Tinted) -> String {

@@ -8,15 +8,15 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use anyhow::Result;
-use rustyline::{Config, DefaultEditor, ExternalPrinter, error::ReadlineError};
-use serde::Serialize;
-use thalweg::{
+use crate::{
     area::{At, Tint, Tinted, laws},
-    formats::area_json,
+    formats::area_folder,
     game::Session,
     seed::Seed,
 };
+use anyhow::Result;
+use rustyline::{Config, DefaultEditor, ExternalPrinter, error::ReadlineError};
+use serde::Serialize;
 
 use super::{Console, Outcome, open_area::locate, paint::paint};
 
@@ -51,7 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let area = area_json::read(&args.area)?.area;
+    let area = area_folder::read(&args.area)?;
     if let Some((law, breach)) = laws::first_breach(&area) {
         console.note(format_args!("warning: the area breaks the law \"{law}\": {breach}"));
     }

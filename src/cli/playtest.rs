@@ -2,9 +2,7 @@
 
 use std::{cmp::Reverse, io, path::PathBuf, time::Duration};
 
-use anyhow::Result;
-use serde::Serialize;
-use thalweg::{
+use crate::{
     area::{Area, At, LocationId, Tint, Tinted},
     formats::{output, png},
     game::{
@@ -14,6 +12,8 @@ use thalweg::{
     render::heat_map,
     seed::Seed,
 };
+use anyhow::Result;
+use serde::Serialize;
 
 use super::{Console, Outcome, open_area::read_sound, paint::paint};
 
@@ -50,7 +50,7 @@ pub struct Args {
     top: usize,
 
     /// Draw a heat map into this file
-    #[arg(long, value_name = "FILE", value_parser = super::replaceable::output_name)]
+    #[arg(long, value_name = "FILE", value_parser = super::replaceable::picture)]
     png: Option<PathBuf>,
 
     /// Print every crossing and landing as JSON
@@ -68,7 +68,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     drop(progress);
     if let Some(path) = &args.png {
         let picture = heat_map::draw(&area, &findings, trials);
-        output::write_file(path, |file| png::write(file, &picture))?;
+        output::write_file(path, output::Content::Picture, |file| png::write(file, &picture))?;
     }
     let report = Report::new(&area, &findings, args);
     if args.json {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::{formats::config::ConfigLayers, grid::Size, world::Config};
 use anyhow::{Context, Result, anyhow};
-use thalweg::{formats::config::ConfigLayers, grid::Size, world::Config};
 
 use super::Console;
 
@@ -62,7 +62,10 @@ impl Recipe {
             console.note("note: the config's [rivers] and [lakes] values were set for another grid: delete them to have them scaled again");
         }
         config.world.seed = self.seed.unwrap_or(config.world.seed);
-        config.world.size = self.size.or(config.world.size);
+        // --heightmap overrules the land of a config or a preset, and its size with it.
+        let sets_size = self.set.iter().any(|it| it.trim_start().starts_with("world.size"));
+        let keeps_size = self.heightmap.is_none() || sets_size;
+        config.world.size = self.size.or(config.world.size.filter(|_| keeps_size));
         config.heightmap.file = self.heightmap.clone().or(config.heightmap.file);
         config.terrain.sketch = self.sketch.clone().or(config.terrain.sketch);
         anyhow::ensure!(

@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use thalweg::{
-    formats::{
-        picture_file::{self, Format},
-        world_folder,
-    },
-    render::world::{Animation, Crop, Map, Options, PictureSize, View},
+use crate::{
+    formats::picture_file::{self, Format},
+    render::world::{Animation, Crop, LONGEST_TITLE, Map, Options, PictureSize, View},
     world::{MapSettings, MapStyle},
 };
+use anyhow::{Result, ensure};
 
-use super::{Console, Outcome};
+use super::{Console, Outcome, open_world::read_world};
 
 /// Draw a world at any size, whole or in part
 ///
@@ -49,7 +46,7 @@ pub struct Args {
     style: Option<MapStyle>,
 
     /// A heading for the legend
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", conflicts_with = "no_legend")]
     title: Option<String>,
 
     /// The unit of lines and lettering, in pixels: smaller shows more [default: 1 at size 1024]
@@ -78,11 +75,24 @@ pub struct Args {
 }
 
 impl Args {
+    fn refuse_unused(&self) -> Result<()> {
+        ensure!(self.style.is_none() || self.view == View::Map, "--style is only for --view map");
+        ensure!(
+            !self.labels || matches!(self.view, View::Map | View::Basins),
+            "--labels is only for --view map and --view basins"
+        );
+        ensure!(
+            self.title.as_ref().is_none_or(|title| title.chars().count() <= LONGEST_TITLE),
+            "--title takes up to {LONGEST_TITLE} characters"
+        );
+        Ok(())
+    }
+
     fn options(&self, config: &MapSettings) -> Options {
         let map = MapSettings {
             style: self.style.unwrap_or(config.style),
             labels: (self.labels || self.no_labels).then_some(self.labels).or(config.labels),
-            legend: config.legend && !self.no_legend,
+            legend: (config.legend || self.title.is_some()) && !self.no_legend,
             grid: config.grid && !self.no_grid,
             title: self.title.clone().unwrap_or_else(|| config.title.clone()),
         };
@@ -92,9 +102,11 @@ impl Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+    args.refuse_unused()?;
     let path = &args.output;
     if args.animate { Format::of_animation(path) } else { Format::of(path) }?;
-    let world = world_folder::read(&args.world)?;
+    let world = read_world(&args.world)?;
+    picture_file::spare_source(path, &world.config)?;
     let options = args.options(&world.config.map);
     let (width, height) = if args.animate {
         let animation = Animation::new(&world, &options)?;

@@ -1,16 +1,18 @@
-//! Guards the options whose file is replaced without `--force`.
+//! Parses the options whose file is replaced without `--force`, so that a file that may not be is
+//! refused before the work.
 
 use std::path::PathBuf;
 
-/// Parses the name of a picture or a trace. A slip of the shell's completion must not put one in
-/// the place of something that people edit.
-pub fn output_name(text: &str) -> Result<PathBuf, &'static str> {
-    let name = text.to_lowercase();
-    if [".scene", ".replay", ".toml", "area.json", "report.json"]
-        .iter()
-        .any(|end| name.ends_with(end))
-    {
-        return Err("that is the name of a scene, replay, config, area or report: choose another");
-    }
-    Ok(text.into())
+use crate::formats::output::Content;
+
+pub fn picture(text: &str) -> Result<PathBuf, String> {
+    parse(text, Content::Picture)
+}
+
+pub fn trace(text: &str) -> Result<PathBuf, String> {
+    parse(text, Content::Trace)
+}
+
+fn parse(text: &str, content: Content) -> Result<PathBuf, String> {
+    content.may_go_to(text.as_ref()).map(|()| text.into()).map_err(|error| error.cause)
 }

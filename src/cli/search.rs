@@ -2,10 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use anyhow::{Error, Result, ensure};
-use clap::value_parser;
-use serde::Serialize;
-use thalweg::{
+use crate::{
     formats::{picture_file, world_folder::load_source},
     render::world::{Options, PictureSize, Thumbnail, View, contact_sheet, draw},
     world::{
@@ -13,6 +10,9 @@ use thalweg::{
         search::{self, Condition, Figure, Trial},
     },
 };
+use anyhow::{Error, Result, ensure};
+use clap::value_parser;
+use serde::Serialize;
 
 use super::{Console, Outcome, memory, recipe::Recipe};
 
@@ -84,10 +84,11 @@ struct Figures {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+    let mut config = args.recipe.config(console)?;
     if let Some(path) = &args.output {
         picture_file::Format::of_pixels(path)?;
+        picture_file::spare_source(path, &config)?;
     }
-    let mut config = args.recipe.config(console)?;
     ensure!(
         !config.is_imported(),
         "a heightmap is the same land for every seed: there is nothing to search"

@@ -2,14 +2,14 @@
 
 use std::{io::Write, path::PathBuf};
 
+use crate::formats::{
+    config_template,
+    output::{OutputFolder, Overwrite},
+};
 use anyhow::Result;
 use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
-use thalweg::formats::{
-    config_template,
-    output::{OutputFolder, Overwrite},
-};
 
 use super::{Console, Outcome};
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::grid::{Crs, Frame, Point, Raster};
 pub use biome::Biome;
-pub use ecology::{Wetting, biomes};
+pub(crate) use ecology::{Wetting, biomes};
 
 /// The share of the rain that runs off land in a uniform climate.
 const UNIFORM_RUNOFF: f32 = 0.4;

@@ -13,12 +13,22 @@ use crate::{
 };
 
 /// The picture's name in an area folder.
-pub const PICTURE: &str = "area.png";
+pub(crate) const PICTURE: &str = "area.png";
 const WORLD_MAP: &str = "worldmap.txt";
+
+/// Reads an area's folder, or its `area.json`. The area may break its [laws](crate::area::laws).
+pub fn read(path: &Path) -> Result<Area, FileError> {
+    Ok(area_json::read(path)?.area)
+}
+
+/// Writes an area folder. Only `force` replaces an earlier one, which a designer may have edited.
+pub fn write(folder: &Path, area: &Area, force: bool) -> Result<(), FileError> {
+    AreaWriter::create(folder, force)?.finish(area)
+}
 
 /// An area folder that is known to be free to write.
 #[derive(Debug)]
-pub struct AreaWriter(OutputFolder);
+pub(crate) struct AreaWriter(OutputFolder);
 
 impl AreaWriter {
     /// Fails if a file would be overwritten without `force`: a designer may have edited it.

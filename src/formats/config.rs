@@ -6,7 +6,7 @@ use toml::{Table, Value, de::DeTable};
 
 use super::{
     FileError, InFile,
-    text::{SETTINGS_LIMIT_MIB, read_text},
+    text::{SETTINGS_LIMIT_MIB, fault_at, read_text},
 };
 use crate::world::{Config, ConfigError, config::PRESETS};
 
@@ -37,13 +37,7 @@ impl ConfigLayers {
     pub fn file(&mut self, path: &Path) -> Result<(), FileError> {
         let text = read_text(path, SETTINGS_LIMIT_MIB)?;
         let at = |offset: Option<usize>, cause: &dyn std::fmt::Display| match offset {
-            Some(offset) => {
-                let line = 1 + text.as_bytes()[..offset.min(text.len())]
-                    .iter()
-                    .filter(|&&byte| byte == b'\n')
-                    .count();
-                FileError::new(path, format!("line {line}: {cause}"))
-            }
+            Some(offset) => fault_at(path, &text, offset, cause),
             None => FileError::new(path, cause),
         };
         let mut table: Table = text.parse().map_err(|error: toml::de::Error| {
@@ -55,6 +49,7 @@ impl ConfigLayers {
         for (section, key) in [("heightmap", "file"), ("terrain", "sketch")] {
             if let Some(Value::String(file)) =
                 table.get_mut(section).and_then(|section| section.get_mut(key))
+                && !file.is_empty()
             {
                 *file = path.with_file_name("").join(&*file).to_string_lossy().into_owned();
             }
@@ -116,7 +111,7 @@ pub fn read(path: &Path) -> Result<Config, FileError> {
 }
 
 /// The files that a config takes its land from.
-pub fn source_path(config: &mut Config) -> Option<&mut PathBuf> {
+pub(super) fn source_path(config: &mut Config) -> Option<&mut PathBuf> {
     config.heightmap.file.as_mut().or(config.terrain.sketch.as_mut())
 }
 

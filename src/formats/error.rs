@@ -17,7 +17,7 @@ pub struct FileError {
 
 impl FileError {
     /// An error in the file at `path`.
-    pub fn new(path: &Path, cause: impl Display) -> Self {
+    pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
         Self { path: path.to_owned(), cause: cause.to_string() }
     }
 }

@@ -1,26 +1,35 @@
-//! Reading and writing files, one module a format.
+//! Reading and writing files.
 
 pub mod area_folder;
+#[doc(hidden)]
 pub mod area_json;
 pub mod config;
-pub mod config_template;
-pub mod engine;
+pub(crate) mod config_template;
+mod content;
+mod engine;
 mod error;
+pub mod export;
+#[doc(hidden)]
 pub mod geojson;
+#[doc(hidden)]
 pub mod geotiff;
-pub mod gltf;
+mod gltf;
 pub mod heightmap;
-pub mod mud;
-pub mod output;
+mod mud;
+pub(crate) mod output;
 pub mod phrases;
 pub mod picture_file;
+#[doc(hidden)]
 pub mod png;
+#[doc(hidden)]
 pub mod scene;
 pub mod sketch;
+#[doc(hidden)]
 pub mod svg;
-pub mod text;
-pub mod tiled;
-pub mod viewer;
+pub(crate) mod text;
+mod tiled;
+mod viewer;
 pub mod world_folder;
 
-pub use error::{FileError, InFile};
+pub use error::FileError;
+pub(crate) use error::InFile;

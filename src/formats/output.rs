@@ -13,6 +13,7 @@ use std::{
 
 use tempfile::TempDir;
 
+pub use super::content::Content;
 use super::{FileError, InFile};
 
 /// Also held while files move into place, so that an interrupt waits for the move to end.
@@ -31,11 +32,13 @@ pub fn abandon_and_exit(status: i32) -> ! {
     std::process::exit(status)
 }
 
-/// Writes one file that the user named, replacing any that is there.
+/// Writes one file that the user named, replacing one that `content` may replace.
 pub fn write_file(
     path: &Path,
+    content: Content,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), FileError> {
+    content.may_go_to(path)?;
     // Renaming would replace a device such as /dev/stdout instead of writing to it.
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         let mut device = BufWriter::new(File::create(path).in_file(path)?);
@@ -114,7 +117,7 @@ impl OutputFolder {
     pub fn check(&self, name: impl AsRef<Path>) -> Result<(), FileError> {
         let name = name.as_ref();
         let path = self.destination.join(name);
-        if !name.components().all(|part| matches!(part, Component::Normal(_))) {
+        if !stays_inside(name) {
             return Err(FileError::new(&path, "would lie outside the output folder"));
         }
         match fs::symlink_metadata(&path) {
@@ -155,9 +158,18 @@ impl OutputFolder {
         Ok(())
     }
 
-    /// Marks a file of earlier output, to be removed by the commit.
+    /// The files written so far.
+    pub fn names(&self) -> BTreeSet<PathBuf> {
+        lock(&self.written).clone()
+    }
+
+    /// Marks a file of earlier output, for the commit to remove unless it is written again. The
+    /// name may come from a file, so one that leads out of the folder is passed over.
     pub fn remove(&mut self, name: impl AsRef<Path>) {
-        self.outdated.push(self.destination.join(name));
+        let name = name.as_ref();
+        if stays_inside(name) && !lock(&self.written).contains(name) {
+            self.outdated.push(self.destination.join(name));
+        }
     }
 
     /// Moves the files into place. `marker` is the one that makes the folder count as finished:
@@ -193,6 +205,10 @@ impl Drop for OutputFolder {
     fn drop(&mut self) {
         lock(&SCRATCH_FOLDERS).retain(|folder| folder != self.scratch.path());
     }
+}
+
+fn stays_inside(name: &Path) -> bool {
+    name.components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn create_parent(path: &Path) -> io::Result<()> {

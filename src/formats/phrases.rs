@@ -9,17 +9,14 @@ use toml::{
 
 use super::{
     FileError,
-    text::{SETTINGS_LIMIT_MIB, read_text},
+    text::{SETTINGS_LIMIT_MIB, fault_at, read_text},
 };
 use crate::area::cutting::Phrasebook;
 
 /// The English phrases, with those of a file in place of theirs.
 pub fn read(path: &Path) -> Result<Phrasebook, FileError> {
     let text = read_text(path, SETTINGS_LIMIT_MIB)?;
-    let refuse = |offset: usize, cause: &dyn std::fmt::Display| {
-        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        FileError::new(path, format!("line {line}: {cause}"))
-    };
+    let refuse = |offset, cause: &dyn std::fmt::Display| fault_at(path, &text, offset, cause);
     let sections = DeTable::parse(&text)
         .map_err(|error| refuse(error.span().map_or(0, |span| span.start), &error.message()))?;
     let mut book = Phrasebook::default();

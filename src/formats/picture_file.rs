@@ -1,16 +1,24 @@
 //! Saving a picture in the format that its file's name asks for.
 
 use std::{
+    fs,
     io::{self, Write},
     path::Path,
 };
 
 use image::codecs::jpeg::JpegEncoder;
 
-use super::{FileError, output, png, svg};
-use crate::render::{
-    Picture,
-    world::{Animation, Map},
+use super::{
+    FileError,
+    output::{self, Content},
+    png, svg,
+};
+use crate::{
+    render::{
+        Picture,
+        world::{Animation, Map},
+    },
+    world::Config,
 };
 
 const JPEG_QUALITY: u8 = 88;
@@ -19,7 +27,7 @@ const MOST_PIXELS_AT_ONCE: u64 = 1 << 28;
 
 /// A format for pictures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub(crate) enum Format {
     /// Exact pixels.
     Png,
     /// Nearly the same pixels in a much smaller file.
@@ -62,7 +70,7 @@ pub fn save_map(path: &Path, map: &Map, progress: impl Fn(u32)) -> Result<(), Fi
         admit_at_once(path, map.dimensions())?;
     }
     let strips = map.strips().inspect(|strip| progress(strip.height()));
-    output::write_file(path, |out| match format {
+    output::write_file(path, Content::Picture, |out| match format {
         Format::Png => png::write_strips(out, map.dimensions(), strips),
         Format::Jpeg => write_jpeg(out, &map.picture()),
         Format::Svg => svg::write(out, map),
@@ -70,7 +78,7 @@ pub fn save_map(path: &Path, map: &Map, progress: impl Fn(u32)) -> Result<(), Fi
 }
 
 /// Draws and saves an animation, and calls `progress` after each frame.
-pub fn save_animation(
+pub(crate) fn save_animation(
     path: &Path,
     animation: Animation,
     progress: impl Fn(),
@@ -79,16 +87,27 @@ pub fn save_animation(
     let dimensions = animation.dimensions();
     admit_at_once(path, dimensions)?;
     let frames = animation.frames().inspect(|_| progress()).map(|it| it.map_err(io::Error::other));
-    output::write_file(path, |out| png::write_animation(out, dimensions, frames))
+    output::write_file(path, Content::Picture, |out| png::write_animation(out, dimensions, frames))
 }
 
 /// Saves a picture that has only pixels.
 pub fn save(path: &Path, picture: &Picture) -> Result<(), FileError> {
     let format = Format::of_pixels(path)?;
-    output::write_file(path, |out| match format {
+    output::write_file(path, Content::Picture, |out| match format {
         Format::Jpeg => write_jpeg(out, picture),
         _ => png::write(out, picture),
     })
+}
+
+/// Refuses a picture that would take the place of the heightmap or sketch behind it.
+pub(crate) fn spare_source(path: &Path, config: &Config) -> Result<(), FileError> {
+    let source = config.heightmap.file.as_ref().or(config.terrain.sketch.as_ref());
+    match (source.map(fs::canonicalize), fs::canonicalize(path)) {
+        (Some(Ok(source)), Ok(picture)) if source == picture => {
+            Err(FileError::new(path, "is what the land is made from: choose another name"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn admit_at_once(path: &Path, (width, height): (u32, u32)) -> Result<(), FileError> {

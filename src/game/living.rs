@@ -146,7 +146,7 @@ impl Living {
     }
 
     /// The exits that it takes without the swim skill.
-    pub fn gait(&self) -> Gait {
+    pub(crate) fn gait(&self) -> Gait {
         match self.role {
             Role::Player if self.is_alive() => Gait::Walker,
             Role::Npc { habitat: Habitat::Land, .. } => Gait::Walker,

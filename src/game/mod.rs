@@ -2,15 +2,17 @@
 //!
 //! A [`Game`] takes [`Command`]s and gives [`Event`]s. It has no I/O, draws all chance from its
 //! seed, and keeps its own clock, which moves only when told to. A [`Session`] puts words on both
-//! ends, and [`playtest`] plays an area thousands of times.
+//! ends.
 
 mod clock;
 mod command;
 mod event;
 mod living;
+#[doc(hidden)]
 pub mod odds;
+#[doc(hidden)]
 pub mod path;
-pub mod playtest;
+pub(crate) mod playtest;
 mod rules;
 mod session;
 mod state;

@@ -37,7 +37,7 @@ pub struct Thing {
 
 impl Thing {
     /// Whether things can be put into it.
-    pub const fn is_container(&self) -> bool {
+    pub(crate) const fn is_container(&self) -> bool {
         self.item.contents.is_some()
     }
 }

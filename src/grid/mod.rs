@@ -11,11 +11,12 @@ mod raster;
 mod resample;
 mod size;
 
+#[doc(hidden)]
 pub use clearance::clearance;
 pub use direction::Direction;
 pub use frame::{Crs, Frame, GeoKeys, Placement};
 pub use holes::fill_holes;
 pub use point::Point;
 pub use raster::Raster;
-pub use resample::smoothstep;
+pub(crate) use resample::smoothstep;
 pub use size::{Cell, Size, SizeError};

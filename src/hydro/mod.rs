@@ -30,7 +30,8 @@ pub use land::Land;
 pub use rivers::{
     Drop, DropKind, Hydraulics, Mouth, Reach, ReachId, River, RiverId, RiverNetwork, Vertex,
 };
-pub use supply::{MAX_LOSS_MM, MAX_RAIN_MM, Weather};
+pub use supply::Weather;
+pub(crate) use supply::{MAX_LOSS_MM, MAX_RAIN_MM};
 pub use water::{Cover, Water};
 
 use carve::{CarveSettings, Cut};

@@ -45,7 +45,7 @@ pub use water::{Column, Droplet, DropletKind, MAX_DROPLETS, Region, Surface};
 pub const FRAMES_PER_SECOND: u32 = 60;
 
 /// The longest run that the command line and replays take: an hour.
-pub const MAX_FRAMES: u64 = 3600 * FRAMES_PER_SECOND as u64;
+pub(crate) const MAX_FRAMES: u64 = 3600 * FRAMES_PER_SECOND as u64;
 
 const TICKS_PER_FRAME: u32 = 2;
 const TICK_S: f32 = 1.0 / (FRAMES_PER_SECOND * TICKS_PER_FRAME) as f32;

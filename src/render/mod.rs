@@ -1,12 +1,14 @@
-//! Pictures of worlds, areas and scenes.
+//! Pictures of worlds and scenes.
 
+#[doc(hidden)]
 pub mod area;
 pub(crate) mod colour;
-pub mod difference;
+pub(crate) mod difference;
 pub(crate) mod drawing;
-pub mod heat_map;
+pub(crate) mod heat_map;
 mod picture;
 pub mod scene;
+#[doc(hidden)]
 pub mod text;
 pub mod world;
 

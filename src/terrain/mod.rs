@@ -16,6 +16,7 @@ mod stream_power;
 pub use placed::{Placed, PlacedLake, PlacedRange, PlacedRiver};
 pub use settings::{Shape, TerrainSettings};
 pub use sketch::{Paint, Sketch};
+#[doc(hidden)]
 pub use stream_power::erode_once;
 
 use crate::{

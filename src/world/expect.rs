@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ConfigError, Report, search::Figure};
 
-/// Bounds, by the name of their [`Figure`].
+/// Bounds, by the name of their figure.
 pub type Expectations = BTreeMap<String, Bounds>;
 
 /// The least and the most that a figure may be.
@@ -24,7 +24,7 @@ pub struct Bounds {
 
 /// A figure outside its bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Miss {
+pub(crate) struct Miss {
     /// The figure's name.
     pub figure: &'static str,
     /// What it is.
@@ -46,7 +46,7 @@ impl fmt::Display for Miss {
 }
 
 /// Which of a valid config's expectations a report misses.
-pub fn misses(expectations: &Expectations, report: &Report) -> Vec<Miss> {
+pub(crate) fn misses(expectations: &Expectations, report: &Report) -> Vec<Miss> {
     let miss = |(name, &bounds): (&String, &Bounds)| {
         let figure: Figure = name.parse().ok()?;
         let found = figure.of(report);

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Config;
+
 /// The look of a map.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
@@ -34,6 +36,13 @@ pub struct MapSettings {
     pub grid: bool,
     /// A heading for the legend.
     pub title: String,
+}
+
+impl MapSettings {
+    /// Whether a world's invented names are shown. On real land they would mislead.
+    pub(crate) fn shows_names(&self, config: &Config) -> bool {
+        self.labels.unwrap_or(!config.is_imported())
+    }
 }
 
 impl Default for MapSettings {

@@ -2,14 +2,15 @@
 
 mod author;
 pub mod config;
-pub mod difference;
-pub mod expect;
+pub(crate) mod difference;
+pub(crate) mod expect;
 mod map_settings;
+#[doc(hidden)]
 pub mod names;
 mod pipeline;
 mod places;
 pub mod report;
-pub mod search;
+pub(crate) mod search;
 
 use crate::{
     climate::{Biome, Climate},
@@ -17,6 +18,7 @@ use crate::{
     hydro::{Lake, RiverNetwork, Water},
 };
 pub use config::{Config, ConfigError};
+pub use expect::{Bounds, Expectations};
 pub use map_settings::{MapSettings, MapStyle};
 pub(crate) use pipeline::lakes_and_rivers;
 pub use pipeline::{Source, Stage};

@@ -120,7 +120,7 @@ fn rounded(value: impl Into<f64>) -> f64 {
 
 impl Report {
     /// The version of the world folder that this release writes.
-    pub const FORMAT: u32 = 1;
+    pub(crate) const FORMAT: u32 = 1;
 
     /// Measures a world. What only the reader and the writer of files know is left empty.
     pub fn of(world: &World) -> Self {

@@ -37,6 +37,8 @@ fn it_refuses_bad_requests_and_keeps_edits() {
         ("world --size 2000x2000 -o new", "million locations"),
         ("world --size 1 -o new", "2 to 32768 locations"),
         ("world --deep-m NaN -o new", "a number from 0"),
+        ("world --strong-ms 2 -o new", "above strength 3 at 1.6"),
+        ("world --name= -o new", "the name is empty"),
         ("world -o world", "is a world's folder"),
         ("nowhere -o new", "nowhere"),
     ] {
@@ -73,5 +75,36 @@ fn it_takes_phrases_from_a_file() {
         sandbox.write("bad.toml", text);
         let refusal = sandbox.refusal("area world --phrases bad.toml -o bad");
         assert!(refusal.contains(&format!("bad.toml: {cause}")), "{refusal}");
+    }
+}
+
+#[test]
+fn a_forced_export_of_a_smaller_area_leaves_no_room_of_the_larger() {
+    let sandbox = with_world();
+    let export = |size: usize| {
+        sandbox.run(&format!("area world --size {size} --force -o vale"));
+        let report = sandbox.run("export vale --to hexagon --force --json -o mud");
+        serde_json::from_str::<serde_json::Value>(&report).unwrap()["rooms"].as_u64().unwrap()
+    };
+    let larger = export(50);
+    sandbox.write("mud/rooms/inn.c", "mine");
+    let smaller = export(12);
+    assert!(larger > 500 && smaller < 100);
+    assert_eq!(fs::read_dir(sandbox.path("mud/rooms")).unwrap().count() as u64, smaller + 1);
+    assert_eq!(fs::read_dir(sandbox.path("mud/import")).unwrap().count(), 1);
+    assert_eq!(sandbox.read("mud/rooms/inn.c"), "mine");
+}
+
+#[test]
+fn a_picture_replaces_only_a_picture() {
+    let sandbox = with_world();
+    sandbox.run("area world --size 20 -o vale");
+    let map = sandbox.read("vale/worldmap.txt");
+    assert!(sandbox.refusal("playtest vale --png vale/worldmap.txt").contains("holds no picture"));
+    assert_eq!(sandbox.read("vale/worldmap.txt"), map);
+    sandbox.write("heat.png", "old");
+    for name in ["heat.png", "heat", "heat"] {
+        sandbox.run(&format!("playtest vale --trials 1 --png {name}"));
+        assert!(fs::read(sandbox.path(name)).unwrap().starts_with(b"\x89PNG"));
     }
 }

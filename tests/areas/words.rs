@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use thalweg::area::{
-    Heading, Terrain,
-    cutting::{self, Phrasebook, Settings},
+use thalweg::{
+    area::{
+        Heading, Terrain,
+        cutting::{self, Phrasebook, Settings},
+    },
+    world::{Gazetteer, Place},
 };
 
 use crate::worlds::{GENERATED, cut, flowing, sized};
@@ -85,4 +88,20 @@ fn faulty_phrases_are_explained() {
     assert!(refusal("water", "slow", &["a}"]).contains("closes nothing"));
     assert!(refusal("water", "slow", &[]).contains("has no phrase"));
     assert!(refusal("item", "tool", &["a [spade:|hoe]"]).contains("needs a colon"));
+}
+
+#[test]
+fn a_creek_takes_no_article() {
+    let mut phrases = Phrasebook::default();
+    let phrase = "The {river}, by the {river}, the young {river}, bathe {river}.";
+    phrases.replace("name", "area_river", &[phrase]).unwrap();
+    for (name, expected) in [
+        ("Sela", "The Sela, by the Sela, the young Sela, bathe Sela."),
+        ("Sela Creek", "Sela Creek, by Sela Creek, the young Sela Creek, bathe Sela Creek."),
+    ] {
+        let mut world = GENERATED[0].clone();
+        let renamed = |place: &Place| Place { name: name.into(), ..place.clone() };
+        world.names = Gazetteer::new(world.names.places().iter().map(renamed).collect());
+        assert_eq!(cutting::cut(&world, &sized("20"), &phrases).unwrap().area.name, expected);
+    }
 }

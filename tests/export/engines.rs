@@ -268,3 +268,38 @@ fn every_format_gives_the_same_bytes_on_any_number_of_threads() {
         }
     }
 }
+
+#[test]
+fn a_dam_is_cut_or_holds_a_lake_and_the_water_never_rises_downstream() {
+    let dammed =
+        |x: f64, y: f64| 20.0 - x + (y - 2.0).abs() * 9.0 + if x == 5.0 { 3.0 } else { 0.0 };
+    for (method, is_cut) in [("least-cost", true), ("none", false)] {
+        let options = format!("--set carve.method={method} --set lakes.min_area_km2=0");
+        let sandbox = world_of([9, 5], &options, dammed);
+        for engine in ENGINES {
+            export(&sandbox, engine, "");
+            let [ground, water] = ["height", "water"].map(|it| Imported::new(&sandbox, engine, it));
+            assert_eq!(ground.at(5.0, 2.0) < 16.1, is_cut, "{engine} with {method}");
+            assert!(is_cut || (water.at(4.0, 2.0) - 18.0).abs() < 0.01, "{engine}");
+            let top = |x: u8| ground.at(x.into(), 2.0).max(water.at(x.into(), 2.0));
+            let tops = [1, 2, 3, 4, 5, 6, 7, 8].map(top);
+            assert!(tops.is_sorted_by(|a, b| b - a < 0.02), "{engine} with {method}: {tops:?}");
+        }
+    }
+}
+
+#[test]
+fn a_forced_export_removes_the_earlier_tiles_and_nothing_else() {
+    let sandbox = valley();
+    export(&sandbox, "unity", "--tiles 2");
+    sandbox.write("unity/height_old.raw", "mine");
+    sandbox.write("kept.txt", "mine");
+    sandbox.write("unity/.terrain-files", sandbox.read("unity/.terrain-files") + "../kept.txt\n");
+    export(&sandbox, "unity", "");
+    let names = fs::read_dir(sandbox.path("unity")).unwrap().map(|file| file.unwrap().file_name());
+    let mut heights: Vec<_> =
+        names.filter(|it| it.to_string_lossy().starts_with("height")).collect();
+    heights.sort();
+    assert_eq!(heights, ["height.raw", "height_old.raw"]);
+    assert_eq!(sandbox.read("kept.txt"), "mine");
+}

@@ -3,6 +3,7 @@
 mod ascii_grid;
 #[path = "../common/mod.rs"]
 mod common;
+mod encodings;
 mod fuzz;
 mod geotiff;
 mod holes;

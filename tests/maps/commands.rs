@@ -48,6 +48,9 @@ fn bad_requests_are_refused_and_lose_nothing() {
         ("render world --size 0 -o old.png", "1 to 32768"),
         ("render world --size 30000 -o map.svg", "16384x16384"),
         ("render world --pen NaN -o old.png", "give 0.5 to 64"),
+        ("render world --view flow --style atlas -o old.png", "only for --view map"),
+        ("render world --view rain --labels -o old.png", "only for --view map and"),
+        ("render world --title Vale --no-legend -o old.png", "cannot be used with"),
         ("render nowhere -o old.png", "nowhere"),
         ("search --where lakez>1", "choose from land_share"),
         ("search --where lakes", "'lakes>=5'"),
@@ -94,4 +97,32 @@ fn a_search_that_finds_nothing_says_how_near_it_came() {
     let message = String::from_utf8_lossy(&done.get_output().stderr).into_owned();
     assert!(message.contains("land_share>1.5: met by 0; the figure ran from 0."), "{message}");
     assert!(!sandbox.path("sheet.png").exists());
+}
+
+#[test]
+fn a_title_shows_where_the_config_or_the_size_leaves_out_the_legend() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --size 64x48 --set map.legend=false -o world");
+    for size in [800, 300] {
+        sandbox.run(&format!("render world --title Valedom --size {size} -o map.svg"));
+        assert!(sandbox.read("map.svg").contains("Valedom"), "{size}");
+    }
+}
+
+#[test]
+fn no_picture_replaces_the_sketch_that_it_comes_from() {
+    let sandbox = Sandbox::new();
+    let sketch = include_bytes!("../../samples/sketch.png");
+    sandbox.write("sketch.png", sketch);
+    sandbox.run("generate --sketch sketch.png --size 32 -o world");
+    for arguments in [
+        "search --sketch sketch.png --count 1 -o ./sketch.png",
+        "render world -o world/source/sketch.png",
+        "diff world world -o world/source/sketch.png",
+    ] {
+        assert!(sandbox.refusal(arguments).contains("the land is made from"), "{arguments}");
+    }
+    for name in ["sketch.png", "world/source/sketch.png"] {
+        assert!(fs::read(sandbox.path(name)).unwrap() == sketch);
+    }
 }

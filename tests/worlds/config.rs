@@ -31,6 +31,7 @@ fn a_bad_config_gets_its_line_and_its_fix() {
             "line 2: runoff.exponent: found string \"steep\", expected a number",
         ),
         ("[world]\nsize = 40000", "line 2: world.size: 40000 × 40000 cells is outside the limits"),
+        ("[terrain]\nsketch = ''", "line 2: terrain.sketch: is empty"),
         ("[[world]]\nseed = 1", "world: is one section"),
         (
             "[[place.lake]]\nat = [0.5, 0.5]\n[[place.lake]]\nat = [50, 50]",
@@ -52,6 +53,7 @@ fn bad_flags_name_the_key() {
         ("--set carve.metod=none", "did you mean `method`?"),
         ("--set carve.method", "section.key=value"),
         ("--set rivers.stream_m3s=5 --set rivers.river_m3s=1", "rivers.river_m3s"),
+        ("--set heightmap.file=", "heightmap.file: is empty"),
         ("--preset fiords", "fjords"),
         ("--size 1", "2 to 32768"),
         ("--heightmap missing.png", "missing.png"),
@@ -102,4 +104,25 @@ fn the_continent_preset_is_the_default() {
     let mut default = Config::default();
     default.climate.latitude_deg = Some(42.0);
     assert_eq!(preset("continent", &[]), default);
+}
+
+#[test]
+fn a_size_beside_a_heightmap_must_be_its_own() {
+    let sandbox = Sandbox::new();
+    sandbox.write("valley.asc", valley());
+    sandbox.write("c.toml", "world.size = 64\nheightmap.file = 'valley.asc'");
+    for recipe in ["c.toml", "--heightmap valley.asc --set world.size=64"] {
+        let message = sandbox.refusal(&format!("generate {recipe} -o world"));
+        assert!(message.contains("has 24x13 cells") && message.contains("world.size"), "{message}");
+    }
+    sandbox.run("generate c.toml --set world.size=24x13 -o world");
+    sandbox.run("generate c.toml --heightmap valley.asc -o world");
+}
+
+#[test]
+fn a_config_may_be_utf_16() {
+    let sandbox = Sandbox::new();
+    let units = "\u{feff}map.title = 'Ñandú'".encode_utf16();
+    sandbox.write("c.toml", units.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(config::read(&sandbox.path("c.toml")).unwrap().map.title, "Ñandú");
 }

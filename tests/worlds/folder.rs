@@ -109,7 +109,8 @@ fn a_file_that_is_not_ours_stops_the_run_unless_forced() {
         let sandbox = with_valley();
         sandbox.write(&format!("out/{name}"), "mine");
         let before = files(&sandbox.path(""));
-        let message = sandbox.refusal("generate --heightmap valley.asc -o out");
+        // The work itself would fail on this name, so the file must be found before it.
+        let message = sandbox.refusal("generate --heightmap valley.asc --set rename.X=Y -o out");
         assert!(message.contains(name) && message.contains("--force"), "{message}");
         assert!(files(&sandbox.path("")) == before);
         sandbox.run("generate --heightmap valley.asc -o out --force");

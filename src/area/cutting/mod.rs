@@ -59,6 +59,9 @@ pub struct Dropped {
 /// Why no area could be cut.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CutError {
+    /// The settings make no sense.
+    #[error("{0}")]
+    Settings(String),
     /// The region is not within the world.
     #[error("the region {0} does not fit in the world's {1} cells: X,Y is its north-west cell")]
     OutsideWorld(Region, crate::grid::Size),
@@ -84,6 +87,7 @@ pub enum CutError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn cut(world: &World, settings: &Settings, phrases: &Phrasebook) -> Result<Cut, CutError> {
+    settings.check()?;
     let layout = Layout::new(&world.frame, settings.region, settings.extent)?;
     let mut plan = Plan::new(world, settings, layout);
     shores::tidy(&mut plan);

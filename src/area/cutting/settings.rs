@@ -1,6 +1,6 @@
 //! What a designer can choose.
 
-use super::{Extent, Region};
+use super::{CutError, Extent, Region};
 
 /// How to cut an area.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +31,23 @@ pub struct Settings {
     pub gorge_slope: f32,
     /// From the physics to the water of a location.
     pub water: WaterSettings,
+}
+
+impl Settings {
+    /// Refuses settings that no world could make sense of.
+    pub(crate) fn check(&self) -> Result<(), CutError> {
+        let WaterSettings { strong_ms, rapids_ms, .. } = self.water;
+        if strong_ms > rapids_ms {
+            return Err(CutError::Settings(format!(
+                "strength 2 would start at {strong_ms} m/s, above strength 3 at {rapids_ms}: lower \
+                 --strong-ms, or raise --rapids-ms"
+            )));
+        }
+        if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
+            return Err(CutError::Settings("the name is empty: give one, or no --name".into()));
+        }
+        Ok(())
+    }
 }
 
 impl Default for Settings {

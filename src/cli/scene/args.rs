@@ -2,13 +2,13 @@
 
 use std::{fs, path::PathBuf};
 
-use anyhow::{Result, ensure};
-use thalweg::{
+use crate::{
     formats::{output::Overwrite, scene},
     grid::Size,
     physics::{FRAMES_PER_SECOND, MAX_FRAMES},
     render::scene::{Effect, Effects},
 };
+use anyhow::{Result, ensure};
 
 const MAX_SIDE_PX: usize = 8192;
 
@@ -30,7 +30,7 @@ pub struct Args {
     pub seconds: Option<f64>,
 
     /// Write a JSON line for each frame
-    #[arg(long, value_name = "FILE", value_parser = crate::cli::replaceable::output_name)]
+    #[arg(long, value_name = "FILE", value_parser = crate::cli::replaceable::trace)]
     pub trace: Option<PathBuf>,
 
     /// Print the result as JSON
@@ -62,7 +62,7 @@ pub struct Args {
     pub force: bool,
 
     /// Draw the last frame
-    #[arg(long, value_name = "FILE", value_parser = crate::cli::replaceable::output_name, help_heading = "Pictures")]
+    #[arg(long, value_name = "FILE", value_parser = crate::cli::replaceable::picture, help_heading = "Pictures")]
     pub png: Option<PathBuf>,
 
     /// Draw the run as an animated PNG

@@ -2,13 +2,13 @@
 
 use std::{hint::black_box, time::Instant};
 
-use anyhow::Result;
 #[cfg(feature = "gpu")]
-use thalweg::render::scene::Gpu;
-use thalweg::render::{
+use crate::render::scene::Gpu;
+use crate::render::{
     Picture,
     scene::{Drawing, rasterize},
 };
+use anyhow::Result;
 
 #[cfg(not(feature = "gpu"))]
 pub const NO_GPU_FEATURE: &str = "this thalweg was built without --gpu and --window: \

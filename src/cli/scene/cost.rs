@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
-use serde::Serialize;
-use thalweg::{
+use crate::{
     physics::{Replay, Simulation, scene::Scene},
     render::scene::{Artist, Drawing, Effect},
 };
+use anyhow::Result;
+use serde::Serialize;
 
 use super::{Args, Backend, Console, Film, Outcome, backend::milliseconds_since};
 

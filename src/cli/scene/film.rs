@@ -5,7 +5,7 @@ use std::{io, path::Path};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use thalweg::{
+use crate::{
     formats::{
         output::{self, OutputFolder, Overwrite},
         png,
@@ -82,7 +82,7 @@ impl<'a> Film<'a> {
 
     pub fn write_still(&self, path: &Path, backend: &mut Backend) -> Result<()> {
         let picture = self.picture(&Artist::new(&self.simulation), self.args.effects(), backend)?;
-        Ok(output::write_file(path, |out| png::write(out, &picture))?)
+        Ok(output::write_file(path, output::Content::Picture, |out| png::write(out, &picture))?)
     }
 
     /// Writes `EFFECT-on.png` and `EFFECT-off.png`, which differ in that effect alone.
@@ -113,7 +113,7 @@ impl<'a> Film<'a> {
         let pictures = (self.frames - first) / u64::from(stride) + 1;
         let (artist, progress) = (Artist::new(&self.simulation), console.progress(pictures));
         progress.set_message("drawing");
-        Ok(output::write_file(path, |out| {
+        Ok(output::write_file(path, output::Content::Picture, |out| {
             let delay_s = (1, self.args.fps as u16);
             let mut animation = Animation::start(out, self.args.size, pictures as u32, delay_s)?;
             for frame in (first..=self.frames).step_by(stride as usize) {

@@ -17,14 +17,14 @@ use std::{
     path::Path,
 };
 
-use anyhow::Result;
-use thalweg::{
+use crate::{
     formats::{
         output::{self, Overwrite},
         scene::{self, replay, trace},
     },
     physics::{Replay, Simulation, scene::Scene, text::Problem},
 };
+use anyhow::Result;
 
 use super::{Console, Outcome};
 pub use args::Args;
@@ -77,7 +77,7 @@ fn settle_keys(args: &Args, console: &Console) -> Result<(Scene, Replay)> {
 /// A closed pipe is passed on as it is, so that it ends the command quietly.
 fn write_trace(path: &Path, film: &mut Film) -> Result<()> {
     let mut failure = None;
-    let written = output::write_file(path, |out| {
+    let written = output::write_file(path, output::Content::Trace, |out| {
         while film.advance() {
             let frame = trace::Frame::of(film.simulation());
             frame.write(&mut *out).inspect_err(|error| failure = Some(error.kind()))?;

@@ -1,10 +1,10 @@
 //! Who holds the keys, other than a person.
 
-use anyhow::{Context, Result};
-use thalweg::{
+use crate::{
     formats::scene::replay,
     physics::{Bot, Controls, FRAMES_PER_SECOND, Replay, Simulation, scene::Scene},
 };
+use anyhow::{Context, Result};
 
 use super::{Args, Console};
 

@@ -2,11 +2,11 @@
 
 use std::io;
 
-use serde::Serialize;
-use thalweg::{
+use crate::{
     formats::scene::trace,
     physics::{Simulation, Tally, text::excerpt},
 };
+use serde::Serialize;
 
 use super::Console;
 

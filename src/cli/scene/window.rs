@@ -7,11 +7,11 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use anyhow::{Context, Result, anyhow};
-use thalweg::{
+use crate::{
     physics::{Controls, FRAMES_PER_SECOND, MAX_FRAMES, Replay, Simulation, scene::Scene},
     render::scene::{Artist, Camera, Drawing, Screen, StatusLine},
 };
+use anyhow::{Context, Result, anyhow};
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,

@@ -33,7 +33,7 @@ pub fn write_tile(
     files.heights("height", |cell| samples[cell].ground_m)?;
     files.heights("water", |cell| landscape.water_m(cell).unwrap_or(f32::NAN))?;
     files.png("wet", |cell| [if samples[cell].wetness == Wetness::Dry { 0 } else { 255 }])?;
-    if samples.values().par_iter().any(|sample| sample.ground_m.is_nan()) {
+    if terrain.has_no_data {
         files.png("outside", |cell| [if samples[cell].ground_m.is_nan() { 255 } else { 0 }])?;
     }
     files.png("flow", |cell| {

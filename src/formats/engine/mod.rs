@@ -43,6 +43,7 @@ struct Terrain<'a> {
     plan: &'a Plan,
     landscape: Landscape,
     biomes: Vec<Biome>,
+    has_no_data: bool,
     min_m: f64,
     max_m: f64,
 }
@@ -55,7 +56,16 @@ impl<'a> Terrain<'a> {
         let min_cm = (f64::from(low) * 100.0).floor();
         let max_cm = (f64::from(high) * 100.0).ceil().max(min_cm + 100.0);
         let biomes = images::biomes(world);
-        Self { world, plan, landscape, biomes, min_m: min_cm / 100.0, max_m: max_cm / 100.0 }
+        let has_no_data = landscape.samples.values().iter().any(|sample| sample.ground_m.is_nan());
+        Self {
+            world,
+            plan,
+            landscape,
+            biomes,
+            has_no_data,
+            min_m: min_cm / 100.0,
+            max_m: max_cm / 100.0,
+        }
     }
 
     fn range_m(&self) -> f64 {

@@ -3,6 +3,13 @@
 use super::{Engine, Terrain, plan};
 use crate::grid::Point;
 
+const LAST_WORDS: &str = "\
+Import the images at their own size, not scaled to a power of two, and all but colour as linear
+data: sRGB off, no compression.
+
+rivers.json has the rivers as splines over this terrain, and terrain.json these numbers for scripts.
+";
+
 type Fields = Vec<(String, String)>;
 
 pub fn text(terrain: &Terrain) -> String {
@@ -13,7 +20,7 @@ pub fn text(terrain: &Terrain) -> String {
         Engine::Godot => godot(terrain),
     };
     let heights = format!(
-        "Heights run from {} m to {} m, and the sea lies at {} m. Outside the map the value is 0.",
+        "Heights run from {} m to {} m, and the sea lies at {} m.",
         terrain.min_m, terrain.max_m, terrain.world.config.world.sea_level_m,
     );
     let mut paragraphs = vec![steps.to_owned(), table(&fields), heights];
@@ -25,7 +32,7 @@ pub fn text(terrain: &Terrain) -> String {
     }
     paragraphs.push("The other files lie over the heights, sample for sample:".to_owned());
     paragraphs.push(table(&other_files(terrain)));
-    paragraphs.push("Import all but colour as linear data: sRGB off, no compression.\n".to_owned());
+    paragraphs.push(LAST_WORDS.to_owned());
     paragraphs.join("\n\n")
 }
 
@@ -113,13 +120,20 @@ fn godot(terrain: &Terrain) -> (&'static str, Fields) {
 fn other_files(terrain: &Terrain) -> Fields {
     let green = if terrain.plan.green_is_north { "north" } else { "south" };
     let speed = terrain.landscape.top_speed_ms;
+    let unit = if terrain.plan.scale == 1.0 { "m/s" } else { "m/s, unscaled" };
     let mut files = vec![
         field("water", "the water's surface, to import with the same numbers; 0 where it is dry"),
         field("wet", "white under rivers, lakes and the sea"),
-        field("flow", format!("(2 x colour - 1) x {speed} m/s; red is east and green is {green}")),
+        field(
+            "flow",
+            format!("(2 x colour - 1) x {speed} {unit}; red is east and green is {green}"),
+        ),
         field("colour", "a texture for distant views"),
-        field("outside", "white where the map has no data, if it has such places"),
     ];
+    if terrain.has_no_data {
+        files
+            .push(field("outside", "white where the map has no data, and the height's value is 0"));
+    }
     if terrain.plan.engine == Engine::Unity {
         files.extend(terrain.biomes.chunks(4).enumerate().map(|(index, four)| {
             let names: Vec<_> = four.iter().map(|biome| biome.name()).collect();

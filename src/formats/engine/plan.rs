@@ -152,6 +152,11 @@ impl Plan {
         })
     }
 
+    /// The samples of all tiles together.
+    pub fn samples(&self) -> usize {
+        self.lattice.size.count()
+    }
+
     pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> {
         let [across, down] = self.tile_counts;
         (0..down).flat_map(move |row| (0..across).map(move |column| [column, row]))

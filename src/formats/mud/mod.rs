@@ -8,22 +8,11 @@ pub mod mudlet;
 
 use std::io::Write;
 
-use super::{FileError, output::OutputFolder};
+use super::{FileError, export::ExportError, output::OutputFolder};
 use crate::area::Area;
 
 /// The instructions that come with every export. It is the last file to appear.
 pub const INSTRUCTIONS: &str = "README.txt";
-
-/// Why an area was not exported.
-#[derive(Debug, thiserror::Error)]
-pub enum ExportError {
-    /// The format cannot hold the area with these settings.
-    #[error("{0}")]
-    Unfit(String),
-    /// A file could not be written.
-    #[error(transparent)]
-    File(#[from] FileError),
-}
 
 /// The area's name as one lower-case word, which is safe as a file name and as an identifier.
 fn slug(area: &Area) -> String {

@@ -34,7 +34,7 @@ pub fn read(path: &Path) -> Result<(Scene, Vec<Problem>), FileError> {
 /// Writes a scene or a replay. Either may have taken work, so only `overwrite` replaces one.
 pub fn write_new(path: &Path, text: &str, overwrite: Overwrite) -> Result<(), FileError> {
     check_new(path, overwrite)?;
-    output::write_file(path, |out| out.write_all(text.as_bytes()))
+    output::write_file(path, output::Content::Text, |out| out.write_all(text.as_bytes()))
 }
 
 /// Fails as [`write_new`] would. Call it before long work, to fail early.
@@ -87,5 +87,7 @@ pub fn save_editor(path: &Path, editor: &Editor) -> Result<(), FileError> {
     }
     write_new(path, editor.text(), Overwrite::Anything)?;
     let file = HistoryFile { format: HISTORY_FORMAT, history: editor.history().clone() };
-    output::write_file(&history_path(path), |out| Ok(serde_json::to_writer(out, &file)?))
+    output::write_file(&history_path(path), output::Content::Text, |out| {
+        Ok(serde_json::to_writer(out, &file)?)
+    })
 }

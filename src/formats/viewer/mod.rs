@@ -8,10 +8,10 @@ use std::io::{self, Write};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use flate2::{Compression, write::ZlibEncoder};
-use image::codecs::jpeg::JpegEncoder;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::picture_file::write_jpeg;
 use crate::{
     climate::Biome,
     grid::Cell,
@@ -77,9 +77,8 @@ pub fn write(out: &mut impl Write, world: &World, page: &Page) -> io::Result<()>
     write!(out, "{before}{data}{after}")
 }
 
-/// As on the map, invented names would mislead on real land.
 fn is_named(world: &World) -> bool {
-    world.config.map.labels.unwrap_or(!world.config.is_imported())
+    world.config.map.shows_names(&world.config)
 }
 
 fn rivers(world: &World, blocks: &Blocks) -> Vec<Value> {
@@ -88,13 +87,17 @@ fn rivers(world: &World, blocks: &Blocks) -> Vec<Value> {
         let mut cells = river.reaches.iter().flat_map(|&reach| &world.rivers[reach].cells);
         let source = cells.next().map(|&cell| blocks.of(cell));
         let mouth = cells.last().map(|&cell| blocks.of(cell)).or(source);
-        json!({"name": world.names.river(RiverId(index)).filter(|_| is_named(world)), "km": river.length_km as f32, "source": source, "mouth": mouth})
+        let name = world.names.river(RiverId(index)).filter(|_| is_named(world));
+        json!({"name": name, "km": river.length_km as f32, "source": source, "mouth": mouth})
     };
     rivers.map(entry).collect()
 }
 
 fn lakes(world: &World) -> Vec<Value> {
-    let entry = |(index, lake): (usize, &Lake)| json!({"name": world.names.lake(LakeId(index)).filter(|_| is_named(world)), "salt": lake.kind == LakeKind::Salt});
+    let entry = |(index, lake): (usize, &Lake)| {
+        let name = world.names.lake(LakeId(index)).filter(|_| is_named(world));
+        json!({"name": name, "salt": lake.kind == LakeKind::Salt})
+    };
     world.lakes.iter().enumerate().map(entry).collect()
 }
 
@@ -149,8 +152,6 @@ fn pack(values: &[i32]) -> io::Result<String> {
 
 fn jpeg(picture: &Picture) -> io::Result<String> {
     let mut bytes = Vec::new();
-    JpegEncoder::new_with_quality(&mut bytes, 85)
-        .encode_image(picture)
-        .map_err(io::Error::other)?;
+    write_jpeg(&mut bytes, picture)?;
     Ok(BASE64_STANDARD.encode(bytes))
 }

@@ -8,12 +8,13 @@ mod read;
 mod source;
 mod write;
 
+pub(crate) use read::read_size;
 pub use read::{Layers, read, read_layers};
 pub use source::{Provenance, load_source};
 pub use write::{Extent, WorldWriter, write};
 
 /// The file whose presence makes a folder a finished world.
-pub const REPORT: &str = "report.json";
+pub(crate) const REPORT: &str = "report.json";
 const CONFIG: &str = "world.toml";
 const NAMES: &str = "names.json";
 

@@ -11,7 +11,7 @@ use crate::{
         FileError, InFile, config, geotiff,
         text::{SETTINGS_LIMIT_MIB, read_text},
     },
-    grid::{Direction, Frame, Raster},
+    grid::{Direction, Frame, Raster, Size},
     hydro::{Cover, Water, laws::Examiner},
     world::{Config, Report, World, lakes_and_rivers},
 };
@@ -116,7 +116,16 @@ impl LayerReader<'_> {
 
 /// Reads a world's config and water, without judging them.
 pub fn read_layers(folder: &Path) -> Result<Layers, FileError> {
-    let reader = LayerReader { folder, header: read_header(folder)? };
+    layers(&LayerReader { folder, header: read_header(folder)? })
+}
+
+/// A world's size, from its report alone.
+pub fn read_size(folder: &Path) -> Result<Size, FileError> {
+    let Header { width, height, .. } = read_header(folder)?;
+    Size::new(width, height).in_file(&folder.join(REPORT))
+}
+
+fn layers(reader @ &LayerReader { folder, .. }: &LayerReader) -> Result<Layers, FileError> {
     if !reader.header.files.contains(&layer("ground")) {
         return Err(FileError::new(
             folder,
@@ -141,7 +150,8 @@ pub fn read_layers(folder: &Path) -> Result<Layers, FileError> {
 
 /// Reads a whole world. One that breaks a water law is refused, since all that uses it counts on them.
 pub fn read(folder: &Path) -> Result<World, FileError> {
-    let layers = read_layers(folder)?;
+    let reader = LayerReader { folder, header: read_header(folder)? };
+    let layers = layers(&reader)?;
     if let Some((law, breach)) = layers.examiner().first_breach() {
         return Err(FileError::new(
             folder,
@@ -149,7 +159,6 @@ pub fn read(folder: &Path) -> Result<World, FileError> {
         ));
     }
     let Layers { config, frame, elevation_m, water } = layers;
-    let reader = LayerReader { folder, header: read_header(folder)? };
     let climate = Climate {
         temperature_c: reader.floats("temperature")?,
         rain_mm: reader.floats("rain")?,

@@ -27,10 +27,17 @@ pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance)
     let settings = &config.heightmap;
     if let Some(path) = &settings.file {
         let [min_m, max_m] = [settings.min_m, settings.max_m].map(|m| m.map(|m| m as f32));
+        // A world's own config records the size, so only another one is a mistake.
+        let admit = |size| match config.world.size {
+            Some(asked) if asked != size => Err(format!(
+                "has {size} cells, and keeps them: delete world.size = \"{asked}\" from the config"
+            )),
+            _ => admit(size),
+        };
         let Heightmap { frame, elevation_m, holes_filled, assumed, files } = heightmap::read(
             path,
             &Scale { cell_size_m: settings.cell_size_m, min_m, max_m },
-            admit,
+            &admit,
         )?;
         return Ok((
             Source::Heightmap(frame, elevation_m),

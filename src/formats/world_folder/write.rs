@@ -95,6 +95,17 @@ impl WorldWriter {
         Ok(writer)
     }
 
+    /// Fails now, before the work, if the copy of a source file would overwrite another file.
+    pub fn check_source(&self, provenance: &Provenance) -> Result<(), FileError> {
+        let copied = provenance.files.iter().filter(|_| self.extent == Extent::Whole);
+        let mut missing = copied.filter(|file| !self.has_copy(file));
+        missing.try_for_each(|file| self.folder.check(copy_name(file)))
+    }
+
+    fn has_copy(&self, file: &Path) -> bool {
+        same_bytes(file, &self.path.join(copy_name(file))).unwrap_or(false)
+    }
+
     /// Draws the pictures.
     pub fn draw(&self, world: &World) -> Result<(), FileError> {
         let pictures = &PICTURES[..if self.extent == Extent::Whole { 2 } else { 1 }];
@@ -125,7 +136,7 @@ impl WorldWriter {
             for file in &provenance.files {
                 let name = copy_name(file);
                 // If the same bytes are there already they stay, and stay the user's if they were.
-                let is_there = same_bytes(file, &self.path.join(&name)).unwrap_or(false);
+                let is_there = self.has_copy(file);
                 if !is_there {
                     let mut source = File::open(file).in_file(file)?;
                     self.folder.write(&name, |out| io::copy(&mut source, out).map(drop))?;

@@ -14,7 +14,7 @@ impl Game<'_> {
     }
 
     /// A thing and all that is in it, at any depth.
-    pub fn with_contents(&self, thing: ThingId) -> impl Iterator<Item = &Thing> {
+    pub(crate) fn with_contents(&self, thing: ThingId) -> impl Iterator<Item = &Thing> {
         let mut waiting = vec![thing];
         iter::from_fn(move || {
             let thing = &self[waiting.pop()?];
@@ -24,7 +24,7 @@ impl Game<'_> {
     }
 
     /// The weight of a thing with its contents.
-    pub fn weight_kg(&self, thing: ThingId) -> u64 {
+    pub(crate) fn weight_kg(&self, thing: ThingId) -> u64 {
         self.with_contents(thing).map(|thing| u64::from(thing.item.weight_kg)).sum()
     }
 

@@ -17,7 +17,7 @@ impl Game<'_> {
     }
 
     /// Whether a high bridge keeps one of two livings at a location from the other.
-    pub fn is_out_of_reach(&self, one: LivingId, other: LivingId) -> bool {
+    pub(crate) fn is_out_of_reach(&self, one: LivingId, other: LivingId) -> bool {
         let (one, other) = (self[one].position, self[other].position);
         let is_high = matches!(self.area[one.location].kind, Kind::Bridge { reachable: false, .. });
         is_high && one.in_water != other.in_water

@@ -17,7 +17,7 @@ impl Game<'_> {
     }
 
     /// What a living would bring to a check of this skill.
-    pub fn form(&self, who: LivingId, skill: Skill) -> Form {
+    pub(crate) fn form(&self, who: LivingId, skill: Skill) -> Form {
         let belongings = self[who].belongings.iter().map(|&thing| &self[thing]);
         let worn = belongings.filter(|thing| thing.place == Place::Worn(who));
         let penalty: u64 = worn.filter_map(|thing| thing.item.armour).map(u64::from).sum();

@@ -12,7 +12,7 @@ const STROKE_STAMINA: i32 = 1;
 
 impl Game<'_> {
     /// The swum exits that are open from a position.
-    pub fn swum_exits(&self, from: Position) -> impl Iterator<Item = Exit> {
+    pub(crate) fn swum_exits(&self, from: Position) -> impl Iterator<Item = Exit> {
         self.area.open_exits(from).filter(|exit| exit.way == Way::Swim)
     }
 

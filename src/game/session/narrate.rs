@@ -1,12 +1,10 @@
 //! Events in words, as the player sees them.
 
-use super::{
-    Session,
-    nouns::{capitalised, indefinite},
-};
+use super::{Session, nouns::indefinite};
 use crate::{
     area::{Heading, LocationId, Tint},
     game::{Activity, Event, Happening, Harm, LivingId, Motion},
+    wording::capitalised,
 };
 
 type Line = (Tint, String);

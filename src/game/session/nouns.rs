@@ -19,11 +19,6 @@ pub fn definite(name: &str) -> String {
     if name.starts_with(char::is_uppercase) { name.into() } else { format!("the {name}") }
 }
 
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// "a", "a and b", "a, b and c".
 pub fn listed(words: &[impl AsRef<str>], conjunction: &str) -> String {
     match &words.iter().map(AsRef::as_ref).collect::<Vec<_>>()[..] {

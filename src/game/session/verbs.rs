@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use super::{
-    Objection, Session,
-    nouns::{answers_to, capitalised},
-};
+use super::{Objection, Session, nouns::answers_to};
 use crate::{
     area::{At, Heading, Keyword, LocationId, Tint, Tinted, text_map},
     game::{Command, Place, Refusal, ThingId},
+    wording::capitalised,
 };
 
 /// The longest `wait`, a little over eleven days.

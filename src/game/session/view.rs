@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::{
     Objection, Session,
-    nouns::{capitalised, indefinite, listed},
+    nouns::{indefinite, listed},
 };
 use crate::{
     area::{Depth, Exit, Keyword, Kind, Tint, Upstream, Water, Way},
     game::{LivingId, ThingId},
+    wording::capitalised,
 };
 
 fn describe_water(water: Water) -> String {

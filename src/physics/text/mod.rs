@@ -13,8 +13,8 @@ use std::ops::Range;
 use super::{Vec2, Vec3};
 use crate::seed::Seed;
 pub(super) use parse::parse_fields;
-pub(crate) use problem::nearest;
-pub use problem::{Problem, excerpt};
+pub use problem::Problem;
+pub(crate) use problem::{excerpt, nearest};
 pub(super) use tokens::is_name;
 
 /// A whole scene text. It parses with [`str::parse`], and displays as text that parses the same.

@@ -26,4 +26,5 @@ pub use drawing::Drawing;
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuError, Screen};
 pub use raster::rasterize;
+#[doc(hidden)]
 pub use status::StatusLine;

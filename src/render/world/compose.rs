@@ -28,7 +28,7 @@ use crate::{
 /// The width of the line around a salt pan or no-data, in pens.
 const THIN: f32 = 0.7;
 /// A title shrinks to fit its panel, and more characters than this could not be read.
-const LONGEST_TITLE: usize = 120;
+pub const LONGEST_TITLE: usize = 120;
 /// The name of the layer that holds the rivers.
 pub const RIVERS: &str = "rivers";
 
@@ -84,8 +84,7 @@ fn annotate(
     graticule: Option<&Graticule>,
 ) -> [Layer; 2] {
     let Backdrop { world, viewport, theme, .. } = backdrop;
-    // Invented names would mislead on real land, but its heights are true.
-    let named = settings.labels.unwrap_or(!world.config.is_imported());
+    let named = settings.shows_names(&world.config);
     let mut board = Board::new(world, *viewport, rivers.lines());
     let mut legend = Vec::new();
     if settings.legend {

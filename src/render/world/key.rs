@@ -12,6 +12,7 @@ use crate::{
     grid::Cell,
     hydro::{Cover, LakeKind},
     render::{colour::Rgb, drawing::Ink},
+    wording::capitalised,
     world::MapStyle,
 };
 
@@ -91,8 +92,9 @@ impl Key {
                 }
             }
             Land::Biomes => {
-                let symbol =
-                    |(biome, _)| (Symbol::Patch(tints::biome_colour(biome)), capitalised(biome));
+                let symbol = |(biome, _)| {
+                    (Symbol::Patch(tints::biome_colour(biome)), capitalised(biome.name()))
+                };
                 key.symbols = biome_shares(backdrop).into_iter().map(symbol).collect();
             }
         }
@@ -140,7 +142,7 @@ fn wash_symbols(
     shown.truncate(MOST_WASHES);
     shown.sort_by_key(|&(_, biome)| biome);
     let patch = |wash: Ink| Symbol::Patch(ground.towards(wash.colour, wash.opacity));
-    shown.into_iter().map(|(wash, biome)| (patch(wash), capitalised(biome))).collect()
+    shown.into_iter().map(|(wash, biome)| (patch(wash), capitalised(biome.name()))).collect()
 }
 
 /// An even sample of the cells in the picture.
@@ -157,9 +159,4 @@ fn biome_shares(backdrop: &Backdrop) -> Vec<(Biome, f32)> {
         Biome::ALL.into_iter().filter(|&it| it != Biome::Water && counts[it as usize] > 0);
     let land: u32 = present.clone().map(|biome| counts[biome as usize]).sum();
     present.map(|biome| (biome, counts[biome as usize] as f32 / land as f32)).collect()
-}
-
-fn capitalised(biome: Biome) -> String {
-    let (first, rest) = biome.name().split_at(1);
-    first.to_uppercase() + rest
 }

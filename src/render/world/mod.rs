@@ -39,9 +39,11 @@ use super::{
     drawing::{Band, Layer, Line},
 };
 use crate::world::World;
+#[doc(hidden)]
 pub use animation::{Animation, Frame};
 use backdrop::{Backdrop, Washes};
-pub use contact_sheet::{Thumbnail, contact_sheet};
+pub(crate) use compose::LONGEST_TITLE;
+pub(crate) use contact_sheet::{Thumbnail, contact_sheet};
 pub use options::{Crop, OptionError, Options, PictureSize, View};
 
 /// The rows that one thread paints at a time. It is fixed, so the threads do not change a pixel.

@@ -11,14 +11,15 @@ const MARGIN: f32 = 9.0;
 /// The most of the picture that a legend may cover.
 const LEGEND_SHARE: f32 = 0.14;
 
-/// The whole legend if the picture is large enough, or else the scale bar alone.
+/// The whole legend if the picture is large enough, or else its title and scale bar, or the bar.
 pub fn legend(
     key: Key,
     Backdrop { viewport, theme, .. }: &Backdrop,
     board: &mut Board,
 ) -> Vec<Mark> {
     let most_px2 = LEGEND_SHARE * viewport.width as f32 * viewport.height as f32;
-    for key in [key, Key::default()] {
+    let titled = Key { title: key.title.clone(), ..Key::default() };
+    for key in [key, titled, Key::default()] {
         let legend = Legend::new(&key, theme, *viewport);
         let size = legend.size_px();
         if let Some((corner, _)) = quietest_corner(size, *viewport, board)

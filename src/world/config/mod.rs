@@ -56,7 +56,7 @@ pub struct Config {
 
 impl Config {
     /// Whether the land comes from a heightmap.
-    pub fn is_imported(&self) -> bool {
+    pub(crate) fn is_imported(&self) -> bool {
         self.heightmap.file.is_some()
     }
 

@@ -23,7 +23,7 @@ pub struct ConfigError {
 
 impl ConfigError {
     /// An error in `key`.
-    pub fn new(key: impl Into<String>, cause: impl Into<String>) -> Self {
+    pub(crate) fn new(key: impl Into<String>, cause: impl Into<String>) -> Self {
         Self { key: key.into(), cause: cause.into() }
     }
 }
@@ -40,7 +40,7 @@ fn within(key: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Result<(
 
 impl Config {
     /// Checks each value against its own range.
-    pub fn check_ranges(&self) -> Result<(), ConfigError> {
+    pub(crate) fn check_ranges(&self) -> Result<(), ConfigError> {
         let Self { world, heightmap, terrain, climate, rivers, .. } = self;
         let (height_m, amount) = (-50_000.0..=50_000.0, 0.0..=1.0);
         let ranges = [
@@ -70,6 +70,10 @@ impl Config {
             ("lakes.min_area_km2", self.lakes.min_area_km2, 0.0..=1e9),
         ];
         ranges.into_iter().try_for_each(|(key, value, range)| within(key, value, range))?;
+        let files = [("heightmap.file", &heightmap.file), ("terrain.sketch", &terrain.sketch)];
+        if let Some((key, _)) = files.iter().find(|(_, file)| **file == Some("".into())) {
+            return Err(ConfigError::new(*key, "is empty: name a file, or leave the key out"));
+        }
         expect::check(&self.expect)?;
         if let Some((old, _)) = self.rename.iter().find(|(_, new)| new.trim().is_empty()) {
             return Err(ConfigError::new(format!("rename.{old}"), "needs a new name"));

@@ -21,7 +21,7 @@ const HIGHEST_HILL_M: f32 = 700.0;
 /// Names every river and lake, the most prominent peaks, and the seas, gulfs, bays and straits.
 ///
 /// No two names share their proper word, and all are ASCII. A river's name is bare, as in an
-/// atlas, and a stream's has a word such as "Brook" after it; both read well after "the".
+/// atlas, and a stream's has a word such as "Brook" after it.
 pub fn name_places(
     seed: Seed,
     frame: &Frame,
@@ -78,4 +78,10 @@ pub fn name_places(
         }
     }
     Gazetteer::new(places)
+}
+
+/// Whether a name ends in a word such as "Creek", and so takes no article.
+pub(crate) fn is_stream(name: &str) -> bool {
+    let last_word = name.rsplit_once(' ').map(|(_, word)| word);
+    tongues::TONGUES.iter().any(|tongue| Some(tongue.stream) == last_word)
 }

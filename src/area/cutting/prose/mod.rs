@@ -11,6 +11,7 @@ use crate::{
     area::{Keyword, Kind},
     grid::{Cell, Direction},
     hydro::{LakeId, RiverId},
+    wording::capitalised,
 };
 use landmarks::Landmarks;
 pub use phrasebook::{PhraseError, Phrasebook};
@@ -97,12 +98,12 @@ impl Draft<'_> {
     /// Names the location, unless something more notable has.
     fn name(&mut self, key: &str, facts: &Facts) {
         if self.text.name.is_empty() {
-            self.text.name = capitalised(&self.phrase("name", key, facts));
+            self.text.name = capitalised(self.phrase("name", key, facts).trim());
         }
     }
 
     fn say(&mut self, section: &str, key: &str, facts: &Facts) {
-        let sentence = capitalised(&self.phrase(section, key, facts));
+        let sentence = capitalised(self.phrase(section, key, facts).trim());
         if !sentence.is_empty() {
             if self.sentences > 0 {
                 self.text.description.push(' ');
@@ -116,10 +117,4 @@ impl Draft<'_> {
     fn cares_for(&self, topic: &str, odds: f32) -> bool {
         self.sentences < 4 && self.plan.chance(topic, self.plot) < odds
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.trim().chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    first.collect::<String>() + letters.as_str()
 }

@@ -1,6 +1,6 @@
 //! One phrase: text with `{facts}` to fill in and `[either|or]` to choose from.
 
-use crate::seed::Seed;
+use crate::{seed::Seed, world::names};
 
 /// The facts that a phrase may use, by name.
 pub type Facts<'a> = [(&'a str, &'a str)];
@@ -65,7 +65,11 @@ impl Template {
                 Piece::Text(text) => out.push_str(text),
                 Piece::Fact(name) => {
                     let fact = facts.iter().find(|(known, _)| known == name);
-                    out.push_str(fact.expect("a phrase uses only the facts of its key").1);
+                    let fact = fact.expect("a phrase uses only the facts of its key").1;
+                    if names::is_stream(fact) {
+                        drop_article(out);
+                    }
+                    out.push_str(fact);
                 }
                 Piece::Choice(options) => {
                     let seed = seed.nth(index as u64);
@@ -73,5 +77,13 @@ impl Template {
                 }
             }
         }
+    }
+}
+
+/// English says "the Ornona" and "the young Sela Creek", but "Sela Creek".
+fn drop_article(text: &mut String) {
+    let before = text.strip_suffix("the ").or(text.strip_suffix("The "));
+    if let Some(before) = before.filter(|before| !before.ends_with(char::is_alphabetic)) {
+        text.truncate(before.len());
     }
 }

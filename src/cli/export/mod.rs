@@ -1,0 +1,105 @@
+//! `thalweg export`: a world or an area, written for another program.
+
+mod options;
+
+use std::path::PathBuf;
+
+use anyhow::{Error, Result};
+use serde_json::json;
+
+use super::{Console, Outcome, memory, open_area::read_sound, open_world::read_world};
+use crate::formats::export::{AreaFormat, Exported, WorldFormat};
+use options::{Options, Target};
+
+/// Write a world for a game engine, Tiled or a browser, or an area for a MUD
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  thalweg export world --to html -o viewer
+  thalweg export world --to unity -o terrain --size 513 --tiles 2
+  thalweg export vale --to hexagon -o vale-rooms --game-path /games/demo/areas/vale
+  thalweg export vale --to tbamud -o vale-tba")]
+pub struct Args {
+    /// The world's or the area's folder
+    folder: PathBuf,
+
+    /// The program to write for
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Format,
+
+    /// The folder to write into
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+
+    /// Overwrite files that are there, and remove what is left of an earlier export
+    #[arg(long)]
+    force: bool,
+
+    /// Print what was written as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// A world as 16-bit .raw terrain, with water, flow and splat maps
+    Unity,
+    /// A world as a 16-bit PNG landscape, with water, flow and weight maps
+    Unreal,
+    /// A world as .r16 and EXR for Terrain3D, with water, flow and weight maps
+    Godot,
+    /// A world as one .glb model
+    Gltf,
+    /// A world as a tile map with its tileset
+    Tiled,
+    /// A world as one web page to explore
+    Html,
+    /// An area as LPC rooms, with an importer
+    Hexagon,
+    /// An area as a Python package, with swimming and currents
+    Evennia,
+    /// An area as a map for the Mudlet client
+    Mudlet,
+    /// An area as a tbaMUD zone
+    Tbamud,
+    /// An area as a ROM 2.4 area file
+    Rom,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+    match args.options.target(args.to, &args.folder)? {
+        Target::World(format) => export_world(&format, args, console)?,
+        Target::Area(format) => export_area(&format, args, console)?,
+    }
+    Ok(Outcome::Done)
+}
+
+fn export_world(format: &WorldFormat, args: &Args, console: &Console) -> Result<()> {
+    let destination = format.claim(&args.output, args.force)?;
+    let world = read_world(&args.folder)?;
+    memory::admit_export(format.memory_bytes(&world)?).map_err(Error::msg)?;
+    let Exported { open, notes } = format.write(&world, destination)?;
+    let open = open.display().to_string();
+    if args.json {
+        return Ok(console.print_json(&json!({"open": open, "notes": notes}))?);
+    }
+    notes.iter().for_each(|note| console.note(note));
+    let is_note = matches!(format, WorldFormat::Engine(..));
+    let hint = if is_note { ", which has the numbers for the importer" } else { "" };
+    Ok(console.summary(format_args!("Wrote {open}{hint}."))?)
+}
+
+fn export_area(format: &AreaFormat, args: &Args, console: &Console) -> Result<()> {
+    let destination = format.claim(&args.output, args.force)?;
+    let area = read_sound(&args.folder)?;
+    let Exported { open, notes } = format.write(&area, destination)?;
+    let (rooms, open) = (area.locations().len(), open.display().to_string());
+    if args.json {
+        let report = json!({"rooms": rooms, "instructions": open, "notes": notes});
+        return Ok(console.print_json(&report)?);
+    }
+    notes.iter().for_each(|note| console.note(note));
+    Ok(console.summary(format_args!("Wrote {rooms} rooms. {open} says how to load them."))?)
+}

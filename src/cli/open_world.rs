@@ -1,0 +1,27 @@
+//! What the commands that take a world share.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::memory;
+use crate::{
+    formats::{InFile, world_folder},
+    world::World,
+};
+
+/// Reads a world, unless it would not fit in memory.
+pub fn read_world(folder: &Path) -> Result<World> {
+    admit(&[folder])?;
+    Ok(world_folder::read(folder)?)
+}
+
+/// Refuses worlds that would not fit in memory together, from their reports alone.
+pub fn admit(folders: &[&Path]) -> Result<()> {
+    let mut cells = 0;
+    for folder in folders {
+        cells += world_folder::read_size(folder)?.count();
+        memory::admit_saved(cells).in_file(folder)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! The formats for an area.
+
+use std::path::Path;
+
+use super::{ExportError, Exported, HexagonSettings, destination::Destination};
+use crate::{
+    area::Area,
+    formats::{
+        FileError,
+        mud::{
+            INSTRUCTIONS,
+            diku::{self, Dialect},
+            evennia, hexagon, mudlet,
+        },
+    },
+};
+
+/// The MUDs that an area can be written for.
+#[derive(Clone, Debug)]
+pub enum AreaFormat {
+    /// LPC rooms, with an importer.
+    Hexagon(HexagonSettings),
+    /// A Python package, with swimming and currents.
+    Evennia,
+    /// A map for the Mudlet client.
+    Mudlet,
+    /// A tbaMUD zone.
+    Tbamud {
+        /// The first room number. Unset, one that the stock world leaves free.
+        first_vnum: Option<usize>,
+        /// Whether the MUD has `diagonal_dirs` on.
+        diagonals: bool,
+    },
+    /// A ROM 2.4 area file.
+    Rom {
+        /// The first room number. Unset, one that the stock world leaves free.
+        first_vnum: Option<usize>,
+    },
+}
+
+impl AreaFormat {
+    pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<Destination, FileError> {
+        // The others have a fixed set of files, and several areas may share their folder.
+        let list = matches!(self, Self::Hexagon(_)).then_some(".hexagon-files");
+        Destination::claim(folder, force, INSTRUCTIONS, list)
+    }
+
+    /// The area's laws must hold.
+    pub(crate) fn write(&self, area: &Area, to: Destination) -> Result<Exported, ExportError> {
+        let notes = match *self {
+            Self::Hexagon(ref settings) => hexagon::write(area, settings, &to.out),
+            Self::Evennia => evennia::write(area, &to.out),
+            Self::Mudlet => mudlet::write(area, &to.out),
+            Self::Tbamud { first_vnum, diagonals } => {
+                diku::write(area, Dialect::Tba { diagonals }, first_vnum, &to.out)
+            }
+            Self::Rom { first_vnum } => diku::write(area, Dialect::Rom, first_vnum, &to.out),
+        }?;
+        Ok(to.finish(notes)?)
+    }
+}

@@ -1,0 +1,79 @@
+//! A world or an area, written for another program.
+//!
+//! ```
+//! use thalweg::{
+//!     formats::export::{self, Engine, WorldFormat},
+//!     world::{Config, World},
+//! };
+//!
+//! let mut config = Config::default();
+//! config.world.size = Some("64".parse()?);
+//! let world = World::generate(config)?;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let unreal = WorldFormat::Engine(Engine::Unreal, Default::default());
+//! let exported = export::world(&world, &unreal, folder.path(), false)?;
+//! assert!(std::fs::read_to_string(exported.open)?.contains("height.png"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod area;
+mod destination;
+mod world;
+
+use std::path::{Path, PathBuf};
+
+use super::FileError;
+pub use super::{
+    engine::{Engine, Options as EngineOptions},
+    mud::hexagon::Settings as HexagonSettings,
+};
+use crate::{
+    area::{Area, laws},
+    world::World,
+};
+pub use area::AreaFormat;
+pub use world::WorldFormat;
+
+/// A finished export.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Exported {
+    /// The file to open first: the export itself, or the instructions for loading it.
+    pub open: PathBuf,
+    /// What the format could not hold, in words for the user.
+    pub notes: Vec<String>,
+}
+
+/// Why nothing was exported.
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    /// The format cannot hold this with these options.
+    #[error("{0}")]
+    Unfit(String),
+    /// A file could not be written.
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// Writes a world into a folder. Only `force` replaces files that are there.
+pub fn world(
+    world: &World,
+    format: &WorldFormat,
+    folder: &Path,
+    force: bool,
+) -> Result<Exported, ExportError> {
+    format.write(world, format.claim(folder, force)?)
+}
+
+/// Writes an area whose laws hold into a folder. Only `force` replaces files that are there.
+pub fn area(
+    area: &Area,
+    format: &AreaFormat,
+    folder: &Path,
+    force: bool,
+) -> Result<Exported, ExportError> {
+    if let Some((law, breach)) = laws::first_breach(area) {
+        return Err(ExportError::Unfit(format!("the area breaks the law \"{law}\": {breach}")));
+    }
+    format.write(area, format.claim(folder, force)?)
+}
