@@ -1,6 +1,6 @@
 //! The size of a grid, and the cells in it.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 use serde::{Serialize, Serializer};
 
@@ -114,11 +114,20 @@ impl Size {
 
     /// The cells of the square that reaches `radius` cells from a point, as far as the grid goes.
     pub fn square_around(self, middle: Point, radius: f32) -> impl Iterator<Item = Cell> {
-        let corner = |sign: f32| self.xy(self.cell_at(middle + Point::new(radius, radius) * sign));
-        let ((west, north), (east, south)) = (corner(-1.0), corner(1.0));
-        (north..=south).flat_map(move |y| (west..=east).map(move |x| self.cell(x, y)))
+        let (columns, rows) = self.square_span(middle, radius);
+        rows.flat_map(move |y| columns.clone().map(move |x| self.cell(x, y)))
     }
 
+    /// The columns and the rows of [`Self::square_around`].
+    pub(crate) fn square_span(
+        self,
+        middle: Point,
+        radius: f32,
+    ) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
+        let corner = |sign: f32| self.xy(self.cell_at(middle + Point::new(radius, radius) * sign));
+        let ((west, north), (east, south)) = (corner(-1.0), corner(1.0));
+        (west..=east, north..=south)
+    }
     /// Whether the cell is in the first or last row or column.
     #[inline]
     pub const fn is_edge(self, cell: Cell) -> bool {

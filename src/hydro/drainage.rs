@@ -77,28 +77,29 @@ impl Drainage {
         Some(self.receiver.size().step(cell, self.receiver[cell]?))
     }
 
-    /// Builds a field upward from the cells that have no receiver, which keep their `base`. Each
-    /// other cell's value follows from its receiver's.
+    /// Builds a field upward from the cells that have no receiver, which keep their values. Each other
+    /// cell's value follows from its way down, its own value so far, and its receiver's new one.
     pub fn climb(
         &self,
-        base: &Raster<f32>,
-        from_below: impl Fn(Cell, Direction, f32) -> f32 + Sync,
+        field: Raster<f32>,
+        from_below: impl Fn(Cell, Direction, f32, f32) -> f32 + Sync,
     ) -> Raster<f32> {
-        let (size, strides) = (base.size(), base.size().strides());
+        let (size, strides) = (field.size(), field.size().strides());
         // Atomics only let the bands share the raster: no band reads what another is writing.
-        let bits = base.map(|value| AtomicU32::new(value.to_bits()));
+        let bits = field.into_values().into_iter().map(|value| AtomicU32::new(value.to_bits()));
+        let bits: Vec<_> = bits.collect();
         for round in self.order.iter().rev() {
             round.par_iter().with_max_len(1).for_each(|band| {
                 for &cell in band.iter().rev() {
                     let Some(way) = self.receiver[cell] else { continue };
-                    let below =
-                        &bits.values()[cell.index().wrapping_add_signed(strides[way.index()])];
-                    let value = from_below(cell, way, f32::from_bits(below.load(Relaxed)));
-                    bits[cell].store(value.to_bits(), Relaxed);
+                    let below = cell.index().wrapping_add_signed(strides[way.index()]);
+                    let [own, below] =
+                        [cell.index(), below].map(|at| f32::from_bits(bits[at].load(Relaxed)));
+                    bits[cell.index()].store(from_below(cell, way, own, below).to_bits(), Relaxed);
                 }
             });
         }
-        let values = bits.into_values().into_iter().map(|bits| f32::from_bits(bits.into_inner()));
+        let values = bits.into_iter().map(|bits| f32::from_bits(bits.into_inner()));
         Raster::from_vec(size, values.collect())
     }
 }

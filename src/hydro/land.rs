@@ -1,5 +1,7 @@
 //! The land as water sees it: heights, the sea, and the places where water leaves.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::grid::{Cell, Frame, Raster, Size};
@@ -105,34 +107,46 @@ pub(super) fn rim_sites(height_m: &Raster<f32>) -> Raster<Site> {
 /// Floods inward from the rim, a whole run of a row at a time.
 pub(super) fn spread_sea(site: &mut Raster<Site>, height_m: &Raster<f32>, sea_level_m: f32) {
     let size = site.size();
-    let floods = |site: &Raster<Site>, x: usize, y: usize| {
-        height_m[(x, y)] <= sea_level_m && site[(x, y)] != Site::Sea
-    };
-    let low_rim = |y| {
-        let is_rim = |site: &Site| matches!(site, Site::Edge | Site::BesideVoid);
-        let (site, row) = (&*site, site.row(y));
-        // Most rows meet the rim only at their ends.
-        let is_plain =
-            !row[1..row.len() - 1].iter().fold(false, |found, site| found | is_rim(site));
-        let columns = (0..row.len()).step_by(if is_plain { row.len() - 1 } else { 1 });
-        columns.filter(move |&x| is_rim(&row[x]) && floods(site, x, y)).map(move |x| (x, y))
-    };
-    let mut seeds: Vec<_> = (0..size.height()).flat_map(low_rim).collect();
-    while let Some((x, y)) = seeds.pop() {
-        if !floods(site, x, y) {
-            continue;
-        }
-        let west = (0..x).rev().take_while(|&x| floods(site, x, y)).last().unwrap_or(x);
-        let east = (x..size.width()).take_while(|&x| floods(site, x, y)).last().unwrap_or(x);
-        site.values_mut()[y * size.width()..][west..=east].fill(Site::Sea);
+    let runs_of = |y| low_runs(site.row(y), height_m.row(y), sea_level_m);
+    let mut runs: Vec<_> =
+        (0..size.height()).into_par_iter().with_min_len(16).map(runs_of).collect();
+    let at_rim =
+        |y: usize| runs[y].iter().filter(|run| run.is_sea).map(move |run| (y, run.columns.clone()));
+    let mut flooded: Vec<_> = (0..size.height()).flat_map(at_rim).collect();
+    while let Some((y, columns)) = flooded.pop() {
         for y in [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < size.height()) {
-            let mut in_run = false;
-            for x in west.saturating_sub(1)..(east + 2).min(size.width()) {
-                let was_in_run = std::mem::replace(&mut in_run, floods(site, x, y));
-                if in_run && !was_in_run {
-                    seeds.push((x, y));
-                }
+            // Runs that meet only at a corner are joined too.
+            let first = runs[y].partition_point(|run| run.columns.end < columns.start);
+            let touching =
+                runs[y][first..].iter_mut().take_while(|run| run.columns.start <= columns.end);
+            for run in touching.filter(|run| !run.is_sea) {
+                run.is_sea = true;
+                flooded.push((y, run.columns.clone()));
             }
         }
     }
+    site.update_rows(&|y, row| {
+        for run in runs[y].iter().filter(|run| run.is_sea) {
+            row[run.columns.start.into()..run.columns.end.into()].fill(Site::Sea);
+        }
+    });
+}
+
+/// Neighbours in a row that are at or below sea level.
+struct Run {
+    columns: Range<u16>,
+    is_sea: bool,
+}
+
+/// Those that touch the rim are sea already.
+fn low_runs(sites: &[Site], heights_m: &[f32], sea_level_m: f32) -> Vec<Run> {
+    let is_low = |height_m: &f32| *height_m <= sea_level_m;
+    let (mut runs, mut end) = (Vec::new(), 0);
+    while let Some(start) = heights_m[end..].iter().position(is_low).map(|skipped| end + skipped) {
+        end = start + heights_m[start..].iter().take_while(|height_m| is_low(height_m)).count();
+        let is_sea =
+            sites[start..end].iter().any(|site| matches!(site, Site::Edge | Site::BesideVoid));
+        runs.push(Run { columns: start as u16..end as u16, is_sea });
+    }
+    runs
 }

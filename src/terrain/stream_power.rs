@@ -67,18 +67,22 @@ impl Forces {
         drainage: &Drainage,
     ) -> Raster<f32> {
         let (cell_km2, steps_m) = ((frame.row_cell_area_m2(0) / 1e6) as f32, steps_m(frame));
-        let mut slope = Raster::filled(frame.size(), 0.0);
-        slope.update_rows(&|y, row| {
-            for (slope, (steepness, &cells)) in
-                row.iter_mut().zip(self.steepness.row(y).iter().zip(drainage.cells.row(y)))
-            {
+        // The climb starts from each cell's slope, and at the outlets from their heights.
+        let mut start = Raster::filled(frame.size(), 0.0);
+        start.update_rows(&|y, row| {
+            let cells = self.steepness.row(y).iter().zip(drainage.cells.row(y));
+            for (slope, (steepness, &cells)) in row.iter_mut().zip(cells) {
                 let free = steepness * concave(cells as i32 as f32 * cell_km2, self.glaciers);
                 *slope = GENTLEST * (1.0 - 0.8 * self.glaciers)
                     + free * STEEPEST / (free * free + STEEPEST * STEEPEST).sqrt();
             }
+            let cells = drainage.receiver.row(y).iter().zip(height_m.row(y));
+            for (start, (way, &height_m)) in row.iter_mut().zip(cells) {
+                *start = if way.is_some() { *start } else { height_m };
+            }
         });
-        drainage.climb(height_m, |cell, way, below_m| {
-            let rise_m = slope[cell] * steps_m[way.index()];
+        drainage.climb(start, |cell, way, slope, below_m| {
+            let rise_m = slope * steps_m[way.index()];
             // Above the caprock the land is a table, which the canyons only eat into.
             let under_cap_m = (self.caprock_m[cell] - below_m).max(0.0).min(rise_m);
             below_m + under_cap_m + 0.04 * (rise_m - under_cap_m)

@@ -6,6 +6,8 @@ pub(crate) mod hierarchy;
 mod joins;
 pub(crate) mod labels;
 mod passes;
+#[cfg(test)]
+mod reference;
 
 use super::{Land, land::Site};
 use crate::grid::{Cell, Direction, Raster};

@@ -5,6 +5,8 @@ mod deltas;
 mod hollows;
 mod sediment;
 
+use rayon::prelude::*;
+
 use super::{
     Recipe,
     erosion::{Relief, Survey},
@@ -89,10 +91,23 @@ fn stamp(
     field: &mut Raster<f32>,
     middle: Point,
     radius: f32,
-    mut change: impl FnMut(Point, &mut f32),
+    change: impl Fn(Point, &mut f32) + Sync,
 ) {
     let size = field.size();
-    for cell in size.square_around(middle, radius) {
-        change(size.centre(cell) - middle, &mut field[cell]);
-    }
+    let (columns, rows) = size.square_span(middle, radius);
+    let cells = rows.start() * size.width()..(rows.end() + 1) * size.width();
+    let stamp_row: &(dyn Fn((usize, &mut [f32])) + Sync) = &|(down, row)| {
+        for x in columns.clone() {
+            change(
+                Point::new(x as f32 + 0.5, (rows.start() + down) as f32 + 0.5) - middle,
+                &mut row[x],
+            );
+        }
+    };
+    let rows_a_task = 4096 / columns.clone().count() + 1;
+    field.values_mut()[cells]
+        .par_chunks_mut(size.width())
+        .enumerate()
+        .with_min_len(rows_a_task)
+        .for_each(stamp_row);
 }

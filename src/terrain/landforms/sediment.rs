@@ -74,12 +74,12 @@ pub(super) fn fill_valleys(relief: &Relief, plan: &Plan, amount: f32) -> Raster<
         (500.0 * plan.lowland[(x, y)] + 300.0 * plan.mountains[(x, y)]).min(130.0)
     })
     .resampled(height_m.size());
-    let mut filled_m = drainage.climb(height_m, |cell, way, below_m| {
+    let mut filled_m = drainage.climb(height_m.clone(), |cell, way, own_m, below_m| {
         let area_km2 = drainage.cells[cell] as f32 * cell_km2;
         let thickness_m = amount * area_km2 / (area_km2 + laden_km2)
-            * (0.4 * height_m[cell]).min(thickest_m[cell]).max(0.0);
+            * (0.4 * own_m).min(thickest_m[cell]).max(0.0);
         let slope = ALLUVIUM_SLOPE / (area_km2 + 0.1).sqrt();
-        (height_m[cell] + thickness_m).max(below_m.max(lowest_m) + slope * steps_m[way.index()])
+        (own_m + thickness_m).max(below_m.max(lowest_m) + slope * steps_m[way.index()])
     });
     mend_edge(&mut filled_m, &is_outlet);
     filled_m
