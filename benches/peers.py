@@ -1,10 +1,10 @@
-"""Times thalweg beside its peers, in one run, and prints the table of docs/speed.md.
+"""Times thalweg beside its peers, in one run, and prints every figure of docs/speed.md.
 
-Usage: peers.py TIMER SRTM.hgt [ROW]...
+Usage: peers.py TIMER SRTM.hgt [PART]...
 
-TIMER is the script that times the other hydrology libraries, and runs under this Python.
-`terrain-generator` must be on the path. The rows are hydrology, srtm, erosion, world, scaling and
-largest; the last needs 16 GiB of memory and 12 GiB of disk.
+TIMER is the script that times the other hydrology libraries, and runs under this Python. The parts
+are hydrology, srtm, erosion, world, scaling, stages and largest; the last needs 16 GiB of memory
+and 12 GiB of disk.
 """
 
 import json
@@ -28,6 +28,10 @@ def output(*command: object) -> str:
     return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def bench(*parts: str) -> str:
+    return output("cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--bench", "stages", "--", *parts)
+
+
 def wall_and_peak(*command: object) -> tuple[float, int]:
     """A command's seconds, and its peak memory in bytes."""
     start = time.perf_counter()
@@ -43,7 +47,7 @@ def median(measure: Callable[[], float]) -> float:
 
 
 def row(work: str, ours: float, other: str, theirs: float) -> None:
-    print(f"| {work} | {ours:.2f} s | {other}: {theirs:.2f} s | {theirs / ours:.1f}× |", flush=True)
+    print(f"| {work} | {ours:.2f} s | {other}: {theirs:.2f} s | {theirs / ours:.3g}× |", flush=True)
 
 
 class Bench:
@@ -81,18 +85,25 @@ class Bench:
 
     def erosion(self) -> None:
         dem = self.dem(4096)
-        ours = float(output("cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--bench", "stages", "--", f"erode={dem}"))
+        ours = float(bench(f"erode={dem}"))
         row("one erosion step with its routing, 4096²", ours, *self.fastest(dem, "erode"))
 
     def world(self) -> None:
-        peer = ("terrain-generator", "--width", 1024, "--height", 1024, "--seed", 1, "--output", self.scratch / "peer")
+        home = ROOT / "target" / "peers"
+        output("cargo", "install", "-q", "--root", home, "terrain-generator@0.3.1")
+        peer = (home / "bin" / "terrain-generator", "--width", 1024, "--height", 1024, "--seed", 1, "--output", self.scratch / "peer")
         row("a whole 1024² world", median(lambda: self.generate(1024)[0]), "terrain-generator", median(lambda: wall_and_peak(*peer)[0]))
 
     def scaling(self) -> None:
-        two, one = (median(lambda: self.generate(2048, "--threads", threads)[0]) for threads in (2, 1))  # noqa: B023
+        # In turns, so that a slow spell of the machine falls on both.
+        turns = [[self.generate(2048, "--threads", threads)[0] for threads in (2, 1)] for _ in range(3 * RUNS)]
+        two, one = map(statistics.median, zip(*turns))
         row("a whole 2048² world on two threads", two, "one thread", one)
         small, (large, peak) = median(lambda: self.generate(1024)[0]), self.generate(4096)
         print(f"4096²: {large:.1f} s, {large / small:.1f}× the time of 1024², at a peak of {peak / 4096**2:.1f} bytes a cell")
+
+    def stages(self) -> None:
+        print(bench(), end="", flush=True)
 
     def largest(self) -> None:
         seconds, peak = self.generate(16384)
@@ -105,9 +116,9 @@ def main() -> None:
         sys.exit(__doc__)
     output("cargo", "build", "-q", "--release", "--manifest-path", ROOT / "Cargo.toml")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
-        for name in sys.argv[3:] or ["hydrology", "srtm", "erosion", "world", "scaling", "largest"]:
-            getattr(bench, name)()
+        parts = Bench(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
+        for name in sys.argv[3:] or ["hydrology", "srtm", "erosion", "world", "scaling", "stages", "largest"]:
+            getattr(parts, name)()
 
 
 if __name__ == "__main__":

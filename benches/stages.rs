@@ -215,18 +215,19 @@ fn kernels() {
         (heights.size().count() as f64, Frame::fictional(heights.size(), [CELL_M; 2]));
     let bytes_per_s = 8.0 * cells / copying;
     println!("Kernels at 4096², against a memory bandwidth of {:.1} GB/s", bytes_per_s / 1e9);
-    let kernels = [
-        ("blur", 16.0, median_of_three(|| seconds(|| copy.clone().blurred(8)).0) / 8.0),
-        ("erosion step", 8.0, erosion_seconds(&frame, &heights)),
-        ("runoff and flood", 34.0, hydrology_seconds(&heights, CarveMethod::None)),
-        ("with carving", 34.0, hydrology_seconds(&heights, CarveMethod::LeastCost)),
-    ];
-    for (name, bytes_a_cell, seconds) in kernels {
-        println!(
-            "  {name:<17} {seconds:.3} s, {:.1} % of the bandwidth",
-            100.0 * bytes_a_cell * cells / seconds / bytes_per_s
-        );
-    }
+    let print = |name: &str, bytes_a_cell: u8, seconds: f64| {
+        let share = f64::from(bytes_a_cell) * cells / seconds / bytes_per_s;
+        println!("  {name:<29} {seconds:.3} s, {bytes_a_cell:>2} bytes a cell, {:.1} % of it", 100.0 * share);
+    };
+    print("a round of blur", 16, median_of_three(|| seconds(|| copy.clone().blurred(8)).0) / 8.0);
+    with_land(&heights, CarveMethod::None, |land, weather, settings| {
+        hydro::kernels::each(&land, weather, settings, |name, bytes_a_cell, kernel| {
+            print(name, bytes_a_cell, median_of_three(|| seconds(kernel).0));
+        });
+    });
+    print("an erosion step", 8, erosion_seconds(&frame, &heights));
+    print("runoff and flooding", 34, hydrology_seconds(&heights, CarveMethod::None));
+    print("with least-cost carving", 34, hydrology_seconds(&heights, CarveMethod::LeastCost));
 }
 
 fn erode(file: &Path) {

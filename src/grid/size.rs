@@ -128,6 +128,7 @@ impl Size {
         let ((west, north), (east, south)) = (corner(-1.0), corner(1.0));
         (west..=east, north..=south)
     }
+
     /// Whether the cell is in the first or last row or column.
     #[inline]
     pub const fn is_edge(self, cell: Cell) -> bool {

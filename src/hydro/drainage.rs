@@ -71,6 +71,7 @@ impl Drainage {
         sweep::accumulate(&ways, &mut cells, sweep::whole, Some(&mut order));
         Self { receiver, cells, order }
     }
+
     /// The cell that a cell drains to.
     #[inline]
     pub fn downstream(&self, cell: Cell) -> Option<Cell> {

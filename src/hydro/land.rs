@@ -104,6 +104,7 @@ pub(super) fn rim_sites(height_m: &Raster<f32>) -> Raster<Site> {
     });
     sites
 }
+
 /// Floods inward from the rim, a whole run of a row at a time.
 pub(super) fn spread_sea(site: &mut Raster<Site>, height_m: &Raster<f32>, sea_level_m: f32) {
     let size = site.size();

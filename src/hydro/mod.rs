@@ -15,6 +15,8 @@ mod basins;
 pub mod carve;
 mod drainage;
 mod flood;
+#[doc(hidden)]
+pub mod kernels;
 mod lakes;
 mod land;
 pub mod laws;

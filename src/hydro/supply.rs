@@ -85,6 +85,7 @@ impl<'a> Supply<'a> {
         let flow_per_mm = self.flow_per_mm[y];
         move |mm| (f64::from(mm) * flow_per_mm) as Flow
     }
+
     /// What a cell of row `y` yields as dry land.
     #[inline]
     pub fn land(&self, cell: Cell, y: usize) -> Flow {

@@ -73,6 +73,7 @@ impl Level {
         level
     }
 }
+
 /// The connected flats that have inner cells.
 struct Flats<'a> {
     land: &'a Land<'a>,

@@ -1,5 +1,6 @@
 //! The depressions that rising water fills, each holding the two that joined to make it (Barnes,
 //! Callaghan and Wickert 2021).
+
 use std::ops::{Index, Range};
 
 use super::labels::BasinId;

@@ -49,7 +49,7 @@ impl Place {
 }
 
 /// `pits` is by basin, and `crossings` from low to high.
-pub(super) fn hierarchy(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> Hierarchy {
+pub(crate) fn hierarchy(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> Hierarchy {
     let (spilled, outermost) = spill_in_turn(land, pits, crossings);
 
     // The outside takes the first id and the first rank.
@@ -80,6 +80,7 @@ pub(super) fn hierarchy(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> H
     }
     Hierarchy { depressions, outermost, hollow }
 }
+
 /// The outside as a depression: one that holds no water.
 const OUTSIDE: Depression = Depression {
     spill: Pass {

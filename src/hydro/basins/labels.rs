@@ -31,7 +31,7 @@ impl BasinId {
 const LINK: u32 = 1 << 31;
 
 /// `pits` is by basin.
-pub(super) fn label(receiver: &Raster<Option<Direction>>, pits: &[Cell]) -> Raster<BasinId> {
+pub(crate) fn label(receiver: &Raster<Option<Direction>>, pits: &[Cell]) -> Raster<BasinId> {
     let (size, width) = (receiver.size(), receiver.size().width());
     let band_cells = (BAND_CELLS / width).max(32) * width;
     let mut links = Raster::filled(size, 0);

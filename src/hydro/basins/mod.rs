@@ -3,9 +3,9 @@
 pub(crate) mod descent;
 mod flats;
 pub(crate) mod hierarchy;
-mod joins;
+pub(super) mod joins;
 pub(crate) mod labels;
-mod passes;
+pub(super) mod passes;
 #[cfg(test)]
 mod reference;
 

@@ -19,7 +19,7 @@ const BAND_ROWS: usize = 32;
 
 /// A step between two basins.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
+pub(crate) struct Crossing {
     /// Its height, the cell that it starts from and its direction, packed to sort.
     order: u64,
     /// Where it starts, and where it ends.
@@ -54,8 +54,9 @@ impl Crossing {
         }
     }
 }
+
 /// Crossings from low to high. All those of the basins' spanning tree are among them.
-pub(super) fn lowest_first(land: &Land, label: &Raster<BasinId>) -> Vec<Crossing> {
+pub(crate) fn lowest_first(land: &Land, label: &Raster<BasinId>) -> Vec<Crossing> {
     let bands = (0..land.size().height().div_ceil(BAND_ROWS)).into_par_iter();
     let bands: Vec<_> = bands.map(|band| saddles_in_band(&land.height_m, label, band)).collect();
     let mut crossings = bands.concat();

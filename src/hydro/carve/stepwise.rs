@@ -119,6 +119,7 @@ impl<'a, 'b> Digger<'a, 'b> {
         };
         sweep::accumulate(&ways, &mut self.flow, split, None);
     }
+
     fn way_across(&self, cell: Cell) -> Option<Direction> {
         let height_m = &self.land.height_m;
         let is_uncut = height_m[cell] == self.land.elevation_m[cell];
@@ -132,18 +133,21 @@ impl<'a, 'b> Digger<'a, 'b> {
         }
         let (height_m, size) = (&self.land.height_m, self.land.size());
         let slopes = self.shares.slopes(height_m, cell).to_array();
-        let lower = Direction::ALL
-            .into_iter()
-            .filter(|&way| height_m[size.step(cell, way)] < height_m[cell]);
-        lower
-            .min_by_key(|way| Reverse(slopes[way.index()].to_bits()))
-            .or_else(|| self.way_across(cell))
+        // A slope's bits sort as it does. Ties go to the first direction.
+        let rank = |way: usize| {
+            let is_lower = height_m[size.step(cell, Direction::ALL[way])] < height_m[cell];
+            u64::from(slopes[way].to_bits()) << 4 | u64::from(is_lower) << 3 | (7 - way) as u64
+        };
+        match (0..8).map(rank).max() {
+            Some(best @ 8..) => Some(Direction::ALL[7 - best as usize % 8]),
+            _ => self.way_across(cell),
+        }
     }
 
     /// What a cell with this flow sends each way.
     fn outflows(&self, cell: Cell, flow: Flow) -> [Flow; 8] {
         self.main_way(cell)
-            .map_or([0; 8], |main| self.shares.split(&self.land.height_m, cell, main, flow))
+            .map_or([0; 8], |main| self.shares.split(&self.land.height_m, cell, main, [flow])[0])
     }
 
     fn is_blocked(&self, cell: Cell) -> bool {
@@ -219,8 +223,8 @@ impl Update {
             let sent = self.sent.remove(&cell).unwrap_or(flow);
             if let Some(main) = digger.main_way(cell) {
                 if sent != flow {
-                    let [old, new] = [sent, flow]
-                        .map(|flow| digger.shares.split(&digger.land.height_m, cell, main, flow));
+                    let [old, new] =
+                        digger.shares.split(&digger.land.height_m, cell, main, [sent, flow]);
                     self.send(digger, cell, std::array::from_fn(|way| new[way] - old[way]));
                 }
             } else if digger.is_blocked(cell) {

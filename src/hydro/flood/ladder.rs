@@ -60,6 +60,7 @@ impl Ladder {
         let Rung { spill_m, brim_m, foot, .. } = self.0[hollow.index()];
         Foot { depression: DepressionId(foot), spill_m, brim_m }
     }
+
     /// From `foot` up, the first depression that, when full, covers ground under the brim.
     #[inline]
     pub fn first_to_cover(&self, foot: DepressionId, height_m: f32) -> DepressionId {

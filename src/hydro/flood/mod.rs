@@ -9,6 +9,7 @@ mod closed;
 mod ladder;
 mod layers;
 pub(super) mod settle;
+mod sums;
 
 use std::hint::select_unpredictable;
 

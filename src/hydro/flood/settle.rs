@@ -94,6 +94,7 @@ impl Settlement {
         Self { pools }
     }
 }
+
 /// The water of each basin by rank, as a Fenwick tree: spills add to single basins, and
 /// depressions sum ranges.
 struct Supplies(Vec<Flow>);

@@ -45,22 +45,22 @@ impl Shares {
         ((here - around) * self.per_metre[y]) & around.simd_lt(here)
     }
 
-    /// What each neighbour gets of a cell's flow. The amounts add up to it exactly: `main`, the
-    /// steepest way or the way across a flat, takes what the others leave.
-    pub fn split(
+    /// What each neighbour would get of each of some flows through a cell. The amounts add up to the
+    /// flow exactly: `main`, the steepest way or the way across a flat, takes what the others leave.
+    pub fn split<const N: usize>(
         &self,
         height_m: &Raster<f32>,
         cell: Cell,
         main: Direction,
-        flow: Flow,
-    ) -> [Flow; 8] {
-        let mut amounts = [[0; 8]];
-        if flow < self.channel {
-            split_up_to::<1>(self, height_m, &[cell], |_| main, &[flow], &mut amounts);
+        flows: [Flow; N],
+    ) -> [[Flow; 8]; N] {
+        let mut amounts = [[0; 8]; N];
+        if flows.iter().any(|&flow| flow < self.channel) {
+            split_up_to::<N>(self, height_m, &[cell; N], |_| main, &flows, &mut amounts);
         } else {
-            amounts[0][main.index()] = flow;
+            amounts.iter_mut().zip(flows).for_each(|(amounts, flow)| amounts[main.index()] = flow);
         }
-        amounts[0]
+        amounts
     }
 
     /// [`Self::split`] for a batch of the sweep.

@@ -23,6 +23,7 @@ const BANDS_A_THREAD: usize = 2;
 pub(crate) fn whole<T: Copy>(_: &[Cell], flows: &mut [T], amounts: &mut [[T; 8]]) {
     amounts.iter_mut().zip(flows).for_each(|(amounts, flow)| *amounts = [*flow; 8]);
 }
+
 /// Cells in an order that has each after its donors: round by round, and in a round band by band.
 /// The bands of one round do not depend on each other.
 pub(crate) type Order = Vec<Vec<Vec<Cell>>>;
