@@ -68,7 +68,7 @@
 //! let start = area.find(area.start).expect("a cut area has its start");
 //! let mut session = Session::new(&area, start, Seed(1), None);
 //! session.enter("look");
-//! assert!(session.take_text().to_string().contains(&area[start].name));
+//! assert!(session.take_text().to_string().contains(&*area[start].name));
 //!
 //! let course = Course::from_world(&world, &Spot::Best, 8)?;
 //! let (scene, _warnings) = Scene::read(&course.scene(View::Side, course.swimmable_deepening()))?;

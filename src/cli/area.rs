@@ -22,9 +22,9 @@ use super::{Console, Outcome, open_world::read_world};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thalweg area world -o vale
-  thalweg area world --region 300,120,200x150 --size 40 --no-diagonals -o vale
+  thalweg area world --region 300,120,200x150 --size 40 --no-diagonals -o dale
   thalweg area --print-phrases > phrases.toml
-  thalweg area world --phrases phrases.toml -o vale")]
+  thalweg area world --phrases phrases.toml -o valle")]
 pub struct Args {
     /// The world's folder
     #[arg(required_unless_present = "print_phrases")]

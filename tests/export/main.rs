@@ -6,6 +6,7 @@ mod common;
 mod diff;
 mod engines;
 mod gltf;
+mod names;
 mod setup;
 mod tiled;
 mod viewer;

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use crate::{common::Sandbox, worlds::*};
 
-fn data(sandbox: &Sandbox) -> Value {
-    let page = sandbox.read("out/index.html");
+pub fn data(sandbox: &Sandbox, folder: &str) -> Value {
+    let page = sandbox.read(&format!("{folder}/index.html"));
     let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
     serde_json::from_str(rest.split_once('<').unwrap().0).unwrap()
 }
@@ -29,7 +29,7 @@ fn all_the_valleys_water_runs_down_to_the_sea_in_blocks_of_any_size() {
     let sandbox = valley();
     for (side, blocks) in [(65, 65 * 33), (22, 22 * 11)] {
         sandbox.run(&format!("export w --to html -o out --force --size {side}"));
-        let data = data(&sandbox);
+        let data = data(&sandbox, "out");
         let [next, fate, surface] = ["next", "fate", "surface"].map(|name| layer(&data, name));
         assert_eq!(next.len(), blocks);
         let step = |&at: &usize| (next[at] != 0).then(|| at.wrapping_add_signed(next[at] as isize));
@@ -50,5 +50,5 @@ fn a_title_stays_text() {
     sandbox.write("c.toml", format!("[map]\ntitle = {title:?}"));
     sandbox.run("generate c.toml --size 32 -o w");
     sandbox.run("export w --to html -o out");
-    assert_eq!(data(&sandbox)["title"], title);
+    assert_eq!(data(&sandbox, "out")["title"], title);
 }
