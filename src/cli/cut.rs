@@ -54,7 +54,7 @@ pub struct Args {
     view: Viewpoint,
 
     /// How many cells or locations of a river to take
-    #[arg(long, value_name = "N", default_value_t = 7)]
+    #[arg(long, value_name = "N", default_value_t = 7, conflicts_with = "lake")]
     #[arg(value_parser = value_parser!(u16).range(2..=MAX_STATIONS as i64))]
     length: u16,
 
@@ -78,16 +78,25 @@ enum Viewpoint {
     Top,
 }
 
+impl From<Viewpoint> for View {
+    fn from(viewpoint: Viewpoint) -> Self {
+        match viewpoint {
+            Viewpoint::Side => Self::Side,
+            Viewpoint::Top => Self::Top,
+        }
+    }
+}
+
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let overwrite = Overwrite::forced(args.force);
-    args.output.as_ref().map_or(Ok(()), |path| scene::check_new(path, overwrite.clone()))?;
+    let (overwrite, view) = (Overwrite::forced(args.force), args.view.into());
+    ensure!(
+        view == View::Side || args.deepen.is_none(),
+        "a scene from above has no depths: leave out --deepen"
+    );
+    args.output.as_ref().map_or(Ok(()), |path| scene::check_writable(path, overwrite.clone()))?;
     let is_area = args.folder.is_file() || args.folder.join(area_json::FILE_NAME).exists();
     let course = if is_area { from_area(args)? } else { from_world(args)? };
-    let deepening = args.deepen.unwrap_or_else(|| course.swimmable_deepening());
-    let text = match args.view {
-        Viewpoint::Side => course.scene(View::Side, deepening),
-        Viewpoint::Top => course.scene(View::Top, deepening),
-    };
+    let text = course.scene(view, args.deepen.unwrap_or_else(|| course.swimmable_deepening()));
     let (Scene { waters, .. }, _) =
         Scene::read(&text).context("this water makes no sound scene")?;
     let Some(path) = &args.output else {

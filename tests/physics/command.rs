@@ -101,6 +101,8 @@ fn bad_input_is_refused_and_nothing_is_lost() {
         ("lagoon.scene --png ./lagoon.scene", "choose another"),
         ("lagoon.scene --trace bad.replay", "choose another"),
         ("lagoon.scene --record bad.replay", "--force"),
+        ("lagoon.scene --from 1 --png a.png", "--animation"),
+        ("lagoon.scene --fps 20", "--animation"),
         #[cfg(not(feature = "gpu"))]
         ("lagoon.scene --gpu", "--features gpu"),
         #[cfg(not(feature = "gpu"))]
@@ -111,4 +113,27 @@ fn bad_input_is_refused_and_nothing_is_lost() {
         assert!(error.contains(message), "{arguments}: {error}");
     }
     assert_eq!(sandbox.read("lagoon.scene"), LAGOON);
+}
+
+#[test]
+fn a_refused_run_writes_nothing() {
+    let sandbox = lagoon();
+    sandbox.write("old.jsonl", "kept");
+    sandbox.write("folder.png/file", "notes");
+    let refusals = [
+        ("--from 2 --animation a.png", "after the end of the run, at 1.00 s"),
+        ("--follow Nobody", "no body called"),
+        ("--png folder.png", "is a folder"),
+        ("--animation lagoon.scene/a.png", "is a file"),
+        ("--animation folder.png/file", "holds no picture"),
+        ("--stills lagoon.scene", "named twice"),
+        ("--stills folder.png/file", "is a file"),
+    ];
+    for (arguments, message) in refusals {
+        let run = "scene lagoon.scene --seconds 1 --trace old.jsonl --record new.replay";
+        let error = sandbox.refusal(&format!("{run} {arguments}"));
+        assert!(error.contains(message), "{arguments}: {error}");
+        assert_eq!(sandbox.read("old.jsonl"), "kept");
+        assert_eq!(fs::read_dir(sandbox.path(".")).unwrap().count(), 3, "{arguments}");
+    }
 }

@@ -1,14 +1,23 @@
 //! The options of `thalweg scene`.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use clap::ArgGroup;
 
 use crate::{
-    formats::{output::Overwrite, scene},
+    cli::replaceable,
+    formats::{
+        output::{OutputFolder, Overwrite},
+        scene,
+    },
     grid::Size,
     physics::{FRAMES_PER_SECOND, MAX_FRAMES},
     render::scene::{Effect, Effects},
 };
-use anyhow::{Result, ensure};
 
 const MAX_SIDE_PX: usize = 8192;
 
@@ -21,6 +30,7 @@ Examples:
 /// Run a 2D water scene: trace it, draw it or play it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(group = ArgGroup::new("timed").args(["animation", "cost"]).multiple(true))]
 pub struct Args {
     /// The scene file
     pub file: PathBuf,
@@ -30,7 +40,7 @@ pub struct Args {
     pub seconds: Option<f64>,
 
     /// Write a JSON line for each frame
-    #[arg(long, value_name = "FILE", value_parser = crate::cli::replaceable::trace)]
+    #[arg(long, value_name = "FILE", value_parser = replaceable::trace)]
     pub trace: Option<PathBuf>,
 
     /// Print the result as JSON
@@ -62,7 +72,7 @@ pub struct Args {
     pub force: bool,
 
     /// Draw the last frame
-    #[arg(long, value_name = "FILE", value_parser = crate::cli::replaceable::picture, help_heading = "Pictures")]
+    #[arg(long, value_name = "FILE", value_parser = replaceable::picture, help_heading = "Pictures")]
     pub png: Option<PathBuf>,
 
     /// Draw the run as an animated PNG
@@ -70,12 +80,13 @@ pub struct Args {
     pub animation: Option<PathBuf>,
 
     /// The animation's pictures a second: 60 or a divisor of it
-    #[arg(long, default_value_t = 30, value_parser = frame_rate, help_heading = "Pictures")]
+    #[arg(long, default_value_t = 30, value_parser = frame_rate, requires = "animation")]
+    #[arg(help_heading = "Pictures")]
     pub fps: u32,
 
     /// When the animation, or the timing of --cost, starts
     #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = seconds)]
-    #[arg(allow_negative_numbers = true, help_heading = "Pictures")]
+    #[arg(allow_negative_numbers = true, requires = "timed", help_heading = "Pictures")]
     pub from: f64,
 
     /// Draw the last frame with each effect on and off
@@ -115,7 +126,8 @@ impl Args {
         self.without.iter().copied().fold(Effects::default(), Effects::without)
     }
 
-    /// Refuses outputs that would replace an input, each other or an earlier recording.
+    /// Refuses outputs that cannot be written, or would replace an input, each other or an earlier
+    /// recording.
     pub fn check_outputs(&self) -> Result<()> {
         let real =
             |path: &PathBuf| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
@@ -125,10 +137,28 @@ impl Args {
             let is_free = is_device || !taken.contains(&real(path));
             ensure!(is_free, "{} is named twice: give each output its own file", path.display());
             taken.push(real(path));
+            let may_replace = self.force || Some(path) != self.record.as_ref();
+            scene::check_writable(path, Overwrite::forced(may_replace))?;
         }
-        if let Some(path) = &self.record {
-            scene::check_new(path, Overwrite::forced(self.force))?;
+        if let Some(folder) = &self.stills {
+            ensure!(
+                !taken.contains(&real(folder)),
+                "{} is named twice: give --stills a folder of its own",
+                folder.display()
+            );
+            OutputFolder::create(folder, Overwrite::Anything)?;
         }
+        Ok(())
+    }
+
+    /// Refuses a start that a run of so many frames does not reach.
+    pub fn check_start(&self, frames: u64) -> Result<()> {
+        let length_s = frames as f64 / f64::from(FRAMES_PER_SECOND);
+        ensure!(
+            self.skipped_frames() <= frames,
+            "--from {} is after the end of the run, at {length_s:.2} s: start sooner, or give more --seconds",
+            self.from
+        );
         Ok(())
     }
 }
@@ -155,12 +185,11 @@ fn size_px(text: &str) -> Result<[u32; 2], String> {
     Ok(sides.ok_or(refusal)?.map(|side| side as u32))
 }
 
-fn animated_png(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+fn animated_png(text: &str) -> Result<PathBuf, String> {
+    match Path::new(text).extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(other) if other != "png" && other != "apng" => {
-            Err("animations are written as animated PNG: end the name in .png or .apng")
+            Err("animations are written as animated PNG: end the name in .png or .apng".into())
         }
-        _ => Ok(path),
+        _ => replaceable::picture(text),
     }
 }

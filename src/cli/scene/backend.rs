@@ -21,10 +21,12 @@ pub enum Backend {
 }
 
 impl Backend {
-    pub fn new(on_gpu: bool) -> Result<Self> {
+    /// A back end that can draw pictures of this size.
+    #[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
+    pub fn new(on_gpu: bool, size_px: [u32; 2]) -> Result<Self> {
         if on_gpu {
             #[cfg(feature = "gpu")]
-            return Ok(Self::Gpu(Box::new(Gpu::off_screen()?)));
+            return Ok(Self::Gpu(Box::new(Gpu::off_screen(size_px)?)));
             #[cfg(not(feature = "gpu"))]
             anyhow::bail!(NO_GPU_FEATURE);
         }

@@ -2,14 +2,14 @@
 
 use std::{io, path::Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use crate::{
     formats::{
         output::{self, OutputFolder, Overwrite},
         png,
-        scene::animation::Animation,
+        scene::{animation::Animation, trace},
     },
     physics::{Controls, FRAMES_PER_SECOND, Replay, Simulation, scene::Scene},
     render::{
@@ -74,6 +74,16 @@ impl<'a> Film<'a> {
         }
     }
 
+    /// Runs on to the end, with a line for each frame.
+    pub fn write_trace(&mut self, path: &Path) -> Result<()> {
+        Ok(output::write_file(path, output::Content::Trace, |out| {
+            while self.advance() {
+                trace::Frame::of(&self.simulation).write(&mut *out)?;
+            }
+            Ok(())
+        })?)
+    }
+
     fn picture(&self, artist: &Artist, effects: Effects, backend: &mut Backend) -> Result<Picture> {
         let mut drawing = Drawing::default();
         artist.draw(&self.simulation, self.camera, effects, &mut drawing);
@@ -109,7 +119,6 @@ impl<'a> Film<'a> {
         console: &Console,
     ) -> Result<()> {
         let (first, stride) = (self.args.skipped_frames(), FRAMES_PER_SECOND / self.args.fps);
-        ensure!(first <= self.frames, "--from {} is after the end of the run", self.args.from);
         let pictures = (self.frames - first) / u64::from(stride) + 1;
         let (artist, progress) = (Artist::new(&self.simulation), console.progress(pictures));
         progress.set_message("drawing");

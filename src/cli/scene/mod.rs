@@ -12,15 +12,12 @@ mod report;
 #[cfg(feature = "gpu")]
 mod window;
 
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::path::Path;
 
 use crate::{
     formats::{
-        output::{self, Overwrite},
-        scene::{self, replay, trace},
+        output::Overwrite,
+        scene::{self, replay},
     },
     physics::{Replay, Simulation, scene::Scene, text::Problem},
 };
@@ -32,17 +29,19 @@ use backend::Backend;
 use film::Film;
 use pilot::Pilot;
 
-/// Runs the scene and writes what was asked for.
+/// Runs the scene and writes what was asked for. Every refusal comes before the first write.
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     args.check_outputs()?;
+    let mut backend = Backend::new(args.gpu, args.size)?;
     let (scene, keys) = settle_keys(args, console)?;
-    let mut backend = Backend::new(args.gpu)?;
-    if let Some(path) = &args.record {
+    let film = args.check_start(keys.frames()).and_then(|()| Film::new(&scene, &keys, args));
+    // What a person has played cannot be had again, so it is saved even then.
+    if let Some(path) = args.record.as_ref().filter(|_| film.is_ok() || args.window) {
         scene::write_new(path, &replay::to_text(&keys), Overwrite::forced(args.force))?;
     }
-    let mut film = Film::new(&scene, &keys, args)?;
+    let mut film = film?;
     if let Some(path) = &args.trace {
-        write_trace(path, &mut film)?;
+        film.write_trace(path)?;
     }
     while film.advance() {}
     if let Some(path) = &args.png {
@@ -72,22 +71,6 @@ fn settle_keys(args: &Args, console: &Console) -> Result<(Scene, Replay)> {
     }
     let keys = Pilot::new(&scene, args, console)?.fly(&scene, args.frames());
     Ok((scene, keys))
-}
-
-/// A closed pipe is passed on as it is, so that it ends the command quietly.
-fn write_trace(path: &Path, film: &mut Film) -> Result<()> {
-    let mut failure = None;
-    let written = output::write_file(path, output::Content::Trace, |out| {
-        while film.advance() {
-            let frame = trace::Frame::of(film.simulation());
-            frame.write(&mut *out).inspect_err(|error| failure = Some(error.kind()))?;
-        }
-        out.flush().inspect_err(|error| failure = Some(error.kind()))
-    });
-    match failure {
-        Some(closed @ io::ErrorKind::BrokenPipe) => Err(io::Error::from(closed).into()),
-        _ => Ok(written?),
-    }
 }
 
 /// A bot that was given all the time it needed should have reached the goal.

@@ -1,8 +1,8 @@
 //! The files of 2D water: scenes with their edit history, replays, traces and animations.
 
-pub mod animation;
+pub(crate) mod animation;
 pub mod replay;
-pub mod trace;
+pub(crate) mod trace;
 
 use std::{
     ffi::OsString,
@@ -32,18 +32,21 @@ pub fn read(path: &Path) -> Result<(Scene, Vec<Problem>), FileError> {
 }
 
 /// Writes a scene or a replay. Either may have taken work, so only `overwrite` replaces one.
-pub fn write_new(path: &Path, text: &str, overwrite: Overwrite) -> Result<(), FileError> {
-    check_new(path, overwrite)?;
+pub(crate) fn write_new(path: &Path, text: &str, overwrite: Overwrite) -> Result<(), FileError> {
+    check_writable(path, overwrite)?;
     output::write_file(path, output::Content::Text, |out| out.write_all(text.as_bytes()))
 }
 
-/// Fails as [`write_new`] would. Call it before long work, to fail early.
-pub fn check_new(path: &Path, overwrite: Overwrite) -> Result<(), FileError> {
-    match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) if path.is_file() => {
+/// Fails if no file may be written at `path`, and changes nothing. Call it before long work.
+pub(crate) fn check_writable(path: &Path, overwrite: Overwrite) -> Result<(), FileError> {
+    let is_device = path.exists() && !path.is_file() && !path.is_dir();
+    let target = fs::canonicalize(path).ok().filter(|_| path.is_symlink()).unwrap_or(path.into());
+    match (target.parent(), target.file_name()) {
+        _ if is_device => Ok(()),
+        (Some(folder), Some(name)) => {
             OutputFolder::create(&Path::new(".").join(folder), overwrite)?.check(name)
         }
-        _ => Ok(()),
+        _ => Err(FileError::new(path, "is not a file name")),
     }
 }
 
@@ -60,7 +63,7 @@ fn history_path(scene: &Path) -> PathBuf {
 }
 
 /// Opens a scene file for editing, with the history of earlier edits.
-pub fn open_editor(path: &Path) -> Result<Editor, FileError> {
+pub(crate) fn open_editor(path: &Path) -> Result<Editor, FileError> {
     let (text, history_path) = (read_text(path, SETTINGS_LIMIT_MIB)?, history_path(path));
     if !history_path.exists() {
         return Ok(Editor::new(text, History::default()));
@@ -75,7 +78,7 @@ pub fn open_editor(path: &Path) -> Result<Editor, FileError> {
 }
 
 /// Saves an edited scene, then its history. A history that is left behind is found to be stale.
-pub fn save_editor(path: &Path, editor: &Editor) -> Result<(), FileError> {
+pub(crate) fn save_editor(path: &Path, editor: &Editor) -> Result<(), FileError> {
     if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
         return Err(FileError::new(path, "is read-only"));
     }

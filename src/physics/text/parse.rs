@@ -155,6 +155,12 @@ impl<'a> Parser<'a> {
         let span = self.tokens.span();
         let cause = match &self.text[span.clone()] {
             "" => format!("expected {what}, but the text ends"),
+            found if found.starts_with(char::is_control) => {
+                format!(
+                    "expected {what}, but found the control character {}",
+                    found.escape_unicode()
+                )
+            }
             found => format!("expected {what}, but found `{}`", excerpt(found)),
         };
         Problem::at(self.text, span.start, cause)

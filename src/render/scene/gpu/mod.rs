@@ -49,9 +49,11 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// The best adapter, of the backend that the variable `WGPU_BACKEND` names if it is set.
-    pub fn off_screen() -> Result<Self, GpuError> {
-        Self::new(&instance(InstanceDescriptor::new_without_display_handle_from_env()), None)
+    /// The best adapter, of the backend that the variable `WGPU_BACKEND` names if it is set. It
+    /// fails if that cannot draw pictures of this size.
+    pub fn off_screen(size_px: [u32; 2]) -> Result<Self, GpuError> {
+        let instance = instance(InstanceDescriptor::new_without_display_handle_from_env());
+        Self::new(&instance, None).and_then(|gpu| gpu.check_size(size_px).map(|()| gpu))
     }
 
     fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, GpuError> {
@@ -113,10 +115,7 @@ impl Gpu {
 
     /// Hands a drawing to the GPU, and does not wait for it.
     pub fn submit(&mut self, drawing: &Drawing) -> Result<(), GpuError> {
-        let largest = self.device.limits().max_texture_dimension_2d;
-        if drawing.size_px().iter().any(|&side| side > largest) {
-            return Err(GpuError::TooLarge(largest));
-        }
+        self.check_size(drawing.size_px())?;
         if !self.canvas.holds(drawing) {
             self.canvas = Canvas::new(&self.device, &self.pipeline, drawing);
             self.check()?;
@@ -162,6 +161,15 @@ impl Gpu {
     fn wait(&self) -> Result<(), GpuError> {
         self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(driver_error)?;
         self.check()
+    }
+
+    fn check_size(&self, size_px: [u32; 2]) -> Result<(), GpuError> {
+        let largest = self.device.limits().max_texture_dimension_2d;
+        if size_px.iter().any(|&side| side > largest) {
+            Err(GpuError::TooLarge(largest))
+        } else {
+            Ok(())
+        }
     }
 
     fn check(&self) -> Result<(), GpuError> {
