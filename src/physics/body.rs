@@ -81,7 +81,7 @@ impl Body {
     }
 
     /// Its velocity relative to the water that it is in.
-    pub fn velocity_through_water(&self) -> Vec2 {
+    pub(crate) fn velocity_through_water(&self) -> Vec2 {
         self.pose.velocity - self.immersion.flow
     }
 

@@ -15,10 +15,10 @@ pub struct Bounds {
 
 impl Bounds {
     /// The box around nothing, which any union replaces.
-    pub const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+    pub(crate) const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
 
     /// The box of this size around `centre`.
-    pub fn centred(centre: Vec2, size: Vec2) -> Self {
+    pub(crate) fn centred(centre: Vec2, size: Vec2) -> Self {
         Self { min: centre - size / 2.0, max: centre + size / 2.0 }
     }
 
@@ -48,14 +48,21 @@ impl Bounds {
     }
 
     /// Whether the boxes overlap or touch.
-    pub fn meets(self, other: Self) -> bool {
+    pub(crate) fn meets(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 }
 
 /// A convex polygon, anticlockwise. All but the most intricate need no allocation.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Polygon(SmallVec<[Vec2; 24]>);
+
+// `SmallVec` would clone a corner at a time.
+impl Clone for Polygon {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl From<Bounds> for Polygon {
     fn from(Bounds { min, max }: Bounds) -> Self {
@@ -92,7 +99,7 @@ impl Polygon {
     }
 
     /// Each edge's start and end. The inside is on the left.
-    pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
         let corners = self.corners();
         let after = |index: usize| *corners.get(index + 1).unwrap_or(&corners[0]);
         corners.iter().enumerate().map(move |(index, &corner)| (corner, after(index)))
@@ -109,13 +116,18 @@ impl Polygon {
     }
 
     /// The polygon turned about the origin by the unit vector `heading`, then moved to `position`.
-    pub fn placed(&self, position: Vec2, heading: Vec2) -> Self {
-        Self(self.0.iter().map(|&corner| position + heading.rotate(corner)).collect())
+    pub(crate) fn placed(&self, position: Vec2, heading: Vec2) -> Self {
+        let mut placed = self.clone();
+        placed.0.iter_mut().for_each(|corner| *corner = position + heading.rotate(*corner));
+        placed
     }
 
     /// Whether the point is inside, or no further than `slack` beyond any edge.
     pub fn contains(&self, point: Vec2, slack: f32) -> bool {
-        self.edges().all(|(a, b)| (b - a).perp_dot(point - a) >= -slack * a.distance(b))
+        self.edges().all(|(a, b)| {
+            let inside = (b - a).perp_dot(point - a);
+            inside >= 0.0 || inside >= -slack * a.distance(b)
+        })
     }
 
     /// Its area and its centroid.
@@ -136,32 +148,48 @@ impl Polygon {
     }
 
     /// The part on the left of the line through `from` along `direction`.
-    pub fn left_of(&self, from: Vec2, direction: Vec2) -> Self {
+    #[inline]
+    pub(crate) fn left_of(&self, from: Vec2, direction: Vec2) -> Self {
         let mut kept = SmallVec::new();
-        for (a, b) in self.edges() {
-            let (inside_a, inside_b) = (direction.perp_dot(a - from), direction.perp_dot(b - from));
+        let corners = self.corners();
+        let Some(&first) = corners.first() else { return Self(kept) };
+        let mut inside_a = direction.perp_dot(first - from);
+        for (index, &a) in corners.iter().enumerate() {
+            let b = *corners.get(index + 1).unwrap_or(&first);
+            let inside_b = direction.perp_dot(b - from);
             if inside_a >= 0.0 {
                 kept.push(a);
             }
             if inside_a * inside_b < 0.0 {
                 kept.push(a + (b - a) * (inside_a / (inside_a - inside_b)));
             }
+            inside_a = inside_b;
         }
         Self(kept)
     }
 
+    /// [`Self::left_of`] in place, which costs next to nothing where the line misses it.
+    #[inline]
+    pub(crate) fn keep_left_of(&mut self, from: Vec2, direction: Vec2) {
+        if !self.0.iter().all(|&corner| direction.perp_dot(corner - from) >= 0.0) {
+            *self = self.left_of(from, direction);
+        }
+    }
+
     /// The part that is also in `other`.
     pub fn within(&self, other: &Self) -> Self {
-        other.edges().fold(self.clone(), |part, (a, b)| part.left_of(a, b - a))
+        let mut part = self.clone();
+        other.edges().for_each(|(a, b)| part.keep_left_of(a, b - a));
+        part
     }
 
     /// The lowest and highest y at `x`, which must be within the polygon's width.
-    pub fn span_at_x(&self, x: f32) -> (f32, f32) {
+    pub(crate) fn span_at_x(&self, x: f32) -> (f32, f32) {
         self.span(x, |point| point)
     }
 
     /// The least and greatest x at `y`, which is first brought within the polygon's height.
-    pub fn span_at_y(&self, y: f32) -> (f32, f32) {
+    pub(crate) fn span_at_y(&self, y: f32) -> (f32, f32) {
         let Bounds { min, max } = self.bounds();
         self.span(y.max(min.y).min(max.y), |point| Vec2::new(point.y, point.x))
     }

@@ -83,7 +83,7 @@ impl Simulation {
 
     /// Puts every body where it is in another run of the same bodies. To measure what water
     /// costs, this keeps a run without water in step with one that has it.
-    pub fn copy_poses(&mut self, other: &Self) {
+    pub(crate) fn copy_poses(&mut self, other: &Self) {
         for &index in &self.moving {
             let Some(pose) = other.bodies.get(index).map(|body| body.pose) else { return };
             self.contacts.set_pose(index, pose);

@@ -82,6 +82,28 @@ fn a_body_floats_in_several_regions_as_it_would_in_one() {
 }
 
 #[test]
+fn in_a_heap_of_the_most_regions_water_counts_once_even_in_waves() {
+    let region = |i: u64| {
+        let at = (40.0 * Seed(i).nth(0).unit(), -100.0);
+        entity(&format!("W{i}"), at, "water_2d { size (600, 200) idle 0 columns 32 }")
+    };
+    let heap: String = (0..1024).map(region).collect();
+    let mut simulation = start(&(heap + &body("Box", (0.0, 70.0), "size (60, 60) density 0.55")));
+    let mut highest_crest = 0.0_f32;
+    for _ in 0..120 {
+        simulation.step(Controls::NONE);
+        let (floater, first) =
+            (&simulation.bodies()[0], simulation.regions()[0].surface().unwrap());
+        let under = (0..600).map(|i| floater.position().x - 29.95 + 0.1 * i as f32).map(|x| {
+            (first.y_at(x) - floater.outline().bounds().min.y).clamp(0.0, 60.0) / 60.0 / 600.0
+        });
+        assert_near(floater.submerged(), under.sum(), 0.01);
+        highest_crest = highest_crest.max(first.y_at(0.0));
+    }
+    assert!(highest_crest > 1.0, "{highest_crest}");
+}
+
+#[test]
 fn a_plank_that_may_rotate_ends_up_lying_flat() {
     let plank = "entity Plank { transform { position (0, 60) rotation (0, 0, 70) }
         body_2d { size (120, 20) density 0.5 rotates true } }";

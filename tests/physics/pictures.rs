@@ -117,6 +117,25 @@ fn adjoining_regions_look_like_one() {
 }
 
 #[test]
+fn from_above_a_waterfall_is_white_where_its_flow_lands() {
+    for way in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y] {
+        let fields =
+            format!("size (100, 100) waterfall true flow ({}, {})", 300.0 * way.x, 300.0 * way.y);
+        let fall = entity(
+            "Fall",
+            (0.0, -70.0),
+            &format!("scene_2d {{ view \"top\" }} water_2d {{ {fields} }}"),
+        );
+        let picture = picture(&fall);
+        let whiteness = |along: f32| {
+            let line = (-30..30).map(|i| CAMERA.centre + way * along + way.perp() * i as f32);
+            line.map(|at| color_at(&picture, at.x, at.y).min_element()).sum::<f32>() / 60.0
+        };
+        assert!(whiteness(42.0) > 0.8 && whiteness(-42.0) < 0.6, "{way}");
+    }
+}
+
+#[test]
 fn the_default_camera_shows_the_whole_scene() {
     let simulation = start(&(pool("") + &body("High", (3000.0, 900.0), "")));
     for size_px in [[640, 360], [100, 900]] {

@@ -31,9 +31,11 @@ struct Stage {
     name: &'static str,
     /// The median without water.
     water_off_ms: f64,
-    /// The 95th percentile of the pairs' differences.
+    /// The median of the pairs' differences. It leaves out the machine's jitter.
+    added_median_ms: f64,
+    /// Their 95th percentile.
     added_p95_ms: f64,
-    /// The one divided by the other.
+    /// That percentile divided by the median without water.
     ratio: f64,
 }
 
@@ -103,9 +105,9 @@ fn measure(
     let mut dry = Simulation::new(drained);
     let (artist, mut drawing) = (Artist::new(wet.simulation()), Drawing::default());
     let mut pairs = Vec::new();
+    dry.copy_poses(wet.simulation());
     for pair in 0..WARM_UP_PAIRS + PAIRS {
         let (controls, camera, is_wet_first) = (wet.next_keys(), wet.camera(), pair % 2 == 0);
-        dry.copy_poses(wet.simulation());
         let mut frame = |is_wet: bool| {
             let start = Instant::now();
             if is_wet {
@@ -116,6 +118,10 @@ fn measure(
                 artist.draw(&dry, camera, args.effects().without(Effect::Water), &mut drawing);
             }
             let prepare_ms = milliseconds_since(start);
+            // Between the pairs, this would warm the caches for the first frame alone.
+            if is_wet != is_wet_first {
+                dry.copy_poses(wet.simulation());
+            }
             backend.time(&drawing).map(|(draw_ms, gpu_ms)| Times { prepare_ms, draw_ms, gpu_ms })
         };
         let (first, second) = (frame(is_wet_first)?, frame(!is_wet_first)?);
@@ -131,8 +137,10 @@ fn stage(
 ) -> Option<Stage> {
     let both = pairs.iter().map(|[on, off]| Some((part(on)? - part(off)?, part(off)?)));
     let (added, off): (Vec<_>, Vec<_>) = both.collect::<Option<_>>()?;
-    let (added_p95_ms, water_off_ms) = (percentile(added, 95), percentile(off, 50));
-    Some(Stage { name, water_off_ms, added_p95_ms, ratio: added_p95_ms / water_off_ms })
+    let (added_median_ms, added_p95_ms) = (percentile(added.clone(), 50), percentile(added, 95));
+    let water_off_ms = percentile(off, 50);
+    let ratio = added_p95_ms / water_off_ms;
+    Some(Stage { name, water_off_ms, added_median_ms, added_p95_ms, ratio })
 }
 
 /// By nearest rank.
@@ -143,9 +151,12 @@ fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
 
 fn table(Report { size: [width, height], pairs, stages, gate }: &Report) -> String {
     let title = format!("{pairs} pairs at {width}x{height}");
-    let mut lines = vec![format!("{title:<26}water off, median   water adds, p95    ratio")];
-    for Stage { name, water_off_ms, added_p95_ms, ratio } in stages {
-        lines.push(format!("{name:<26}{water_off_ms:>14.3} ms{added_p95_ms:>15.3} ms{ratio:>9.2}"));
+    let mut lines =
+        vec![format!("{title:<26}water off, median   adds, median    adds, p95   ratio")];
+    for Stage { name, water_off_ms: off, added_median_ms: median, added_p95_ms: p95, ratio } in
+        stages
+    {
+        lines.push(format!("{name:<26}{off:>14.3} ms{median:>12.3} ms{p95:>10.3} ms{ratio:>8.2}"));
     }
     if let Some(Gate { adapter, limit_ms, sum_ms, passed }) = gate {
         let verdict = match (sum_ms, passed) {

@@ -9,9 +9,9 @@ use super::{
 };
 
 /// The most water regions in a scene, and the most dynamic bodies.
-pub const MAX_MOVING: usize = 1024;
+const MAX_MOVING: usize = 1024;
 /// The most entities that are simulated or drawn.
-pub const MAX_PARTS: usize = 8192;
+const MAX_PARTS: usize = 8192;
 
 /// Everything that a simulation starts from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +33,7 @@ pub struct Scene {
     pub goals: Vec<Bounds>,
     /// The way that the bot takes to the first goal.
     pub route: Vec<Waypoint>,
-    /// The [`Document::fingerprint`] of its text.
+    /// A hash of its text, which comments and layout do not change.
     pub fingerprint: u64,
 }
 

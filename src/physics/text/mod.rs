@@ -87,7 +87,7 @@ impl Document {
     }
 
     /// A hash of the contents, which comments and layout do not change.
-    pub fn fingerprint(&self) -> u64 {
+    pub(super) fn fingerprint(&self) -> u64 {
         Seed(0).derive(&self.to_string()).0
     }
 }
@@ -99,7 +99,7 @@ impl Entity {
     }
 
     /// An entity with only a position.
-    pub fn at(name: impl Into<String>, position: Vec2) -> Self {
+    pub(crate) fn at(name: impl Into<String>, position: Vec2) -> Self {
         Self::new(name).with(Component::new("transform").with("position", position))
     }
 

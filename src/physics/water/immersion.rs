@@ -1,7 +1,10 @@
 //! How much of a body is in the water, found by clipping, and what that water does.
 
 use super::{Region, Surface};
-use crate::physics::{Polygon, Vec2};
+use crate::physics::{Bounds, Polygon, Vec2};
+
+/// A piece of a body with no more area than this is an error of rounding.
+const LEAST_PIECE: f32 = 1e-5;
 
 /// The water that a body is in, summed over the regions.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,30 +27,23 @@ pub struct Immersion {
     pub fall: Option<usize>,
 }
 
-/// Room for the pieces of a body, kept between calls: each with the next overlap to subtract.
-pub type Pieces = Vec<(Polygon, usize)>;
+/// The convex pieces of a body that none of the overlapping pools so far holds, with their boxes.
+/// It is kept between calls for its memory.
+pub type Unclaimed = Vec<(Polygon, Bounds)>;
 
-/// An area, and its moment about some origin.
-#[derive(Clone, Copy, Default)]
-struct Patch {
-    area: f32,
-    moment: Vec2,
-}
-
-impl Patch {
-    fn add(&mut self, polygon: &Polygon, origin: Vec2) {
-        let (area, centroid) = polygon.measure();
-        self.area += area;
-        self.moment += (centroid - origin) * area;
-    }
-}
-
-pub fn immerse(body: &Polygon, regions: &[Region], pieces: &mut Pieces) -> Immersion {
+pub fn immerse(body: &Polygon, regions: &[Region], unclaimed: &mut Unclaimed) -> Immersion {
     let (bounds, (area, origin)) = (body.bounds(), body.measure());
     let mut sum = Immersion::default();
     let mut largest = 0.0;
+    unclaimed.clear();
+    unclaimed.push((body.clone(), bounds));
     for (index, region) in regions.iter().enumerate().filter(|(_, r)| r.reach().meets(bounds)) {
-        let patch = wet_patch(body, origin, region, regions, pieces);
+        let mut patch = Patch { origin, area: 0.0, moment: Vec2::ZERO };
+        if region.overlaps {
+            claim(&mut patch, unclaimed, region);
+        } else {
+            patch.add_wet(body, region);
+        }
         if patch.area <= 0.0 || area <= 0.0 {
             continue;
         }
@@ -80,55 +76,84 @@ pub fn immerse(body: &Polygon, regions: &[Region], pieces: &mut Pieces) -> Immer
     }
 }
 
-/// The part of the body in this region and in none of the earlier ones that overlap it.
-fn wet_patch(
-    body: &Polygon,
-    origin: Vec2,
-    region: &Region,
-    regions: &[Region],
-    pieces: &mut Pieces,
-) -> Patch {
-    let mut patch = Patch::default();
-    pieces.push((region.walls().fold(body.clone(), |part, (a, b)| part.left_of(a, b - a)), 0));
-    while let Some((mut piece, next)) = pieces.pop() {
-        if piece.is_empty() {
+/// Moves what a pool holds from `unclaimed` to `patch`, so that no later pool counts it again.
+fn claim(patch: &mut Patch, unclaimed: &mut Unclaimed, pool: &Region) {
+    for index in (0..unclaimed.len()).rev() {
+        let bounds = unclaimed[index].1;
+        if !pool.reach().meets(bounds) {
             continue;
         }
-        match (region.overlapped.get(next).map(|&earlier| &regions[earlier]), &region.surface) {
-            (Some(earlier), _) if !earlier.bounds.meets(piece.bounds()) => {
-                pieces.push((piece, next + 1));
+        // Its crest closes it above. Later pools do not fill its troughs.
+        let lid = pool.surface().map(|surface| {
+            let crest = surface.level() + surface.offsets_over(bounds).1.max(0.0);
+            (Vec2::new(bounds.min.x, crest), Vec2::NEG_X)
+        });
+        let edges = || lid.into_iter().chain(pool.walls().map(|(a, b)| (a, b - a)));
+        let mut held = unclaimed[index].0.clone();
+        edges().for_each(|(from, direction)| held.keep_left_of(from, direction));
+        if held.measure().0 <= LEAST_PIECE {
+            continue;
+        }
+        patch.add_wet(&held, pool);
+        let (mut rest, _) = unclaimed.swap_remove(index);
+        for (from, direction) in edges() {
+            let outside = rest.left_of(from, -direction);
+            if outside.measure().0 > LEAST_PIECE {
+                let bounds = outside.bounds();
+                unclaimed.push((outside, bounds));
             }
-            (Some(earlier), _) => {
-                for (a, b) in earlier.settings.outline.edges() {
-                    pieces.push((piece.left_of(a, a - b), next + 1));
-                    piece = piece.left_of(a, b - a);
-                }
-            }
-            (None, Some(surface)) => add_under(&mut patch, piece, origin, surface),
-            (None, None) => patch.add(&piece, origin),
+            rest.keep_left_of(from, direction);
         }
     }
-    patch
 }
 
-/// Adds the part of `piece` that is under the springs, a slice for each pair of columns.
-fn add_under(patch: &mut Patch, mut piece: Polygon, origin: Vec2, surface: &Surface) {
-    let bounds = piece.bounds();
-    let columns = surface.columns_around(bounds.min.x, bounds.max.x);
-    let offsets = surface.columns()[columns.clone()].iter().map(|column| column.offset);
-    let (low, high) =
-        offsets.fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
-    let (low, high) = (surface.level() + low, surface.level() + high);
-    if low == high || bounds.max.y <= low || bounds.min.y >= high {
-        return patch.add(&piece.left_of(Vec2::new(origin.x, low), Vec2::NEG_X), origin);
+/// An area, and its moment about `origin`.
+struct Patch {
+    origin: Vec2,
+    area: f32,
+    moment: Vec2,
+}
+
+impl Patch {
+    fn add(&mut self, polygon: &Polygon) {
+        let (area, centroid) = polygon.measure();
+        self.area += area;
+        self.moment += (centroid - self.origin) * area;
     }
-    let top =
-        |column| Vec2::new(surface.x(column), surface.level() + surface.columns()[column].offset);
-    let mut left = top(*columns.start()) - Vec2::X;
-    for right in columns.map(top) {
-        patch.add(&piece.left_of(right, Vec2::Y).left_of(right, left - right), origin);
-        piece = piece.left_of(right, Vec2::NEG_Y);
-        left = right;
+
+    /// Adds the part of a polygon that is in a region's water.
+    fn add_wet(&mut self, polygon: &Polygon, region: &Region) {
+        let mut piece = polygon.clone();
+        region.walls().for_each(|(a, b)| piece.keep_left_of(a, b - a));
+        match region.surface() {
+            _ if piece.is_empty() => {}
+            Some(surface) => self.add_under(&mut piece, surface),
+            None => self.add(&piece),
+        }
     }
-    patch.add(&piece.left_of(left, Vec2::NEG_X), origin);
+
+    /// Adds the part of `piece` that is under the springs, a slice for each pair of columns.
+    fn add_under(&mut self, piece: &mut Polygon, surface: &Surface) {
+        let bounds = piece.bounds();
+        let (low, high) = surface.offsets_over(bounds);
+        let (low, high) = (surface.level() + low, surface.level() + high);
+        if low == high || bounds.max.y <= low || bounds.min.y >= high {
+            piece.keep_left_of(Vec2::new(self.origin.x, low), Vec2::NEG_X);
+            return self.add(piece);
+        }
+        let columns = surface.columns_around(bounds.min.x, bounds.max.x);
+        let top = |column| {
+            Vec2::new(surface.x(column), surface.level() + surface.columns()[column].offset)
+        };
+        let mut left = top(*columns.start()) - Vec2::X;
+        for right in columns.map(top) {
+            let mut slice = piece.left_of(right, Vec2::Y);
+            slice.keep_left_of(right, left - right);
+            self.add(&slice);
+            piece.keep_left_of(right, Vec2::NEG_Y);
+            left = right;
+        }
+        piece.keep_left_of(left, Vec2::NEG_X);
+        self.add(piece);
+    }
 }

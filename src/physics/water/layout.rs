@@ -13,24 +13,30 @@ pub fn relate(regions: &mut [Region]) -> Vec<[usize; 2]> {
     let pools: Vec<usize> = (0..regions.len()).filter(|&i| !regions[i].is_fall()).collect();
     let mut bodies_of_water = UnionFind::new(regions.len());
     let mut seams = Vec::new();
+    let [mut has_left_seam, mut has_right_seam] = [(); 2].map(|()| vec![false; regions.len()]);
     for (&a, &b) in pools.iter().flat_map(|a| pools.iter().map(move |b| (a, b))) {
         if a == b || !regions[a].bounds.grown(TOUCH).meets(regions[b].bounds) {
             continue;
         }
         let [this, other] = regions.get_disjoint_mut([a, b]).expect("the indices differ");
-        let (own, theirs) = (&this.settings.outline, &other.settings.outline);
-        let overlaps = own.within(theirs).measure().0 > TOUCH * this.bounds.size().max_element();
-        if overlaps || own.corners().iter().any(|&corner| theirs.contains(corner, TOUCH)) {
-            bodies_of_water.union(a, b);
-        }
-        if overlaps && b < a {
-            this.overlapped.push(b);
+        // In a heap of regions, most pairs have nothing left to tell.
+        if !(this.overlaps && other.overlaps && bodies_of_water.equiv(a, b)) {
+            let (own, theirs) = (&this.settings.outline, &other.settings.outline);
+            let overlap = own.within(theirs).measure().0 > TOUCH * this.bounds.size().max_element();
+            if overlap || own.corners().iter().any(|&corner| theirs.contains(corner, TOUCH)) {
+                bodies_of_water.union(a, b);
+            }
+            if overlap && b < a {
+                (this.overlaps, other.overlaps) = (true, true);
+            }
         }
         if let (Some(surface), Some(beside)) = (&mut this.surface, &other.surface) {
             pin_under(surface, other);
             let gap =
                 Vec2::new(surface.ends().1 - beside.ends().0, surface.level() - beside.level());
-            if gap.length() < TOUCH {
+            // One seam at each end joins them all, however many regions meet there.
+            if gap.length() < TOUCH && !(has_right_seam[a] && has_left_seam[b]) {
+                (has_right_seam[a], has_left_seam[b]) = (true, true);
                 seams.push([a, b]);
             }
         }
@@ -51,12 +57,13 @@ pub fn relate(regions: &mut [Region]) -> Vec<[usize; 2]> {
 
 /// Holds still the columns that have other water on top: there is no surface there.
 fn pin_under(surface: &mut Surface, other: &Region) {
-    if other.bounds.max.y < surface.level() + 2.0 * TOUCH {
+    let above = surface.level() + TOUCH;
+    if other.bounds.min.y > above || other.bounds.max.y < above + TOUCH {
         return;
     }
-    for column in 0..surface.columns.len() {
-        let above = Vec2::new(surface.x(column), surface.level() + TOUCH);
-        if other.settings.outline.contains(above, 0.0) {
+    let (left, right) = other.settings.outline.span_at_y(above);
+    for column in surface.columns_around(left, right) {
+        if (left..=right).contains(&surface.x(column)) {
             surface.columns[column].limit = 0.0;
         }
     }
@@ -73,7 +80,7 @@ fn land(regions: &mut [Region], fall: usize) {
     let crossing = regions.iter().filter_map(Region::surface).filter(crosses);
     let level = crossing.map(Surface::level).reduce(f32::max).unwrap_or(bounds.min.y);
     let (left, right) = outline.span_at_y(level);
-    regions[fall].landing = Some((Vec2::new(left, level), Vec2::new(right, level)));
+    regions[fall].landing_y = Some(level);
 
     let (middle, reach) = (left.midpoint(right), 0.9 * (right - left) + 30.0);
     let surfaces = regions.iter_mut().filter_map(|region| region.surface.as_mut());

@@ -25,10 +25,10 @@ pub struct Region {
     bounds: Bounds,
     whole: Bounds,
     surface: Option<Surface>,
-    landing: Option<(Vec2, Vec2)>,
+    landing_y: Option<f32>,
     droplets: Droplets,
-    /// The earlier pools that overlap this one. Water in both counts as theirs.
-    overlapped: Vec<usize>,
+    /// Whether it overlaps another pool. Water in both counts as the earlier one's.
+    overlaps: bool,
 }
 
 impl Region {
@@ -38,9 +38,9 @@ impl Region {
             bounds: settings.outline.bounds(),
             whole: settings.outline.bounds(),
             surface: has_surface.then(|| Surface::new(settings)).flatten(),
-            landing: None,
+            landing_y: None,
             droplets: Droplets::new(Seed(0).derive(&settings.name)),
-            overlapped: Vec::new(),
+            overlaps: false,
             settings: settings.clone(),
         }
     }
@@ -61,17 +61,17 @@ impl Region {
     }
 
     /// The box around it and all the pools that are joined to it.
-    pub fn whole(&self) -> Bounds {
+    pub(crate) fn whole(&self) -> Bounds {
         self.whole
     }
 
-    /// For a waterfall, the left and right end of the line where it lands.
-    pub fn landing(&self) -> Option<(Vec2, Vec2)> {
-        self.landing
+    /// For a waterfall, the height at which it lands.
+    pub(crate) fn landing_y(&self) -> Option<f32> {
+        self.landing_y
     }
 
     /// The box around it at its highest swell.
-    pub fn reach(&self) -> Bounds {
+    pub(crate) fn reach(&self) -> Bounds {
         let swell = if self.surface.is_some() { self.bounds.size().y / 2.0 } else { 0.0 };
         Bounds { max: self.bounds.max + Vec2::Y * swell, ..self.bounds }
     }
@@ -102,7 +102,7 @@ pub struct Waters {
     regions: Vec<Region>,
     /// Pairs of regions, left and right, whose surfaces are one.
     seams: Vec<[usize; 2]>,
-    pieces: immersion::Pieces,
+    unclaimed: immersion::Unclaimed,
 }
 
 impl Waters {
@@ -110,7 +110,7 @@ impl Waters {
         let mut regions: Vec<_> =
             scene.waters.iter().map(|water| Region::new(water, scene.stage.view)).collect();
         let seams = layout::relate(&mut regions);
-        let mut waters = Self { regions, seams, pieces: Vec::with_capacity(16) };
+        let mut waters = Self { regions, seams, unclaimed: Vec::with_capacity(16) };
         waters.weld();
         waters
     }
@@ -138,7 +138,7 @@ impl Waters {
     }
 
     pub fn immerse(&mut self, body: &Polygon) -> Immersion {
-        immersion::immerse(body, &self.regions, &mut self.pieces)
+        immersion::immerse(body, &self.regions, &mut self.unclaimed)
     }
 
     /// Whether the point is under a surface.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::physics::{Polygon, TICK_S, Vec2, left_after_tick, scene::WaterSettings};
+use crate::physics::{Bounds, Polygon, TICK_S, Vec2, left_after_tick, scene::WaterSettings};
 
 /// Once every offset and velocity is below this, the surface is set exactly to rest.
 const STILLNESS: f32 = 2e-3;
@@ -18,9 +18,9 @@ pub struct Column {
     /// The white water that bodies have stirred up, from 0 to 1.
     pub froth: f32,
     /// How hard a waterfall lands on it, from 0 to 1.
-    pub churn: f32,
+    pub(crate) churn: f32,
     /// How far it may move. It is 0 where other water lies on top.
-    pub limit: f32,
+    pub(crate) limit: f32,
     pub(super) idle: f32,
 }
 
@@ -84,6 +84,7 @@ impl Surface {
     }
 
     /// The x of a column.
+    #[inline]
     pub fn x(&self, column: usize) -> f32 {
         if column + 1 == self.columns.len() {
             self.right
@@ -93,18 +94,20 @@ impl Surface {
     }
 
     /// The distance between columns.
-    pub fn spacing(&self) -> f32 {
+    pub(crate) fn spacing(&self) -> f32 {
         self.spacing
     }
 
     /// A column's height above rest as it is seen: its spring, with the ambient waves on top.
+    #[inline]
     pub fn height(&self, column: usize, time_s: f32) -> f32 {
         let Column { offset, limit, .. } = self.columns[column];
         (offset + self.ambient(column, time_s)).clamp(-limit, limit)
     }
 
     /// The ambient waves alone. They follow the scene's x, so they run on across regions.
-    pub fn ambient(&self, column: usize, time_s: f32) -> f32 {
+    #[inline]
+    pub(crate) fn ambient(&self, column: usize, time_s: f32) -> f32 {
         let (x, Column { idle, churn, .. }) = (self.x(column), self.columns[column]);
         let swell = 0.5 * wave(x / 173.0 - time_s * 0.37)
             + 0.32 * wave(x / 79.0 + time_s * 0.53)
@@ -114,28 +117,34 @@ impl Surface {
     }
 
     /// The column nearest to `x`.
-    pub fn column_at(&self, x: f32) -> usize {
-        (((x - self.left) / self.spacing() + 0.5) as usize).min(self.columns.len() - 1)
+    pub(crate) fn column_at(&self, x: f32) -> usize {
+        (((x - self.left) / self.spacing + 0.5) as usize).min(self.columns.len() - 1)
     }
 
     /// The y of the springs at `x`. Beyond the ends it is held level.
     pub fn y_at(&self, x: f32) -> f32 {
         let last = self.columns.len() - 1;
-        let along = ((x - self.left) / self.spacing()).clamp(0.0, last as f32);
+        let along = ((x - self.left) / self.spacing).clamp(0.0, last as f32);
         let before = (along as usize).min(last - 1);
         let [a, b] = [before, before + 1].map(|column| self.columns[column].offset);
         self.level + a + (b - a) * (along - before as f32)
     }
 
     /// The columns from the last one before `from` to the first one after `to`.
-    pub(super) fn columns_around(&self, from: f32, to: f32) -> RangeInclusive<usize> {
+    pub(crate) fn columns_around(&self, from: f32, to: f32) -> RangeInclusive<usize> {
         self.column_at(from).saturating_sub(1)
             ..=(self.column_at(to) + 1).min(self.columns.len() - 1)
     }
 
+    /// The least and the greatest offset of the springs above or below a box.
+    pub(super) fn offsets_over(&self, bounds: Bounds) -> (f32, f32) {
+        let columns = self.columns[self.columns_around(bounds.min.x, bounds.max.x)].iter();
+        columns.fold((f32::MAX, f32::MIN), |(low, high), c| (low.min(c.offset), high.max(c.offset)))
+    }
+
     /// Adds upward speed around `x`, and the opposite on either side so that the level is kept.
     pub(super) fn push(&mut self, x: f32, radius: f32, speed: f32, froth: f32) {
-        let radius = radius.max(1.5 * self.spacing());
+        let radius = radius.max(1.5 * self.spacing);
         if x + 3.0 * radius < self.left || x - 3.0 * radius > self.right {
             return;
         }

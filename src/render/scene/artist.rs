@@ -1,19 +1,21 @@
 //! Puts a frame together, layer by layer.
 
 use super::{
-    Camera, Drawing, backdrop, figure,
+    Camera, Drawing, backdrop, droplets, figure,
     ground::{self, Trim},
+    material,
     pen::Pen,
     plan::Plan,
-    scenery, strips,
+    pool, scenery,
+    waterfall::Waterfall,
 };
 use crate::physics::{
-    Body, Bounds, Polygon, Simulation, Vec2,
+    Body, Bounds, Polygon, Region, Simulation, Vec2,
     scene::{Look, Style, View},
 };
 
-/// Where lamps and goals are drawn: over the bodies, under the water.
-const MARKER_LAYER: i32 = 25;
+/// How far droplets and mist may be from their region.
+const SPRAY_REACH: f32 = 400.0;
 
 /// A part of the water's look that can be left out, to see or to time what it adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -32,7 +34,7 @@ pub enum Effect {
 
 impl Effect {
     /// Every effect.
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Foam, Self::Refraction, Self::Glints, Self::Waterfall, Self::Water];
 }
 
@@ -65,6 +67,7 @@ enum Item {
     Fall(usize),
     Pool(usize),
     Spray(usize),
+    Mist(usize),
 }
 
 /// Draws the frames of one scene. It keeps what is the same in all of them.
@@ -82,14 +85,16 @@ impl Artist {
     pub fn new(simulation: &Simulation) -> Self {
         let scene = simulation.scene();
         let (mut items, trims) = (Vec::new(), ground::trims(scene));
+        // Lamps and goals are over the bodies: under the water from the side, and over it from above.
+        let marker_layer = if scene.stage.view == View::Side { 25 } else { 55 };
         items.extend(scene.props.iter().enumerate().map(|(i, p)| (p.look.layer, Item::Prop(i))));
-        items.extend((0..scene.lamps.len()).map(|i| (MARKER_LAYER, Item::Lamp(i))));
-        items.extend((0..scene.goals.len()).map(|i| (MARKER_LAYER, Item::Goal(i))));
+        items.extend((0..scene.lamps.len()).map(|i| (marker_layer, Item::Lamp(i))));
+        items.extend((0..scene.goals.len()).map(|i| (marker_layer, Item::Goal(i))));
         items.extend(scene.bodies.iter().enumerate().map(|(i, b)| (b.look.layer, Item::Body(i))));
         items.extend(trims.iter().enumerate().map(|(i, &(layer, _))| (layer, Item::Trim(i))));
         for (i, water) in scene.waters.iter().enumerate() {
-            let sheet = if water.waterfall { Item::Fall(i) } else { Item::Pool(i) };
-            items.extend([sheet, Item::Spray(i)].map(|item| (water.layer, item)));
+            let (fall, pool) = ([Item::Fall(i), Item::Mist(i)], [Item::Pool(i), Item::Spray(i)]);
+            items.extend(if water.waterfall { fall } else { pool }.map(|item| (water.layer, item)));
         }
         items.sort_unstable();
         Self { items, trims, plan: Plan::new(scene), extent: scene.bounds() }
@@ -107,9 +112,10 @@ impl Artist {
         drawing: &mut Drawing,
     ) {
         let (scene, regions) = (simulation.scene(), simulation.regions());
+        let view = scene.stage.view;
         drawing.restart(&camera, simulation.time_s());
         let pen = &mut Pen { drawing, camera, time_s: simulation.time_s() };
-        match scene.stage.view {
+        match view {
             View::Side => backdrop::sky(pen, &scene.stage, self.extent),
             View::Top => self.plan.draw_land(pen, scene),
         }
@@ -118,32 +124,39 @@ impl Artist {
             match item {
                 Item::Prop(i) => {
                     let outline = &scene.props[i].outline;
-                    thing(pen, outline, Vec2::X, scene.props[i].look, scene.stage.view);
+                    thing(pen, outline, Vec2::X, scene.props[i].look, view);
                 }
                 Item::Body(i) => body(pen, simulation, &simulation.bodies()[i]),
                 Item::Trim(i) => self.trims[i].1.draw(pen),
                 Item::Lamp(i) => scenery::lamp(pen, &scene.lamps[i]),
                 Item::Goal(i) => scenery::goal(pen, scene.goals[i], simulation.tally()),
-                Item::Fall(i) | Item::Pool(i) | Item::Spray(i)
-                    if !effects.has(Effect::Water)
-                        || !strips::is_shown(pen, &regions[i], effects) => {}
+                Item::Fall(_) | Item::Pool(_) | Item::Spray(_) | Item::Mist(_)
+                    if !effects.has(Effect::Water) => {}
+                Item::Fall(i) | Item::Pool(i) | Item::Spray(i) | Item::Mist(i)
+                    if !is_shown(pen, &regions[i], effects) => {}
                 Item::Fall(i) | Item::Pool(i) => {
                     // Neighbours share a pass, or each would refract the other's edge.
                     let pass = Some((layer, regions[i].settings().waterfall));
                     if std::mem::replace(&mut open_pass, pass) != pass {
                         pen.drawing.start_pass();
                     }
-                    strips::start(pen, &regions[i], &scene.lamps, effects);
-                    match (regions[i].surface(), scene.stage.view) {
-                        (Some(surface), _) => strips::pool(pen, &regions[i], surface),
-                        (None, View::Side) => strips::fall(pen, &regions[i]),
-                        (None, View::Top) => self.plan.draw_water(pen, i),
+                    material::start(pen, &regions[i], &scene.lamps, effects);
+                    match (item, regions[i].surface()) {
+                        (Item::Fall(_), _) => Waterfall::of(&regions[i], view).draw_sheet(pen),
+                        (_, Some(surface)) => pool::draw(pen, &regions[i], surface),
+                        (_, None) => self.plan.draw_water(pen, i),
                     }
                 }
-                Item::Spray(i) => strips::spray(pen, &regions[i], regions, scene.stage.view),
+                Item::Spray(i) => droplets::draw(pen, &regions[i], regions),
+                Item::Mist(i) => Waterfall::of(&regions[i], view).draw_white_water(pen),
             }
         }
     }
+}
+
+fn is_shown(pen: &Pen, region: &Region, effects: Effects) -> bool {
+    (effects.has(Effect::Waterfall) || !region.settings().waterfall)
+        && pen.shows(region.reach(), SPRAY_REACH)
 }
 
 fn body(pen: &mut Pen, simulation: &Simulation, body: &Body) {
@@ -168,6 +181,7 @@ fn thing(pen: &mut Pen, outline: &Polygon, heading: Vec2, look: Look, view: View
     }
     match look.style {
         Style::Plain => pen.fill(outline.corners(), color.extend(1.0)),
+        Style::Rock if view == View::Top => ground::boulder(pen, outline, color),
         Style::Rock | Style::Ground => ground::stone(pen, outline, look),
         Style::Crate => scenery::wooden_box(pen, outline, heading, color),
         Style::Figure => figure::draw(pen, bounds, color, figure::Stance::still(view)),

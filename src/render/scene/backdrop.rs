@@ -1,8 +1,8 @@
 //! The sky, clouds and far hills behind a side view. They also give the water something to refract.
 
 use super::{
-    drawing::{Paint, Vertex},
-    pen::{Pen, opaque, pick},
+    drawing::Paint,
+    pen::{NO_DATA, Pen, Strip, opaque, pick},
 };
 use crate::{
     physics::{Bounds, Vec2, Vec3, scene::Stage, wave},
@@ -50,18 +50,14 @@ fn ridge(pen: &mut Pen, pan: Vec2, nearness: f32, [crest, foot]: [Vec3; 2]) {
     };
     // The next ridge hides all below this.
     let hidden_y = if nearness < 1.0 { view.min.y + unit * (base - 0.22) } else { view.min.y };
-    let mut before: Option<[Vertex; 3]> = None;
+    let mut strip = Strip::new(Paint::Flat);
     for top in (0..=RIDGE_STEPS).map(point) {
         let line = [
-            (top + soft_edge, crest.extend(0.0)),
-            (top, opaque(crest)),
-            (top.with_y(hidden_y), opaque(foot)),
+            (top + soft_edge, crest.extend(0.0), NO_DATA),
+            (top, opaque(crest), NO_DATA),
+            (top.with_y(hidden_y), opaque(foot), NO_DATA),
         ];
-        let right = line.map(|(at, color)| pen.vertex(at, Paint::Flat, color, [0.0; 4]));
-        if let Some(left) = before.replace(right) {
-            pen.quad([left[0], right[0], right[1], left[1]]);
-            pen.quad([left[1], right[1], right[2], left[2]]);
-        }
+        strip.extend(pen, line);
     }
 }
 
@@ -79,7 +75,7 @@ fn clouds(pen: &mut Pen, stage: &Stage, pan: f32) {
             let along = (puff as f32 - 3.0) / 3.0;
             let height = size * (1.0 - 0.6 * along.abs()) * pick(seed, 10 + puff, 0.5, 0.9);
             let at = centre + Vec2::new(along * 2.0 * size, 0.6 * height);
-            pen.ellipse(at, Vec2::X * 1.5 * size, height, white.extend(0.4), 0.6);
+            pen.oval(at, Vec2::X, Vec2::new(1.5 * size, height), white.extend(0.4), 0.6);
         }
     }
 }

@@ -94,48 +94,45 @@ pub struct Material {
 // GPUs bind uniforms at multiples of up to 256 bytes.
 const _: () = assert!(size_of::<Material>().is_multiple_of(256));
 
-/// Triangles that share a material.
+/// Triangles that share a material. They run up to the next batch's first.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Batch {
-    pub vertices: Range<usize>,
-    pub material: usize,
+struct Batch {
+    first_triangle: usize,
+    material: usize,
 }
 
 /// Batches that are drawn together, after `behind` is copied for their water to refract.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pass {
     /// In pixels. It may be empty, or reach beyond the picture.
-    pub behind: Bounds,
-    pub batches: Range<usize>,
+    behind: Bounds,
+    batches: Range<usize>,
 }
 
 /// One frame as triangles, in drawing order. Reusing it for the next frame reuses its memory.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
     pub(super) frame: Frame,
-    /// Three for each triangle.
     pub(super) vertices: Vec<Vertex>,
+    /// By the places of their corners in `vertices`.
+    pub(super) triangles: Vec<[u32; 3]>,
     /// The first is for what is not water.
     pub(super) materials: Vec<Material>,
-    pub(super) batches: Vec<Batch>,
+    batches: Vec<Batch>,
     pub(super) passes: Vec<Pass>,
 }
 
 impl Drawing {
     /// The picture's width and height.
-    pub fn size_px(&self) -> [u32; 2] {
+    pub(super) fn size_px(&self) -> [u32; 2] {
         self.frame.size_px.map(|side| side as u32)
-    }
-
-    /// The number of triangles.
-    pub fn triangles(&self) -> usize {
-        self.vertices.len() / 3
     }
 
     pub(super) fn restart(&mut self, camera: &Camera, time_s: f32) {
         let (corner, size_px) = (camera.to_scene(Vec2::ZERO).into(), camera.size().into());
         self.frame = Frame { corner, size_px, pixel: camera.pixel, time_s, padding: [0.0; 2] };
         self.vertices.clear();
+        self.triangles.clear();
         self.materials.clear();
         self.batches.clear();
         self.passes.clear();
@@ -160,19 +157,43 @@ impl Drawing {
     }
 
     fn start_batch(&mut self, material: usize) {
-        let first = self.vertices.len();
-        self.batches.push(Batch { vertices: first..first, material });
+        self.batches.push(Batch { first_triangle: self.triangles.len(), material });
         if let Some(pass) = self.passes.last_mut() {
             pass.batches.end += 1;
         }
     }
 
+    /// Returns its place.
     #[inline]
-    pub(super) fn add(&mut self, triangles: &[Vertex]) {
-        self.vertices.extend_from_slice(triangles);
-        if let Some(batch) = self.batches.last_mut() {
-            batch.vertices.end = self.vertices.len();
-        }
+    pub(super) fn add_vertex(&mut self, vertex: Vertex) -> u32 {
+        self.vertices.push(vertex);
+        self.vertices.len() as u32 - 1
+    }
+
+    /// Fills the quad that these vertices go round.
+    #[inline]
+    pub(super) fn join(&mut self, [a, b, c, d]: [u32; 4]) {
+        self.triangles.extend_from_slice(&[[a, b, c], [a, c, d]]);
+    }
+
+    /// Corners go round the quad.
+    #[inline]
+    pub(super) fn add_quad(&mut self, corners: [Vertex; 4]) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend_from_slice(&corners);
+        self.join([first, first + 1, first + 2, first + 3]);
+    }
+
+    /// The places of the material and of the triangles of each batch in a pass.
+    pub(super) fn batches(
+        &self,
+        pass: &Pass,
+    ) -> impl DoubleEndedIterator<Item = (usize, Range<usize>)> {
+        pass.batches.clone().map(|index| {
+            let (batch, next) = (&self.batches[index], self.batches.get(index + 1));
+            let end = next.map_or(self.triangles.len(), |next| next.first_triangle);
+            (batch.material, batch.first_triangle..end)
+        })
     }
 
     /// The columns and rows that a pass copies, unless there are none.

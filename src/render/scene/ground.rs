@@ -22,6 +22,22 @@ pub fn stone(pen: &mut Pen, outline: &Polygon, look: Look) {
     pen.paint(outline.corners(), Paint::Stone, opaque(look.color), size);
 }
 
+/// A rock from above: a shadow, and facets that rise to a flat top.
+pub fn boulder(pen: &mut Pen, outline: &Polygon, color: Vec3) {
+    let (centre, sun) = (outline.measure().1, Vec2::new(-0.6, 0.8));
+    let height = (0.3 * outline.bounds().size().min_element()).min(26.0);
+    let shadow = outline.placed(-0.3 * height * sun, Vec2::X);
+    pen.fill(shadow.corners(), Vec3::ZERO.extend(0.28));
+    let top = |at: Vec2| at + (centre - at).clamp_length_max(0.85 * height) + 0.15 * height * sun;
+    for (a, b) in outline.edges() {
+        let light = 0.95 - 0.3 * (b - a).perp().normalize_or_zero().dot(sun);
+        pen.fill(&[a, b, top(b), top(a)], opaque(color * light));
+    }
+    for (a, b) in outline.edges() {
+        pen.paint(&[top(a), top(b), centre], Paint::Stone, opaque(color * 1.2), 70.0);
+    }
+}
+
 /// A run of grass or sand along an edge.
 #[derive(Clone, Copy, Debug)]
 pub struct Trim {
@@ -40,12 +56,8 @@ pub fn trims(scene: &Scene) -> Vec<(i32, Trim)> {
         .filter(is_stone)
         .map(|(look, outline)| (look, outline.bounds(), outline))
         .collect();
-    let waters: Vec<_> = scene
-        .waters
-        .iter()
-        .filter(|water| !water.waterfall)
-        .map(|water| (water.outline.bounds(), &water.outline))
-        .collect();
+    let waters: Vec<_> =
+        scene.waters.iter().map(|water| (water.outline.bounds(), &water.outline)).collect();
     let mut trims = Vec::new();
     let is_ground = |look: &Look| look.style == Style::Ground && scene.stage.view == View::Side;
     for (look, _, outline) in stones.iter().filter(|(look, ..)| is_ground(look)) {
@@ -111,7 +123,7 @@ impl Trim {
                 pen.fill(&[at - Vec2::new(1.4, 2.0), at + Vec2::new(1.4, -2.0), tip], shade);
             } else if seed.unit() < 0.3 {
                 let size = pick(seed, 2, 1.5, 4.0);
-                pen.ellipse(at - Vec2::Y, Vec2::X * 1.4 * size, size, shade, 0.0);
+                pen.oval(at - Vec2::Y, Vec2::X, Vec2::new(1.4 * size, size), shade, 0.0);
             }
         }
     }

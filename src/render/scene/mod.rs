@@ -8,17 +8,21 @@ mod artist;
 mod backdrop;
 mod camera;
 mod drawing;
+mod droplets;
 mod figure;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod ground;
+mod material;
 mod pen;
 mod plan;
+mod pool;
 mod raster;
 mod scenery;
 mod shading;
+#[cfg(feature = "gpu")]
 mod status;
-mod strips;
+mod waterfall;
 
 pub use artist::{Artist, Effect, Effects};
 pub use camera::Camera;
@@ -26,5 +30,5 @@ pub use drawing::Drawing;
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuError, Screen};
 pub use raster::rasterize;
-#[doc(hidden)]
-pub use status::StatusLine;
+#[cfg(feature = "gpu")]
+pub(crate) use status::StatusLine;

@@ -1,6 +1,7 @@
 //! Shapes in the scene's coordinates, as triangles with smooth edges.
 
 use rapier2d::math::Vec4;
+use smallvec::SmallVec;
 
 use super::{
     Camera, Drawing,
@@ -14,6 +15,9 @@ use crate::{
 /// A colour with an opacity.
 pub type Rgba = Vec4;
 
+/// The data of a vertex whose paint needs none.
+pub const NO_DATA: [f32; 4] = [0.0; 4];
+
 pub fn opaque(color: Vec3) -> Rgba {
     color.extend(1.0)
 }
@@ -26,6 +30,14 @@ pub fn seed_at(point: Vec2) -> Seed {
 /// The `index`th number of a seed, from `low` up to `high`.
 pub fn pick(seed: Seed, index: u64, low: f32, high: f32) -> f32 {
     low + (high - low) * seed.nth(index).unit()
+}
+
+/// In rising order, and each once.
+pub fn sorted(values: impl Iterator<Item = f32>) -> SmallVec<[f32; 48]> {
+    let mut values: SmallVec<[f32; 48]> = values.collect();
+    values.sort_unstable_by(f32::total_cmp);
+    values.dedup();
+    values
 }
 
 pub struct Pen<'a> {
@@ -46,12 +58,6 @@ impl Pen<'_> {
         Vertex { at_px, color: color.into(), data, paint: paint as u32 }
     }
 
-    /// Corners go round the quad.
-    #[inline]
-    pub fn quad(&mut self, [a, b, c, d]: [Vertex; 4]) {
-        self.drawing.add(&[a, b, c, a, c, d]);
-    }
-
     /// A box with hard edges, shaded from top to bottom.
     pub fn gradient(
         &mut self,
@@ -59,15 +65,10 @@ impl Pen<'_> {
         paint: Paint,
         [top, bottom]: [Rgba; 2],
     ) {
-        let corners = [
-            (min.x, max.y, top),
-            (max.x, max.y, top),
-            (max.x, min.y, bottom),
-            (min.x, min.y, bottom),
-        ];
-        self.quad(
-            corners.map(|(x, y, color)| self.vertex(Vec2::new(x, y), paint, color, [0.0; 4])),
-        );
+        let mut strip = Strip::new(paint);
+        for x in [min.x, max.x] {
+            strip.extend(self, [(max.with_x(x), top, NO_DATA), (min.with_x(x), bottom, NO_DATA)]);
+        }
     }
 
     /// A convex polygon of one colour.
@@ -78,17 +79,27 @@ impl Pen<'_> {
     /// A convex polygon. Its soft rim lies outside it, so that neighbours leave no seam.
     pub fn paint(&mut self, corners: &[Vec2], paint: Paint, color: Rgba, grain: f32) {
         let &[first, second, third, ..] = corners else { return };
-        let rim = self.camera.pixel * (third - first).perp_dot(second - first).signum();
-        let (data, clear) = ([grain, 0.0, 0.0, 0.0], color.with_w(0.0));
-        for (index, &a) in corners.iter().enumerate() {
-            let b = corners[(index + 1) % corners.len()];
-            let out = (b - a).perp().normalize_or_zero() * rim;
-            let edge = [(a, color), (b, color), (b + out, clear), (a + out, clear)];
-            self.quad(edge.map(|(at, color)| self.vertex(at, paint, color, data)));
-            if index > 0 && index + 1 < corners.len() {
-                let triangle = [first, a, b].map(|at| self.vertex(at, paint, color, data));
-                self.drawing.add(&triangle);
+        let outward = (second - first).perp_dot(third - first).signum();
+        let solid = self.vertex(first, paint, color, [grain, 0.0, 0.0, 0.0]);
+        let clear = Vertex { color: color.with_w(0.0).into(), ..solid };
+        let (camera, base) = (self.camera, self.drawing.vertices.len() as u32);
+        let mut a = Vec2::from(solid.at_px);
+        for index in 0..corners.len() {
+            let next = if index + 1 < corners.len() { index + 1 } else { 0 };
+            let b = camera.to_pixels(corners[next]);
+            let out = (b - a).perp().normalize_or_zero() * outward;
+            // Each edge has its start, and the two outer corners of its rim.
+            self.drawing.vertices.extend_from_slice(&[
+                Vertex { at_px: a.into(), ..solid },
+                Vertex { at_px: (b + out).into(), ..clear },
+                Vertex { at_px: (a + out).into(), ..clear },
+            ]);
+            let (start, end) = (base + 3 * index as u32, base + 3 * next as u32);
+            self.drawing.join([start, end, start + 1, start + 2]);
+            if index > 0 && next > 0 {
+                self.drawing.triangles.push([base, start, end]);
             }
+            a = b;
         }
     }
 
@@ -109,22 +120,60 @@ impl Pen<'_> {
     }
 
     pub fn disc(&mut self, centre: Vec2, radius: f32, color: Rgba) {
-        self.ellipse(centre, Vec2::X * radius, radius, color, 0.0);
+        self.oval(centre, Vec2::X, Vec2::splat(radius), color, 0.0);
     }
 
     /// A disc that fades all the way from its centre.
     pub fn glow(&mut self, centre: Vec2, radius: f32, color: Rgba) {
-        self.ellipse(centre, Vec2::X * radius, radius, color, 1.0);
+        self.oval(centre, Vec2::X, Vec2::splat(radius), color, 1.0);
     }
 
-    /// An ellipse with one radius `along` and the other `across` it, fading over `softness` of them.
-    pub fn ellipse(&mut self, centre: Vec2, along: Vec2, across: f32, color: Rgba, softness: f32) {
-        let (blur, direction) = (0.75 * self.camera.pixel, along.normalize_or(Vec2::X));
-        let (u, v) = (along + direction * blur, direction.perp() * (across + blur));
-        let fade = softness.max(2.0 * blur / (across + blur));
-        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-        self.quad(corners.map(|(x, y)| {
-            self.vertex(centre + u * x + v * y, Paint::Disc, color, [x, y, fade, 0.0])
-        }));
+    /// An ellipse whose `radii` lie along the unit vector `heading` and across it. It fades over
+    /// `softness` of them.
+    #[inline]
+    pub fn oval(&mut self, centre: Vec2, heading: Vec2, radii: Vec2, color: Rgba, softness: f32) {
+        const BLUR_PX: f32 = 0.75;
+        let (centre, heading) = (self.camera.to_pixels(centre), heading.with_y(-heading.y));
+        let radii = radii * self.camera.pixel.recip() + BLUR_PX;
+        let (u, v) = (heading * radii.x, heading.perp() * radii.y);
+        let (fade, color) = (softness.max(2.0 * BLUR_PX / radii.y), color.into());
+        let corner = |x: f32, y: f32| Vertex {
+            at_px: (centre + u * x + v * y).into(),
+            color,
+            data: [x, y, fade, 0.0],
+            paint: Paint::Disc as u32,
+        };
+        self.drawing.add_quad([
+            corner(-1.0, -1.0),
+            corner(1.0, -1.0),
+            corner(1.0, 1.0),
+            corner(-1.0, 1.0),
+        ]);
+    }
+}
+
+/// Lines of `N` vertices, each joined to the line before it.
+pub struct Strip<const N: usize> {
+    paint: Paint,
+    last: Option<u32>,
+}
+
+impl<const N: usize> Strip<N> {
+    pub fn new(paint: Paint) -> Self {
+        Self { paint, last: None }
+    }
+
+    /// Each vertex has its point, its colour and its data.
+    #[inline]
+    pub fn extend(&mut self, pen: &mut Pen, line: [(Vec2, Rgba, [f32; 4]); N]) {
+        let this = pen.drawing.vertices.len() as u32;
+        for &(at, color, data) in &line {
+            pen.drawing.add_vertex(pen.vertex(at, self.paint, color, data));
+        }
+        if let Some(last) = self.last.replace(this) {
+            for i in 0..N as u32 - 1 {
+                pen.drawing.join([last + i, this + i, this + i + 1, last + i + 1]);
+            }
+        }
     }
 }

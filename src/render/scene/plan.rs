@@ -1,5 +1,7 @@
 //! A scene from above: meadow, shores, and water that deepens away from them.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     drawing::Paint,
     ground::SAND,
@@ -52,8 +54,12 @@ impl Plan {
                 .collect()
         };
         let regions = || scene.waters.iter().enumerate();
-        let shores: Vec<_> =
-            regions().flat_map(|(i, w)| shores(&w.outline, &neighbours(i))).collect();
+        // Regions that lie on each other have the same shores.
+        let mut seen = FxHashSet::default();
+        let shores: Vec<_> = regions()
+            .flat_map(|(i, w)| shores(&w.outline, &neighbours(i)))
+            .filter(|(a, b)| seen.insert([a, b].map(|end| end.as_ivec2())))
+            .collect();
         let meshes: Vec<_> =
             regions().map(|(i, w)| mesh(&w.outline, &neighbours(i), &shores)).collect();
         let deepest = meshes.iter().flatten().map(|node| node.from_shore).fold(1.0, f32::max);
@@ -79,15 +85,15 @@ impl Plan {
 
     pub fn draw_water(&self, pen: &mut Pen, region: usize) {
         let nodes = &self.meshes[region];
-        let around = nodes.len() / RINGS.len();
+        let (first, around) = (pen.drawing.vertices.len(), nodes.len() / RINGS.len());
+        for &Node { at, from_shore, flow } in nodes {
+            let data = [from_shore, from_shore / self.deepest, flow.x, flow.y];
+            pen.drawing.add_vertex(pen.vertex(at, Paint::Stream, Rgba::ONE, data));
+        }
         for ring in 0..RINGS.len() - 1 {
             for (this, next) in (0..around).map(|step| (step, (step + 1) % around)) {
                 let corners = [this, next, next + around, this + around];
-                pen.quad(corners.map(|corner| {
-                    let Node { at, from_shore, flow } = nodes[ring * around + corner];
-                    let data = [from_shore, from_shore / self.deepest, flow.x, flow.y];
-                    pen.vertex(at, Paint::Stream, Rgba::ONE, data)
-                }));
+                pen.drawing.join(corners.map(|corner| (first + ring * around + corner) as u32));
             }
         }
     }

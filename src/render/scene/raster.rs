@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     Drawing,
-    drawing::{Paint, Vertex},
+    drawing::{Paint, Pass},
     shading::Shader,
 };
 use crate::{
@@ -32,56 +32,104 @@ pub fn rasterize(drawing: &Drawing) -> Picture {
         let bands = picture.par_chunks_mut((BAND_ROWS * row_bytes).max(1)).enumerate();
         bands.for_each(|(index, bytes)| {
             let rows = index * BAND_ROWS..index * BAND_ROWS + bytes.len() / row_bytes;
-            let mut band = Band { pixels: bytes.as_chunks_mut().0, rows, width: width as usize };
-            for batch in &drawing.batches[pass.batches.clone()] {
-                let material = &drawing.materials[batch.material];
-                let shader = Shader { frame: &drawing.frame, material, behind: &behind };
-                for triangle in drawing.vertices[batch.vertices.clone()].as_chunks().0 {
-                    band.draw(triangle, &shader);
-                }
-            }
+            Band { drawing, rows, width: width as usize }.draw(
+                pass,
+                &behind,
+                bytes.as_chunks_mut().0,
+            );
         });
     }
     picture
 }
 
+/// Some rows of the picture.
 struct Band<'a> {
-    pixels: &'a mut [[u8; 3]],
+    drawing: &'a Drawing,
     rows: Range<usize>,
     width: usize,
 }
 
 impl Band<'_> {
-    fn draw(&mut self, triangle: &[Vertex; 3], shader: &Shader) {
-        let mut corners = triangle.map(|vertex| Vec2::from(vertex.at_px));
+    /// Shading is dear, so this first finds what each pixel will hide, and leaves that out.
+    fn draw(&self, pass: &Pass, behind: &Picture, pixels: &mut [[u8; 3]]) {
+        let Drawing { frame, materials, .. } = self.drawing;
+        // For each pixel, the last triangle that is opaque there. Those before it do not show.
+        let mut first_shown = vec![0_u32; pixels.len()];
+        let mut shown = Vec::new();
+        for (material, triangles) in self.drawing.batches(pass).rev() {
+            let shader = Shader { frame, material: &materials[material], behind };
+            for triangle in triangles.rev().filter_map(|index| self.triangle(index)) {
+                let mut shows = false;
+                self.scan(&triangle, |pixel, at| {
+                    if first_shown[pixel] == 0 {
+                        shows = true;
+                        let (color, data) = (triangle.color.at(at), triangle.data.at(at));
+                        if shader.is_opaque(triangle.paint, color, data) {
+                            first_shown[pixel] = triangle.index;
+                        }
+                    }
+                });
+                shown.extend(shows.then_some((triangle, shader)));
+            }
+        }
+        for (triangle, shader) in shown.iter().rev() {
+            self.scan(triangle, |pixel, at| {
+                if triangle.index >= first_shown[pixel] {
+                    let color = triangle.color.at(at);
+                    let shaded = match triangle.paint {
+                        Paint::Flat => color,
+                        paint => shader.shade(paint, at, color, triangle.data.at(at)),
+                    };
+                    blend(&mut pixels[pixel], shaded);
+                }
+            });
+        }
+    }
+
+    /// A triangle of the drawing, unless it misses these rows.
+    fn triangle(&self, index: usize) -> Option<Triangle> {
+        let vertices = self.drawing.triangles[index].map(|i| &self.drawing.vertices[i as usize]);
+        let mut corners = vertices.map(|vertex| Vec2::from(vertex.at_px));
         let [a, b, c] = corners;
         let rows = centres_between(a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y), &self.rows);
         if rows.is_empty() || (b - a).perp_dot(c - a) == 0.0 {
-            return;
+            return None;
         }
-        let color = Ramp::new(corners, triangle.map(|vertex| vertex.color));
-        let data = Ramp::new(corners, triangle.map(|vertex| vertex.data));
-        let paint = Paint::ALL[triangle[0].paint as usize];
-        // Both triangles of an edge take it from its upper end, so they agree to the last bit.
+        let color = Ramp::new(corners, vertices.map(|vertex| vertex.color));
+        let data = Ramp::new(corners, vertices.map(|vertex| vertex.data));
         corners.sort_by(|p, q| p.y.total_cmp(&q.y));
-        let [top, middle, bottom] = corners;
-        for row in rows {
+        let paint = Paint::ALL[vertices[0].paint as usize];
+        Some(Triangle { index: index as u32, corners, rows, paint, color, data })
+    }
+
+    /// Visits each pixel of a triangle, with its place in the band and its centre.
+    #[inline]
+    fn scan(&self, triangle: &Triangle, mut visit: impl FnMut(usize, Vec2)) {
+        // Both triangles of an edge take it from its upper end, so they agree to the last bit.
+        let [top, middle, bottom] = triangle.corners;
+        for row in triangle.rows.clone() {
             let y = row as f32 + 0.5;
             let x_on =
                 |from: Vec2, to: Vec2| from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y));
             let long = x_on(top, bottom);
             let short = if y < middle.y { x_on(top, middle) } else { x_on(middle, bottom) };
-            let line = &mut self.pixels[(row - self.rows.start) * self.width..][..self.width];
+            let line = (row - self.rows.start) * self.width;
             for column in centres_between(long.min(short), long.max(short), &(0..self.width)) {
-                let at = Vec2::new(column as f32 + 0.5, y);
-                let shaded = match paint {
-                    Paint::Flat => color.at(at),
-                    _ => shader.shade(paint, at, color.at(at), data.at(at)),
-                };
-                blend(&mut line[column], shaded);
+                visit(line + column, Vec2::new(column as f32 + 0.5, y));
             }
         }
     }
+}
+
+struct Triangle {
+    index: u32,
+    /// From the top down.
+    corners: [Vec2; 3],
+    /// Within the band.
+    rows: Range<usize>,
+    paint: Paint,
+    color: Ramp,
+    data: Ramp,
 }
 
 /// The pixels of `within` whose centres lie from `from` up to, but not at, `to`.

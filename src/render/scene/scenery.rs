@@ -1,6 +1,9 @@
 //! Crates, plants, lamps and the goal.
 
-use super::pen::{Pen, opaque, pick, seed_at};
+use super::{
+    drawing::Paint,
+    pen::{NO_DATA, Pen, Strip, opaque, pick, seed_at},
+};
 use crate::physics::{
     Bounds, Polygon, Tally, Vec2, Vec3,
     scene::{Lamp, View},
@@ -15,7 +18,9 @@ pub fn wooden_box(pen: &mut Pen, outline: &Polygon, heading: Vec2, color: Vec3) 
     let size = outline.placed(Vec2::ZERO, heading * Vec2::new(1.0, -1.0)).bounds().size();
     let inset = |by: f32| {
         let inward = |a: Vec2, b: Vec2| (b - a).perp().normalize_or_zero() * by;
-        outline.edges().fold(outline.clone(), |rest, (a, b)| rest.left_of(a + inward(a, b), b - a))
+        let mut rest = outline.clone();
+        outline.edges().for_each(|(a, b)| rest.keep_left_of(a + inward(a, b), b - a));
+        rest
     };
     let (beam, line) = (0.14 * size.min_element(), (0.03 * size.min_element()).min(1.4));
     pen.fill(outline.corners(), opaque(color * 0.4));
@@ -48,23 +53,25 @@ pub fn weed(pen: &mut Pen, bounds: Bounds, color: Vec3) {
         let root = bounds.min + Vec2::X * size.x * (blade as f32 + 0.5) / blades as f32;
         let (height, phase) = (size.y * pick(seed, 0, 0.45, 1.0), pick(seed, 1, 0.0, 0.4));
         let (lean, time_s) = (0.7 * (root.x - bounds.centre().x), pen.time_s);
-        let edges = |joint: usize| {
-            let up = joint as f32 / JOINTS as f32;
+        let (shade, mut strip) = (pick(seed, 2, 0.63, 0.98), Strip::new(Paint::Flat));
+        for up in (0..=JOINTS).map(|joint| joint as f32 / JOINTS as f32) {
             let sway = 0.09 * height * wave(time_s * 0.3 + phase + root.x / 400.0 - 0.7 * up);
             let middle = root + Vec2::new((sway + lean * up) * up, height * up);
-            let half_width = Vec2::X * (1.0 + 0.014 * height) * (1.02 - up * up);
-            [middle - half_width, middle + half_width]
-        };
-        for joint in 0..JOINTS {
-            let ([a, b], [d, c]) = (edges(joint), edges(joint + 1));
-            let shade = pick(seed, 2, 0.65, 1.0) + 0.045 * joint as f32;
-            pen.fill(&[a, b, c, d], opaque(color * shade));
+            let solid = Vec2::X * (1.0 + 0.014 * height) * (1.02 - up * up);
+            let (soft, color) = (solid + Vec2::X * pen.camera.pixel, color * (shade + 0.31 * up));
+            let line = [
+                (middle - soft, color.extend(0.0), NO_DATA),
+                (middle - solid, opaque(color), NO_DATA),
+                (middle + solid, opaque(color), NO_DATA),
+                (middle + soft, color.extend(0.0), NO_DATA),
+            ];
+            strip.extend(pen, line);
         }
     }
 }
 
 pub fn tree(pen: &mut Pen, bounds: Bounds, color: Vec3, view: View) {
-    const CLUMPS: u64 = 44;
+    const CLUMPS: usize = 44;
     let (seed, size) = (seed_at(bounds.min), bounds.size());
     let mut crown = bounds;
     if view == View::Side {
@@ -78,19 +85,22 @@ pub fn tree(pen: &mut Pen, bounds: Bounds, color: Vec3, view: View) {
         }
     } else {
         let shadow = crown.centre() + size * Vec2::new(0.1, -0.12);
-        pen.ellipse(shadow, Vec2::X * 0.55 * size.x, 0.55 * size.y, Vec3::ZERO.extend(0.25), 0.3);
+        pen.oval(shadow, Vec2::X, 0.55 * size, Vec3::ZERO.extend(0.25), 0.3);
     }
+    let twist = pick(seed, 99, 0.0, 6.0);
+    let clumps: [_; CLUMPS] = std::array::from_fn(|clump| {
+        let away = ((clump as f32 + 0.5) / CLUMPS as f32).sqrt();
+        let place = Vec2::from_angle(2.4 * clump as f32 + twist) * away;
+        let radius = crown.size().min_element() * pick(seed, clump as u64, 0.09, 0.15);
+        (place, radius, pick(seed, 100 + clump as u64, 0.0, 0.2))
+    });
     // Four coats, each smaller, lighter and nearer to the sun.
-    let coats = [(0.66, 1.0), (0.88, 0.9), (1.08, 0.75), (1.26, 0.55)];
-    for (coat, (shade, scale)) in coats.into_iter().enumerate() {
-        for clump in 0..CLUMPS {
-            let away = ((clump as f32 + 0.5) / CLUMPS as f32).sqrt();
-            let place = Vec2::from_angle(2.4 * clump as f32 + pick(seed, 99, 0.0, 6.0)) * away;
-            let radius = crown.size().min_element() * pick(seed, clump, 0.09, 0.15);
-            let sunward = Vec2::new(-0.08, 0.12) * radius * coat as f32;
-            if place.y - 0.5 * place.x
-                > 0.5 * coat as f32 - 1.2 + pick(seed, 100 + clump, 0.0, 0.2) * coat as f32
-            {
+    for (coat, shade, scale) in
+        [(0.0, 0.66, 1.0), (1.0, 0.88, 0.9), (2.0, 1.08, 0.75), (3.0, 1.26, 0.55)]
+    {
+        for (place, radius, shyness) in clumps {
+            if place.y - 0.5 * place.x > (0.5 + shyness) * coat - 1.2 {
+                let sunward = Vec2::new(-0.08, 0.12) * radius * coat;
                 let at = crown.centre() + place * 0.39 * crown.size() + sunward;
                 pen.disc(at, radius * scale, opaque(color * shade));
             }

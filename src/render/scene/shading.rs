@@ -7,6 +7,7 @@ use rapier2d::math::Vec4;
 
 use super::drawing::{Frame, Material, Paint};
 use crate::{
+    grid::smoothstep,
     physics::{Vec2, Vec3, wave},
     render::Picture,
 };
@@ -15,6 +16,7 @@ const FOAM: Vec3 = Vec3::new(0.94, 0.99, 1.0);
 /// How long the pattern drifts with a current seen from above, before it fades and starts again.
 const DRIFT_PERIOD_S: f32 = 1.6;
 
+#[derive(Clone, Copy)]
 pub struct Shader<'a> {
     pub frame: &'a Frame,
     pub material: &'a Material,
@@ -34,8 +36,18 @@ impl Shader<'_> {
             Paint::Stone => (color.truncate() * self.stone(p, data.x)).extend(color.w),
             Paint::Meadow => (color.truncate() * meadow(p)).extend(color.w),
             Paint::Pool => self.pool(at_px, p, data),
-            Paint::Fall => self.fall(at_px, data),
+            Paint::Fall => self.fall(at_px, data) * color,
             Paint::Stream => self.stream(at_px, p, data),
+        }
+    }
+
+    /// Whether [`Self::shade`] is sure to give a colour that nothing shows through.
+    #[inline]
+    pub fn is_opaque(&self, paint: Paint, color: Vec4, data: Vec4) -> bool {
+        match paint {
+            Paint::Flat | Paint::Stone | Paint::Meadow => color.w >= 1.0,
+            Paint::Pool | Paint::Stream => data.x >= 2.0 * self.frame.pixel,
+            Paint::Disc | Paint::Fall => false,
         }
     }
 
@@ -247,11 +259,6 @@ fn fade(x: f32) -> f32 {
 }
 
 // The rest are built into WGSL.
-
-fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
-    let x = ((x - from) / (to - from)).clamp(0.0, 1.0);
-    x * x * (3.0 - 2.0 * x)
-}
 
 fn mix(a: f32, b: f32, share: f32) -> f32 {
     a + (b - a) * share

@@ -73,7 +73,7 @@ fn shade(in: Fragment) -> @location(0) vec4f {
         case STONE: { color = vec4f(color.rgb * stone(p, in.data.x), color.a); }
         case MEADOW: { color = vec4f(color.rgb * meadow(p), color.a); }
         case POOL: { color = pool(at_px, p, in.data.x, in.data.y, in.data.z); }
-        case FALL: { color = fall(at_px, in.data.x, in.data.y, in.data.z, in.data.w); }
+        case FALL: { color = fall(at_px, in.data.x, in.data.y, in.data.z, in.data.w) * color; }
         case STREAM: { color = stream(at_px, p, in.data.x, in.data.y, in.data.zw); }
         default: {}
     }

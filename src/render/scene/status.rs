@@ -16,7 +16,7 @@ const EM_PX: f32 = 20.0;
 pub struct StatusLine {
     text: String,
     scale: f32,
-    triangles: Vec<Vertex>,
+    boxes: Vec<[Vertex; 4]>,
 }
 
 impl StatusLine {
@@ -25,10 +25,10 @@ impl StatusLine {
         if self.text != text || self.scale != scale {
             self.scale = scale;
             text.clone_into(&mut self.text);
-            self.triangles.clear();
+            self.boxes.clear();
             self.set();
         }
-        drawing.add(&self.triangles);
+        self.boxes.iter().for_each(|&corners| drawing.add_quad(corners));
     }
 
     /// Every run of equally covered pixels becomes a box, so that back ends need no textures.
@@ -58,8 +58,8 @@ impl StatusLine {
 
     fn add_box(&mut self, [left, top]: [usize; 2], [right, bottom]: [usize; 2], color: [f32; 4]) {
         let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
-        self.triangles.extend([0, 1, 2, 0, 2, 3].map(|corner| {
-            let at_px = corners[corner].map(|side| side as f32);
+        self.boxes.push(corners.map(|corner| {
+            let at_px = corner.map(|side| side as f32);
             Vertex { at_px, color, data: [0.0; 4], paint: Paint::Flat as u32 }
         }));
     }

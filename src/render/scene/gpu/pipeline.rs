@@ -94,6 +94,7 @@ pub struct Canvas {
     pub view: wgpu::TextureView,
     behind: wgpu::Texture,
     vertices: wgpu::Buffer,
+    triangles: wgpu::Buffer,
     frame: wgpu::Buffer,
     materials: wgpu::Buffer,
     bindings: wgpu::BindGroup,
@@ -110,6 +111,7 @@ impl Canvas {
             buffer(device, 2 * bytes as u64 + 4096, usage | BufferUsages::COPY_DST)
         };
         let vertices = room(size_of_val(&*drawing.vertices), BufferUsages::VERTEX);
+        let triangles = room(size_of_val(&*drawing.triangles), BufferUsages::INDEX);
         let materials = room(size_of_val(&*drawing.materials), BufferUsages::UNIFORM);
         let frame = room(size_of::<Frame>(), BufferUsages::UNIFORM);
         let one_material = wgpu::BufferSize::new(size_of::<Material>() as u64);
@@ -134,17 +136,19 @@ impl Canvas {
                 .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }),
         });
         let view = picture.create_view(&Default::default());
-        Self { picture, view, behind, vertices, frame, materials, bindings }
+        Self { picture, view, behind, vertices, triangles, frame, materials, bindings }
     }
 
     pub fn holds(&self, drawing: &Drawing) -> bool {
         [self.picture.width(), self.picture.height()] == drawing.size_px()
             && self.vertices.size() >= size_of_val(&*drawing.vertices) as u64
+            && self.triangles.size() >= size_of_val(&*drawing.triangles) as u64
             && self.materials.size() >= size_of_val(&*drawing.materials) as u64
     }
 
     pub fn upload(&self, queue: &wgpu::Queue, drawing: &Drawing) {
         queue.write_buffer(&self.vertices, 0, bytemuck::cast_slice(&drawing.vertices));
+        queue.write_buffer(&self.triangles, 0, bytemuck::cast_slice(&drawing.triangles));
         queue.write_buffer(&self.materials, 0, bytemuck::cast_slice(&drawing.materials));
         queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&drawing.frame));
     }
@@ -192,15 +196,15 @@ impl Canvas {
             });
             commands.set_pipeline(&pipeline.pipeline);
             commands.set_vertex_buffer(0, self.vertices.slice(..));
-            for batch in
-                drawing.batches[pass.batches.clone()].iter().filter(|b| !b.vertices.is_empty())
-            {
-                commands.set_bind_group(
+            commands.set_index_buffer(self.triangles.slice(..), wgpu::IndexFormat::Uint32);
+            for (material, triangles) in drawing.batches(pass).filter(|(_, t)| !t.is_empty()) {
+                let offset = (material * size_of::<Material>()) as u32;
+                commands.set_bind_group(0, &self.bindings, &[offset]);
+                commands.draw_indexed(
+                    3 * triangles.start as u32..3 * triangles.end as u32,
                     0,
-                    &self.bindings,
-                    &[(batch.material * size_of::<Material>()) as u32],
+                    0..1,
                 );
-                commands.draw(batch.vertices.start as u32..batch.vertices.end as u32, 0..1);
             }
         }
     }

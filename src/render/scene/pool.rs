@@ -1,0 +1,95 @@
+//! A pool from the side: a strip of triangles between its surface and its floor.
+
+use smallvec::SmallVec;
+
+use super::{
+    drawing::Paint,
+    pen::{Pen, Rgba, Strip, sorted},
+};
+use crate::physics::{Region, Surface, Vec2};
+
+/// An upright line through a pool's outline.
+#[derive(Clone, Copy)]
+struct Section {
+    x: f32,
+    floor: f32,
+    roof: f32,
+}
+
+/// The state of the surface over one upright line of the strip.
+#[derive(Clone, Copy)]
+struct Rib {
+    x: f32,
+    /// The y that depth is measured from.
+    surface_y: f32,
+    /// Whether the strip reaches up to the surface here, or only to the outline.
+    is_open: bool,
+    froth: f32,
+    slope: f32,
+}
+
+/// A strip with an upright line at each column and at each corner of the outline.
+pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
+    let (outline, view) = (&region.settings().outline, pen.camera.view());
+    let section = |&x: &f32| {
+        let (floor, roof) = outline.span_at_x(x);
+        Section { x, floor, roof }
+    };
+    let corners = sorted(outline.corners().iter().map(|corner| corner.x));
+    let corners: SmallVec<[Section; 24]> = corners.iter().map(section).collect();
+    let roofed =
+        Rib { x: 0.0, surface_y: region.whole().max.y, is_open: false, froth: 0.0, slope: 0.0 };
+
+    let (left, right) = surface.ends();
+    let (mut strip, mut passed) = (Strip::new(Paint::Pool), 0);
+    let mut previous: Option<Rib> = None;
+    for index in surface.columns_around(view.min.x, view.max.x) {
+        let (x, column) = (surface.x(index), &surface.columns()[index]);
+        let rib = if column.limit > 0.0 {
+            let surface_y = surface.level() + surface.height(index, pen.time_s);
+            let rise =
+                previous.filter(|rib| rib.is_open).map_or(0.0, |rib| surface_y - rib.surface_y);
+            let (froth, slope) = (column.froth.max(column.churn), rise / surface.spacing());
+            Rib { x, surface_y, is_open: true, froth, slope }
+        } else {
+            Rib { x, ..roofed }
+        };
+        while corners[passed].x < x {
+            let corner = corners[passed];
+            if corner.x < left {
+                extend(&mut strip, pen, roofed, corner);
+            } else if let Some(previous) = previous.filter(|previous| previous.x < corner.x) {
+                extend(&mut strip, pen, previous.toward(rib, corner.x), corner);
+            }
+            passed += 1;
+        }
+        extend(&mut strip, pen, rib, corners[passed.saturating_sub(1)].toward(corners[passed], x));
+        previous = Some(rib);
+    }
+    for &corner in corners.iter().filter(|corner| corner.x > right) {
+        extend(&mut strip, pen, roofed, corner);
+    }
+}
+
+#[inline]
+fn extend(strip: &mut Strip<2>, pen: &mut Pen, rib: Rib, Section { x, floor, roof }: Section) {
+    // An open top has room for the soft edge of the water.
+    let top = if rib.is_open { rib.surface_y + 2.0 * pen.camera.pixel } else { roof };
+    let end = |y: f32| (Vec2::new(x, y), Rgba::ONE, [rib.surface_y - y, rib.froth, rib.slope, 0.0]);
+    strip.extend(pen, [end(top.max(floor)), end(floor)]);
+}
+
+impl Section {
+    fn toward(self, next: Self, x: f32) -> Self {
+        let share = if x < next.x { (x - self.x) / (next.x - self.x) } else { 1.0 };
+        let mix = |a: f32, b: f32| a + (b - a) * share;
+        Self { x, floor: mix(self.floor, next.floor), roof: mix(self.roof, next.roof) }
+    }
+}
+
+impl Rib {
+    fn toward(self, next: Self, x: f32) -> Self {
+        let rise = (next.surface_y - self.surface_y) * (x - self.x) / (next.x - self.x);
+        Self { x, surface_y: self.surface_y + rise, is_open: self.is_open && next.is_open, ..self }
+    }
+}
