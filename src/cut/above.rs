@@ -2,11 +2,12 @@
 
 use super::{
     Course, STATION_LENGTH, Station, UNITS_PER_M,
-    cast::{Cast, look, shaped, tidy},
+    cast::{Cast, falling_speed, look, shaped, tidy},
 };
 use crate::{
+    hydro::DropKind,
     physics::{
-        Bounds, Polygon, Vec2,
+        Bounds, Polygon, Vec2, Vec3,
         text::{Component, Entity},
     },
     seed::Seed,
@@ -17,6 +18,8 @@ const CHANNEL_WIDTHS: [f32; 2] = [130.0, 260.0];
 /// The regions that each station is cut into, so that bends are round.
 const PIECES: usize = 4;
 const BANK_THICKNESS: f32 = 24.0;
+/// Just under the usual layer, which the drops have.
+const WATER_LAYER: f32 = 29.0;
 
 /// A line across the water.
 #[derive(Clone, Copy)]
@@ -29,22 +32,33 @@ impl Section {
     fn middle(self) -> Vec2 {
         self.left.midpoint(self.right)
     }
+
+    fn downstream(self) -> Vec2 {
+        (self.right - self.left).perp().normalize_or_zero()
+    }
 }
 
 pub fn build(course: &Course) -> Vec<Entity> {
     let sections = sections(course);
-    let mut cast =
-        Cast(vec![Entity::new("Meadow").with(Component::new("scene_2d").with("view", "top"))]);
+    let mut cast = Cast::default();
+    cast.entities.push(Entity::new("Meadow").with(Component::new("scene_2d").with("view", "top")));
     for (index, pair) in sections.windows(2).enumerate() {
         let (station, [from, to]) = (&course.stations[index / PIECES], [pair[0], pair[1]]);
         let flow =
             (to.middle() - from.middle()).normalize_or_zero() * station.velocity_ms * UNITS_PER_M;
-        let mut water = shaped("water_2d", &[from.left, from.right, to.right, to.left])
-            .with("flow", tidy(flow));
-        if station.fall.is_some() {
-            water = water.with("foam", 5.0);
+        let water = shaped("water_2d", &[from.left, from.right, to.right, to.left]);
+        cast.add(
+            "Stretch",
+            None,
+            [water.with("flow", tidy(flow)).with("layer", WATER_LAYER), station.origin.clone()],
+        );
+    }
+    for (index, station) in course.stations.iter().enumerate() {
+        if let Some((kind, height)) = course.drop_after(index) {
+            let around = [0, 1, 2].map(|offset| sections[(index + 1) * PIECES + offset - 1]);
+            let speed = station.velocity_ms * UNITS_PER_M;
+            add_drop(&mut cast, around, kind, height, speed, Seed(index as u64));
         }
-        cast.add("Stretch", None, [water, station.origin.clone()]);
     }
 
     if course.across.is_none() {
@@ -73,7 +87,7 @@ pub fn build(course: &Course) -> Vec<Entity> {
         }
         plant(&mut cast, &sections, a, outward, Seed(index as u64));
     }
-    cast.0
+    cast.entities
 }
 
 /// Sections along a smooth line through the stations, [`PIECES`] for each and one to close.
@@ -119,6 +133,53 @@ fn sections(course: &Course) -> Vec<Section> {
     (0..=stations.len() * PIECES).map(section).collect()
 }
 
+/// A sheet of falling water over the channel, longer under a higher drop, between ledges of rock.
+fn add_drop(
+    cast: &mut Cast,
+    [before, line, after]: [Section; 3],
+    kind: DropKind,
+    height: f32,
+    speed: f32,
+    seed: Seed,
+) {
+    let (along, length) = (line.downstream(), (24.0 + 3.4 * height.sqrt()).min(130.0));
+    let half = along * length / 2.0;
+    let corner = |bank: Vec2, toward: Vec2| {
+        bank.lerp(toward, (length / 2.0 / along.dot(toward - bank).abs()).min(1.0))
+    };
+    let corners = [
+        corner(line.left, before.left),
+        corner(line.right, before.right),
+        corner(line.right, after.right),
+        corner(line.left, after.left),
+    ];
+    let flow = along * Vec2::new(speed, falling_speed(height)).length();
+    cast.sheet(kind, &corners, flow, Vec3::new(0.04, 0.36, 0.52));
+
+    let rocks = if kind == DropKind::Waterfall { 4 } else { 1 };
+    for (bank, outward, seed) in [(line.left, along.perp(), 0), (line.right, -along.perp(), 1)]
+        .map(|(bank, outward, side)| (bank, outward, seed.nth(side)))
+    {
+        let (mut away, mut radius) = (-10.0, 0.5 * length + 4.0);
+        for seed in (0..rocks).map(|rock| seed.nth(rock)) {
+            let centre = bank + outward * (away + 0.7 * radius) + half * 0.5 * (seed.unit() - 0.5);
+            add_rock(cast, centre, along * radius, seed);
+            (away, radius) = (away + 1.1 * radius, 0.72 * radius);
+        }
+    }
+}
+
+/// A boulder that reaches about `radius` ahead and behind, and less to the sides.
+fn add_rock(cast: &mut Cast, centre: Vec2, radius: Vec2, seed: Seed) {
+    let round = [(1.0, 0.0), (0.7, 0.6), (0.0, 0.8), (-0.7, 0.6)];
+    let corners = round.map(Vec2::from).into_iter().flat_map(|corner| [corner, -corner]);
+    let corners = (0..).zip(corners).map(|(index, corner)| {
+        centre + radius.rotate(corner) * (0.8 + 0.35 * seed.nth(index).unit())
+    });
+    let rock = shaped("look_2d", &corners.collect::<Vec<_>>()).with("style", "rock");
+    cast.add("Rock", None, [rock.with("layer", 40.0)]);
+}
+
 /// Carries a channel on from both its ends to beyond the picture, and points the camera between.
 fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) {
     let shown = Bounds::around(sections.iter().flat_map(|s| [s.left, s.right])).grown(60.0);
@@ -127,11 +188,11 @@ fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) {
     let (last_section, last_station) = (sections.len() - 1, course.stations.len() - 1);
     for (section, station, downstream) in [(0, 0, -1.0), (last_section, last_station, 1.0)] {
         let Section { left, right } = sections[section];
-        let along = (right - left).perp().normalize_or_zero();
+        let along = sections[section].downstream();
         let away = along * downstream * shown.size().max_element();
         let flow = along * course.stations[station].velocity_ms * UNITS_PER_M;
         let water = shaped("water_2d", &[left, right, right + away, left + away]);
-        cast.add("Beyond", None, [water.with("flow", tidy(flow))]);
+        cast.add("Beyond", None, [water.with("flow", tidy(flow)).with("layer", WATER_LAYER)]);
     }
 }
 

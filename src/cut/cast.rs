@@ -1,13 +1,22 @@
 //! The entities that both views are built of. Numbers are rounded, as people will edit them.
 
-use crate::physics::{
-    Bounds, Vec2,
-    text::{Component, Entity},
+use rustc_hash::FxHashMap;
+
+use crate::{
+    hydro::DropKind,
+    physics::{
+        Bounds, Vec2, Vec3,
+        scene::Stage,
+        text::{Component, Entity},
+    },
 };
 
 /// The entities of a scene so far.
 #[derive(Default)]
-pub struct Cast(pub Vec<Entity>);
+pub struct Cast {
+    pub entities: Vec<Entity>,
+    counts: FxHashMap<&'static str, usize>,
+}
 
 /// To a tenth of a unit, and never -0.
 pub fn tidy(vector: Vec2) -> Vec2 {
@@ -21,6 +30,11 @@ pub fn shaped(kind: &str, points: &[Vec2]) -> Component {
     Component::new(kind).with("shape", &points[..])
 }
 
+/// The speed of a sheet of water halfway down a drop.
+pub fn falling_speed(height: f32) -> f32 {
+    (Stage::default().gravity * height).sqrt().min(600.0)
+}
+
 pub fn look(style: &str, layer: f32) -> Component {
     Component::new("look_2d").with("style", style).with("layer", layer)
 }
@@ -29,18 +43,25 @@ impl Cast {
     /// Adds an entity, named `kind` and the next number of that kind.
     pub fn add(
         &mut self,
-        kind: &str,
+        kind: &'static str,
         at: Option<Vec2>,
         components: impl IntoIterator<Item = Component>,
     ) {
-        let is_kin = |entity: &&Entity| entity.name.trim_end_matches(char::is_numeric) == kind;
-        let name = format!("{kind}{}", 1 + self.0.iter().filter(is_kin).count());
+        let count = self.counts.entry(kind).and_modify(|count| *count += 1).or_insert(1);
+        let name = format!("{kind}{count}");
         let entity = at.map_or_else(|| Entity::new(&name), |at| Entity::at(&name, tidy(at)));
-        self.0.push(components.into_iter().fold(entity, Entity::with));
+        self.entities.push(components.into_iter().fold(entity, Entity::with));
     }
 
-    pub fn solid(&mut self, kind: &str, corners: &[Vec2], look: Component) {
+    pub fn solid(&mut self, kind: &'static str, corners: &[Vec2], look: Component) {
         self.add(kind, None, [shaped("body_2d", corners).with("kind", "static"), look]);
+    }
+
+    /// The falling water of a drop.
+    pub fn sheet(&mut self, kind: DropKind, corners: &[Vec2], flow: Vec2, color: Vec3) {
+        let sheet = shaped("water_2d", corners).with("waterfall", true).with("flow", tidy(flow));
+        let name = if kind == DropKind::Waterfall { "Waterfall" } else { "Rapids" };
+        self.add(name, None, [sheet.with("color", color)]);
     }
 
     pub fn tree(&mut self, bounds: Bounds, layer: f32) {
@@ -67,6 +88,6 @@ impl Cast {
             swimmer = swimmer.with(Component::new("route_2d").with("points", &points[..]));
         }
         let goal = Component::new("goal_2d").with("size", Vec2::new(30.0, 40.0));
-        self.0.extend([swimmer, Entity::at("Marker", tidy(marker)).with(goal)]);
+        self.entities.extend([swimmer, Entity::at("Marker", tidy(marker)).with(goal)]);
     }
 }

@@ -3,7 +3,7 @@
 //! A [`Course`] is a line of stations along the water, with the hydrology's own numbers at each.
 //! [`Course::scene`] builds it from the side or from above. A scene unit is a centimetre, as its
 //! gravity of 980 implies, so speeds are true. The land is a scale model: each station is
-//! [`STATION_LENGTH`] long.
+//! 320 units long.
 
 mod above;
 mod area;
@@ -23,11 +23,13 @@ use crate::{
 pub use river::Spot;
 
 /// Scene units in a metre of speed or depth.
-pub const UNITS_PER_M: f32 = 100.0;
+const UNITS_PER_M: f32 = 100.0;
 /// The length of a station in the scene.
-pub const STATION_LENGTH: f32 = 320.0;
+const STATION_LENGTH: f32 = 320.0;
+/// Scene units in a metre of a waterfall's height.
+const WATERFALL_SCALE: f32 = 10.0;
 /// The most stations in a course, which keeps its scene within the limits.
-pub const MAX_STATIONS: usize = 200;
+pub(crate) const MAX_STATIONS: usize = 200;
 
 /// Why no scene could be cut.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -113,6 +115,17 @@ impl Course {
             self.length_m(),
             Document { entities },
         )
+    }
+
+    /// The drop between a station and the next, and its height in the scene.
+    fn drop_after(&self, station: usize) -> Option<(DropKind, f32)> {
+        let fall = self.stations[station].fall.filter(|_| station + 1 < self.stations.len())?;
+        // Rapids keep their true slope. On that scale a waterfall would be a mere step.
+        let height = match fall.kind {
+            DropKind::Rapids => (fall.height_m * self.land_scale()).max(12.0),
+            DropKind::Waterfall => (fall.height_m * WATERFALL_SCALE).clamp(60.0, 1200.0),
+        };
+        Some((fall.kind, height.round()))
     }
 
     /// Scene units in a metre of the land.

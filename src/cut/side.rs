@@ -1,8 +1,8 @@
 //! A course from the side: level pools over the bed, flowing right, and a waterfall at each drop.
 
 use super::{
-    Course, Fall, STATION_LENGTH, Station, UNITS_PER_M,
-    cast::{Cast, look, shaped, tidy},
+    Course, STATION_LENGTH, Station, UNITS_PER_M,
+    cast::{Cast, falling_speed, look, shaped, tidy},
 };
 use crate::{
     hydro::DropKind,
@@ -21,8 +21,6 @@ const BANK_HEIGHT: f32 = 22.0;
 const SHORE_LENGTH: f32 = 260.0;
 /// The room over the first pool, for trees and the sun.
 const SKY_HEIGHT: f32 = 300.0;
-/// Scene units in a metre of a waterfall's height.
-const WATERFALL_SCALE: f32 = 10.0;
 
 /// A level piece of water.
 struct Pool<'a> {
@@ -67,7 +65,8 @@ pub fn build(course: &Course, deepening: f32) -> Vec<Entity> {
         cast.solid("End", Polygon::from(wall).corners(), look("hidden", 0.0));
     }
     add_scenery(&mut cast, &pools, base);
-    cast.0
+    add_sun(&mut cast, start.with_y(base), end.x - start.x);
+    cast.entities
 }
 
 /// In a river, the crates are small enough to float over its shallowest pool.
@@ -88,9 +87,7 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
     };
     let mut pools: Vec<Pool> = Vec::new();
     for (index, station) in course.stations.iter().enumerate() {
-        let depth = depth_of(station);
-        let fall = station.fall.filter(|_| index + 1 < course.stations.len());
-        let fall = fall.map(|fall| (fall.kind, height_of(fall, course)));
+        let (depth, fall) = (depth_of(station), course.drop_after(index));
         let mut pool = Pool {
             kind: "Stretch",
             station,
@@ -132,15 +129,6 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
     }
     widen(&mut pools);
     pools
-}
-
-/// Rapids keep their true slope. On that scale a waterfall would be a mere step.
-fn height_of(fall: Fall, course: &Course) -> f32 {
-    match fall.kind {
-        DropKind::Rapids => (fall.height_m * course.land_scale()).max(12.0),
-        DropKind::Waterfall => (fall.height_m * WATERFALL_SCALE).clamp(60.0, 1200.0),
-    }
-    .round()
 }
 
 /// The y of the bottom of the ground.
@@ -196,17 +184,11 @@ fn add_water(cast: &mut Cast, pool: &Pool, bed: &[Vec2; 4]) {
         lip + Vec2::new(width * along, -(height + 4.0).min(2.5 * width) * along * along * along)
     });
     let foot = [width + 0.02 * height, 0.0].map(|x| lip + Vec2::new(x, -height - 4.0));
-    let sheet = shaped("water_2d", &curve.chain(foot).collect::<Vec<_>>())
-        .with("waterfall", true)
-        .with(
-            "flow",
-            tidy(Vec2::new(speed, -(Stage::default().gravity * height).sqrt().min(600.0))),
-        )
-        .with("color", Vec3::new(0.25, 0.7, 0.82));
-    cast.add(if kind == DropKind::Waterfall { "Waterfall" } else { "Rapids" }, None, [sheet]);
+    let (corners, flow) = (curve.chain(foot), Vec2::new(speed, -falling_speed(height)));
+    cast.sheet(kind, &corners.collect::<Vec<_>>(), flow, Vec3::new(0.25, 0.7, 0.82));
 }
 
-/// The far bank, its trees, weed on the bed, and the sun.
+/// The far bank, its trees, and weed on the bed.
 fn add_scenery(cast: &mut Cast, pools: &[Pool], base: f32) {
     for (index, pool) in pools.iter().enumerate() {
         let (seed, top) = (Seed(index as u64), pool.level + BANK_HEIGHT);
@@ -234,15 +216,21 @@ fn add_scenery(cast: &mut Cast, pools: &[Pool], base: f32) {
             };
             let size = Vec2::new(130.0, 160.0) * (0.8 + 0.7 * seed.unit());
             if seed.nth(0).unit() < 0.7 {
-                cast.tree(Bounds::centred(Vec2::new(x(1), top + size.y / 2.0 - 4.0), size), 1.0);
+                // A tree that overhung the end would widen the picture past the ground.
+                let x = x(1).min(pool.right - size.x / 2.0 - 1.0);
+                cast.tree(Bounds::centred(Vec2::new(x, top + size.y / 2.0 - 4.0), size), 1.0);
             }
             let size = Vec2::new(40.0, (0.6 * pool.depth).min(170.0).round());
             let at = Vec2::new(x(2), pool.level - pool.depth + size.y / 2.0);
             cast.add("Weed", Some(at), [look("weed", 5.0).with("size", size)]);
         }
     }
-    let width = (pools[pools.len() - 1].right - pools[0].left).min(4000.0);
-    let at = Vec2::new(pools[0].left + 0.68 * width, (base + 0.47 * width).max(SKY_HEIGHT / 2.0));
+}
+
+/// High enough to clear the hills in a wide picture of the scene, whose lower left is `corner`.
+fn add_sun(cast: &mut Cast, corner: Vec2, width: f32) {
+    let width = width.min(4000.0);
+    let at = Vec2::new(corner.x + 0.68 * width, (corner.y + 0.49 * width).max(SKY_HEIGHT / 2.0));
     let sun = Component::new("light_2d").with("radius", (0.8 * width).round());
     cast.add("Sun", Some(at), [sun.with("intensity", 1.3)]);
 }

@@ -139,6 +139,18 @@ fn from_above_a_crate_follows_the_channel_to_its_end() {
 }
 
 #[test]
+fn both_views_have_the_same_drops() {
+    let drops = |spot: &Spot, view| {
+        let waters = start(&cut(spot, 9, view)).scene().waters.clone().into_iter();
+        waters.filter(|water| water.waterfall).map(|water| water.name).collect::<Vec<_>>()
+    };
+    assert!(drops(&Spot::Best, View::Top).contains(&"Waterfall1".to_owned()));
+    for spot in WORLD.rivers.reaches().step_by(5).map(|(_, reach)| spot_of(reach, 0)) {
+        assert_eq!(drops(&spot, View::Top), drops(&spot, View::Side));
+    }
+}
+
+#[test]
 fn a_lake_is_still_and_as_deep_as_its_deepest_point() {
     let lakes = WORLD.lakes.iter().enumerate().filter(|(_, lake)| lake.kind != LakeKind::SaltPan);
     let named: Vec<_> =
@@ -211,6 +223,8 @@ fn the_command_cuts_worlds_and_areas_and_overwrites_nothing() {
         ("cut area --river Nile", "--at X,Y"),
         ("cut world --river Nile", "no river is called `Nile`"),
         ("cut world --at 500,2", "not on the map"),
+        ("cut world --view top --deepen 2", "leave out --deepen"),
+        ("cut world --lake A --length 9", "cannot be used with"),
         ("cut world --length 1", "2..=200"),
         ("cut world --lake A --river B", "cannot be used with"),
     ];
