@@ -217,7 +217,10 @@ fn kernels() {
     println!("Kernels at 4096², against a memory bandwidth of {:.1} GB/s", bytes_per_s / 1e9);
     let print = |name: &str, bytes_a_cell: u8, seconds: f64| {
         let share = f64::from(bytes_a_cell) * cells / seconds / bytes_per_s;
-        println!("  {name:<29} {seconds:.3} s, {bytes_a_cell:>2} bytes a cell, {:.1} % of it", 100.0 * share);
+        println!(
+            "  {name:<29} {seconds:.3} s, {bytes_a_cell:>2} bytes a cell, {:.1} % of it",
+            100.0 * share
+        );
     };
     print("a round of blur", 16, median_of_three(|| seconds(|| copy.clone().blurred(8)).0) / 8.0);
     with_land(&heights, CarveMethod::None, |land, weather, settings| {

@@ -56,7 +56,7 @@ impl Delta {
         let (radius, lobes) = (self.radius * width, Fractal::new(self.seed, 1.8, 5, 0.62));
         let across = Point::new(-self.seaward.y, self.seaward.x);
         let middle = self.mouth * width + self.seaward * (0.45 * radius);
-        stamp(&mut relief.height_m, middle, 1.7 * radius, |off, height_m| {
+        stamp(&mut relief.height_m, middle, 1.7 * radius, &|off, height_m| {
             let off = off * (1.0 / radius);
             let inland_m = ((1.0 + 0.3 * lobes.at(off)).min(1.3) - off.length()) * radius * cell_m;
             let built_m = if inland_m > 0.0 {

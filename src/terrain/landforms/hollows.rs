@@ -91,7 +91,7 @@ impl Hollows {
         for (rank, &site) in sites.iter().take((amount * 30.0) as usize).enumerate() {
             let (length, radius) = (5 + 60 / (rank + 3), 4.0 + 14.0 / (rank + 3) as f32);
             for cell in std::iter::successors(Some(site), main_donor).take(length) {
-                stamp(&mut rifts, size.centre(cell), radius, |off, rift| {
+                stamp(&mut rifts, size.centre(cell), radius, &|off, rift| {
                     *rift = rift.max(smoothstep(radius, 0.0, off.length()))
                 });
             }
@@ -125,7 +125,7 @@ impl Hollows {
         if (0.0..f32::MAX).contains(&ring_m) {
             let depth_m = 1.05 * (inner_m - ring_m).max(0.0) + 3.0;
             let coves = Fractal::new(survey.plan.seed.derive("coves"), 1.5 / radius, 4, 0.6);
-            stamp(&mut relief.height_m, middle, radius, |off, height_m| {
+            stamp(&mut relief.height_m, middle, radius, &|off, height_m| {
                 *height_m -= depth_m
                     * smoothstep(
                         radius - 1.5,
@@ -134,7 +134,7 @@ impl Hollows {
                     )
             });
             let radius = radius * sheet.size.width() as f32 / size.width() as f32 + 1.5;
-            stamp(&mut self.open, sheet.size.at_share(share), radius, |off, open| {
+            stamp(&mut self.open, sheet.size.at_share(share), radius, &|off, open| {
                 *open = open.max(smoothstep(radius, 0.7 * radius, off.length()))
             });
         }

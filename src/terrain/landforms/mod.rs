@@ -91,12 +91,12 @@ fn stamp(
     field: &mut Raster<f32>,
     middle: Point,
     radius: f32,
-    change: impl Fn(Point, &mut f32) + Sync,
+    change: &(dyn Fn(Point, &mut f32) + Sync),
 ) {
     let size = field.size();
     let (columns, rows) = size.square_span(middle, radius);
     let cells = rows.start() * size.width()..(rows.end() + 1) * size.width();
-    let stamp_row: &(dyn Fn((usize, &mut [f32])) + Sync) = &|(down, row)| {
+    let stamp_row = |(down, row): (usize, &mut [f32])| {
         for x in columns.clone() {
             change(
                 Point::new(x as f32 + 0.5, (rows.start() + down) as f32 + 0.5) - middle,

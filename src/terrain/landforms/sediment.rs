@@ -43,7 +43,7 @@ pub(super) fn build_fans(relief: &mut Relief, survey: &Survey, amount: f32) {
     let fans: Vec<_> = from.cells().filter(leaves_mountains).filter_map(apex).collect();
     for (apex, bed_m, radius) in fans.into_iter().filter(|fan| fan.2 >= 1.0) {
         let rise_m = (0.6 * FAN_SLOPE * radius * cell_m).min(bed_m);
-        stamp(&mut relief.height_m, apex, 1.5 * radius, |off, height_m| {
+        stamp(&mut relief.height_m, apex, 1.5 * radius, &|off, height_m| {
             let out = off.length() / radius;
             let cone_m = bed_m + rise_m * (1.0 - 1.5 * out + 0.25 * out * out);
             if *height_m > 0.0 {
