@@ -7,7 +7,8 @@ use crate::{
     render::world::{Options, PictureSize, Thumbnail, View, contact_sheet, draw},
     world::{
         Config, Source,
-        search::{self, Condition, Figure, Trial},
+        figure::{Condition, Figure},
+        search::{self, Trial},
     },
 };
 use anyhow::{Error, Result, ensure};

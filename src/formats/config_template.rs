@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::config::ConfigLayers;
-use crate::world::{Config, ConfigError, config::PRESETS, search::Figure};
+use crate::world::{Config, ConfigError, config::PRESETS, figure::Figure};
 
 /// The schema's file, beside the config that names it.
 pub const SCHEMA_FILE: &str = "thalweg.schema.json";

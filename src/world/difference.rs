@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Config, Report, World, search::Figure};
+use super::{Config, Report, World, figure::Figure};
 use crate::grid::{Cell, Point};
 
 /// What changed from one world to another. Each list holds only what did.

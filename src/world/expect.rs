@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::{ConfigError, Report, search::Figure};
+use super::{ConfigError, Report, figure::Figure};
 
 /// Bounds, by the name of their figure.
 pub type Expectations = BTreeMap<String, Bounds>;

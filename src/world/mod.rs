@@ -4,6 +4,7 @@ mod author;
 pub mod config;
 pub(crate) mod difference;
 pub(crate) mod expect;
+pub(crate) mod figure;
 mod map_settings;
 #[doc(hidden)]
 pub mod names;

@@ -2,13 +2,15 @@
 
 mod decode;
 pub(super) mod keys;
+mod transform;
 mod write;
 
 use std::path::Path;
 
 use super::{FileError, InFile};
 use crate::grid::{Frame, Raster};
-pub(super) use decode::{Sample, Tiff, Transform};
+pub(super) use decode::{Sample, Tiff};
+pub(super) use transform::Transform;
 pub use write::{write_f32, write_u8};
 
 /// The Software tag of our own layers, about which nothing need be guessed.
