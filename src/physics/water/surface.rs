@@ -47,7 +47,10 @@ pub fn top_edge(outline: &Polygon) -> Option<(Vec2, Vec2)> {
 /// A smooth wave from -1 to 1 with a period of 1: a cheap sine that is alike on every machine.
 #[inline]
 pub fn wave(phase: f32) -> f32 {
-    let ramp = (2.0 * (phase - phase as i32 as f32).abs() - 1.0).abs();
+    // Adding this rounds away the fraction. Unlike a cast or `round`, it is one instruction.
+    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+    let from_crest = (phase - ((phase + ROUNDER) - ROUNDER)).abs();
+    let ramp = 1.0 - 2.0 * if from_crest < 0.5 { from_crest } else { 0.5 };
     ramp * ramp * (6.0 - 4.0 * ramp) - 1.0
 }
 

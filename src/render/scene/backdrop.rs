@@ -40,18 +40,21 @@ fn ridge(pen: &mut Pen, pan: Vec2, nearness: f32, [crest, foot]: [Vec3; 2]) {
     let (view, soft_edge) = (pen.camera.view(), Vec2::Y * pen.camera.pixel * 1.2);
     let unit = view.size().y;
     let base = 0.76 - 0.3 * nearness - (0.04 * nearness * pan.y).clamp(-0.1, 0.1);
-    let point = |step: usize| {
-        let across = view.size().x * step as f32 / RIDGE_STEPS as f32;
+    // All the heights first, so that the compiler works on several at once.
+    let (step_width, mut heights) = (view.size().x / RIDGE_STEPS as f32, [0.0; RIDGE_STEPS + 1]);
+    for (step, height) in heights.iter_mut().enumerate() {
+        let across = step_width * step as i32 as f32;
         let x = across / unit + pan.x * 0.3 * nearness + 17.3 * nearness;
         let peak = |period: f32| 1.0 - 2.0 * wave(x / period + 0.1 * wave(x * 1.7)).abs();
         let rugged = 0.055 * wave(x / 1.13) + 0.032 * peak(0.97) + 0.011 * peak(0.37);
         let rolling = 0.04 * wave(x / 0.89) + 0.018 * wave(x / 0.41) + 0.004 * wave(x / 0.13);
-        view.min + Vec2::new(across, unit * (base + rugged + (rolling - rugged) * nearness))
-    };
+        *height = unit * (base + rugged + (rolling - rugged) * nearness);
+    }
     // The next ridge hides all below this.
     let hidden_y = if nearness < 1.0 { view.min.y + unit * (base - 0.22) } else { view.min.y };
     let mut strip = Strip::new(Paint::Flat);
-    for top in (0..=RIDGE_STEPS).map(point) {
+    for (step, &height) in heights.iter().enumerate() {
+        let top = view.min + Vec2::new(step_width * step as i32 as f32, height);
         let line = [
             (top + soft_edge, crest.extend(0.0), NO_DATA),
             (top, opaque(crest), NO_DATA),

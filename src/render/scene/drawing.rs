@@ -163,13 +163,6 @@ impl Drawing {
         }
     }
 
-    /// Returns its place.
-    #[inline]
-    pub(super) fn add_vertex(&mut self, vertex: Vertex) -> u32 {
-        self.vertices.push(vertex);
-        self.vertices.len() as u32 - 1
-    }
-
     /// Fills the quad that these vertices go round.
     #[inline]
     pub(super) fn join(&mut self, [a, b, c, d]: [u32; 4]) {

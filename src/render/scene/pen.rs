@@ -167,9 +167,13 @@ impl<const N: usize> Strip<N> {
     #[inline]
     pub fn extend(&mut self, pen: &mut Pen, line: [(Vec2, Rgba, [f32; 4]); N]) {
         let this = pen.drawing.vertices.len() as u32;
-        for &(at, color, data) in &line {
-            pen.drawing.add_vertex(pen.vertex(at, self.paint, color, data));
-        }
+        let camera = pen.camera;
+        pen.drawing.vertices.extend(line.iter().map(|&(at, color, data)| Vertex {
+            at_px: camera.to_pixels(at).into(),
+            color: color.into(),
+            data,
+            paint: self.paint as u32,
+        }));
         if let Some(last) = self.last.replace(this) {
             for i in 0..N as u32 - 1 {
                 pen.drawing.join([last + i, this + i, this + i + 1, last + i + 1]);

@@ -88,7 +88,7 @@ impl Plan {
         let (first, around) = (pen.drawing.vertices.len(), nodes.len() / RINGS.len());
         for &Node { at, from_shore, flow } in nodes {
             let data = [from_shore, from_shore / self.deepest, flow.x, flow.y];
-            pen.drawing.add_vertex(pen.vertex(at, Paint::Stream, Rgba::ONE, data));
+            pen.drawing.vertices.push(pen.vertex(at, Paint::Stream, Rgba::ONE, data));
         }
         for ring in 0..RINGS.len() - 1 {
             for (this, next) in (0..around).map(|step| (step, (step + 1) % around)) {

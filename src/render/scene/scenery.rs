@@ -87,10 +87,11 @@ pub fn tree(pen: &mut Pen, bounds: Bounds, color: Vec3, view: View) {
         let shadow = crown.centre() + size * Vec2::new(0.1, -0.12);
         pen.oval(shadow, Vec2::X, 0.55 * size, Vec3::ZERO.extend(0.25), 0.3);
     }
-    let twist = pick(seed, 99, 0.0, 6.0);
+    // The clumps lie on a sunflower's spiral.
+    let (mut toward, turn) = (Vec2::from_angle(pick(seed, 99, 0.0, 6.0)), Vec2::from_angle(2.4));
     let clumps: [_; CLUMPS] = std::array::from_fn(|clump| {
-        let away = ((clump as f32 + 0.5) / CLUMPS as f32).sqrt();
-        let place = Vec2::from_angle(2.4 * clump as f32 + twist) * away;
+        let place = toward * ((clump as f32 + 0.5) / CLUMPS as f32).sqrt();
+        toward = turn.rotate(toward);
         let radius = crown.size().min_element() * pick(seed, clump as u64, 0.09, 0.15);
         (place, radius, pick(seed, 100 + clump as u64, 0.0, 0.2))
     });
