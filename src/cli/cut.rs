@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::{
     area::At,
     cut::{Course, MAX_STATIONS, Spot},
-    formats::{area_json, output::Overwrite, scene, world_folder},
+    formats::{area_json, output::Overwrite, scene},
     physics::scene::{Scene, View},
 };
 use anyhow::{Context, Result, ensure};
@@ -15,6 +15,7 @@ use serde_json::json;
 use super::{
     Console, Outcome,
     open_area::{locate, read_sound},
+    open_world::read_world,
 };
 
 const EXAMPLES: &str = "\
@@ -133,7 +134,7 @@ fn from_world(args: &Args) -> Result<Course> {
     ensure!(args.at.is_none_or(|at| at.z == 0), "a world's cells have no Z: write --at X,Y");
     let cell = args.at.map(|at| Spot::Cell(at.x as usize, at.y as usize));
     let spot = args.river.clone().map(Spot::River).or(args.lake.clone().map(Spot::Lake)).or(cell);
-    let world = world_folder::read(&args.folder)?;
+    let world = read_world(&args.folder)?;
     Course::from_world(&world, &spot.unwrap_or(Spot::Best), args.length.into())
         .with_context(|| args.folder.display().to_string())
 }

@@ -33,6 +33,12 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let config = config_template::template(args.preset.as_deref())?;
     let name =
         args.file.file_name().context("give the config a file name, such as thalweg.toml")?;
+    let is_folder = args.file.to_string_lossy().ends_with(std::path::is_separator);
+    ensure!(
+        !is_folder,
+        "give the config a file name, such as {}",
+        args.file.join("thalweg.toml").display()
+    );
     ensure!(name != SCHEMA_FILE, "{SCHEMA_FILE} is the schema's name: give the config another");
     let parent = args.file.parent().filter(|parent| *parent != "").unwrap_or(".".as_ref());
     let folder = OutputFolder::create(parent, Overwrite::forced(args.force))?;

@@ -21,7 +21,6 @@ pub mod phrases;
 pub mod picture_file;
 #[doc(hidden)]
 pub mod png;
-#[doc(hidden)]
 pub mod scene;
 pub mod sketch;
 #[doc(hidden)]

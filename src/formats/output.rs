@@ -158,20 +158,27 @@ impl OutputFolder {
         Ok(())
     }
 
-    /// The files written so far.
-    pub fn names(&self) -> BTreeSet<PathBuf> {
-        lock(&self.written).clone()
+    /// The files written so far, each with the place where it waits.
+    pub fn staged(&self) -> Vec<(PathBuf, PathBuf)> {
+        lock(&self.written)
+            .iter()
+            .map(|name| (name.clone(), self.scratch.path().join(name)))
+            .collect()
     }
 
-    /// Marks a file of earlier output, for the commit to remove unless it is written again. The
-    /// name may come from a file, so one that leads out of the folder is passed over.
-    pub fn remove(&mut self, name: impl AsRef<Path>) {
+    /// Where the file of this name is that earlier output left, unless it has been written again.
+    /// The name may come from a file, so one that leads out of the folder, by a link too, has none.
+    pub fn left_over(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
         let name = name.as_ref();
-        if stays_inside(name) && !lock(&self.written).contains(name) {
-            self.outdated.push(self.destination.join(name));
-        }
+        let path = fs::canonicalize(&self.destination).ok()?.join(name);
+        let is_left = stays_inside(name) && !lock(&self.written).contains(name) && path.is_file();
+        (is_left && fs::canonicalize(&path).ok()? == path).then_some(path)
     }
 
+    /// Marks a file that is [left over](Self::left_over), for the commit to remove.
+    pub fn remove(&mut self, name: impl AsRef<Path>) {
+        self.outdated.extend(self.left_over(name));
+    }
     /// Moves the files into place. `marker` is the one that makes the folder count as finished:
     /// an older one goes first and the new one comes last.
     pub fn commit(self, marker: impl AsRef<Path>) -> Result<(), FileError> {

@@ -293,13 +293,94 @@ fn a_forced_export_removes_the_earlier_tiles_and_nothing_else() {
     let sandbox = valley();
     export(&sandbox, "unity", "--tiles 2");
     sandbox.write("unity/height_old.raw", "mine");
-    sandbox.write("kept.txt", "mine");
-    sandbox.write("unity/.terrain-files", sandbox.read("unity/.terrain-files") + "../kept.txt\n");
+    sandbox.write("unity/height_1_1.raw", "edited");
+    // An empty file's checksum is 0.
+    sandbox.write("kept.txt", "");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("..", sandbox.path("unity/link")).unwrap();
+    let foreign = "00000000 ../kept.txt\n00000000 link/kept.txt\n00000000 height_old.raw\n";
+    sandbox.write("unity/.terrain-files", sandbox.read("unity/.terrain-files") + foreign);
     export(&sandbox, "unity", "");
     let names = fs::read_dir(sandbox.path("unity")).unwrap().map(|file| file.unwrap().file_name());
     let mut heights: Vec<_> =
         names.filter(|it| it.to_string_lossy().starts_with("height")).collect();
     heights.sort();
-    assert_eq!(heights, ["height.raw", "height_old.raw"]);
-    assert_eq!(sandbox.read("kept.txt"), "mine");
+    assert_eq!(heights, ["height.raw", "height_1_1.raw", "height_old.raw"]);
+    assert!(sandbox.path("kept.txt").exists());
+    assert!(sandbox.refusal("export w --to unity -o w --force").contains("holds a world"));
+}
+
+/// How far each point of Godot's splines is above the ground, and the ground's finest step.
+fn clearances_m(sandbox: &Sandbox) -> (Vec<f64>, f64) {
+    let land = Imported::new(sandbox, "godot", "height");
+    let scale = number(&json(sandbox, "godot/terrain.json")["scale"]);
+    let rivers = json(sandbox, "godot/rivers.json");
+    let above = |point: &serde_json::Value| {
+        let split = |key: &str, samples: usize| {
+            let at =
+                (number(&point[key]) / land.spacing_m[0]).clamp(0.0, samples as f64 - 1.000_001);
+            (at as usize, at.fract())
+        };
+        let ((x, across), (y, down)) =
+            (split("x", land.width), split("z", land.heights.len() / land.width));
+        let row = |y: usize| {
+            land.heights[y * land.width + x] * (1.0 - across)
+                + land.heights[y * land.width + x + 1] * across
+        };
+        number(&point["y"]) / scale - row(y) * (1.0 - down) - row(y + 1) * down
+    };
+    (
+        list(&rivers["rivers"])
+            .iter()
+            .flat_map(|river| list(&river["points"]))
+            .map(above)
+            .collect(),
+        land.step_m,
+    )
+}
+
+#[test]
+fn a_torrent_lies_on_its_bed() {
+    // It falls 8 m a cell, and is a few centimetres deep.
+    let sandbox = world_of([40, 9], "--set rivers.stream_m3s=0.00003", |x, y| {
+        400.0 - 8.0 * x + (y - 4.0).abs() * 30.0
+    });
+    export(&sandbox, "godot", "--size 50");
+    let (clearances_m, _) = clearances_m(&sandbox);
+    let on_bed = clearances_m.iter().filter(|m| (-0.02..0.2).contains(*m)).count();
+    assert!(on_bed > 50 && on_bed + 4 >= clearances_m.len(), "{clearances_m:?}");
+}
+
+#[test]
+fn no_spline_is_buried_in_the_mountains() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --preset alpine --size 128 -o w");
+    for side in [64, 128, 300] {
+        export(&sandbox, "godot", &format!("--size {side}"));
+        let (clearances_m, step_m) = clearances_m(&sandbox);
+        let lowest_m = clearances_m.iter().copied().reduce(f64::min).unwrap();
+        assert!(lowest_m > -2.0 * step_m, "{lowest_m} m at {side}");
+    }
+}
+
+#[test]
+fn the_padding_of_godots_tiles_is_outside() {
+    let sandbox = world_of([129, 41], UNCUT, |x, y| 10.0 + x + y);
+    export(&sandbox, "godot", "--tiles 2x1 --size 65");
+    let outside = image::open(sandbox.path("godot/outside_x1_y0.png")).unwrap().into_luma8();
+    let land = Imported::new(&sandbox, "godot", "height_x1_y0");
+    assert_eq!([40, 41, 64].map(|y| outside[(64, y)].0), [[0], [255], [255]]);
+    assert_eq!([40.0, 41.0].map(|y| land.at(64.0, y).round()), [178.0, 10.0]);
+}
+
+#[test]
+fn real_land_gets_no_invented_names_unless_they_are_asked_for() {
+    for (options, is_named) in [("", false), ("--set map.labels=true", true)] {
+        let sandbox = world_of([65, 33], options, |x, y| 27.75 - x * 0.5 + (y - 16.0).abs() * 2.0);
+        export(&sandbox, "unity", "");
+        export(&sandbox, "tiled", "");
+        let rivers = json(&sandbox, "unity/rivers.json");
+        assert_eq!(list(&rivers["rivers"]).iter().any(|river| river["name"] != ""), is_named);
+        assert_eq!(sandbox.read("tiled/map.tmj").contains(r#""point":true"#), is_named);
+    }
 }

@@ -43,6 +43,7 @@ fn init_gives_the_presets_world_and_overwrites_nothing() {
     sandbox.run("generate --preset fjords --size 24 -o b");
     assert_eq!(sandbox.read("a/world.toml"), sandbox.read("b/world.toml"));
     assert!(sandbox.refusal("init").contains("--force"));
+    assert!(sandbox.refusal("init worlds/").contains("worlds/thalweg.toml"));
     sandbox.run("init second.toml");
     assert_eq!(sandbox.read("thalweg.schema.json"), sandbox.run("schema"));
 }

@@ -2,15 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::lattice::Lattice;
+use super::{beds, lattice::Lattice};
 use crate::{
     grid::{Cell, Point, Raster},
     hydro::{Hydraulics, Reach, ReachId, Vertex},
     world::World,
 };
-
-/// The rows that one task cuts beds into.
-const BAND_ROWS: usize = 32;
 
 /// What covers a sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,14 +55,16 @@ pub struct Station {
 
 impl Landscape {
     pub fn new(world: &World, lattice: Lattice) -> Self {
-        let samples =
-            Raster::from_fn(lattice.size, |x, y| resample(world, lattice.cells_around(x, y)));
+        let samples = Raster::from_fn(lattice.size, |x, y| match lattice.is_spare(x, y) {
+            true => Sample { ground_m: f32::NAN, ..Sample::default() },
+            false => resample(world, lattice.cells_around(x, y)),
+        });
         let channels = world.rivers.reaches().flat_map(|(id, reach)| channels(&lattice, id, reach));
         let channels: Vec<_> = channels.collect();
         let speeds = channels.iter().flat_map(|c| &c.stations).map(|s| s.section.velocity_ms);
         let top_speed_ms = (speeds.fold(0.01, f32::max) * 100.0).ceil() / 100.0;
         let mut landscape = Self { lattice, samples, channels, top_speed_ms };
-        landscape.cut_beds();
+        beds::cut(&mut landscape);
         landscape
     }
 
@@ -89,33 +88,6 @@ impl Landscape {
             let ground_m = Some(self.samples[cell].ground_m).filter(|ground| !ground.is_nan())?;
             Some(beside.reduce(f32::max)?.min(ground_m))
         })
-    }
-
-    fn cut_beds(&mut self) {
-        let (size, spacing) = (self.lattice.size, self.lattice.spacing_m.map(|m| m as f32));
-        let mut bands = vec![Vec::new(); size.height().div_ceil(BAND_ROWS)];
-        for step in self.channels.iter().flat_map(|channel| channel.stations.windows(2)) {
-            let rows = reached(step, spacing, 1, size.height());
-            for band in &mut bands[rows.start() / BAND_ROWS..=rows.end() / BAND_ROWS] {
-                band.push(step);
-            }
-        }
-        let top_speed_ms = self.top_speed_ms;
-        let samples = self.samples.values_mut().par_chunks_mut(BAND_ROWS * size.width());
-        samples.zip(bands).enumerate().for_each(|(band, (samples, steps))| {
-            let mut claims = vec![f32::INFINITY; samples.len()];
-            for step in steps {
-                let rows = reached(step, spacing, 1, size.height());
-                for y in rows.filter(|y| y / BAND_ROWS == band) {
-                    for x in reached(step, spacing, 0, size.width()) {
-                        let at_m = Point::new(x as f32 * spacing[0], y as f32 * spacing[1]);
-                        let index = y % BAND_ROWS * size.width() + x;
-                        let passing = Passing::new(step, at_m, spacing);
-                        passing.cut(&mut samples[index], &mut claims[index], top_speed_ms);
-                    }
-                }
-            }
-        });
     }
 }
 
@@ -144,78 +116,4 @@ fn channels(lattice: &Lattice, id: ReachId, reach: &Reach) -> impl Iterator<Item
         is_delta_arm: index > 0,
         stations: line.iter().map(station).collect(),
     })
-}
-
-/// The columns (axis 0) or rows (axis 1) that a step of a channel may change.
-fn reached(
-    step: &[Station],
-    spacing: [f32; 2],
-    axis: usize,
-    count: usize,
-) -> std::ops::RangeInclusive<usize> {
-    let [from, to] = [0, 1].map(|end| [step[end].at_m.x, step[end].at_m.y][axis]);
-    let half_width = step[0].section.width_m.max(step[1].section.width_m) / 2.0;
-    let margin = half_width + spacing[0] + spacing[1];
-    let index = |metres: f32| ((metres / spacing[axis]) as usize).min(count - 1);
-    index(from.min(to) - margin + spacing[axis] * 0.999)..=index(from.max(to) + margin)
-}
-
-/// A step of a channel, where it comes nearest to a sample.
-struct Passing {
-    distance_m: f32,
-    /// How far a square of the lattice reaches from its corner toward the channel.
-    square_m: f32,
-    surface_m: f32,
-    width_m: f32,
-    depth_m: f32,
-    velocity_ms: Point,
-}
-
-impl Passing {
-    fn new(step: &[Station], at_m: Point, spacing: [f32; 2]) -> Self {
-        let (from, to) = (step[0], step[1]);
-        let along = to.at_m - from.at_m;
-        let length_m = along.length().max(1e-9);
-        let share = ((at_m - from.at_m).dot(along) / length_m / length_m).clamp(0.0, 1.0);
-        let between =
-            |value: fn(&Station) -> f32| value(&from) + (value(&to) - value(&from)) * share;
-        let away = at_m - from.at_m.towards(to.at_m, share);
-        let distance_m = away.length();
-        Self {
-            distance_m,
-            square_m: (away.x.abs() * spacing[0] + away.y.abs() * spacing[1])
-                / distance_m.max(1e-9),
-            surface_m: between(|station| station.surface_m),
-            width_m: between(|station| station.section.width_m),
-            depth_m: between(|station| station.section.depth_m),
-            velocity_ms: along * (between(|station| station.section.velocity_ms) / length_m),
-        }
-    }
-
-    /// Lets the nearest channel shape a sample. `claim` is how near the nearest so far came.
-    ///
-    /// A channel narrower than the lattice gets an unbroken bed one sample wide. The other corners
-    /// of the squares that it crosses are lowered to its surface, or they would bury it.
-    fn cut(&self, sample: &mut Sample, claim: &mut f32, top_speed_ms: f32) {
-        let is_bed = self.distance_m <= self.width_m.max(self.square_m) / 2.0;
-        if sample.ground_m.is_nan() || !is_bed && self.distance_m >= self.square_m * 0.999 {
-            return;
-        }
-        if !is_bed {
-            if sample.wetness == Wetness::Dry {
-                sample.ground_m = sample.ground_m.min(self.surface_m);
-            }
-            return;
-        }
-        sample.ground_m = sample.ground_m.min(self.surface_m - self.depth_m);
-        let from_bank_m = self.distance_m - self.width_m / 2.0;
-        if from_bank_m < *claim {
-            *claim = from_bank_m;
-            let flow = self.velocity_ms * (127.0 / top_speed_ms);
-            sample.flow = [flow.x, flow.y].map(|part| part.round() as i8);
-            if sample.wetness != Wetness::Still {
-                (sample.water_m, sample.wetness) = (self.surface_m, Wetness::River);
-            }
-        }
-    }
 }

@@ -38,6 +38,14 @@ impl Lattice {
         Point::new(cells(x, 0) as f32 + 0.5, cells(y, 1) as f32 + 0.5)
     }
 
+    /// Whether a sample lies a whole spacing or more beyond the world, as those of padded tiles do.
+    pub fn is_spare(&self, x: usize, y: usize) -> bool {
+        let beyond = |index: usize, cells: usize, axis: usize| {
+            (index as f64 - 0.999) * self.spacing_m[axis] > (cells - 1) as f64 * self.cell_m[axis]
+        };
+        beyond(x, self.cells.width(), 0) || beyond(y, self.cells.height(), 1)
+    }
+
     /// How far east and south of the first sample a point of the world lies.
     pub fn metres(&self, point: Point) -> Point {
         Point::new((point.x - 0.5) * self.cell_m[0] as f32, (point.y - 0.5) * self.cell_m[1] as f32)

@@ -1,8 +1,9 @@
 //! Terrain for Unity, Unreal and Godot: heights, water, flow, weights, splines and a note.
 //!
-//! `plan` chooses sizes that the engine takes, `landscape` samples the world there, and the rest
-//! write it down.
+//! `plan` chooses sizes that the engine takes, `landscape` samples the world there, `beds` cuts
+//! the rivers in, and the rest write it down.
 
+mod beds;
 mod exr;
 mod images;
 pub(super) mod landscape;

@@ -113,7 +113,7 @@ fn godot(terrain: &Terrain) -> (&'static str, Fields) {
     }));
     fields.push(field("Vertex Spacing", numbers([plan.lattice.spacing_m[0] * plan.scale])));
     let steps = "Godot: open Terrain3D's importer.tscn. Give it each height .exr in this order, or the .r16 \
-                 with its range\nand size, and colour.png as the Color File. Set Vertex Spacing last.";
+                 with its range\nand size, and its colour .png as the Color File. Set Vertex Spacing last.";
     (steps, fields)
 }
 
@@ -131,8 +131,10 @@ fn other_files(terrain: &Terrain) -> Fields {
         field("colour", "a texture for distant views"),
     ];
     if terrain.has_no_data {
-        files
-            .push(field("outside", "white where the map has no data, and the height's value is 0"));
+        files.push(field(
+            "outside",
+            "white beyond the map or its data, where the height's value is 0",
+        ));
     }
     if terrain.plan.engine == Engine::Unity {
         files.extend(terrain.biomes.chunks(4).enumerate().map(|(index, four)| {

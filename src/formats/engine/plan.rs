@@ -157,6 +157,11 @@ impl Plan {
         self.lattice.size.count()
     }
 
+    /// The samples on the longer side of all tiles together.
+    pub fn longer_side(&self) -> usize {
+        self.lattice.size.width().max(self.lattice.size.height())
+    }
+
     pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> {
         let [across, down] = self.tile_counts;
         (0..down).flat_map(move |row| (0..across).map(move |column| [column, row]))

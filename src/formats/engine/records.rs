@@ -55,10 +55,11 @@ fn spline<'a>(terrain: &Terrain<'a>, channel: &Channel) -> Spline<'a> {
             [section.width_m, section.depth_m, section.velocity_ms].map(scaled);
         SplinePoint { x, y, z, width, depth, speed }
     });
+    let (name, config) = (terrain.world.names.river(reach.river), &terrain.world.config);
     Spline {
         id: channel.reach.0,
         downstream: if let Mouth::Junction(next) = reach.mouth { next.0 as i64 } else { -1 },
-        name: terrain.world.names.river(reach.river).unwrap_or_default(),
+        name: name.filter(|_| config.map.shows_names(config)).unwrap_or_default(),
         order: reach.order,
         delta_arm: channel.is_delta_arm,
         points: points.collect(),

@@ -1,9 +1,12 @@
 //! The folder that an export goes into, and what an earlier one left there.
 
 use std::{
-    io::Write,
+    fs::File,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
+
+use flate2::CrcWriter;
 
 use super::Exported;
 use crate::formats::{
@@ -27,7 +30,8 @@ pub struct Destination {
 impl Destination {
     /// Fails now, before the work, if the main file is in the way.
     ///
-    /// A format whose files vary with what is exported names a `list` in which to record them.
+    /// A format whose files vary with what is exported names a `list` in which to record them
+    /// and their checksums.
     /// Otherwise the rooms or tiles of a larger export would pass for part of a later one.
     pub fn claim(
         path: &Path,
@@ -42,19 +46,47 @@ impl Destination {
         Ok(Self { out, path: path.to_owned(), main_file, list, force })
     }
 
-    pub fn finish(mut self, notes: Vec<String>) -> Result<Exported, FileError> {
+    pub fn finish(mut self, mut notes: Vec<String>) -> Result<Exported, FileError> {
         if let Some(list) = self.list {
-            let (names, earlier) = (self.out.names(), self.path.join(list));
+            let earlier = self.path.join(list);
             if self.force && earlier.is_file() {
-                for name in read_text(&earlier, LIST_LIMIT_MIB)?.lines() {
-                    self.out.remove(name);
-                }
+                notes.extend(self.clear(&read_text(&earlier, LIST_LIMIT_MIB)?));
             }
+            let staged = self.out.staged();
             self.out.write(list, |file| {
-                names.iter().try_for_each(|name| writeln!(file, "{}", name.display()))
+                staged.iter().try_for_each(|(name, path)| {
+                    writeln!(file, "{} {}", checksum(path)?, name.display())
+                })
             })?;
         }
         self.out.commit(self.main_file)?;
         Ok(Exported { open: self.path.join(self.main_file), notes })
     }
+
+    /// Removes what is left of the export with this list, and says so. A file that has changed
+    /// since is the user's work, and stays.
+    fn clear(&mut self, list: &str) -> Vec<String> {
+        let (mut removed, mut notes) = (0, Vec::new());
+        for (listed, name) in list.lines().filter_map(|line| line.split_once(' ')) {
+            match self.out.left_over(name).map(|path| checksum(&path)) {
+                Some(Ok(found)) if found == listed => {
+                    self.out.remove(name);
+                    removed += 1;
+                }
+                Some(_) => notes
+                    .push(format!("{name} is no part of this export, but stays: it was changed.")),
+                None => {}
+            }
+        }
+        notes.extend(
+            (removed > 0).then(|| format!("Removed {removed} of the earlier export's files.")),
+        );
+        notes
+    }
+}
+
+fn checksum(path: &Path) -> io::Result<String> {
+    let mut summed = CrcWriter::new(io::sink());
+    io::copy(&mut File::open(path)?, &mut summed)?;
+    Ok(format!("{:08x}", summed.crc().sum()))
 }

@@ -11,7 +11,7 @@ use crate::{
         engine::{self, Plan},
         gltf,
         output::OutputFolder,
-        tiled, viewer,
+        tiled, viewer, world_folder,
     },
     render::{
         Picture,
@@ -52,6 +52,12 @@ pub enum WorldFormat {
 impl WorldFormat {
     pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<Destination, FileError> {
         let (main_file, list) = match self {
+            Self::Engine(..) if world_folder::read_size(folder).is_ok() => {
+                return Err(FileError::new(
+                    folder,
+                    "holds a world, which has a flow.png of its own: choose another folder",
+                ));
+            }
             Self::Engine(..) => (engine::NOTE, Some(".terrain-files")),
             Self::Gltf { .. } => (MODEL, None),
             Self::Tiled { .. } => (tiled::MAP, None),
@@ -84,11 +90,14 @@ impl WorldFormat {
                 if options.scale.is_none() && plan.scale != 1.0 {
                     notes.push(format!(
                         "{engine:?} cannot hold this world at its true size, so the numbers are \
-                         for --scale {}. The heights in the files are the true ones.",
+                         for --scale {}. The heights in the files are not scaled.",
                         plan.scale
                     ));
                 }
-                engine::write(world, &texture(world, PictureSize::Natural)?, &plan, &to.out)?;
+                // Lines drawn finer than the samples would break into dots.
+                let colour =
+                    texture(world, PictureSize::LongerSide(plan.longer_side().min(4096) as u32))?;
+                engine::write(world, &colour, &plan, &to.out)?;
             }
             Self::Gltf { scale, .. } => {
                 if !(scale.is_normal() && *scale > 0.0) {

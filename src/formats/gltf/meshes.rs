@@ -121,7 +121,8 @@ pub fn still_water(landscape: &Landscape, sea_level_m: f32) -> [Mesh; 2] {
 
 /// A ribbon for each channel, at its true width.
 pub fn rivers(landscape: &Landscape) -> Mesh {
-    let lift_m = LIFT * landscape.lattice.spacing_m[0] as f32;
+    let [east, south] = landscape.lattice.spacing_m;
+    let lift_m = LIFT * east.min(south) as f32;
     let mut mesh = Mesh::default();
     for stations in landscape.channels.iter().map(|channel| &channel.stations) {
         let mut last: Option<[u32; 2]> = None;

@@ -151,5 +151,7 @@ fn places(world: &World, size: Size) -> Vec<Value> {
             "width": 0, "height": 0, "rotation": 0, "visible": true,
         })
     };
-    world.names.places().iter().zip(1..).map(object).collect()
+    let places =
+        world.names.places().iter().filter(|_| world.config.map.shows_names(&world.config));
+    places.zip(1..).map(object).collect()
 }
