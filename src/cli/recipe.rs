@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::{formats::config::ConfigLayers, grid::Size, world::Config};
+use crate::{
+    formats::config::ConfigLayers,
+    grid::Size,
+    world::{Config, expect},
+};
 use anyhow::{Context, Result, anyhow};
 
 use super::Console;
@@ -73,6 +77,7 @@ impl Recipe {
             "--size is for generated land: a heightmap keeps its own size"
         );
         config.validate()?;
+        expect::check_shares(&config.expect)?;
         Ok(config)
     }
 }

@@ -75,6 +75,18 @@ pub(super) fn check(expectations: &Expectations) -> Result<(), ConfigError> {
     Ok(())
 }
 
+/// Refuses a percentage for a share. This is for a run, since a saved world opens whatever it expected.
+pub(crate) fn check_shares(expectations: &Expectations) -> Result<(), ConfigError> {
+    for (name, Bounds { min, max }) in expectations {
+        let mut bounds = min.iter().chain(max).copied();
+        if name.parse().is_ok_and(|figure: Figure| bounds.any(|it| figure.is_past_whole(it))) {
+            let cause = "is a share, from 0 to 1: write 40 % as 0.4";
+            return Err(ConfigError::new(format!("expect.{name}"), cause));
+        }
+    }
+    Ok(())
+}
+
 /// Names each figure, so that an editor can complete them.
 pub(super) fn schema(generator: &mut SchemaGenerator) -> Schema {
     let bounds = generator.subschema_for::<Bounds>();

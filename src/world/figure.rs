@@ -47,6 +47,11 @@ impl Figure {
     pub fn of(self, report: &Report) -> f64 {
         (self.read)(report)
     }
+
+    /// Whether it is a share and the number is over 1, so was probably meant as a percentage.
+    pub fn is_past_whole(self, number: f64) -> bool {
+        self.name.ends_with("_share") && number > 1.0
+    }
 }
 
 /// Why a figure or a condition could not be read.
@@ -60,6 +65,9 @@ pub enum QueryError {
         "`{0}` is not a condition: compare a figure with a number, in quotes, as in 'lakes>=5'"
     )]
     Unreadable(String),
+    /// A share is compared with more than the whole.
+    #[error("`{0}` compares a share, from 0 to 1: write 40% or 0.4")]
+    PastWhole(String),
 }
 
 impl FromStr for Figure {
@@ -113,7 +121,11 @@ impl FromStr for Condition {
             number.trim().strip_suffix('%').map_or((number, 1.0), |it| (it, 100.0));
         let number =
             number.trim().parse::<f64>().ok().filter(|it| it.is_finite()).ok_or_else(unreadable)?;
-        Ok(Self { figure: figure.parse()?, comparison, number: number / parts })
+        let (figure, number) = (figure.parse::<Figure>()?, number / parts);
+        if figure.is_past_whole(number) {
+            return Err(QueryError::PastWhole(text.to_owned()));
+        }
+        Ok(Self { figure, comparison, number })
     }
 }
 

@@ -36,6 +36,19 @@ fn an_expectation_that_cannot_work_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_percentage_for_a_share_is_refused_but_a_saved_world_with_one_opens() {
+    let sandbox = Sandbox::new();
+    let message = sandbox.refusal("generate --set expect.lake_share.max=5 -o w");
+    assert!(message.contains("expect.lake_share") && message.contains("as 0.4"), "{message}");
+
+    sandbox.run("generate --size 24 --set expect.lake_share.max=1 -o w");
+    let saved = sandbox.read("w/world.toml");
+    assert!(saved.contains("max = 1.0"));
+    sandbox.write("w/world.toml", saved.replace("max = 1.0", "max = 5.0"));
+    sandbox.run("render w --animate --size 64 -o w.png");
+}
+
+#[test]
 fn init_gives_the_presets_world_and_overwrites_nothing() {
     let sandbox = Sandbox::new();
     sandbox.run("init --preset fjords");

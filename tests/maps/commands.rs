@@ -54,6 +54,7 @@ fn bad_requests_are_refused_and_lose_nothing() {
         ("render nowhere -o old.png", "nowhere"),
         ("search --where lakez>1", "choose from land_share"),
         ("search --where lakes", "'lakes>=5'"),
+        ("search --where land_share<40", "write 40% or 0.4"),
         ("search -o sheet.svg", "end it in .png or .jpg"),
     ] {
         let message = sandbox.refusal(arguments);
