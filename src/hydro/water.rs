@@ -41,6 +41,12 @@ impl Cover {
     pub fn is_open_water(self) -> bool {
         matches!(self, Self::Lake | Self::Sea)
     }
+
+    /// Whether this is on the map, and under neither a lake nor the sea.
+    #[inline]
+    pub(crate) fn is_land(self) -> bool {
+        !self.is_open_water() && self != Self::Outside
+    }
 }
 
 /// Where the water is and where it goes. Lakes and rivers are derived from these layers alone.

@@ -4,12 +4,10 @@ mod key;
 mod palette;
 mod symbols;
 
-use rayon::prelude::*;
-
 use super::{
     Picture,
     colour::Rgb,
-    drawing::{Band, Mark},
+    drawing::{Band, Mark, in_bands},
 };
 use crate::{
     area::{Area, At, SECTOR_SIDE},
@@ -24,7 +22,6 @@ const SHORTEST_PX: f32 = 720.0;
 const LARGEST_SIDE_PX: f32 = 48.0;
 /// Room for the title above the locations, and for coordinates beside them.
 const ORIGIN: Point = Point::new(44.0, 52.0);
-const BAND_ROWS: u32 = 64;
 
 /// Where each location of an area lies on its picture. North is up.
 #[derive(Clone, Copy)]
@@ -75,18 +72,13 @@ impl<'a> Chart<'a> {
         let marks: Vec<Mark> =
             [key::sectors(self), symbols::marks(self), overlay, key::names(self), legend].concat();
         let (width, height) = (legend_corner.x as u32, legend_corner.y as u32);
-        let mut picture = Picture::new(width, height);
-        let bands = picture.par_chunks_mut((3 * width * BAND_ROWS) as usize);
         let squares = self.squares_by_row();
-        bands.enumerate().for_each(|(index, out)| {
-            let top = index as u32 * BAND_ROWS;
-            let rows = top..height.min(top + BAND_ROWS);
+        in_bands(width, 0..height, |rows, out| {
             let mut band = Band::new(width, rows.clone());
             band.cover(&rows.flat_map(|y| self.pixel_row(&squares, y, width)).collect::<Vec<_>>());
             marks.iter().for_each(|mark| band.paint(mark));
             band.copy_to(out);
-        });
-        picture
+        })
     }
 
     /// The bottom right corner of the locations.

@@ -2,12 +2,30 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use tiny_skia::{FillRule, Mask, Paint, Path, Pixmap, Transform};
 
 use super::{Ink, Line, Mark, Nib};
-use crate::grid::Point;
+use crate::{grid::Point, render::Picture};
 
+/// The rows that one thread paints at a time. It is fixed, so the threads do not change a pixel.
+pub const BAND_ROWS: u32 = 64;
 const SMALL_TEXT_PX: f32 = 20.0;
+
+/// A picture of these rows, each band of which `paint` fills with red, green and blue bytes.
+pub fn in_bands(
+    width: u32,
+    rows: Range<u32>,
+    paint: impl Fn(Range<u32>, &mut [u8]) + Sync,
+) -> Picture {
+    let mut picture = Picture::new(width, rows.end - rows.start);
+    let bands = picture.par_chunks_mut(3 * (width * BAND_ROWS) as usize).enumerate();
+    bands.for_each(|(index, out)| {
+        let top = rows.start + index as u32 * BAND_ROWS;
+        paint(top..(top + BAND_ROWS).min(rows.end), out);
+    });
+    picture
+}
 
 /// Whole rows of a picture, which one thread paints.
 pub struct Band {

@@ -9,7 +9,7 @@ use tiny_skia::{LineJoin, Path, PathBuilder, Stroke};
 
 use super::{colour::Rgb, text::Font};
 use crate::grid::Point;
-pub use band::Band;
+pub use band::{BAND_ROWS, Band, in_bands};
 
 /// Something drawn.
 #[derive(Clone, Debug)]

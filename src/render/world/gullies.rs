@@ -2,8 +2,8 @@
 //!
 //! Ribs run down each slope, and finer ribs down theirs. They change only the light.
 
-use super::viewport::Viewport;
-use crate::{grid::Point, render::drawing::polyline, seed::Seed};
+use super::{noise::stripes, viewport::Viewport};
+use crate::{grid::Point, render::drawing::polyline};
 
 /// The ribs to a cell at each fineness, and their slope as a share of the hillside's.
 const RIBS: [(f32, f32); 4] = [(0.45, 0.3), (0.97, 0.28), (2.1, 0.24), (4.5, 0.2)];
@@ -35,22 +35,4 @@ impl Gullies {
         }
         slope
     }
-}
-
-/// Waves about one unit apart in the direction `across`, from -1 to 1. Each corner of the unit
-/// square has its own, and they blend, so the direction may turn without tearing them.
-#[inline]
-fn stripes(at: Point, across: Point) -> f32 {
-    let (column, row) = (at.x as u32, at.y as u32);
-    let within = Point::new(at.x - column as f32, at.y - row as f32);
-    let wave = |right: u32, down: u32| {
-        let offset = within - Point::new(right as f32, down as f32);
-        let phase = 2.0
-            + offset.dot(across)
-            + Seed(u64::from(column + right) << 32).nth((row + down).into()).unit();
-        4.0 * (phase - (phase as u32) as f32 - 0.5).abs() - 1.0
-    };
-    let [east, south] = [within.x, within.y].map(|t| t * t * (3.0 - 2.0 * t));
-    let along = |down| wave(0, down) * (1.0 - east) + wave(1, down) * east;
-    along(0) * (1.0 - south) + along(1) * south
 }

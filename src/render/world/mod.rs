@@ -16,6 +16,7 @@ mod key;
 mod labels;
 mod lattice;
 mod legend;
+mod noise;
 mod options;
 mod panels;
 mod paper;
@@ -31,12 +32,11 @@ mod viewport;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use tiny_skia::Path;
 
 use super::{
     Picture,
-    drawing::{Band, Layer, Line},
+    drawing::{BAND_ROWS, Band, Layer, Line, in_bands},
 };
 use crate::world::World;
 #[doc(hidden)]
@@ -46,8 +46,6 @@ pub(crate) use compose::LONGEST_TITLE;
 pub(crate) use contact_sheet::{Thumbnail, contact_sheet};
 pub use options::{Crop, OptionError, Options, PictureSize, View};
 
-/// The rows that one thread paints at a time. It is fixed, so the threads do not change a pixel.
-const BAND_ROWS: u32 = 64;
 /// About how many pixels [`Map::strips`] hands over at a time.
 const STRIP_PIXELS: u32 = 4 << 20;
 
@@ -114,15 +112,4 @@ impl<'w> Map<'w> {
             band.copy_to(out);
         })
     }
-}
-
-/// A picture of these rows, each band of which `paint` fills with red, green and blue bytes.
-fn in_bands(width: u32, rows: Range<u32>, paint: impl Fn(Range<u32>, &mut [u8]) + Sync) -> Picture {
-    let mut picture = Picture::new(width, rows.end - rows.start);
-    let bands = picture.par_chunks_mut(3 * (width * BAND_ROWS) as usize).enumerate();
-    bands.for_each(|(index, out)| {
-        let top = rows.start + index as u32 * BAND_ROWS;
-        paint(top..(top + BAND_ROWS).min(rows.end), out);
-    });
-    picture
 }

@@ -1,7 +1,7 @@
 //! The stains and grain of old paper.
 
-use super::viewport::Viewport;
-use crate::{grid::Point, render::colour::Rgb, seed::Seed};
+use super::{noise::mottle, viewport::Viewport};
+use crate::{grid::Point, render::colour::Rgb};
 
 /// The size in pens, and the strength, of each kind of mottling.
 const MOTTLES: [(f32, f32); 4] = [(170.0, 0.2), (47.0, 0.11), (11.0, 0.06), (1.7, 0.09)];
@@ -12,7 +12,7 @@ pub fn stain(viewport: Viewport, px: Point) -> Rgb {
     let pens = px * (1.0 / viewport.pen_px);
     let mottling: f32 = MOTTLES
         .iter()
-        .map(|&(size, strength)| strength * (noise(pens * (1.0 / size)) - 0.35))
+        .map(|&(size, strength)| strength * (mottle(pens * (1.0 / size)) - 0.35))
         .sum();
     let fade = 0.16 * viewport.width.min(viewport.height) as f32;
     let near_edge = |from_start: f32, side: u32| {
@@ -21,17 +21,4 @@ pub fn stain(viewport: Viewport, px: Point) -> Rgb {
     };
     let edges = near_edge(px.x, viewport.width) + near_edge(px.y, viewport.height);
     Rgb([1.0; 3]).towards(BROWN, mottling + edges * (0.4 + 1.5 * mottling))
-}
-
-/// Smooth chance from 0 to 1, which changes over about one unit.
-#[inline]
-pub fn noise(at: Point) -> f32 {
-    // Turned, so that its rows do not line up with the paper's.
-    let (u, v) = (0.8 * at.x + 0.6 * at.y, 0.8 * at.y - 0.6 * at.x + 4096.0);
-    let (column, row) = (u as u32, v as u32);
-    let ease = |t: f32| t * t * (3.0 - 2.0 * t);
-    let (across, down) = (ease(u - column as f32), ease(v - row as f32));
-    let corner = |x: u32, y: u32| Seed(u64::from(x) << 32).nth(y.into()).unit();
-    let along = |y| corner(column, y) * (1.0 - across) + corner(column + 1, y) * across;
-    along(row) * (1.0 - down) + along(row + 1) * down
 }

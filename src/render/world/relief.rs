@@ -45,8 +45,7 @@ pub struct Relief {
 impl Relief {
     pub fn survey(world: &World, lattice: Lattice) -> Self {
         let (water, size) = (&world.water, world.frame.size());
-        let is_land =
-            |cell: Cell| !matches!(water.cover[cell], Cover::Sea | Cover::Lake | Cover::Outside);
+        let is_land = |cell: Cell| water.cover[cell].is_land();
         let heights =
             Quantiles::of_cells(size, |cell| is_land(cell).then(|| water.surface_m[cell]));
         let depths = Quantiles::of_cells(size, |cell| {

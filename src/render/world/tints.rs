@@ -243,9 +243,7 @@ fn to_the_shore(
     window: &Window,
     colour: impl Fn(Spot) -> Rgb + Sync,
 ) -> Plane<Rgb> {
-    let is_land = |&spot: &Spot| {
-        !matches!(world.water.cover[lattice.cell(spot)], Cover::Sea | Cover::Lake | Cover::Outside)
-    };
+    let is_land = |&spot: &Spot| world.water.cover[lattice.cell(spot)].is_land();
     Plane::from_fn(window.clone(), |spot| around(spot).find(is_land).map_or(UNTOUCHED, &colour))
 }
 
