@@ -115,7 +115,7 @@ fn the_receiver_is_the_steepest_neighbour() {
 
 #[test]
 fn stepwise_makes_the_cuts_of_the_naive_loop() {
-    for seed in 0..12 {
+    for seed in 0..36 {
         let heights = rough(seed, 48, 36).map(|m| if seed % 3 == 0 { m.floor() } else { m });
         let frame = Frame::fictional(heights.size(), [CELL_M; 2]);
         let rain_mm = heights.map(|m| 500.0 + 10.0 * m);
