@@ -1,5 +1,7 @@
 //! A course from above: a chain of convex regions between two banks.
 
+use std::f32::consts::TAU;
+
 use super::{
     Course, STATION_LENGTH, Station, UNITS_PER_M,
     cast::{Cast, falling_speed, look, shaped, tidy},
@@ -61,8 +63,10 @@ pub fn build(course: &Course) -> Vec<Entity> {
         }
     }
 
+    let mut all_water = sections.clone();
     if course.across.is_none() {
-        run_on(&mut cast, course, &sections);
+        let [first, last] = run_on(&mut cast, course, &sections);
+        all_water = [&[first], &sections[..], &[last]].concat();
     }
 
     let middles: Vec<_> = sections.iter().map(|section| section.middle()).collect();
@@ -85,7 +89,7 @@ pub fn build(course: &Course) -> Vec<Entity> {
             let thickness = outward * BANK_THICKNESS;
             cast.solid("Bank", &[a, b, b + thickness, a + thickness], look("hidden", 0.0));
         }
-        plant(&mut cast, &sections, a, outward, Seed(index as u64));
+        plant(&mut cast, &all_water, a, outward, Seed(index as u64));
     }
     cast.entities
 }
@@ -106,7 +110,7 @@ fn sections(course: &Course) -> Vec<Section> {
         step = if course.across.is_some() {
             apart
         } else {
-            apart.try_normalize().map_or(step, |way| way * STATION_LENGTH)
+            clear_step(&knots, apart.try_normalize().map_or(step, |way| way * STATION_LENGTH))
         };
         knots.push((knots[knots.len() - 1].truncate() + step).extend(width(&pair[1])));
     }
@@ -131,6 +135,22 @@ fn sections(course: &Course) -> Vec<Section> {
         }
     };
     (0..=stations.len() * PIECES).map(section).collect()
+}
+
+/// The step nearest to `wanted` that neither doubles back nor runs into the channel so far, as a
+/// cave stream under its own river would on a plan.
+fn clear_step(knots: &[Vec3], wanted: Vec2) -> Vec2 {
+    let [earlier @ .., last] = knots else { return wanted };
+    let is_clear = |&step: &Vec2| {
+        let apart = |knot: &Vec3| knot.truncate().distance(last.truncate() + step);
+        let mut spaces = earlier.iter().rev().map(|knot| apart(knot) / STATION_LENGTH);
+        // A right angle leaves √2 to the knot before last.
+        spaces.next().is_none_or(|space| space > 1.4) && spaces.all(|space| space > 1.1)
+    };
+    let turned =
+        |sixteenths: i8| Vec2::from_angle(f32::from(sixteenths) * TAU / 16.0).rotate(wanted);
+    let turns = (0..=8).flat_map(|sixteenths| [sixteenths, -sixteenths]);
+    turns.map(turned).find(is_clear).unwrap_or(wanted)
 }
 
 /// A sheet of falling water over the channel, longer under a higher drop, between ledges of rock.
@@ -181,19 +201,21 @@ fn add_rock(cast: &mut Cast, centre: Vec2, radius: Vec2, seed: Seed) {
 }
 
 /// Carries a channel on from both its ends to beyond the picture, and points the camera between.
-fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) {
+/// Returns the new ends.
+fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) -> [Section; 2] {
     let shown = Bounds::around(sections.iter().flat_map(|s| [s.left, s.right])).grown(60.0);
     let camera = Component::new("camera_2d").with("size", shown.size());
     cast.add("Camera", Some(shown.centre()), [camera]);
     let (last_section, last_station) = (sections.len() - 1, course.stations.len() - 1);
-    for (section, station, downstream) in [(0, 0, -1.0), (last_section, last_station, 1.0)] {
+    [(0, 0, -1.0), (last_section, last_station, 1.0)].map(|(section, station, downstream)| {
         let Section { left, right } = sections[section];
         let along = sections[section].downstream();
         let away = along * downstream * shown.size().max_element();
         let flow = along * course.stations[station].velocity_ms * UNITS_PER_M;
         let water = shaped("water_2d", &[left, right, right + away, left + away]);
         cast.add("Beyond", None, [water.with("flow", tidy(flow)).with("layer", WATER_LAYER)]);
-    }
+        Section { left: left + away, right: right + away }
+    })
 }
 
 /// Now and then, a tree back from the bank, where it hides no water.

@@ -35,7 +35,9 @@ impl Course {
         let wet = area.iter().filter(|(_, location)| location.kind.is_wet()).map(|(id, _)| id);
         let start = start.or_else(|| wet.max_by_key(vigour)).ok_or(CutError::NoWater)?;
 
-        let (mut stations, mut at_m, mut onward) = (Vec::new(), Vec2::ZERO, Vec2::X);
+        // Water that goes straight down keeps its heading on the plan, or takes its first.
+        let mut onward = run(start).find_map(|(_, it)| on_plan(it.current)).unwrap_or(Vec2::X);
+        let (mut stations, mut at_m) = (Vec::new(), Vec2::ZERO);
         for (id, water) in run(start) {
             let At { x, y, z } = area[id].at;
             let fall = match (water.current, water.upstream, water.strength) {
@@ -52,9 +54,7 @@ impl Course {
                 origin: Component::new("location")
                     .with("at", Vec3::new(x as f32, y as f32, z as f32)),
             });
-            // Water that goes straight down keeps its heading on the plan.
-            let (east, north, _) = water.current.map_or((0, 0, 0), Heading::offset);
-            onward = Vec2::new(east as f32, north as f32).normalize_or(onward);
+            onward = on_plan(water.current).unwrap_or(onward);
             at_m += onward * LOCATION_M;
         }
         match &stations[..] {
@@ -69,4 +69,9 @@ impl Course {
             across: None,
         })
     }
+}
+
+fn on_plan(current: Option<Heading>) -> Option<Vec2> {
+    let (east, north, _) = current?.offset();
+    Vec2::new(east as f32, north as f32).try_normalize()
 }

@@ -92,11 +92,11 @@ fn search_keeps_and_ranks_the_seeds_that_generate_would() {
 fn a_search_that_finds_nothing_says_how_near_it_came() {
     let sandbox = Sandbox::new();
     let done = sandbox
-        .command("search --count 2 --size 32 --where land_share>150% -o sheet.png")
+        .command("search --count 2 --size 32 --where land_share>90% -o sheet.png")
         .assert()
         .code(1);
     let message = String::from_utf8_lossy(&done.get_output().stderr).into_owned();
-    assert!(message.contains("land_share>1.5: met by 0; the figure ran from 0."), "{message}");
+    assert!(message.contains("land_share>0.9: met by 0; the figure ran from 0."), "{message}");
     assert!(!sandbox.path("sheet.png").exists());
 }
 

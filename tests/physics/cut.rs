@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
+use serde_json::json;
 use thalweg::{
+    area::{At, Heading, Keyword},
     cut::{Course, CutError, Spot},
     formats::area_json,
     hydro::{DropKind, LakeId, LakeKind, Reach, ReachId},
@@ -231,4 +233,60 @@ fn the_command_cuts_worlds_and_areas_and_overwrites_nothing() {
     for (arguments, message) in refusals {
         assert!(sandbox.refusal(arguments).contains(message), "{arguments}");
     }
+}
+
+#[test]
+fn from_above_a_stream_that_sinks_or_turns_back_is_one_channel() {
+    use Heading::*;
+    for currents in [
+        &[Down, West, West, West][..],
+        &[East, East, Down, West, West, West],
+        &[East, East, North, Down, West, South, South, South],
+    ] {
+        let mut at = At::new(9, 9, 0);
+        let places = currents.iter().map(|&current| {
+            let here = at;
+            at = here.step(current);
+            json!({"at": [here.x, here.y, here.z], "kind": "water", "terrain": "river", "name": "Beck",
+                "description": "A beck.", "exits": {current.word(): "swim"},
+                "water": {"current": current.word(), "strength": 2, "upstream": "free", "depth": 2}})
+        });
+        let mut file: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(format!("{MILL_RACE}/area.json")).unwrap())
+                .unwrap();
+        (file["locations"], file["start"]) = (places.collect(), json!([9, 9, 0]));
+        file.as_object_mut().unwrap().retain(|key, _| !["items", "npcs"].contains(&&key[..]));
+        let sandbox = Sandbox::new();
+        sandbox.write("area.json", file.to_string());
+        let area = area_json::read(&sandbox.path("area.json")).unwrap().area;
+        let text =
+            Course::from_area(&area, area.find(area.start), 9).unwrap().scene(View::Top, 1.0);
+
+        let simulation = start(&text);
+        let stretches =
+            simulation.scene().waters.iter().filter(|it| it.name.starts_with("Stretch"));
+        for stretch in stretches.clone() {
+            let centre = stretch.outline.measure().1;
+            assert_eq!(stretches.clone().filter(|it| it.outline.contains(centre, 0.0)).count(), 1);
+        }
+        bot_arrives(&text);
+    }
+}
+
+#[test]
+fn the_bot_gets_on_from_the_foot_of_a_waterfall() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --preset alpine --size 256x400 -o alps");
+    bot_arrives(&sandbox.run("cut alps --view top"));
+}
+
+#[test]
+fn the_bot_gives_up_a_waypoint_that_it_is_swept_past() {
+    bot_arrives(
+        r#"entity Land { scene_2d { view "top" } }
+        entity Race { transform { position (0, 0, 0) } water_2d { size (600, 600) flow (900, 0) } }
+        entity Pool { transform { position (800, 0, 0) } water_2d { size (1000, 600) } }
+        entity Swimmer { body_2d { size (32, 32) } player_2d { } route_2d { points ["60,200"] } }
+        entity Marker { transform { position (1100, 0, 0) } goal_2d { size (30, 40) } }"#,
+    );
 }

@@ -79,7 +79,11 @@ fn judge_bot(simulation: &Simulation, args: &Args, console: &Console) -> Outcome
     let missed =
         !simulation.scene().goals.is_empty() && simulation.tally().goal_reached_s.is_none();
     if should_arrive && missed {
-        console.note("The bot did not reach the goal: give it the way in a `route_2d`.");
+        let at = simulation.player().map(|player| player.position().round()).unwrap_or_default();
+        console.note(format_args!(
+            "The bot did not reach the goal: give it the way on from {},{} in a `route_2d`.",
+            at.x, at.y
+        ));
         return Outcome::CheckFailed;
     }
     Outcome::Done
