@@ -65,7 +65,7 @@ enum Action {
         #[arg(value_name = "COMPONENT.FIELD", value_parser = path)]
         field: (String, String),
 
-        /// The value, as scene text; a bare word is a string
+        /// The value, as scene text; a bare word is a string, and 4,5 is (4, 5)
         #[arg(value_parser = value, allow_hyphen_values = true)]
         value: Value,
     },
@@ -127,7 +127,10 @@ fn path(text: &str) -> Result<(String, String), &'static str> {
 }
 
 /// A shell strips the quotes from `"static"`, so what starts with a letter is taken as it stands.
+/// It also objects to brackets, so a tuple may go without.
 fn value(text: &str) -> Result<Value, Problem> {
-    let is_bare = text.starts_with(char::is_alphabetic);
-    text.parse().or_else(|problem| if is_bare { Ok(text.into()) } else { Err(problem) })
+    text.parse().or_else(|problem| match text.starts_with(char::is_alphabetic) {
+        true => Ok(text.into()),
+        false => format!("({text})").parse().map_err(|_| problem),
+    })
 }

@@ -54,6 +54,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let config = args.recipe.config(console)?;
     let extent = if args.preview { Extent::Preview } else { Extent::Whole };
     let writer = WorldWriter::create(&args.output, extent, args.force)?;
+    args.recipe.config.iter().try_for_each(|path| writer.spare(path))?;
     let (source, provenance) = load_source(&config, &memory::admit)?;
     writer.check_source(&provenance)?;
     memory::admit(source.size(&config)).map_err(Error::msg)?;

@@ -50,7 +50,7 @@ pub struct Args {
     top: usize,
 
     /// Draw a heat map into this file
-    #[arg(long, value_name = "FILE", value_parser = super::replaceable::picture)]
+    #[arg(long, value_name = "FILE", value_parser = super::replaceable::png)]
     png: Option<PathBuf>,
 
     /// Print every crossing and landing as JSON

@@ -15,7 +15,7 @@ use super::Console;
 #[derive(clap::Args)]
 pub struct Recipe {
     /// A TOML config. Every key has a default
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
 
     /// Start from continent, island, archipelago, alpine, fjords, desert-basin or delta
     #[arg(long, value_name = "NAME")]

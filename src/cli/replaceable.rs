@@ -3,9 +3,15 @@
 
 use std::path::PathBuf;
 
+use image::ImageFormat;
+
 use crate::formats::output::Content;
 
-pub fn picture(text: &str) -> Result<PathBuf, String> {
+pub fn png(text: &str) -> Result<PathBuf, String> {
+    let is_other = ImageFormat::from_path(text).is_ok_and(|format| format != ImageFormat::Png);
+    if is_other || text.to_lowercase().ends_with(".svg") {
+        return Err("this is written as a PNG: end the name in .png".into());
+    }
     parse(text, Content::Picture)
 }
 

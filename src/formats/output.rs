@@ -166,19 +166,25 @@ impl OutputFolder {
             .collect()
     }
 
-    /// Where the file of this name is that earlier output left, unless it has been written again.
-    /// The name may come from a file, so one that leads out of the folder, by a link too, has none.
-    pub fn left_over(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
+    /// Where the file of this name is that the folder already holds. The name may come from a file,
+    /// so one that leads out of the folder, by a link too, has none.
+    pub fn existing(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
         let name = name.as_ref();
         let path = fs::canonicalize(&self.destination).ok()?.join(name);
-        let is_left = stays_inside(name) && !lock(&self.written).contains(name) && path.is_file();
-        (is_left && fs::canonicalize(&path).ok()? == path).then_some(path)
+        let is_there = stays_inside(name) && path.is_file();
+        (is_there && fs::canonicalize(&path).ok()? == path).then_some(path)
+    }
+
+    /// The [existing](Self::existing) file of this name, unless it has been written again.
+    pub fn left_over(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
+        self.existing(&name).filter(|_| !lock(&self.written).contains(name.as_ref()))
     }
 
     /// Marks a file that is [left over](Self::left_over), for the commit to remove.
     pub fn remove(&mut self, name: impl AsRef<Path>) {
         self.outdated.extend(self.left_over(name));
     }
+
     /// Moves the files into place. `marker` is the one that makes the folder count as finished:
     /// an older one goes first and the new one comes last.
     pub fn commit(self, marker: impl AsRef<Path>) -> Result<(), FileError> {
@@ -203,6 +209,10 @@ impl OutputFolder {
                 fs::set_permissions(&staged, old.permissions()).in_file(&path)?;
             }
             fs::rename(staged, &path).in_file(&path)?;
+        }
+        for folder in BTreeSet::from_iter(self.outdated.iter().filter_map(|path| path.parent())) {
+            // This fails, as it should, on a folder that still holds something.
+            let _ = fs::remove_dir(folder);
         }
         Ok(())
     }

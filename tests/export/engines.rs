@@ -310,6 +310,28 @@ fn a_forced_export_removes_the_earlier_tiles_and_nothing_else() {
     assert!(sandbox.refusal("export w --to unity -o w --force").contains("holds a world"));
 }
 
+#[test]
+fn a_forced_export_keeps_each_edited_file_that_it_replaces() {
+    let sandbox = valley();
+    for (format, name) in [("unity", "height.raw"), ("tiled", "map.tmj")] {
+        let (again, path) =
+            (format!("export w --to {format} -o {format} --force"), format!("{format}/{name}"));
+        sandbox.run(&again);
+        let fresh = fs::read(sandbox.path(&path)).unwrap();
+        for edit in ["first", "second"] {
+            sandbox.write(&path, edit);
+            sandbox.run(&again);
+        }
+        sandbox.run(&again);
+        assert!(fs::read(sandbox.path(&path)).unwrap() == fresh);
+        assert_eq!(
+            [1, 2].map(|n| sandbox.read(&format!("{path}.edited-{n}"))),
+            ["first", "second"]
+        );
+        assert!(!sandbox.path(&format!("{path}.edited-3")).exists());
+    }
+}
+
 /// How far each point of Godot's splines is above the ground, and the ground's finest step.
 fn clearances_m(sandbox: &Sandbox) -> (Vec<f64>, f64) {
     let land = Imported::new(sandbox, "godot", "height");

@@ -8,7 +8,7 @@ use thalweg::{
     formats::area_json,
 };
 
-use crate::sketch::{at, hostile_vale, sandbox_with};
+use crate::sketch::{at, hostile_vale, sandbox_with, vale};
 
 #[test]
 fn mudlet_gets_every_room_and_open_exit() {
@@ -54,4 +54,23 @@ fn evennia_gets_users_text_as_data_only() {
     assert_eq!(area_json::read(&package.path().join("rooms.json")).unwrap().area, hostile_vale());
     let batch = fs::read_to_string(package.path().join("batch.py")).unwrap();
     assert!(batch.contains(&format!("from world.{name}.builder import build\n")));
+}
+
+#[test]
+fn evennia_keeps_a_games_own_rules_when_its_rooms_are_updated() {
+    let sandbox = sandbox_with(&vale());
+    sandbox.run("export area --to evennia -o out");
+    let [rules, rooms] =
+        ["water.py", "rooms.json"].map(|name| format!("out/world/test_vale_area/{name}"));
+    let exported = sandbox.read(&rooms);
+    sandbox.write(&rules, "# mine");
+    sandbox.write(&rooms, "outdated");
+    let report = sandbox.run("export area --to evennia -o out --force --json");
+    assert!(report.contains("water.py has been changed"), "{report}");
+    assert_eq!((sandbox.read(&rules), sandbox.read(&rooms)), ("# mine".into(), exported));
+}
+
+#[test]
+fn an_area_given_for_a_world_is_named_as_one() {
+    assert!(sandbox_with(&vale()).refusal("export area --to unity -o out").contains("is an area"));
 }

@@ -97,6 +97,7 @@ fn bad_input_is_refused_and_nothing_is_lost() {
         ("lagoon.scene --size 9000x10", "8192"),
         ("lagoon.scene --follow Nobody", "no body called `Nobody`"),
         ("lagoon.scene --animation a.gif", "animated PNG"),
+        ("lagoon.scene --png a.JPG", "end the name in .png"),
         ("lagoon.scene --png a.png --trace a.png", "named twice"),
         ("lagoon.scene --png ./lagoon.scene", "choose another"),
         ("lagoon.scene --trace bad.replay", "choose another"),

@@ -93,7 +93,7 @@ fn a_refused_edit_changes_nothing() {
 fn the_command_keeps_its_history_between_runs_and_spares_changes_made_elsewhere() {
     let sandbox = Sandbox::new();
     sandbox.write("a.scene", POND);
-    sandbox.run("edit a.scene set Pond water_2d.flow (-4,0)");
+    sandbox.run("edit a.scene set Pond water_2d.flow -4,0");
     sandbox.run("edit a.scene set Pond body_2d.kind static");
     sandbox.run("edit a.scene lock Pond");
     assert!(sandbox.refusal("edit a.scene water --entity Pond --position -1,2").contains("locked"));
@@ -110,4 +110,15 @@ fn the_command_keeps_its_history_between_runs_and_spares_changes_made_elsewhere(
     sandbox.run("edit a.scene undo");
     assert!(sandbox.refusal("edit a.scene undo").contains("nothing to undo"));
     assert_eq!(sandbox.read("a.scene"), edited.replace("Mine", "Ours"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_shares_its_scenes_history() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.scene", POND);
+    std::os::unix::fs::symlink("a.scene", sandbox.path("link.scene")).unwrap();
+    sandbox.run("edit link.scene set Pond water_2d.flow (-4,0)");
+    sandbox.run("edit a.scene undo");
+    assert_eq!(sandbox.read("a.scene"), POND);
 }

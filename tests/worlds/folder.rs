@@ -95,9 +95,13 @@ fn a_new_world_replaces_an_old_one_and_leaves_other_files() {
     sandbox.run("generate --heightmap valley.asc --set world.sea_level_m=170 -o world");
     assert!(sandbox.read("world/world.toml").contains("sea_level_m = 170"));
     assert!(sandbox.refusal("generate world/world.toml --preview -o world").contains("--force"));
+    for input in ["world/world.toml", "--heightmap world/source/valley.asc"] {
+        let message = sandbox.refusal(&format!("generate {input} --preview --force -o world"));
+        assert!(message.contains("would remove it"), "{message}");
+    }
     sandbox.run("generate --heightmap valley.asc --preview --force -o world");
     let left: Vec<_> = files(&sandbox.path("world")).into_keys().collect();
-    assert_eq!(left, ["layers/", "layers/notes.txt", "map.png", "report.json", "source/"]);
+    assert_eq!(left, ["layers/", "layers/notes.txt", "map.png", "report.json"]);
     assert!(sandbox.refusal("check world").contains("preview"));
     sandbox.run("generate --heightmap valley.asc -o world");
     sandbox.run("check world");

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
 
-    /// Overwrite files that are there, and remove what is left of an earlier export
+    /// Overwrite files that are there. For an engine or Hexagon, also remove an earlier export's spare tiles or rooms
     #[arg(long)]
     force: bool,
 

@@ -72,7 +72,7 @@ pub struct Args {
     pub force: bool,
 
     /// Draw the last frame
-    #[arg(long, value_name = "FILE", value_parser = replaceable::picture, help_heading = "Pictures")]
+    #[arg(long, value_name = "FILE", value_parser = replaceable::png, help_heading = "Pictures")]
     pub png: Option<PathBuf>,
 
     /// Draw the run as an animated PNG
@@ -190,6 +190,6 @@ fn animated_png(text: &str) -> Result<PathBuf, String> {
         Some(other) if other != "png" && other != "apng" => {
             Err("animations are written as animated PNG: end the name in .png or .apng".into())
         }
-        _ => replaceable::picture(text),
+        _ => replaceable::png(text),
     }
 }

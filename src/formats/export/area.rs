@@ -40,7 +40,7 @@ pub enum AreaFormat {
 
 impl AreaFormat {
     pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<Destination, FileError> {
-        // The others have a fixed set of files, and several areas may share their folder.
+        // In the others, several areas may share a folder.
         let list = matches!(self, Self::Hexagon(_)).then_some(".hexagon-files");
         Destination::claim(folder, force, INSTRUCTIONS, list)
     }

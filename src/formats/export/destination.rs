@@ -10,7 +10,7 @@ use flate2::CrcWriter;
 
 use super::Exported;
 use crate::formats::{
-    FileError,
+    FileError, InFile,
     output::{OutputFolder, Overwrite},
     text::read_text,
 };
@@ -30,9 +30,9 @@ pub struct Destination {
 impl Destination {
     /// Fails now, before the work, if the main file is in the way.
     ///
-    /// A format whose files vary with what is exported names a `list` in which to record them
-    /// and their checksums.
-    /// Otherwise the rooms or tiles of a larger export would pass for part of a later one.
+    /// A format whose files are edited, or vary with what is exported, names a `list` in which to
+    /// record them and their checksums. Otherwise edits would be lost, and the rooms or tiles of a
+    /// larger export would pass for part of a later one.
     pub fn claim(
         path: &Path,
         force: bool,
@@ -48,11 +48,10 @@ impl Destination {
 
     pub fn finish(mut self, mut notes: Vec<String>) -> Result<Exported, FileError> {
         if let Some(list) = self.list {
-            let earlier = self.path.join(list);
+            let (earlier, staged) = (self.path.join(list), self.out.staged());
             if self.force && earlier.is_file() {
-                notes.extend(self.clear(&read_text(&earlier, LIST_LIMIT_MIB)?));
+                notes.extend(self.clear(&read_text(&earlier, LIST_LIMIT_MIB)?)?);
             }
-            let staged = self.out.staged();
             self.out.write(list, |file| {
                 staged.iter().try_for_each(|(name, path)| {
                     writeln!(file, "{} {}", checksum(path)?, name.display())
@@ -64,24 +63,37 @@ impl Destination {
     }
 
     /// Removes what is left of the export with this list, and says so. A file that has changed
-    /// since is the user's work, and stays.
-    fn clear(&mut self, list: &str) -> Vec<String> {
+    /// since is the user's work: it stays, or is copied aside if this export replaces it.
+    fn clear(&mut self, list: &str) -> Result<Vec<String>, FileError> {
         let (mut removed, mut notes) = (0, Vec::new());
         for (listed, name) in list.lines().filter_map(|line| line.split_once(' ')) {
-            match self.out.left_over(name).map(|path| checksum(&path)) {
-                Some(Ok(found)) if found == listed => {
+            let Some(path) = self.out.existing(name) else { continue };
+            let is_edited = checksum(&path).in_file(&path)? != listed;
+            match (is_edited, self.out.left_over(name).is_some()) {
+                (false, false) => {}
+                (false, true) => {
                     self.out.remove(name);
                     removed += 1;
                 }
-                Some(_) => notes
+                (true, true) => notes
                     .push(format!("{name} is no part of this export, but stays: it was changed.")),
-                None => {}
+                (true, false) => {
+                    let copy = self.free_name(name);
+                    self.out
+                        .write(&copy, |file| io::copy(&mut File::open(&path)?, file).map(drop))?;
+                    notes.push(format!("{name} is replaced. Your changed one is now {copy}."));
+                }
             }
         }
         notes.extend(
             (removed > 0).then(|| format!("Removed {removed} of the earlier export's files.")),
         );
-        notes
+        Ok(notes)
+    }
+
+    fn free_name(&self, name: &str) -> String {
+        let mut names = (1_u64..).map(|number| format!("{name}.edited-{number}"));
+        names.find(|name| !self.path.join(name).exists()).expect("some number is free")
     }
 }
 

@@ -60,7 +60,7 @@ impl WorldFormat {
             }
             Self::Engine(..) => (engine::NOTE, Some(".terrain-files")),
             Self::Gltf { .. } => (MODEL, None),
-            Self::Tiled { .. } => (tiled::MAP, None),
+            Self::Tiled { .. } => (tiled::MAP, Some(".tiled-files")),
             Self::Html { .. } => (PAGE, None),
         };
         Destination::claim(folder, force, main_file, list)

@@ -56,8 +56,9 @@ struct HistoryFile {
     history: History,
 }
 
-/// The history of `pond.scene` is in `.pond.scene.history`.
+/// The history of `pond.scene` is in `.pond.scene.history`, whatever link leads to it.
 fn history_path(scene: &Path) -> PathBuf {
+    let scene = fs::canonicalize(scene).unwrap_or(scene.into());
     let parts = [".".as_ref(), scene.file_name().unwrap_or_default(), ".history".as_ref()];
     scene.with_file_name(OsString::from_iter(parts))
 }

@@ -48,7 +48,9 @@ pub(super) struct Header {
 pub(super) fn read_header(folder: &Path) -> Result<Header, FileError> {
     let path = folder.join(REPORT);
     if !path.is_file() {
-        let cause = if folder.exists() {
+        let cause = if folder.join("area.json").exists() {
+            "is an area, and this needs a world: give the folder that `thalweg generate` made"
+        } else if folder.exists() {
             "is not a finished world folder: it has no report.json"
         } else {
             "there is no such folder"

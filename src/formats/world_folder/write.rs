@@ -95,8 +95,20 @@ impl WorldWriter {
         Ok(writer)
     }
 
-    /// Fails now, before the work, if the copy of a source file would overwrite another file.
+    /// Refuses a preview that would remove a file that it is made from.
+    pub(crate) fn spare(&self, input: &Path) -> Result<(), FileError> {
+        let real = fs::canonicalize(input).ok();
+        let mut earlier = self.earlier.iter().filter_map(|name| self.folder.existing(name));
+        if self.extent == Extent::Preview && earlier.any(|path| Some(path) == real) {
+            let cause = "is needed for this preview, which would remove it: choose another folder";
+            return Err(FileError::new(input, cause));
+        }
+        Ok(())
+    }
+
+    /// Fails now, before the work, if a source file would be removed, or its copy overwrite another.
     pub fn check_source(&self, provenance: &Provenance) -> Result<(), FileError> {
+        provenance.files.iter().try_for_each(|file| self.spare(file))?;
         let copied = provenance.files.iter().filter(|_| self.extent == Extent::Whole);
         let mut missing = copied.filter(|file| !self.has_copy(file));
         missing.try_for_each(|file| self.folder.check(copy_name(file)))

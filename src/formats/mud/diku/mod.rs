@@ -49,8 +49,11 @@ impl Dialect {
     fn number(self, count: usize, first: Option<usize>) -> Result<(usize, usize), String> {
         let [stock_first, stock_last, highest] = self.vnums();
         let (first, limit) = first.map_or((stock_first, stock_last), |first| (first, highest));
-        if first == 0 || (self != Self::Rom && !first.is_multiple_of(ROOMS_A_ZONE)) {
-            return Err(format!("--first-vnum {first} must be above 0, and end in 00 for tbaMUD"));
+        if first == 0 {
+            return Err("--first-vnum must be above 0".into());
+        }
+        if self != Self::Rom && !first.is_multiple_of(ROOMS_A_ZONE) {
+            return Err(format!("--first-vnum {first} must end in 00, as a tbaMUD zone starts"));
         }
         let last = first.saturating_add(count) - 1;
         if last <= limit {

@@ -2,7 +2,7 @@
 //!
 //! Users' text is only ever in the JSON file, never in source.
 
-use std::io::Write;
+use std::{fs, io::Write};
 
 use super::{ExportError, population_note, slug, write_instructions};
 use crate::{
@@ -21,13 +21,20 @@ pub fn write(area: &Area, out: &OutputFolder) -> Result<Vec<String>, ExportError
         ("__init__.py", include_str!("package/__init__.py")),
         ("batch.py", &batch),
         ("builder.py", include_str!("package/builder.py")),
-        ("water.py", include_str!("package/water.py")),
     ];
     for (name, source) in sources {
         out.write(format!("world/{package}/{name}"), |file| file.write_all(source.as_bytes()))?;
     }
     out.write(format!("world/{package}/rooms.json"), |file| area_json::write(area, file))?;
-    let notes = Vec::from_iter(population_note(area));
+    let mut notes = Vec::from_iter(population_note(area));
+    // A game's own rules go into this file, and must outlast an update of the rooms.
+    let (name, rules) = (format!("world/{package}/water.py"), include_bytes!("package/water.py"));
+    match out.existing(&name).map(fs::read) {
+        Some(Ok(found)) if found != rules => notes.push(format!(
+            "{name} has been changed, and stays as it is. To get a fresh one, move it away first."
+        )),
+        _ => out.write(name, |file| file.write_all(rules))?,
+    }
     write_instructions(
         out,
         &include_str!("instructions.txt").replace("@PACKAGE@", &package),
