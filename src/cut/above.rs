@@ -63,11 +63,11 @@ pub fn build(course: &Course) -> Vec<Entity> {
         }
     }
 
-    let mut all_water = sections.clone();
-    if course.across.is_none() {
-        let [first, last] = run_on(&mut cast, course, &sections);
-        all_water = [&[first], &sections[..], &[last]].concat();
-    }
+    let all_water = if course.across.is_none() {
+        run_on(&mut cast, course, &sections)
+    } else {
+        sections.clone()
+    };
 
     let middles: Vec<_> = sections.iter().map(|section| section.middle()).collect();
     let last = middles.len() - 1;
@@ -201,13 +201,14 @@ fn add_rock(cast: &mut Cast, centre: Vec2, radius: Vec2, seed: Seed) {
 }
 
 /// Carries a channel on from both its ends to beyond the picture, and points the camera between.
-/// Returns the new ends.
-fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) -> [Section; 2] {
+/// Returns the sections with the new ends.
+fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) -> Vec<Section> {
     let shown = Bounds::around(sections.iter().flat_map(|s| [s.left, s.right])).grown(60.0);
     let camera = Component::new("camera_2d").with("size", shown.size());
     cast.add("Camera", Some(shown.centre()), [camera]);
     let (last_section, last_station) = (sections.len() - 1, course.stations.len() - 1);
-    [(0, 0, -1.0), (last_section, last_station, 1.0)].map(|(section, station, downstream)| {
+    let ends = [(0, 0, -1.0), (last_section, last_station, 1.0)];
+    let [first, last] = ends.map(|(section, station, downstream)| {
         let Section { left, right } = sections[section];
         let along = sections[section].downstream();
         let away = along * downstream * shown.size().max_element();
@@ -215,7 +216,8 @@ fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) -> [Section; 2
         let water = shaped("water_2d", &[left, right, right + away, left + away]);
         cast.add("Beyond", None, [water.with("flow", tidy(flow)).with("layer", WATER_LAYER)]);
         Section { left: left + away, right: right + away }
-    })
+    });
+    [&[first], sections, &[last]].concat()
 }
 
 /// Now and then, a tree back from the bank, where it hides no water.

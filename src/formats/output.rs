@@ -175,14 +175,14 @@ impl OutputFolder {
         (is_there && fs::canonicalize(&path).ok()? == path).then_some(path)
     }
 
-    /// The [existing](Self::existing) file of this name, unless it has been written again.
-    pub fn left_over(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
-        self.existing(&name).filter(|_| !lock(&self.written).contains(name.as_ref()))
+    /// Whether a file of this name waits for the commit.
+    pub fn is_written(&self, name: impl AsRef<Path>) -> bool {
+        lock(&self.written).contains(name.as_ref())
     }
 
-    /// Marks a file that is [left over](Self::left_over), for the commit to remove.
+    /// Marks an [existing](Self::existing) file for the commit to remove, unless it is written again.
     pub fn remove(&mut self, name: impl AsRef<Path>) {
-        self.outdated.extend(self.left_over(name));
+        self.outdated.extend(self.existing(&name).filter(|_| !self.is_written(&name)));
     }
 
     /// Moves the files into place. `marker` is the one that makes the folder count as finished:

@@ -251,11 +251,8 @@ fn from_above_a_stream_that_sinks_or_turns_back_is_one_channel() {
                 "description": "A beck.", "exits": {current.word(): "swim"},
                 "water": {"current": current.word(), "strength": 2, "upstream": "free", "depth": 2}})
         });
-        let mut file: serde_json::Value =
-            serde_json::from_slice(&std::fs::read(format!("{MILL_RACE}/area.json")).unwrap())
-                .unwrap();
-        (file["locations"], file["start"]) = (places.collect(), json!([9, 9, 0]));
-        file.as_object_mut().unwrap().retain(|key, _| !["items", "npcs"].contains(&&key[..]));
+        let places: Vec<_> = places.collect();
+        let file = json!({"format": 1, "name": "Beck", "start": [9, 9, 0], "locations": places});
         let sandbox = Sandbox::new();
         sandbox.write("area.json", file.to_string());
         let area = area_json::read(&sandbox.path("area.json")).unwrap().area;

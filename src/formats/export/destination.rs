@@ -48,6 +48,7 @@ impl Destination {
 
     pub fn finish(mut self, mut notes: Vec<String>) -> Result<Exported, FileError> {
         if let Some(list) = self.list {
+            // Taken first, so that copies of edited files are not listed, and never removed.
             let (earlier, staged) = (self.path.join(list), self.out.staged());
             if self.force && earlier.is_file() {
                 notes.extend(self.clear(&read_text(&earlier, LIST_LIMIT_MIB)?)?);
@@ -69,7 +70,8 @@ impl Destination {
         for (listed, name) in list.lines().filter_map(|line| line.split_once(' ')) {
             let Some(path) = self.out.existing(name) else { continue };
             let is_edited = checksum(&path).in_file(&path)? != listed;
-            match (is_edited, self.out.left_over(name).is_some()) {
+            let is_left_over = !self.out.is_written(name);
+            match (is_edited, is_left_over) {
                 (false, false) => {}
                 (false, true) => {
                     self.out.remove(name);

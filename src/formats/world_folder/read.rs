@@ -8,7 +8,7 @@ use super::{CONFIG, NAMES, REPORT, layer, names};
 use crate::{
     climate::{Biome, Climate},
     formats::{
-        FileError, InFile, config, geotiff,
+        FileError, InFile, area_json, config, geotiff,
         text::{SETTINGS_LIMIT_MIB, read_text},
     },
     grid::{Direction, Frame, Raster, Size},
@@ -48,7 +48,7 @@ pub(super) struct Header {
 pub(super) fn read_header(folder: &Path) -> Result<Header, FileError> {
     let path = folder.join(REPORT);
     if !path.is_file() {
-        let cause = if folder.join("area.json").exists() {
+        let cause = if folder.join(area_json::FILE_NAME).exists() {
             "is an area, and this needs a world: give the folder that `thalweg generate` made"
         } else if folder.exists() {
             "is not a finished world folder: it has no report.json"
