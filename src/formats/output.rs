@@ -158,6 +158,11 @@ impl OutputFolder {
         Ok(())
     }
 
+    /// The folder that the files go into.
+    pub fn destination(&self) -> &Path {
+        &self.destination
+    }
+
     /// The files written so far, each with the place where it waits.
     pub fn staged(&self) -> Vec<(PathBuf, PathBuf)> {
         lock(&self.written)

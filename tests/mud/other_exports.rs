@@ -70,6 +70,18 @@ fn evennia_keeps_a_games_own_rules_when_its_rooms_are_updated() {
     assert_eq!((sandbox.read(&rules), sandbox.read(&rooms)), ("# mine".into(), exported));
 }
 
+#[cfg(unix)]
+#[test]
+fn evennia_keeps_those_rules_behind_a_linked_folder() {
+    let sandbox = sandbox_with(&vale());
+    sandbox.write("game/test_vale_area/water.py", "# mine");
+    fs::create_dir(sandbox.path("out")).unwrap();
+    std::os::unix::fs::symlink("../game", sandbox.path("out/world")).unwrap();
+    sandbox.run("export area --to evennia -o out --force");
+    assert!(sandbox.path("game/test_vale_area/rooms.json").exists());
+    assert_eq!(sandbox.read("game/test_vale_area/water.py"), "# mine");
+}
+
 #[test]
 fn an_area_given_for_a_world_is_named_as_one() {
     assert!(sandbox_with(&vale()).refusal("export area --to unity -o out").contains("is an area"));

@@ -29,8 +29,8 @@ pub fn write(area: &Area, out: &OutputFolder) -> Result<Vec<String>, ExportError
     let mut notes = Vec::from_iter(population_note(area));
     // A game's own rules go into this file, and must outlast an update of the rooms.
     let (name, rules) = (format!("world/{package}/water.py"), include_bytes!("package/water.py"));
-    match out.existing(&name).map(fs::read) {
-        Some(Ok(found)) if found != rules => notes.push(format!(
+    match fs::read(out.destination().join(&name)) {
+        Ok(found) if found != rules => notes.push(format!(
             "{name} has been changed, and stays as it is. To get a fresh one, move it away first."
         )),
         _ => out.write(name, |file| file.write_all(rules))?,
