@@ -19,6 +19,7 @@ use crate::{
         scene::View,
         text::{Component, Document, excerpt},
     },
+    wording::significant,
 };
 pub use river::Spot;
 
@@ -99,7 +100,7 @@ impl Course {
             Some(_) => 420.0 / depths.fold(1.0, f32::max),
             None => (90.0 / depths.fold(f32::MAX, f32::min)).clamp(1.0, 100.0),
         };
-        format!("{factor:.1e}").parse().unwrap_or(factor)
+        significant(factor.into(), 2) as f32
     }
 
     /// The scene's text. From the side, depths are multiplied by `deepening`.

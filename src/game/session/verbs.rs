@@ -6,7 +6,7 @@ use super::{Objection, Session, nouns::answers_to};
 use crate::{
     area::{At, Heading, Keyword, LocationId, Tint, Tinted, text_map},
     game::{Command, Place, Refusal, ThingId},
-    wording::capitalised,
+    wording::{capitalised, did_you_mean},
 };
 
 /// The longest `wait`, a little over eleven days.
@@ -81,11 +81,8 @@ fn heading(word: &str) -> Result<Heading, Objection> {
 fn unknown(word: &str) -> Objection {
     let known =
         verbs().flat_map(|verb| verb.0).copied().chain(Heading::ALL.iter().map(|it| it.word()));
-    let likeness = |known| (strsim::jaro_winkler(word, known), known);
-    let nearest =
-        known.filter(|known| known.len() > 2).map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
-    match nearest.filter(|&(likeness, _)| likeness > 0.8) {
-        Some((_, known)) => format!("\"{word}\" is not a command. Did you mean `{known}`?"),
+    match did_you_mean(word, known.filter(|known| known.len() > 2)) {
+        Some(known) => format!("\"{word}\" is not a command. Did you mean `{known}`?"),
         None => format!("\"{word}\" is not a command: `help` lists them."),
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     grid::Cell,
     hydro::{Cover, LakeKind},
     render::{colour::Rgb, drawing::Ink},
-    wording::capitalised,
+    wording::{capitalised, significant},
     world::MapStyle,
 };
 
@@ -86,7 +86,7 @@ impl Key {
             Land::Basins(basins) => {
                 for (rank, basin) in basins.largest.iter().enumerate().take(MOST_BASINS) {
                     let name = basin.name(world).filter(|_| named).map(|name| format!("{name}, "));
-                    let area_km2 = format!("{:.2e}", basin.area_km2).parse().unwrap_or(0.0);
+                    let area_km2 = significant(basin.area_km2, 3) as f32;
                     let text = format!("{}{} km²", name.unwrap_or_default(), figure(area_km2));
                     key.symbols.push((Symbol::Patch(basins.colour(rank)), text));
                 }

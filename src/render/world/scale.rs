@@ -4,6 +4,7 @@ use super::lattice::{Lattice, Spot, Window};
 use crate::{
     grid::{Cell, Size},
     render::colour::{Ramp, Rgb},
+    wording::significant,
 };
 
 /// The spread of a quantity over the grid, from an even sample of its cells.
@@ -120,7 +121,7 @@ pub fn round_down(value: f64) -> f64 {
 
 /// A number to at most five figures, with a true minus, and commas from 10,000 up.
 pub fn figure(value: f32) -> String {
-    let rounded: f64 = format!("{:.4e}", value.abs()).parse().unwrap_or(0.0);
+    let rounded = significant(value.abs().into(), 5);
     let mut digits = rounded.to_string();
     if rounded >= 10_000.0 {
         for end in (1..digits.len()).rev().skip(2).step_by(3) {

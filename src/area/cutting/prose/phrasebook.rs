@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::template::{Facts, Template};
-use crate::{area::At, seed::Seed};
+use crate::{area::At, seed::Seed, wording::nearest_name};
 
 /// The sections whose phrases are a name, a colon and a description.
 const THINGS: [&str; 2] = ["item", "creature"];
@@ -61,7 +61,8 @@ impl Phrasebook {
     ) -> Result<(), PhraseError> {
         let refuse = |cause: String| PhraseError { key: format!("{section}.{key}"), cause };
         let (section, key) = (section.to_lowercase(), key.to_lowercase());
-        let nearest = self.nearest_key(&format!("{section}.{key}"));
+        let keys = self.entries().map(|(key, _)| key);
+        let nearest = nearest_name(&format!("{section}.{key}"), keys).unwrap_or_default();
         let entry = self.sections.get_mut(&section).and_then(|keys| keys.get_mut(&key));
         let entry =
             entry.ok_or_else(|| refuse(format!("unknown key: did you mean `{nearest}`?")))?;
@@ -97,11 +98,6 @@ impl Phrasebook {
         self.sections.iter().flat_map(|(section, keys)| {
             keys.iter().map(move |(key, entry)| (format!("{section}.{key}"), entry))
         })
-    }
-
-    fn nearest_key(&self, wanted: &str) -> String {
-        let keys = self.entries().map(|(key, _)| key);
-        keys.min_by_key(|key| strsim::levenshtein(key, wanted)).unwrap_or_default()
     }
 
     /// A phrase for a location. Phrases are dealt round the grid in turn, so that with five or
