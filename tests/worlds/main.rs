@@ -6,6 +6,7 @@ mod climate;
 mod common;
 mod config;
 mod folder;
+mod released;
 mod terrain;
 
 use thalweg::{formats::config::ConfigLayers, world::Config};
