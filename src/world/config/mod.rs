@@ -1,5 +1,6 @@
 //! The config: everything that a world is made from.
 
+mod heightmap;
 mod presets;
 mod sections;
 mod validate;
@@ -15,8 +16,9 @@ use crate::{
     hydro::{carve::CarveSettings, laws::Terms, runoff::RunoffSettings},
     terrain::{Placed, TerrainSettings},
 };
+pub use heightmap::HeightmapSettings;
 pub use presets::PRESETS;
-pub use sections::{HeightmapSettings, LakeSettings, RiverSettings, WorldSettings};
+pub use sections::{LakeSettings, RiverSettings, WorldSettings};
 pub use validate::ConfigError;
 
 /// Everything that a world is made from. Every key has a default.

@@ -1,7 +1,5 @@
 //! The sections of the config that belong to no one stage.
 
-use std::path::PathBuf;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
@@ -28,31 +26,6 @@ pub struct WorldSettings {
 impl Default for WorldSettings {
     fn default() -> Self {
         Self { seed: 1, size: None, width_km: 400.0, sea_level_m: 0.0 }
-    }
-}
-
-/// An elevation file, and its scale. A value that is given overrules the file.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct HeightmapSettings {
-    /// A PNG, GeoTIFF, ESRI ASCII grid, SRTM .hgt, or square .r16 or .raw file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<PathBuf>,
-    /// The side of a cell, or its width and height.
-    #[serde(deserialize_with = "read_sides", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Sides>")]
-    pub cell_size_m: Option<[f64; 2]>,
-    /// The height of black.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub min_m: Option<f64>,
-    /// The height of full white.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub max_m: Option<f64>,
-}
-
-impl HeightmapSettings {
-    pub(super) fn is_empty(&self) -> bool {
-        *self == Self::default()
     }
 }
 
@@ -89,14 +62,6 @@ enum Written {
     Text(String),
 }
 
-/// One length, or a width and a height.
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number, or a width and a height as in [71, 93]")]
-enum Sides {
-    Square(f64),
-    Oblong([f64; 2]),
-}
-
 impl Written {
     fn into_text(self) -> String {
         match self {
@@ -123,11 +88,4 @@ fn write_seed<S: Serializer>(seed: &u64, to: S) -> Result<S::Ok, S::Error> {
 
 fn read_size<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Size>, D::Error> {
     Written::deserialize(from)?.into_text().parse().map(Some).map_err(D::Error::custom)
-}
-
-fn read_sides<'de, D: Deserializer<'de>>(from: D) -> Result<Option<[f64; 2]>, D::Error> {
-    Ok(Some(match Sides::deserialize(from)? {
-        Sides::Square(side) => [side; 2],
-        Sides::Oblong(sides) => sides,
-    }))
 }

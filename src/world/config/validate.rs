@@ -45,11 +45,7 @@ impl Config {
         let (height_m, amount) = (-50_000.0..=50_000.0, 0.0..=1.0);
         let ranges = [
             ("world.width_km", Some(world.width_km), 1.0..=10_000.0),
-            ("world.sea_level_m", Some(world.sea_level_m), height_m.clone()),
-            ("heightmap.cell_size_m", heightmap.cell_size_m.map(|sides| sides[0]), 0.001..=1e6),
-            ("heightmap.cell_size_m", heightmap.cell_size_m.map(|sides| sides[1]), 0.001..=1e6),
-            ("heightmap.min_m", heightmap.min_m, height_m.clone()),
-            ("heightmap.max_m", heightmap.max_m, height_m),
+            ("world.sea_level_m", Some(world.sea_level_m), height_m),
             ("terrain.land_share", Some(terrain.land_share), 0.02..=0.95),
             ("terrain.peak_m", Some(terrain.peak_m), 10.0..=12_000.0),
             ("terrain.mountains", Some(terrain.mountains), amount.clone()),
@@ -69,7 +65,8 @@ impl Config {
             ("rivers.river_m3s", rivers.river_m3s, 1e-15..=1e11),
             ("lakes.min_area_km2", self.lakes.min_area_km2, 0.0..=1e9),
         ];
-        ranges.into_iter().try_for_each(|(key, value, range)| within(key, value, range))?;
+        let mut ranges = ranges.into_iter().chain(heightmap.ranges());
+        ranges.try_for_each(|(key, value, range)| within(key, value, range))?;
         let files = [("heightmap.file", &heightmap.file), ("terrain.sketch", &terrain.sketch)];
         if let Some((key, _)) = files.iter().find(|(_, file)| **file == Some("".into())) {
             return Err(ConfigError::new(*key, "is empty: name a file, or leave the key out"));
