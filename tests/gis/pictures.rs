@@ -1,9 +1,12 @@
 //! PNG, `.r16` and `.hgt`.
 
 use png::{BitDepth::*, ColorType::*};
-use thalweg::{formats::heightmap::Scale, grid::Frame};
+use thalweg::{
+    formats::{heightmap::Scale, world_folder},
+    grid::Frame,
+};
 
-use crate::samples::*;
+use crate::{common::Sandbox, samples::*};
 
 #[test]
 fn black_and_white_take_the_given_heights() {
@@ -29,6 +32,25 @@ fn an_assumed_scale_is_told_with_its_keys() {
     assert_heights(&map, &[0.0, 1.0, 256.0, 65535.0].map(|shade| shade / 65535.0 * 2000.0));
     let told = map.assumed.concat();
     assert!(["30 m", "2000 m", "cell_size_m", "min_m", "max_m"].iter().all(|s| told.contains(s)));
+}
+
+#[test]
+fn a_shade_that_stands_for_a_whole_height_gives_it_exactly() {
+    let scale = Scale { min_m: Some(-500.0), max_m: Some(2000.0), ..Scale::default() };
+    let file = png(2, Grayscale, Eight, &[0, 51, 102, 255]);
+    let map = read_with(&[("a.png", &file)], scale).unwrap();
+    assert_eq!(map.elevation_m.values(), [-500.0, 0.0, 500.0, 2000.0]);
+    assert!(!map.is_zero_assumed && read("a.png", file).is_zero_assumed);
+}
+
+#[test]
+fn a_16_bit_picture_of_metres_is_read_with_one_key() {
+    let metres = [0, 1, 777, 8848_u16];
+    let sandbox = Sandbox::new();
+    sandbox.write("a.png", png(2, Grayscale, Sixteen, metres.map(u16::to_be_bytes).as_flattened()));
+    sandbox.run("generate --heightmap a.png --set heightmap.max_m=65535 -o w");
+    let world = world_folder::read(&sandbox.path("w")).unwrap();
+    assert_eq!(world.elevation_m.values(), metres.map(f32::from));
 }
 
 #[test]

@@ -131,9 +131,16 @@ fn stretch(
             "its heights would run from {min} to {max} m: set heightmap.min_m below heightmap.max_m"
         ));
     }
-    let span = f64::from(from.1) - f64::from(from.0);
-    let factor = if span > 0.0 { (f64::from(max) - f64::from(min)) / span } else { 0.0 };
-    rescale(values, factor, f64::from(min) - f64::from(from.0) * factor);
+    let [low, high, min, max] = [from.0, from.1, min, max].map(f64::from);
+    // Dividing last keeps a height exact wherever it is a whole number, as sea level is.
+    let height = |value: f64| (min * (high - value) + max * (value - low)) / (high - low);
+    values.update(|_, _, value| {
+        *value = if low < high {
+            height(f64::from(*value)) as f32
+        } else {
+            *value - low as f32 + min as f32
+        };
+    });
     Ok(())
 }
 

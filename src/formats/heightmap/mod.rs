@@ -40,6 +40,9 @@ pub struct Heightmap {
     pub frame: Frame,
     /// Its heights. NaN is no-data that is joined to the edge.
     pub elevation_m: Raster<f32>,
+    /// Whether the heights are a picture's shades, and nothing said how high black is. The height
+    /// of 0 m is then only a convention, and need not be the level of the sea.
+    pub is_zero_assumed: bool,
     /// How many cells of no-data inside the map were interpolated.
     pub holes_filled: usize,
     /// Sentences for the user: what was assumed, and the key that sets it.
@@ -91,9 +94,12 @@ pub fn read(path: &Path, scale: &Scale, admit: Admit) -> Result<Heightmap, FileE
     heights::drop_undeclared_no_data(&mut contents);
     let frame = position::settle(&mut contents, scale.cell_size_m).in_file(path)?;
     heights::to_metres(&mut contents, scale).in_file(path)?;
+    // Where white is as many metres as it has shades, the shades are true elevations.
+    let is_zero_assumed = matches!(contents.unit, Unit::Shades(white)
+        if scale.min_m.is_none() && scale.max_m != Some(white));
     let Contents { values: mut elevation_m, assumed, .. } = contents;
     let holes_filled = fill_holes(&mut elevation_m);
-    Ok(Heightmap { frame, elevation_m, holes_filled, assumed, files })
+    Ok(Heightmap { frame, elevation_m, is_zero_assumed, holes_filled, assumed, files })
 }
 
 /// Tells the format by its first bytes or, for those that have no header, by the extension.

@@ -34,7 +34,7 @@ pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance)
             )),
             _ => admit(size),
         };
-        let Heightmap { frame, elevation_m, holes_filled, assumed, files } = heightmap::read(
+        let Heightmap { frame, elevation_m, holes_filled, assumed, files, .. } = heightmap::read(
             path,
             &Scale { cell_size_m: settings.cell_size_m, min_m, max_m },
             &admit,

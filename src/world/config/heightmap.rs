@@ -32,7 +32,8 @@ impl HeightmapSettings {
     /// Each numeric key with its value and its valid range.
     pub(super) fn ranges(&self) -> Vec<(&'static str, Option<f64>, RangeInclusive<f64>)> {
         let side = |axis: usize| self.cell_size_m.map(|sides| sides[axis]);
-        let height_m = -50_000.0..=50_000.0;
+        // Full white is 65,535 m in a 16-bit picture of metres.
+        let height_m = -100_000.0..=100_000.0;
         vec![
             ("heightmap.cell_size_m", side(0), 0.001..=1e6),
             ("heightmap.cell_size_m", side(1), 0.001..=1e6),
