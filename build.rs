@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::PathBuf};
 
-use ttf_parser::{Face, name_id};
+use read_fonts::{model::Font, types::NameId};
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -15,7 +15,7 @@ fn main() {
     }
 }
 
-fn postscript_name(font: &[u8]) -> Option<String> {
-    let names = Face::parse(font, 0).ok()?.names().into_iter();
-    names.filter(|name| name.name_id == name_id::POST_SCRIPT_NAME).find_map(|name| name.to_string())
+fn postscript_name(file: &'static [u8]) -> Option<String> {
+    let font = Font::new(file, 0)?;
+    Some(font.names().get(NameId::POSTSCRIPT_NAME)?.english_or_first()?.name().to_string())
 }

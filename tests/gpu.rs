@@ -60,9 +60,18 @@ fn the_gate_sums_both_processors_and_software_gets_no_verdict() {
     let sandbox = sandbox(LAGOON);
     let output = sandbox.command("scene a.scene --bot --cost --gpu --size 64x36 --json").output();
     let report: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
-    let (gate, added) =
-        (&report["gate"], |stage: usize| report["stages"][stage]["added_p95_ms"].as_f64());
-    assert_eq!(gate["sum_ms"].as_f64(), added(1).zip(added(2)).map(|(cpu, gpu)| cpu + gpu));
+    let (gate, stages) = (&report["gate"], report["stages"].as_array().unwrap());
+    let added = |name: &str| {
+        let stage = stages.iter().find(|stage| stage["name"] == name)?;
+        Some(stage["added_p95_ms"].as_f64().expect("a stage has its time"))
+    };
+    let cpu_ms = added("CPU, with submitting").expect("the CPU is always timed");
+    // Only an adapter without timestamps may lack the GPU's stage, and Mesa's Vulkan has them.
+    let gpu_ms = added("GPU");
+    let is_vulkan = std::env::var("WGPU_BACKEND").is_ok_and(|backend| backend == "vulkan");
+    let is_mesa = gate["adapter"].as_str().unwrap().contains("llvmpipe");
+    assert!(gpu_ms.is_some() || !(is_vulkan && is_mesa), "{report}");
+    assert_eq!(gate.get("sum_ms"), Some(&Value::from(gpu_ms.map(|gpu_ms| cpu_ms + gpu_ms))));
     let adapter = gate["adapter"].as_str().unwrap();
     assert!(gate["passed"].is_null() || !adapter.contains("llvmpipe"), "{report}");
 }

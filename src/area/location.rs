@@ -242,6 +242,11 @@ impl Terrain {
         known.map_or_else(|| Self::Other(word.into()), |(terrain, _)| terrain.clone())
     }
 
+    /// The words of the terrains that maps know.
+    pub(super) fn words() -> impl Iterator<Item = &'static str> {
+        TERRAINS.into_iter().map(|(_, word)| word)
+    }
+
     /// Its word in an area file.
     pub fn word(&self) -> &str {
         match self {

@@ -3,6 +3,7 @@
 mod atlas;
 mod coordinates;
 pub mod cutting;
+mod ignored;
 mod keyword;
 pub mod laws;
 mod location;
@@ -13,6 +14,7 @@ mod tinted;
 
 pub use atlas::{Area, Exit, LocationId, Position};
 pub use coordinates::{At, Heading};
+pub use ignored::ignored_settings;
 pub use keyword::Keyword;
 pub use location::{Coast, Depth, Exits, Kind, Location, Terrain, Upstream, Water, Way};
 pub use population::{Habitat, Item, Npc, Placed};

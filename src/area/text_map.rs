@@ -13,7 +13,15 @@ const WHOLE_REACH: i32 = 2000;
 
 /// The whole world map and its legend.
 pub fn world(area: &Area) -> Tinted {
-    draw_world(&area.sectors(), area.start.sector(), (WHOLE_REACH, WHOLE_REACH), None)
+    let (sectors, centre) = (area.sectors(), area.start.sector());
+    let mut map = draw_world(&sectors, centre, (WHOLE_REACH, WHOLE_REACH), None);
+    let distance =
+        |sector: &Sector| (sector.at.x - centre.x).abs().max((sector.at.y - centre.y).abs());
+    if let hidden @ 1.. = sectors.iter().filter(|sector| distance(sector) > WHOLE_REACH).count() {
+        let note = format!("\nNot shown: {hidden} sectors, more than {WHOLE_REACH} from the start");
+        map.push(Tint::Plain, note);
+    }
+    map
 }
 
 /// The part of the world map around a viewer that fits a terminal, with `@` on their sector.

@@ -11,12 +11,17 @@ use crate::{
         area_folder::{AreaWriter, PICTURE},
         phrases, world_folder,
     },
+    render::{area::Chart, text::Fonts},
 };
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
 use serde_json::json;
 
-use super::{Console, Outcome, open_world::read_world};
+use super::{
+    Console, Outcome,
+    fonts::{self, FontArgs},
+    open_world::read_world,
+};
 
 /// Cut a playable area for a text game from a world
 #[derive(clap::Args)]
@@ -57,6 +62,9 @@ pub struct Args {
     /// A file of your own phrases for names and descriptions
     #[arg(long, value_name = "FILE")]
     phrases: Option<PathBuf>,
+
+    #[command(flatten)]
+    fonts: FontArgs,
 
     /// Print the built-in phrases, to edit or translate, and cut nothing
     #[arg(long, conflicts_with_all = ["world", "output"])]
@@ -162,6 +170,12 @@ impl Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let (Some(world), Some(output)) = (&args.world, &args.output) else {
+        let has_files = args.phrases.is_some() || args.fonts.is_given();
+        if has_files || args.force || args.json || args.settings() != Settings::default() {
+            console.note(
+                "warning: --print-phrases makes no area, so the other options have no effect",
+            );
+        }
         console.print(Phrasebook::ENGLISH.trim_end())?;
         return Ok(Outcome::Done);
     };
@@ -180,13 +194,25 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let writer = AreaWriter::create(output, args.force)?;
     let progress = console.progress(3).with_message("reading");
     let world = read_world(world)?;
+    let fonts = Fonts::new(&args.fonts.before(&world.config.map.font)?)?;
+    args.name.iter().try_for_each(|name| fonts.check(name)).map_err(fonts::with_hint)?;
     progress.inc(1);
     progress.set_message("cutting");
     let cut = cutting::cut(&world, &settings, &phrases)?;
     progress.inc(1);
     progress.set_message("writing");
-    writer.finish(&cut.area)?;
+    writer.finish(&Chart::new(&cut.area, &fonts).map_err(fonts::with_hint)?)?;
     drop(progress);
+    let asked = [
+        ("settlements", settings.settlements, cut.settlements.len()),
+        ("caves", settings.caves, cut.caves),
+    ];
+    for (option, wanted, made) in asked {
+        if let Some(wanted) = wanted.filter(|&wanted| made < wanted) {
+            console
+                .note(format_args!("warning: --{option} {wanted}: there is room for only {made}"));
+        }
+    }
 
     if args.json {
         console.print_json(&report(&cut))?;

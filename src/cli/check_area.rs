@@ -12,7 +12,7 @@ use crate::{
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Console, Outcome};
+use super::{Console, Outcome, open_area::read_area};
 
 /// Whether a path is an area's folder, or its file.
 pub fn is_area(path: &Path) -> bool {
@@ -20,7 +20,7 @@ pub fn is_area(path: &Path) -> bool {
 }
 
 pub fn run(path: &Path, as_json: bool, console: &Console) -> Result<Outcome> {
-    let file = area_json::read(path)?;
+    let file = read_area(path, console)?;
     let verdicts = laws::check(&file.area, file.sectors.as_deref());
     let holds = verdicts.iter().all(Verdict::holds);
     let printed = if as_json {

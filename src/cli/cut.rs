@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     area::At,
-    cut::{Course, MAX_STATIONS, Spot},
+    cut::{Course, MAX_STATIONS, POOL_DEPTHS, Spot},
     formats::{area_json, output::Overwrite, scene},
     physics::scene::{Scene, View},
 };
@@ -17,6 +17,9 @@ use super::{
     open_area::{locate, read_sound},
     open_world::read_world,
 };
+
+/// The cells or locations of a river that a scene has unless the user says otherwise.
+const DEFAULT_LENGTH: usize = 7;
 
 const EXAMPLES: &str = "\
 Without --river, --lake or --at, it finds a world's grandest waterfall, or an area's wildest water.
@@ -54,10 +57,10 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t = Viewpoint::Side)]
     view: Viewpoint,
 
-    /// How many cells or locations of a river to take
-    #[arg(long, value_name = "N", default_value_t = 7, conflicts_with = "lake")]
+    /// How many cells or locations of a river to take [default: 7]
+    #[arg(long, value_name = "N", conflicts_with = "lake")]
     #[arg(value_parser = value_parser!(u16).range(2..=MAX_STATIONS as i64))]
-    length: u16,
+    length: Option<u16>,
 
     /// Multiply depths by this; 1 is true depth [default: enough to swim in]
     #[arg(long, value_name = "FACTOR", value_parser = factor)]
@@ -96,7 +99,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     );
     args.output.as_ref().map_or(Ok(()), |path| scene::check_writable(path, overwrite.clone()))?;
     let is_area = args.folder.is_file() || args.folder.join(area_json::FILE_NAME).exists();
-    let course = if is_area { from_area(args)? } else { from_world(args)? };
+    let course = if is_area { from_area(args, console)? } else { from_world(args)? };
+    warn_of_ignored(args, &course, console);
     let text = course.scene(view, args.deepen.unwrap_or_else(|| course.swimmable_deepening()));
     let (Scene { waters, .. }, _) =
         Scene::read(&text).context("this water makes no sound scene")?;
@@ -119,14 +123,36 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn from_area(args: &Args) -> Result<Course> {
+fn warn_of_ignored(args: &Args, course: &Course, console: &Console) {
+    if args.force && args.output.is_none() {
+        console.note("warning: --force has no effect without --output");
+    }
+    let title = course.title();
+    match (args.length.map(usize::from), course.cells()) {
+        (Some(_), None) => {
+            console.note(format_args!("warning: --length has no effect: {title} is taken whole"));
+        }
+        (Some(wanted), Some(cells)) if cells < wanted => {
+            console.note(format_args!("warning: --length {wanted}: the water ends after {cells}"));
+        }
+        _ => {}
+    }
+    if let Some(factor) = args.deepen.filter(|&factor| course.limits_depths(factor)) {
+        let [least, most] = POOL_DEPTHS;
+        console.note(format_args!(
+            "warning: --deepen {factor}: pools are kept from {least} to {most} units deep"
+        ));
+    }
+}
+
+fn from_area(args: &Args, console: &Console) -> Result<Course> {
     ensure!(
         args.river.is_none() && args.lake.is_none(),
         "in an area, choose the water with --at X,Y"
     );
-    let area = read_sound(&args.folder)?;
+    let area = read_sound(&args.folder, console)?;
     let start = args.at.map(|at| locate(&area, at)).transpose()?;
-    Course::from_area(&area, start, args.length.into())
+    Course::from_area(&area, start, args.length.map_or(DEFAULT_LENGTH, usize::from))
         .with_context(|| args.folder.display().to_string())
 }
 
@@ -135,8 +161,12 @@ fn from_world(args: &Args) -> Result<Course> {
     let cell = args.at.map(|at| Spot::Cell(at.x as usize, at.y as usize));
     let spot = args.river.clone().map(Spot::River).or(args.lake.clone().map(Spot::Lake)).or(cell);
     let world = read_world(&args.folder)?;
-    Course::from_world(&world, &spot.unwrap_or(Spot::Best), args.length.into())
-        .with_context(|| args.folder.display().to_string())
+    Course::from_world(
+        &world,
+        &spot.unwrap_or(Spot::Best),
+        args.length.map_or(DEFAULT_LENGTH, usize::from),
+    )
+    .with_context(|| args.folder.display().to_string())
 }
 
 fn factor(text: &str) -> Result<f32, &'static str> {

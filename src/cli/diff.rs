@@ -4,7 +4,7 @@ use std::{fmt::Display, path::PathBuf};
 
 use crate::{
     formats::{picture_file, world_folder},
-    render::difference,
+    render::{difference, text::Fonts},
     world::difference::{Change, Difference, LayerChange},
 };
 use anyhow::Result;
@@ -50,8 +50,15 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let difference = Difference::between(&a, &b);
     if let Some(path) = &args.output {
         [&a, &b].iter().try_for_each(|world| picture_file::spare_source(path, &world.config))?;
-        let captions = [&args.a, &args.b].map(|folder| folder.to_string_lossy());
-        picture_file::save(path, &difference::draw([&a, &b], [&captions[0], &captions[1]])?)?;
+        let fonts = Fonts::new(&[&a.config.map.font[..], &b.config.map.font].concat())?;
+        let captions = [(&args.a, "Before"), (&args.b, "After")].map(|(folder, stand_in)| {
+            let name = folder.to_string_lossy();
+            let Err(error) = fonts.check(&name) else { return name };
+            console.note(format_args!("note: a world is captioned `{stand_in}`, because {error}"));
+            stand_in.into()
+        });
+        let picture = difference::draw([&a, &b], [&captions[0], &captions[1]], &fonts)?;
+        picture_file::save(path, &picture)?;
     }
     let same = difference.is_same_world();
     let printed = if args.json {

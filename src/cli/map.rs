@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use crate::{
-    area::{At, Tint, Tinted, text_map},
-    formats::area_folder,
-};
+use crate::area::{At, Tint, Tinted, text_map};
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Console, Outcome, open_area::locate, paint::paint};
+use super::{
+    Console, Outcome,
+    open_area::{locate, read_area},
+    paint::paint,
+};
 
 /// Print an area's world map, or the local map around a location
 ///
@@ -30,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let area = area_folder::read(&args.area)?;
+    let area = read_area(&args.area, console)?.area;
     let (title, map) = match args.at {
         Some(at) => {
             let viewer = locate(&area, at)?;

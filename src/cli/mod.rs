@@ -8,6 +8,7 @@ mod cut;
 mod diff;
 mod edit;
 mod export;
+mod fonts;
 mod generate;
 mod init;
 mod map;

@@ -3,14 +3,25 @@
 use std::path::Path;
 
 use crate::{
-    area::{Area, At, LocationId, laws},
-    formats::area_folder,
+    area::{Area, At, LocationId, ignored_settings, laws},
+    formats::area_json::{self, AreaFile},
 };
 use anyhow::{Context, Result, bail};
 
+use super::Console;
+
+/// Reads an area, and warns of what in its file has no effect.
+pub fn read_area(path: &Path, console: &Console) -> Result<AreaFile> {
+    let file = area_json::read(path)?;
+    for ignored in ignored_settings(&file.area, file.sectors.as_deref().unwrap_or_default()) {
+        console.note(format_args!("warning: {}: {ignored}", path.display()));
+    }
+    Ok(file)
+}
+
 /// Reads an area that must keep its laws.
-pub fn read_sound(path: &Path) -> Result<Area> {
-    let area = area_folder::read(path)?;
+pub fn read_sound(path: &Path, console: &Console) -> Result<Area> {
+    let area = read_area(path, console)?.area;
     if let Some((law, breach)) = laws::first_breach(&area) {
         let path = path.display();
         bail!(

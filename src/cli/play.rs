@@ -10,7 +10,6 @@ use std::{
 
 use crate::{
     area::{At, Tint, Tinted, laws},
-    formats::area_folder,
     game::Session,
     seed::Seed,
 };
@@ -18,7 +17,11 @@ use anyhow::Result;
 use rustyline::{Config, DefaultEditor, ExternalPrinter, error::ReadlineError};
 use serde::Serialize;
 
-use super::{Console, Outcome, open_area::locate, paint::paint};
+use super::{
+    Console, Outcome,
+    open_area::{locate, read_area},
+    paint::paint,
+};
 
 /// The column at which prose is wrapped.
 const WIDTH: usize = 78;
@@ -51,7 +54,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let area = area_folder::read(&args.area)?;
+    let area = read_area(&args.area, console)?.area;
     if let Some((law, breach)) = laws::first_breach(&area) {
         console.note(format_args!("warning: the area breaks the law \"{law}\": {breach}"));
     }

@@ -9,13 +9,20 @@ use crate::{
         Skill,
         playtest::{self, Findings, Settings},
     },
-    render::heat_map,
+    render::{area::Chart, heat_map, text::Fonts},
     seed::Seed,
 };
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Console, Outcome, open_area::read_sound, paint::paint};
+use super::{
+    Console, Outcome,
+    fonts::{self, FontArgs},
+    open_area::read_sound,
+    paint::paint,
+};
+
+const DEFAULT_ROWS: usize = 10;
 
 /// Send simulated swimmers and dropped items down an area's rivers
 ///
@@ -45,13 +52,16 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// Rows in each table
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    top: usize,
+    /// Rows in each table [default: 10]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
 
     /// Draw a heat map into this file
     #[arg(long, value_name = "FILE", value_parser = super::replaceable::png)]
     png: Option<PathBuf>,
+
+    #[command(flatten)]
+    fonts: FontArgs,
 
     /// Print every crossing and landing as JSON
     #[arg(long)]
@@ -59,22 +69,31 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let area = read_sound(&args.area)?;
+    let area = read_sound(&args.area, console)?;
+    if args.fonts.is_given() && args.png.is_none() {
+        console.note("warning: --font has no effect without --png");
+    }
+    if args.top.is_some() && args.json {
+        console.note("warning: --top has no effect with --json, which prints every row");
+    }
+    let fonts = Fonts::new(&args.fonts.before(&[])?)?;
+    let chart = args.png.as_ref().map(|_| Chart::new(&area, &fonts));
+    let chart = chart.transpose().map_err(fonts::with_hint)?;
     let Args { trials, ability, pace, seed, .. } = *args;
     let settings = Settings { trials, ability, pace: Duration::from_secs(pace), seed: Seed(seed) };
     let crossings = playtest::crossings(&area);
     let progress = console.progress(crossings.len() as u64).with_message("playing");
     let findings = playtest::run(&area, &crossings, &settings, || progress.inc(1));
     drop(progress);
-    if let Some(path) = &args.png {
-        let picture = heat_map::draw(&area, &findings, trials);
+    if let Some((path, chart)) = args.png.as_ref().zip(chart) {
+        let picture = heat_map::draw(&chart, &findings, trials);
         output::write_file(path, output::Content::Picture, |file| png::write(file, &picture))?;
     }
     let report = Report::new(&area, &findings, args);
     if args.json {
         console.print_json(&report)?;
     } else {
-        report.print(args.top, console)?;
+        report.print(args.top.unwrap_or(DEFAULT_ROWS), console)?;
     }
     Ok(Outcome::Done)
 }

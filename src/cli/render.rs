@@ -4,16 +4,20 @@ use std::path::PathBuf;
 
 use crate::{
     formats::picture_file::{self, Format},
-    render::world::{Animation, Crop, LONGEST_TITLE, Map, Options, PictureSize, View},
+    render::world::{Animation, Crop, LONGEST_TITLE, Map, OptionError, Options, PictureSize, View},
     world::{MapSettings, MapStyle},
 };
 use anyhow::{Result, ensure};
 
-use super::{Console, Outcome, open_world::read_world};
+use super::{
+    Console, Outcome,
+    fonts::{self, FontArgs},
+    open_world::read_world,
+};
 
 /// Draw a world at any size, whole or in part
 ///
-/// The style, labels, legend, grid and title default to the [map] section of the world's config.
+/// The style, labels, legend, grid, title and font default to the [map] section of the world's config.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thalweg render world --size 8192 -o poster.png
@@ -48,6 +52,9 @@ pub struct Args {
     /// A heading for the legend
     #[arg(long, value_name = "TEXT", conflicts_with = "no_legend")]
     title: Option<String>,
+
+    #[command(flatten)]
+    fonts: FontArgs,
 
     /// The unit of lines and lettering, in pixels: smaller shows more [default: 1 at size 1024]
     #[arg(long, value_name = "PX")]
@@ -88,16 +95,17 @@ impl Args {
         Ok(())
     }
 
-    fn options(&self, config: &MapSettings) -> Options {
+    fn options(&self, config: &MapSettings) -> Result<Options> {
         let map = MapSettings {
             style: self.style.unwrap_or(config.style),
             labels: (self.labels || self.no_labels).then_some(self.labels).or(config.labels),
             legend: (config.legend || self.title.is_some()) && !self.no_legend,
             grid: config.grid && !self.no_grid,
             title: self.title.clone().unwrap_or_else(|| config.title.clone()),
+            font: self.fonts.before(&config.font)?,
         };
         let size = self.size.unwrap_or_default();
-        Options { view: self.view, map, size, crop: self.crop, pen_px: self.pen }
+        Ok(Options { view: self.view, map, size, crop: self.crop, pen_px: self.pen })
     }
 }
 
@@ -107,7 +115,10 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     if args.animate { Format::of_animation(path) } else { Format::of(path) }?;
     let world = read_world(&args.world)?;
     picture_file::spare_source(path, &world.config)?;
-    let options = args.options(&world.config.map);
+    let options = args.options(&world.config.map)?;
+    if args.labels && args.view == View::Basins && !options.map.legend {
+        console.note("warning: --labels has no effect: --view basins has names only in its legend");
+    }
     let (width, height) = if args.animate {
         let animation = Animation::new(&world, &options)?;
         let bar = console.progress(animation.frame_count() as u64).with_message("drawing");
@@ -115,7 +126,10 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         picture_file::save_animation(path, animation, || bar.inc(1))?;
         dimensions
     } else {
-        let map = Map::new(&world, &options)?;
+        let map = Map::new(&world, &options).map_err(|error| match error {
+            OptionError::Text(error) => fonts::with_hint(error),
+            other => other.into(),
+        })?;
         let bar = console.progress(map.dimensions().1.into()).with_message("drawing");
         picture_file::save_map(path, &map, |rows| bar.inc(rows.into()))?;
         map.dimensions()

@@ -64,6 +64,7 @@ impl Course {
         }
         Ok(Self {
             title: area[start].name.to_string(),
+            cells: Some(run(start).count()),
             stations,
             station_m: LOCATION_M,
             across: None,

@@ -52,6 +52,7 @@ fn longer_way(world: &World, title: &str, through: Cell, reach: usize) -> Course
         stations: (0..STATIONS).map(station).collect(),
         station_m: cell_m * slices.len() as f32 / STATIONS as f32,
         across: Some(if survey.by_rows { Vec2::X } else { Vec2::Y }),
+        cells: (reach != usize::MAX).then_some(slices.len()),
     }
 }
 

@@ -29,6 +29,8 @@ const UNITS_PER_M: f32 = 100.0;
 const STATION_LENGTH: f32 = 320.0;
 /// Scene units in a metre of a waterfall's height.
 const WATERFALL_SCALE: f32 = 10.0;
+/// The least and the greatest depth of a pool in scene units, whatever its deepening.
+pub(crate) const POOL_DEPTHS: [f32; 2] = [8.0, 4000.0];
 /// The most stations in a course, which keeps its scene within the limits.
 pub(crate) const MAX_STATIONS: usize = 200;
 
@@ -60,6 +62,8 @@ pub struct Course {
     station_m: f32,
     /// For a lake, the direction in which all widths are measured. A channel's lie across it.
     across: Option<Vec2>,
+    /// The cells or locations that it runs through, unless it is a whole lake.
+    cells: Option<usize>,
 }
 
 /// The water at one place of a course.
@@ -91,6 +95,18 @@ impl Course {
     /// Its true length.
     pub fn length_m(&self) -> f32 {
         self.station_m * self.stations.len() as f32
+    }
+
+    /// The cells or locations that it runs through. There is no count for a lake, which is taken
+    /// whole.
+    pub fn cells(&self) -> Option<usize> {
+        self.cells
+    }
+
+    /// Whether some pool would be too shallow or too deep under this factor, and so not get it.
+    pub fn limits_depths(&self, deepening: f32) -> bool {
+        let depth = |station: &Station| (station.depth_m * UNITS_PER_M * deepening).round();
+        self.stations.iter().any(|it| !(POOL_DEPTHS[0]..=POOL_DEPTHS[1]).contains(&depth(it)))
     }
 
     /// The factor on depths that makes the water deep enough to swim in, to two figures.

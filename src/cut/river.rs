@@ -147,7 +147,8 @@ fn follow(world: &World, start: Step, cells: usize) -> Course {
     }
     let [width_m, height_m] = world.frame.cell_size_m();
     let title = world.names.river(rivers[start.0].river).unwrap_or("A nameless stream").to_owned();
-    Course { title, stations, station_m: width_m.midpoint(height_m) as f32, across: None }
+    let (station_m, cells) = (width_m.midpoint(height_m) as f32, Some(stations.len()));
+    Course { title, stations, station_m, across: None, cells }
 }
 
 /// A waterfall is one leap from its first cell, and rapids are a step down from each of theirs.

@@ -1,7 +1,7 @@
 //! A course from the side: level pools over the bed, flowing right, and a waterfall at each drop.
 
 use super::{
-    Course, STATION_LENGTH, Station, UNITS_PER_M,
+    Course, POOL_DEPTHS, STATION_LENGTH, Station, UNITS_PER_M,
     cast::{Cast, falling_speed, look, shaped, tidy},
 };
 use crate::{
@@ -14,8 +14,6 @@ use crate::{
     seed::Seed,
 };
 
-/// The depths that a pool can have, whatever its deepening.
-const DEPTHS: [f32; 2] = [8.0, 4000.0];
 /// The far bank's height above the water, and a lake shore's.
 const BANK_HEIGHT: f32 = 22.0;
 const SHORE_LENGTH: f32 = 260.0;
@@ -83,7 +81,7 @@ fn add_crates(cast: &mut Cast, pools: &[Pool], is_lake: bool) {
 /// One pool for each run of like stations, and a deeper one under each drop.
 fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
     let depth_of = |station: &Station| {
-        (station.depth_m * UNITS_PER_M * deepening).clamp(DEPTHS[0], DEPTHS[1]).round()
+        (station.depth_m * UNITS_PER_M * deepening).clamp(POOL_DEPTHS[0], POOL_DEPTHS[1]).round()
     };
     let mut pools: Vec<Pool> = Vec::new();
     for (index, station) in course.stations.iter().enumerate() {
@@ -151,7 +149,7 @@ fn bed(pools: &[Pool], index: usize, is_lake: bool) -> [Vec2; 4] {
     let pool = &pools[index];
     let end_depth = |neighbour: Option<&Pool>| match neighbour {
         Some(other) if other.level == pool.level => other.depth.min(pool.depth),
-        None if is_lake => pool.depth.min(DEPTHS[0]),
+        None if is_lake => pool.depth.min(POOL_DEPTHS[0]),
         _ => pool.depth,
     };
     let [left, right] = [index.wrapping_sub(1), index + 1].map(|other| end_depth(pools.get(other)));

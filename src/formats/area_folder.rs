@@ -3,13 +3,13 @@
 use std::{io::Write, path::Path};
 
 use super::{
-    FileError, area_json,
+    FileError, InFile, area_json,
     output::{OutputFolder, Overwrite},
     png,
 };
 use crate::{
     area::{Area, text_map},
-    render::area::Chart,
+    render::{area::Chart, text::Fonts},
 };
 
 /// The picture's name in an area folder.
@@ -23,7 +23,18 @@ pub fn read(path: &Path) -> Result<Area, FileError> {
 
 /// Writes an area folder. Only `force` replaces an earlier one, which a designer may have edited.
 pub fn write(folder: &Path, area: &Area, force: bool) -> Result<(), FileError> {
-    AreaWriter::create(folder, force)?.finish(area)
+    write_with_fonts(folder, area, force, &Fonts::default())
+}
+
+/// The same, for an area whose name or towns need fonts of their own in its picture.
+pub fn write_with_fonts(
+    folder: &Path,
+    area: &Area,
+    force: bool,
+    fonts: &Fonts,
+) -> Result<(), FileError> {
+    let chart = Chart::new(area, fonts).in_file(&folder.join(PICTURE))?;
+    AreaWriter::create(folder, force)?.finish(&chart)
 }
 
 /// An area folder that is known to be free to write.
@@ -41,13 +52,13 @@ impl AreaWriter {
     }
 
     /// Writes the area's files, and moves them into place together.
-    pub fn finish(self, area: &Area) -> Result<(), FileError> {
-        let folder = self.0;
+    pub fn finish(self, chart: &Chart) -> Result<(), FileError> {
+        let (folder, area) = (self.0, chart.area());
         let (source, maps) = rayon::join(
             || folder.write(area_json::FILE_NAME, |out| area_json::write(area, out)),
             || {
                 folder.write(WORLD_MAP, |out| writeln!(out, "{}", text_map::world(area)))?;
-                folder.write(PICTURE, |out| png::write(out, &Chart::new(area).picture()))
+                folder.write(PICTURE, |out| png::write(out, &chart.picture()))
             },
         );
         source.and(maps)?;

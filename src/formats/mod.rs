@@ -9,6 +9,7 @@ mod content;
 mod engine;
 mod error;
 pub mod export;
+pub mod font;
 #[doc(hidden)]
 pub mod geojson;
 #[doc(hidden)]

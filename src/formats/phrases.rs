@@ -1,6 +1,6 @@
 //! A designer's phrase file: TOML, with any of the keys of [`Phrasebook::ENGLISH`].
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use toml::{
     Spanned,
@@ -20,6 +20,7 @@ pub fn read(path: &Path) -> Result<Phrasebook, FileError> {
     let sections = DeTable::parse(&text)
         .map_err(|error| refuse(error.span().map_or(0, |span| span.start), &error.message()))?;
     let mut book = Phrasebook::default();
+    let mut given = BTreeSet::new();
     for (section, keys) in sections.get_ref() {
         let keys = keys.get_ref().as_table().ok_or_else(|| {
             refuse(section.span().start, &format!("{section} needs a heading, such as [ground]"))
@@ -29,6 +30,11 @@ pub fn read(path: &Path) -> Result<Phrasebook, FileError> {
                 let cause = format!("{section}.{key}: write a list of phrases, each in quotes");
                 refuse(key.span().start, &cause)
             })?;
+            if !given.insert(format!("{section}.{key}").to_lowercase()) {
+                let cause =
+                    format!("{section}.{key} is given twice, as letter case does not count");
+                return Err(refuse(key.span().start, &cause));
+            }
             book.replace(section.get_ref(), key.get_ref(), &phrases)
                 .map_err(|error| refuse(key.span().start, &error))?;
         }

@@ -1,12 +1,16 @@
 //! Writing a map as SVG.
 //!
 //! Rivers, shores, contours and lettering are vectors, in named groups. The shaded colour of land
-//! and water, which has no outlines to trace, is embedded as two images. So is the font.
+//! and water, which has no outlines to trace, is embedded as two images.
+//!
+//! Text in the built-in font stays text, and that font is embedded. Any other is written as
+//! outlines: the user's fonts may be huge or not free to pass on, and programs disagree about
+//! right-to-left text on a curve.
 
 use std::io::{self, Write};
 
 use base64::{engine::general_purpose::STANDARD, write::EncoderWriter};
-use tiny_skia::{Path, PathSegment};
+use tiny_skia::{Path, PathSegment, Transform};
 
 use super::picture_file::write_jpeg;
 use crate::{
@@ -14,7 +18,7 @@ use crate::{
     render::{
         Picture,
         drawing::{Ink, Layer, Lettering, Line, Mark, polyline},
-        text::Face,
+        text::{Face, Image},
         world::Map,
     },
 };
@@ -55,19 +59,21 @@ impl<W: Write> Svg<W> {
     fn fonts(&mut self, layers: &[Layer]) -> io::Result<()> {
         let marks = layers.iter().flat_map(|layer| &layer.marks);
         let is_used = |&face: &Face| {
-            marks.clone().any(|it| matches!(it, Mark::Text(text) if text.font.face == face))
+            marks.clone().any(
+                |it| matches!(it, Mark::Text(text) if text.face == face && text.shapes.is_plain),
+            )
         };
         writeln!(self.out, "<style>")?;
         for face in Face::ALL.into_iter().filter(is_used) {
-            let (style, weight) = style_and_weight(face);
+            let (style, weight) = (font_style(face), face.weight());
             write!(
                 self.out,
                 "@font-face{{font-family:'Libertinus Serif';font-style:{style};font-weight:{weight};src:url(data:font/otf;base64,"
             )?;
-            self.base64(|out| out.write_all(face.file()))?;
+            self.base64(|out| out.write_all(face.built_in_file()))?;
             writeln!(self.out, ")}}")?;
         }
-        writeln!(self.out, "text{{paint-order:stroke;font-variant-ligatures:none}}\n</style>")
+        writeln!(self.out, "text{{paint-order:stroke;white-space:pre}}\n</style>")
     }
 
     fn image(&mut self, attributes: &str, picture: &Picture) -> io::Result<()> {
@@ -123,21 +129,41 @@ impl<W: Write> Svg<W> {
         writeln!(self.out, "</g>")
     }
 
-    fn text(
-        &mut self,
-        Lettering { text, font, baseline, ink, halo, .. }: &Lettering,
-    ) -> io::Result<()> {
-        let ((style, weight), text) = (style_and_weight(font.face), escaped(text));
-        let mut attributes = format!(
-            r#"font-size="{:.2}" font-style="{style}" font-weight="{weight}" letter-spacing="{:.2}" {}"#,
-            font.size_px,
-            font.tracking_px,
-            paint("fill", *ink)
-        );
-        if let Some(halo) = halo {
-            let width = Lettering::halo_width_px(*font);
-            attributes += &format!(r#" {} stroke-width="{width:.2}""#, paint("stroke", *halo));
+    fn text(&mut self, lettering: &Lettering) -> io::Result<()> {
+        let mut inks = paint("fill", lettering.ink);
+        if let Some(halo) = lettering.halo {
+            let width = Lettering::HALO_WIDTH * lettering.size_px;
+            inks += &format!(r#" {} stroke-width="{width:.2}""#, paint("stroke", halo));
         }
+        if lettering.shapes.is_plain {
+            return self.text_element(lettering, &inks);
+        }
+        writeln!(self.out, "<g>")?;
+        if let Some(data) = lettering.shapes.outline.as_ref().map(curve_data) {
+            writeln!(self.out, r#"<path {inks} paint-order="stroke" d="{data}"/>"#)?;
+        }
+        for Image { pixels, place: Transform { sx, ky, kx, sy, tx, ty } } in
+            &lettering.shapes.images
+        {
+            let (width, height) = (pixels.width(), pixels.height());
+            write!(
+                self.out,
+                r#"<image transform="matrix({sx} {ky} {kx} {sy} {tx} {ty})" width="{width}" height="{height}" xlink:href="data:image/png;base64,"#
+            )?;
+            self.base64(|out| out.write_all(&pixels.encode_png()?))?;
+            writeln!(self.out, r#""/>"#)?;
+        }
+        // An unseen copy lets the text be searched for, selected and read aloud.
+        self.text_element(lettering, r#"fill-opacity="0""#)?;
+        writeln!(self.out, "</g>")
+    }
+
+    fn text_element(&mut self, lettering: &Lettering, inks: &str) -> io::Result<()> {
+        let Lettering { text, face, size_px, tracking_px, baseline, .. } = lettering;
+        let (style, weight, text) = (font_style(*face), face.weight(), escaped(text));
+        let attributes = format!(
+            r#"font-size="{size_px:.2}" font-style="{style}" font-weight="{weight}" letter-spacing="{tracking_px:.2}" {inks}"#
+        );
         let Point { x, y } = baseline[0];
         if baseline.iter().all(|point| point.y == y) {
             return writeln!(self.out, r#"<text x="{x:.2}" y="{y:.2}" {attributes}>{text}</text>"#);
@@ -154,12 +180,8 @@ impl<W: Write> Svg<W> {
     }
 }
 
-fn style_and_weight(face: Face) -> (&'static str, u16) {
-    match face {
-        Face::Regular => ("normal", 400),
-        Face::Italic => ("italic", 400),
-        Face::Bold => ("normal", 600),
-    }
+fn font_style(face: Face) -> &'static str {
+    if face == Face::Italic { "italic" } else { "normal" }
 }
 
 fn paint(property: &str, Ink { colour, opacity }: Ink) -> String {
@@ -198,6 +220,22 @@ fn path_data(path: &Path) -> String {
         }
     }
     data
+}
+
+/// The outlines of letters, with their curves.
+fn curve_data(path: &Path) -> String {
+    let command = |letter: char, points: &[tiny_skia::Point]| {
+        let numbers: Vec<_> = points.iter().map(|at| format!("{:.2} {:.2}", at.x, at.y)).collect();
+        format!("{letter}{}", numbers.join(" "))
+    };
+    let segment = |segment| match segment {
+        PathSegment::MoveTo(to) => command('M', &[to]),
+        PathSegment::LineTo(to) => command('L', &[to]),
+        PathSegment::QuadTo(control, to) => command('Q', &[control, to]),
+        PathSegment::CubicTo(first, second, to) => command('C', &[first, second, to]),
+        PathSegment::Close => command('Z', &[]),
+    };
+    path.segments().map(segment).collect()
 }
 
 /// The outline of a line: down its left side, round the end, and back up its right.

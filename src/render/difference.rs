@@ -7,7 +7,7 @@ use super::{
     Picture,
     colour::Rgb,
     drawing::{Band, Ink, Lettering, Mark},
-    text::{Face, Font},
+    text::{Face, Fonts},
     world::{self as map, OptionError, Options, PictureSize, View},
 };
 use crate::{
@@ -32,7 +32,11 @@ const KINDS: [(&str, Rgb); 6] = [
 ];
 
 /// Draws the first world, the changes and the second world, under the worlds' captions.
-pub fn draw(worlds: [&World; 2], captions: [&str; 2]) -> Result<Picture, OptionError> {
+pub fn draw(
+    worlds: [&World; 2],
+    captions: [&str; 2],
+    fonts: &Fonts,
+) -> Result<Picture, OptionError> {
     let panel = |world, view| {
         let plain = MapSettings {
             labels: Some(false),
@@ -53,11 +57,11 @@ pub fn draw(worlds: [&World; 2], captions: [&str; 2]) -> Result<Picture, OptionE
     band.cover(&vec![PAPER.bytes(); picture.len() / 3]);
     for (index, caption) in [captions[0], "Changes", captions[1]].into_iter().enumerate() {
         let start = Point::new(left(index) as f32, MARGIN_PX as f32 - 10.0);
-        let caption: String = caption.chars().take(64).collect();
-        Lettering::level(&caption, Font::new(Face::Bold, 20.0), start, INK)
-            .inspect(|mark| band.paint(mark));
+        fonts.check(caption)?;
+        let font = fonts.font(Face::Bold, 20.0).fitted(caption, PANEL_PX as f32);
+        Lettering::level(caption, font, start, INK).inspect(|mark| band.paint(mark));
     }
-    key(Point::new(left(1) as f32, height as f32 - 12.0)).for_each(|mark| band.paint(&mark));
+    key(Point::new(left(1) as f32, height as f32 - 12.0), fonts).for_each(|mark| band.paint(&mark));
     band.copy_to(&mut picture);
     for (index, panel) in panels.iter().enumerate() {
         let centred = left(index) + (PANEL_PX - panel.width()) / 2;
@@ -66,13 +70,13 @@ pub fn draw(worlds: [&World; 2], captions: [&str; 2]) -> Result<Picture, OptionE
     Ok(picture)
 }
 
-fn key(start: Point) -> impl Iterator<Item = Mark> {
+fn key(start: Point, fonts: &Fonts) -> impl Iterator<Item = Mark> {
     KINDS.into_iter().rev().enumerate().flat_map(move |(index, (name, colour))| {
         let at = start + Point::new(index as f32 * 106.0, 0.0);
         let swatch = Mark::rectangle(at, at + Point::new(12.0, -12.0), Ink::solid(colour));
         let label = Lettering::level(
             name,
-            Font::new(Face::Regular, 16.0),
+            fonts.font(Face::Regular, 16.0),
             at + Point::new(17.0, -1.0),
             INK,
         );

@@ -5,10 +5,10 @@ use super::{
     area::Chart,
     colour::{Ramp, Rgb, ramp},
     drawing::{Band, Ink, Lettering, Line, Mark},
-    text::{Face, Font},
+    text::{Face, Fonts},
 };
 use crate::{
-    area::{Area, LocationId},
+    area::LocationId,
     game::playtest::{Findings, Tally},
     grid::Point,
 };
@@ -23,8 +23,8 @@ const KEY_SWATCH_PX: f32 = 18.0;
 
 /// The area, with each crossing coloured by the life that it costs, a cross where swimmers died
 /// and a disc where items ended. Findings underground are drawn over the surface.
-pub fn draw(area: &Area, findings: &Findings, trials: u32) -> Picture {
-    let chart = Chart::new(area);
+pub fn draw(chart: &Chart, findings: &Findings, trials: u32) -> Picture {
+    let area = chart.area();
     let side_px = chart.side_px().max(3.0);
     let centre = |id: LocationId| chart.centre(area[id].at);
     let veiled = area.locations().iter().filter(|location| location.at.z == 0);
@@ -53,7 +53,7 @@ pub fn draw(area: &Area, findings: &Findings, trials: u32) -> Picture {
         (symbols(|it| it.items), symbols(|it| it.deaths));
     marks.push(discs(landings));
     marks.push(crosses(deaths.map(|(at, size_px)| (at, size_px.max(0.3 * side_px)))));
-    with_key(chart.picture_with(marks), &key(scale_top, most_deaths, most_items))
+    with_key(chart.picture_with(marks), &key(scale_top, most_deaths, most_items, chart.fonts))
 }
 
 /// The corners of a box, grown to hold a point.
@@ -81,12 +81,12 @@ fn crosses(symbols: impl Iterator<Item = (Point, f32)>) -> Mark {
     Mark::Lines { lines: symbols.flat_map(cross).collect(), ink: BLACK }
 }
 
-fn key(scale_top: f32, most_deaths: u64, most_items: u64) -> Vec<Mark> {
+fn key(scale_top: f32, most_deaths: u64, most_items: u64, fonts: &Fonts) -> Vec<Mark> {
     let swatch =
         |row: f32, column: f32| Point::new(53.0 + column * KEY_SWATCH_PX, 12.0 + 26.0 * row);
     let label = |text: String, row| {
         let start = swatch(row, 4.0) + Point::new(0.0, 5.0);
-        Lettering::level(&text, Font::new(Face::Regular, 15.0), start, BLACK)
+        Lettering::level(&text, fonts.font(Face::Regular, 15.0), start, BLACK)
     };
     let steps = [0.0, 1.0, 2.0, 3.0];
     let mut marks =

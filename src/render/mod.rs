@@ -8,7 +8,6 @@ pub(crate) mod drawing;
 pub(crate) mod heat_map;
 mod picture;
 pub mod scene;
-#[doc(hidden)]
 pub mod text;
 pub mod world;
 

@@ -1,9 +1,11 @@
 //! The `[map]` section of the config: how `map.png` is drawn.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 
-use super::Config;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+use super::{Config, FontFile};
 
 /// The look of a map.
 #[derive(
@@ -36,6 +38,30 @@ pub struct MapSettings {
     pub grid: bool,
     /// A heading for the legend.
     pub title: String,
+    /// A .ttf, .otf or .ttc file to write in, or a list of them. Text is set in the first that has
+    /// its letters, or else in the built-in font.
+    #[serde(deserialize_with = "read_fonts", skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "FontNames")]
+    pub font: Vec<FontFile>,
+}
+
+/// One font file, or several.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected the name of a font file, or a list of names")]
+enum FontNames {
+    One(PathBuf),
+    Several(Vec<PathBuf>),
+}
+
+fn read_fonts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<FontFile>, D::Error> {
+    let names = match FontNames::deserialize(from)? {
+        FontNames::One(name) => vec![name],
+        FontNames::Several(names) => names,
+    };
+    if names.contains(&PathBuf::new()) {
+        return Err(D::Error::custom("is empty: name a font file, or write [] for none"));
+    }
+    Ok(names.iter().map(|name| FontFile::named(name)).collect())
 }
 
 impl MapSettings {
@@ -53,6 +79,7 @@ impl Default for MapSettings {
             legend: true,
             grid: true,
             title: String::new(),
+            font: Vec::new(),
         }
     }
 }

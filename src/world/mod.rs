@@ -5,6 +5,7 @@ pub mod config;
 pub(crate) mod difference;
 pub(crate) mod expect;
 pub(crate) mod figure;
+mod font_file;
 mod map_settings;
 #[doc(hidden)]
 pub mod names;
@@ -20,6 +21,7 @@ use crate::{
 };
 pub use config::{Config, ConfigError};
 pub use expect::{Bounds, Expectations};
+pub use font_file::FontFile;
 pub use map_settings::{MapSettings, MapStyle};
 pub(crate) use pipeline::lakes_and_rivers;
 pub use pipeline::{Source, Stage};

@@ -104,7 +104,7 @@ fn a_search_that_finds_nothing_says_how_near_it_came() {
 fn a_title_shows_where_the_config_or_the_size_leaves_out_the_legend() {
     let sandbox = Sandbox::new();
     sandbox.run("generate --size 64x48 --set map.legend=false -o world");
-    for size in [800, 300] {
+    for size in [800, 300, 200, 40] {
         sandbox.run(&format!("render world --title Valedom --size {size} -o map.svg"));
         assert!(sandbox.read("map.svg").contains("Valedom"), "{size}");
     }

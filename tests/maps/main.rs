@@ -3,6 +3,8 @@
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod ignored;
+mod lettering;
 mod names;
 mod pictures;
 mod svg;

@@ -3,7 +3,7 @@ use thalweg::{
     formats::svg,
     grid::Point,
     render::{
-        text::{Face, Font},
+        text::{Face, Fonts},
         world::{Map, Options, PictureSize, View},
     },
     world::{Gazetteer, MapStyle, Place, World},
@@ -49,13 +49,12 @@ fn letters(text: Node) -> Path {
         (_, Some("600")) => Face::Bold,
         _ => Face::Regular,
     };
-    let font = Font {
-        face,
-        size_px: number(text, "font-size"),
-        tracking_px: number(text, "letter-spacing"),
-    };
+    let fonts = Fonts::default();
+    let mut font = fonts.font(face, number(text, "font-size"));
+    font.tracking_px = number(text, "letter-spacing");
     if text.has_attribute("x") {
-        return font.outline(words(text), number(text, "x"), number(text, "y")).unwrap();
+        let start = Point::new(number(text, "x"), number(text, "y"));
+        return font.set(words(text), |along| start + Point::new(along, 0.0)).outline.unwrap();
     }
     let baseline = points(text.prev_sibling().unwrap());
     let along = |mut left: f32| {
@@ -70,7 +69,7 @@ fn letters(text: Node) -> Path {
             .unwrap();
         pair[0].towards(pair[1], left / step)
     };
-    font.outline_along(words(text), along).unwrap()
+    font.set(words(text), along).outline.unwrap()
 }
 
 #[test]

@@ -91,6 +91,36 @@ fn errors_give_line_column_and_cause() {
 }
 
 #[test]
+fn whatever_has_no_effect_is_named() {
+    const TOP: &str = r#"scene_2d { view "top" }"#;
+    let cases = [
+        ("water { size (9, 9) }".to_owned(), "`water` is not simulated: did you mean `water_2d`?"),
+        ("watr { }".into(), "did you mean `water_2d`?"),
+        ("Body { }".into(), "did you mean `body_2d`?"),
+        (r#"water_2d { size (9, 9) shape ["0,0", "9,0", "5,-9"] }"#.into(), "`size` has no effect"),
+        ("water_2d { color (0, 0, 1, 0.5) }".into(), "the fourth number of `color`"),
+        ("water_2d { waterfall true tension 5 }".into(), "`tension` has no effect in a waterfall"),
+        (
+            "water_2d { } transform { rotation 30 }".into(),
+            "`rotation` has no effect on a `water_2d`",
+        ),
+        ("goal_2d { } transform { scale (2, 2) }".into(), "`scale` has no effect on a `goal_2d`"),
+        (r#"body_2d { kind "static" velocity (1, 0) }"#.into(), "`velocity` has no effect"),
+        (r#"scene_2d { view "top" gravity 5 }"#.into(), "`gravity` has no effect"),
+        (format!("{TOP} water_2d {{ idle 4 }}"), "`idle` has no effect"),
+        (format!("{TOP} body_2d {{ }} player_2d {{ jump 4 }}"), "`jump` has no effect"),
+        ("camera_2d { } } entity B { camera_2d { }".into(), "only the first `camera_2d`"),
+        (r#"editor { locked "yes" }"#.into(), "`locked` has no effect"),
+    ];
+    for (components, expected) in cases {
+        let (_, warnings) = Scene::read(&format!("entity A {{ {components} }}")).unwrap();
+        assert!(matches!(&warnings[..], [one] if one.cause.contains(expected)), "{warnings:?}");
+    }
+    let (scene, warnings) = Scene::read(FOREIGN).unwrap();
+    assert_eq!((scene.ignored_components.join(" "), warnings), ("script sprite".into(), vec![]));
+}
+
+#[test]
 fn values_out_of_range_are_clamped_and_slips_are_pointed_out() {
     let text = "entity A {\nwater_2d { columns 999 tension 0\ndesnity 2 }\nbody2d { } sprite { } }";
     let (scene, warnings) = Scene::read(text).unwrap();

@@ -93,7 +93,7 @@ fn export_world(format: &WorldFormat, args: &Args, console: &Console) -> Result<
 
 fn export_area(format: &AreaFormat, args: &Args, console: &Console) -> Result<()> {
     let destination = format.claim(&args.output, args.force)?;
-    let area = read_sound(&args.folder)?;
+    let area = read_sound(&args.folder, console)?;
     let Exported { open, notes } = format.write(&area, destination)?;
     let (rooms, open) = (area.locations().len(), open.display().to_string());
     if args.json {

@@ -20,6 +20,7 @@ use crate::{
 };
 
 const MAX_SIDE_PX: usize = 8192;
+const DEFAULT_SIZE: &str = "1280x720";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,7 +95,7 @@ pub struct Args {
     pub stills: Option<PathBuf>,
 
     /// The size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size_px)]
+    #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = size_px)]
     #[arg(help_heading = "Pictures")]
     pub size: [u32; 2],
 
@@ -120,6 +121,19 @@ impl Args {
     /// The frames to pass over before an animation or a timing starts.
     pub fn skipped_frames(&self) -> u64 {
         frames_in(self.from)
+    }
+
+    /// The options that were given for pictures, if none is drawn.
+    pub fn unused_picture_options(&self) -> impl Iterator<Item = &'static str> {
+        let has_file = self.png.is_some() || self.animation.is_some() || self.stills.is_some();
+        let draws = has_file || self.window || self.cost;
+        let options = [
+            ("--size", Ok(self.size) != size_px(DEFAULT_SIZE)),
+            ("--follow", self.follow.is_some()),
+            ("--without", !self.without.is_empty()),
+            ("--gpu", self.gpu),
+        ];
+        options.into_iter().filter_map(move |(name, is_given)| (is_given && !draws).then_some(name))
     }
 
     pub fn effects(&self) -> Effects {

@@ -19,7 +19,11 @@ use crate::{
         output::Overwrite,
         scene::{self, replay},
     },
-    physics::{Replay, Simulation, scene::Scene, text::Problem},
+    physics::{
+        Replay, Simulation,
+        scene::Scene,
+        text::{Problem, excerpt},
+    },
 };
 use anyhow::Result;
 
@@ -29,10 +33,16 @@ use backend::Backend;
 use film::Film;
 use pilot::Pilot;
 
+/// The most unknown components that a note lists.
+const MOST_NAMED: usize = 20;
+
 /// Runs the scene and writes what was asked for. Every refusal comes before the first write.
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     args.check_outputs()?;
     let mut backend = Backend::new(args.gpu, args.size)?;
+    for option in args.unused_picture_options() {
+        console.note(format_args!("warning: {option} has no effect, because no picture is drawn"));
+    }
     let (scene, keys) = settle_keys(args, console)?;
     let film = args.check_start(keys.frames()).and_then(|()| Film::new(&scene, &keys, args));
     // What a person has played cannot be had again, so it is saved even then.
@@ -92,6 +102,12 @@ fn judge_bot(simulation: &Simulation, args: &Args, console: &Console) -> Outcome
 fn read(path: &Path, console: &Console) -> Result<Scene> {
     let (scene, warnings) = scene::read(path)?;
     warn(console, path, &warnings);
+    if !scene.ignored_components.is_empty() {
+        let names = scene.ignored_components.iter().take(MOST_NAMED).map(|name| excerpt(name));
+        let more = if scene.ignored_components.len() > MOST_NAMED { " and more" } else { "" };
+        let (path, names) = (path.display(), Vec::from_iter(names).join(", "));
+        console.note(format_args!("note: {path}: unknown components are ignored: {names}{more}"));
+    }
     Ok(scene)
 }
 

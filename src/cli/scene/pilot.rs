@@ -27,6 +27,11 @@ impl Pilot {
                 let cause = "was recorded on a different scene, so the run may differ";
                 console.note(format_args!("warning: {} {cause}", path.display()));
             }
+            let has_keys = replay.runs.iter().any(|&(_, keys)| keys != Controls::NONE);
+            if has_keys && scene.player().is_none() {
+                let cause = "have no effect, because the scene has no `player_2d`";
+                console.note(format_args!("warning: the keys of {} {cause}", path.display()));
+            }
             Ok(Self::Tape(Box::new(replay.play())))
         } else if args.bot {
             let needs = "the bot needs a `player_2d`, and a `goal_2d` or a `route_2d`";

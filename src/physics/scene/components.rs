@@ -1,5 +1,7 @@
 //! The components that have a meaning, each with its fields' ranges and defaults.
 
+use std::collections::BTreeSet;
+
 use super::{
     BodySettings, Lamp, Look, MAX_MOVING, MAX_PARTS, Player, Prop, Scene, Stage, Style, View,
     WaterSettings, Waypoint,
@@ -7,13 +9,15 @@ use super::{
 };
 use crate::physics::{
     Bounds, Vec2, Vec3,
-    text::{Document, Entity, Problem, nearest},
+    text::{Document, Entity, Problem, Value},
     water::top_edge,
 };
+use crate::wording::did_you_mean;
 
-const KINDS: [&str; 10] = [
+const KINDS: [&str; 11] = [
     "body_2d",
     "camera_2d",
+    "editor",
     "goal_2d",
     "light_2d",
     "look_2d",
@@ -24,8 +28,12 @@ const KINDS: [&str; 10] = [
     "water_2d",
 ];
 
+/// The components in which `thalweg cut` records where a pool comes from.
+const ANNOTATIONS: [&str; 3] = ["location", "reach", "still_water"];
+
 /// The greatest speed that a text may give, in units a second.
 const MAX_SPEED: f32 = 4000.0;
+const FROM_ABOVE: &str = "in a scene from above";
 
 pub fn read_scene(text: &str, document: &Document) -> Result<(Scene, Vec<Problem>), Problem> {
     let source = Source::new(text);
@@ -33,8 +41,10 @@ pub fn read_scene(text: &str, document: &Document) -> Result<(Scene, Vec<Problem
         return Err(source.error(0, "the scene is empty: it needs at least one `entity`"));
     }
     let mut scene = Scene { stage: read_stage(&source, document)?, ..Scene::default() };
+    let mut foreign = BTreeSet::new();
     for entity in &document.entities {
-        warn_of_slips(&source, entity);
+        foreign.extend(foreign_components(&source, entity));
+        warn_of_ignored(&scene, &source, entity);
         add_entity(&mut scene, &source, entity)?;
         check_limits(&scene, entity).map_err(|cause| source.error(entity.span.0.start, cause))?;
     }
@@ -43,6 +53,7 @@ pub fn read_scene(text: &str, document: &Document) -> Result<(Scene, Vec<Problem
     {
         swimmer.player = Some(Player::default());
     }
+    scene.ignored_components = foreign.into_iter().collect();
     scene.fingerprint = document.fingerprint();
     Ok((scene, source.into_warnings()))
 }
@@ -60,15 +71,40 @@ fn read_stage(source: &Source, document: &Document) -> Result<Stage, Problem> {
     Ok(found.unwrap_or_default())
 }
 
-/// Unknown components are other programs' business, unless one looks like a slip for ours.
-fn warn_of_slips(source: &Source, entity: &Entity) {
+/// The names of other programs' components. One that looks like a misspelling gets a warning instead.
+fn foreign_components(source: &Source, entity: &Entity) -> Vec<String> {
+    let mut foreign = Vec::new();
     for component in &entity.components {
         let name = component.name.to_lowercase();
-        if !KINDS.contains(&name.as_str())
-            && let Some(meant) = nearest(&name, KINDS)
-        {
-            let cause = format!("`{}` is not simulated: did you mean `{meant}`?", component.name);
-            source.warn(component.span.0.start, cause);
+        if KINDS.contains(&name.as_str()) || ANNOTATIONS.contains(&name.as_str()) {
+            continue;
+        }
+        let stem = |kind: &'static str| kind.trim_end_matches("_2d");
+        let by_stem = did_you_mean(&name, KINDS.map(stem));
+        let by_stem = KINDS.into_iter().find(|&kind| Some(stem(kind)) == by_stem);
+        match did_you_mean(&name, KINDS).or(by_stem) {
+            Some(meant) => {
+                let cause =
+                    format!("`{}` is not simulated: did you mean `{meant}`?", component.name);
+                source.warn(component.span.0.start, cause);
+            }
+            None => foreign.push(name),
+        }
+    }
+    foreign
+}
+
+/// Warns of what this entity has that the scene so far makes useless, and of a lock that is none.
+fn warn_of_ignored(scene: &Scene, source: &Source, entity: &Entity) {
+    if let Some(second) = entity.component("camera_2d").filter(|_| scene.camera.is_some()) {
+        source.warn(second.span.0.start, "only the first `camera_2d` has an effect");
+    }
+    for field in entity.component("editor").iter().flat_map(|editor| &editor.fields) {
+        let is_flag = matches!(field.value, Value::Flag(_));
+        if !is_flag || !field.name.eq_ignore_ascii_case("locked") {
+            let cause =
+                format!("`{}` has no effect: write `locked true` or `locked false`", field.name);
+            source.warn(field.name_span.0.start, cause);
         }
     }
 }
@@ -88,7 +124,12 @@ fn check_limits(scene: &Scene, last: &Entity) -> Result<(), String> {
 }
 
 fn add_entity(scene: &mut Scene, source: &Source, entity: &Entity) -> Result<(), Problem> {
-    let transform = source.component(entity, "transform", transform)?.unwrap_or(Transform::NONE);
+    let can_turn = ["body_2d", "look_2d"].iter().any(|kind| entity.component(kind).is_some());
+    let cannot = ["water_2d", "goal_2d", "camera_2d"]
+        .into_iter()
+        .find(|kind| !can_turn && entity.component(kind).is_some());
+    let transform = source.component(entity, "transform", |f| transform(f, cannot))?;
+    let transform = transform.unwrap_or(Transform::NONE);
     let (name, position, view) = (&entity.name, transform.position, scene.stage.view);
     let area =
         |fields: &mut Fields, usual| Ok(Bounds::centred(position, fields.size("size", usual)?));
@@ -100,7 +141,7 @@ fn add_entity(scene: &mut Scene, source: &Source, entity: &Entity) -> Result<(),
     let camera = source.component(entity, "camera_2d", |f| area(f, Vec2::new(1280.0, 720.0)))?;
     scene.camera = scene.camera.or(camera);
 
-    let player = source.component(entity, "player_2d", player)?;
+    let player = source.component(entity, "player_2d", |f| player(f, view))?;
     let body = source.component(entity, "body_2d", |f| body(f, name, &transform, player))?;
     if player.is_some() && !body.as_ref().is_some_and(|body| body.dynamic) {
         return Err(source.error(entity.span.0.start, "a `player_2d` needs a dynamic `body_2d`"));
@@ -128,18 +169,30 @@ impl Transform {
     const NONE: Self = Self { position: Vec2::ZERO, heading: Vec2::X, scale: Vec2::ONE };
 }
 
-fn transform(fields: &mut Fields) -> Result<Transform, Problem> {
-    Ok(Transform {
+/// `rigid` is the entity's component, if it is one that cannot be turned or scaled.
+fn transform(fields: &mut Fields, rigid: Option<&str>) -> Result<Transform, Problem> {
+    let transform = Transform {
         position: fields.position("position")?,
         heading: fields.heading("rotation")?,
         scale: fields.vector("scale", 1e4, Vec2::ONE)?,
-    })
+    };
+    let changes =
+        [("rotation", transform.heading != Vec2::X), ("scale", transform.scale != Vec2::ONE)];
+    for (name, is_changed) in changes {
+        if let Some(kind) = rigid.filter(|_| is_changed) {
+            fields.ignore(&[name], &format!("on a `{kind}`"));
+        }
+    }
+    Ok(transform)
 }
 
 fn stage(fields: &mut Fields) -> Result<Stage, Problem> {
     let usual = Stage::default();
     let view = fields.choice("view", &[("side", View::Side), ("top", View::Top)], usual.view)?;
     let gravity = fields.number("gravity", 0.0..=10_000.0, usual.gravity)?;
+    if view == View::Top {
+        fields.ignore(&["gravity", "sky", "horizon"], FROM_ABOVE);
+    }
     Ok(Stage {
         view,
         gravity: if view == View::Top { 0.0 } else { gravity },
@@ -168,6 +221,13 @@ fn water(fields: &mut Fields, name: &str, at: Vec2, view: View) -> Result<WaterS
         foam: fields.number("foam", 0.0..=64.0, 3.0)?,
         layer: layer(fields, 30)?,
     };
+    const OF_SURFACE: [&str; 5] = ["columns", "tension", "damping", "spread", "idle"];
+    if water.waterfall {
+        fields.ignore(&OF_SURFACE, "in a waterfall, which has no surface");
+        fields.ignore(&["density"], "in a waterfall, where nothing floats");
+    } else if view == View::Top {
+        fields.ignore(&OF_SURFACE, FROM_ABOVE);
+    }
     if view == View::Side && !water.waterfall && top_edge(&water.outline).is_none() {
         let cause = "`shape` needs a level top edge as its surface: give two points the highest y";
         return Err(fields.error("shape", cause));
@@ -182,6 +242,10 @@ fn body(
     player: Option<Player>,
 ) -> Result<BodySettings, Problem> {
     let dynamic = fields.choice("kind", &[("dynamic", true), ("static", false)], true)?;
+    if !dynamic {
+        let of_motion = ["velocity", "rotates", "mass", "density", "swim_speed"];
+        fields.ignore(&of_motion, "on a static body");
+    }
     let (size, density, swim_speed) = match player {
         Some(_) => (Vec2::new(24.0, 56.0), 0.7, 160.0),
         None => (Vec2::splat(48.0), 0.55, 0.0),
@@ -214,7 +278,10 @@ fn body(
     })
 }
 
-fn player(fields: &mut Fields) -> Result<Player, Problem> {
+fn player(fields: &mut Fields, view: View) -> Result<Player, Problem> {
+    if view == View::Top {
+        fields.ignore(&["jump", "jump_gravity", "fall_gravity"], FROM_ABOVE);
+    }
     let usual = Player::default();
     Ok(Player {
         speed: fields.number("speed", 0.0..=MAX_SPEED, usual.speed)?,

@@ -4,8 +4,9 @@ use std::{cell::RefCell, fmt::Display, ops::RangeInclusive};
 
 use crate::physics::{
     Bounds, Polygon, Vec2, Vec3,
-    text::{Component, Entity, Field, Problem, Value, excerpt, nearest},
+    text::{Component, Entity, Field, Problem, Value, excerpt},
 };
+use crate::wording::did_you_mean;
 
 /// The furthest that anything may lie from the origin. There, `f32` resolves a 16th of a unit.
 const MAX_COORDINATE: f32 = 1e6;
@@ -72,8 +73,20 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     /// An error at the named field, or at the component if it has no such field.
     pub fn error(&self, name: &str, cause: impl Display) -> Problem {
-        let span = self.component.field(name).map_or(&self.component.span, |f| &f.value_span);
-        self.source.error(span.0.start, cause)
+        self.source.error(self.offset_of(name), cause)
+    }
+
+    fn offset_of(&self, name: &str) -> usize {
+        self.component.field(name).map_or(&self.component.span, |f| &f.value_span).0.start
+    }
+
+    /// Warns of each of these fields that is given, since it has no effect `here`.
+    pub fn ignore(&mut self, names: &[&'static str], here: &str) {
+        self.asked.extend(names);
+        for field in names.iter().filter_map(|name| self.component.field(name)) {
+            let cause = format!("`{}` has no effect {here}", field.name);
+            self.source.warn(field.name_span.0.start, cause);
+        }
     }
 
     pub fn flag(&mut self, name: &'static str, usual: bool) -> Result<bool, Problem> {
@@ -143,6 +156,10 @@ impl<'a> Fields<'a> {
         match self.value(name)? {
             None => Ok(usual),
             Some(Value::Tuple(parts)) if matches!(parts.len(), 3 | 4) => {
+                if parts.get(3).is_some_and(|&alpha| alpha != 1.0) {
+                    let cause = format!("the fourth number of `{name}` has no effect");
+                    self.source.warn(self.offset_of(name), cause);
+                }
                 Ok([0, 1, 2].map(|part| self.clamp(name, parts[part], &(0.0..=1.0))).into())
             }
             Some(_) => Err(self.needs(name, "red, green and blue, as in (0.1, 0.6, 0.7)")),
@@ -186,7 +203,7 @@ impl<'a> Fields<'a> {
             let size = self.size("size", usual_size)?;
             ("size", Polygon::from(Bounds::centred(Vec2::ZERO, size)).corners().to_vec())
         } else {
-            self.pair("size")?;
+            self.ignore(&["size"], "beside a `shape`");
             ("shape", points.iter().map(|point| point.truncate()).collect())
         };
         let outline = Polygon::hull(corners.into_iter().map(place));
@@ -247,7 +264,7 @@ impl<'a> Fields<'a> {
         let is_asked = |f: &Field| self.asked.iter().any(|name| f.name.eq_ignore_ascii_case(name));
         for field in self.component.fields.iter().filter(|f| !is_asked(f)).take(MAX_WARNINGS + 1) {
             let (name, kind) = (excerpt(&field.name), &self.component.name);
-            let hint = nearest(&name, self.asked.iter().copied())
+            let hint = did_you_mean(&name, self.asked.iter().copied())
                 .map_or(String::new(), |meant| format!(": did you mean `{meant}`?"));
             let cause = format!("`{name}` has no effect in this `{kind}`{hint}");
             self.source.warn(field.name_span.0.start, cause);

@@ -33,6 +33,8 @@ pub struct Scene {
     pub goals: Vec<Bounds>,
     /// The way that the bot takes to the first goal.
     pub route: Vec<Waypoint>,
+    /// The names of the components that mean nothing here, such as another program's sprites.
+    pub ignored_components: Vec<String>,
     /// A hash of its text, which comments and layout do not change.
     pub fingerprint: u64,
 }

@@ -8,11 +8,11 @@ use super::{
     symbols::{Pen, Strokes},
 };
 use crate::{
-    area::{At, Coast, Heading, Keyword, Location, SECTOR_SIDE, Terrain, Upstream},
+    area::{Area, At, Coast, Heading, Keyword, Location, SECTOR_SIDE, Terrain, Upstream},
     grid::Point,
     render::{
         drawing::{Ink, Lettering, Line, Mark},
-        text::{Face, Font},
+        text::Face,
     },
 };
 
@@ -23,8 +23,8 @@ const LEGEND_WIDTH_PX: f32 = 170.0;
 /// Coordinates are written at least this far apart.
 const COORDINATE_GAP_PX: f32 = 50.0;
 
-fn label(text: &str, start: Point) -> Option<Mark> {
-    Lettering::level(text, Font::new(Face::Regular, 15.0), start, Ink::solid(INK))
+fn label(chart: &Chart, text: &str, start: Point) -> Option<Mark> {
+    Lettering::level(text, chart.fonts.font(Face::Regular, 15.0), start, Ink::solid(INK))
 }
 
 /// The borders of the sectors, with their coordinates.
@@ -36,40 +36,51 @@ pub fn sectors(chart: &Chart) -> Vec<Mark> {
     for x in (chart.first.x..=chart.last.x).step_by(every) {
         let left = chart.centre(At { x, ..chart.first }).x - half + 0.5;
         lines.push(Line::even(&[Point::new(left, ORIGIN.y), Point::new(left, corner.y)], 1.0));
-        marks.extend(label(&x.to_string(), Point::new(left, corner.y + 17.0)));
+        marks.extend(label(chart, &x.to_string(), Point::new(left, corner.y + 17.0)));
     }
     for y in (chart.first.y..=chart.last.y).step_by(every) {
         let bottom = chart.centre(At { y, ..chart.first }).y + half + 0.5;
         lines.push(Line::even(&[Point::new(ORIGIN.x, bottom), Point::new(corner.x, bottom)], 1.0));
-        let width_px = Font::new(Face::Regular, 15.0).width_px(&y.to_string());
-        marks.extend(label(&y.to_string(), Point::new(ORIGIN.x - 6.0 - width_px, bottom - 3.0)));
+        let width_px = chart.fonts.font(Face::Regular, 15.0).width_px(&y.to_string());
+        marks.extend(label(
+            chart,
+            &y.to_string(),
+            Point::new(ORIGIN.x - 6.0 - width_px, bottom - 3.0),
+        ));
     }
     marks.push(Mark::Lines { lines, ink: Ink::new(INK, 0.25) });
     marks
 }
 
-/// The title, and a name over each settlement: that of its most enclosed location.
-pub fn names(chart: &Chart) -> Vec<Mark> {
-    let area = chart.area;
-    let town_around = |id| {
+/// The location that names each settlement: its most enclosed one.
+pub fn towns(area: &Area) -> impl Iterator<Item = &Location> {
+    let town_around = move |id| {
         let near = Heading::COMPASS.iter().filter_map(move |&heading| area.neighbour(id, heading));
         near.filter(|&near| area[near].terrain == Terrain::City)
     };
     // A street is named after its town, so the town has the shortest name.
-    let rank = |id| (area[id].name.len(), id);
-    let centres = area.iter().filter(|&(id, location)| {
+    let rank = move |id| (area[id].name.len(), id);
+    let centres = area.iter().filter(move |&(id, location)| {
         location.terrain == Terrain::City && town_around(id).all(|near| rank(near) > rank(id))
     });
-    let font = Font::new(Face::Bold, 17.0);
-    let name = |(_, town): (_, &Location)| {
+    centres.map(|(_, location)| location)
+}
+
+/// The title, and a name over each settlement, on a picture of this width.
+pub fn names(chart: &Chart, picture_px: f32) -> Vec<Mark> {
+    let font = chart.fonts.font(Face::Bold, 17.0);
+    let name = |town: &Location| {
         let width_px = font.width_px(&town.name);
-        let start = chart.centre(town.at) - Point::new(0.5 * width_px, 0.7 * chart.side_px + 3.0);
+        let mut start =
+            chart.centre(town.at) - Point::new(0.5 * width_px, 0.7 * chart.side_px + 3.0);
+        start.x = start.x.max(0.0);
         let baseline = vec![start, start + Point::new(width_px, 0.0)];
         Lettering::mark(&town.name, font, baseline, Ink::solid(INK), Some(Ink::new(PAPER, 0.85)))
     };
-    let title = Font::new(Face::Bold, 24.0);
-    let title = Lettering::level(&area.name, title, Point::new(ORIGIN.x, 32.0), Ink::solid(INK));
-    centres.filter_map(name).chain(title).collect()
+    let title = &chart.area.name;
+    let font = chart.fonts.font(Face::Bold, 24.0).fitted(title, picture_px - ORIGIN.x - MARGIN_PX);
+    let title = Lettering::level(title, font, Point::new(ORIGIN.x, 32.0), Ink::solid(INK));
+    towns(chart.area).filter_map(name).chain(title).collect()
 }
 
 /// The legend, to the right of the locations, and the far corner of the picture.
@@ -84,7 +95,7 @@ pub fn legend(chart: &Chart) -> (Vec<Mark>, Point) {
             Ink::solid(palette::terrain(ground)),
         ));
         draw(&mut Pen { strokes: &mut strokes, centre: corner + swatch * 0.5, side_px: SWATCH_PX });
-        marks.extend(label(meaning, corner + Point::new(2.0 * SWATCH_PX + 4.0, 14.0)));
+        marks.extend(label(chart, meaning, corner + Point::new(2.0 * SWATCH_PX + 4.0, 14.0)));
         top += ROW_PX;
     };
     let (east, river, land) = (Heading::East, &Terrain::River, &Terrain::Plains);

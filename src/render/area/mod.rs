@@ -8,6 +8,7 @@ use super::{
     Picture,
     colour::Rgb,
     drawing::{Band, Mark, in_bands},
+    text::{Fonts, TextError},
 };
 use crate::{
     area::{Area, At, SECTOR_SIDE},
@@ -27,6 +28,7 @@ const ORIGIN: Point = Point::new(44.0, 52.0);
 #[derive(Clone, Copy)]
 pub struct Chart<'a> {
     area: &'a Area,
+    pub(super) fonts: &'a Fonts,
     /// The south-west corner of the first sector, and the location at the north-east corner.
     first: At,
     last: At,
@@ -34,8 +36,10 @@ pub struct Chart<'a> {
 }
 
 impl<'a> Chart<'a> {
-    /// Lays out an area.
-    pub fn new(area: &'a Area) -> Self {
+    /// Lays out an area, if the fonts can draw its name and those of its towns.
+    pub fn new(area: &'a Area, fonts: &'a Fonts) -> Result<Self, TextError> {
+        fonts.check(&area.name)?;
+        key::towns(area).try_for_each(|town| fonts.check(&town.name))?;
         let span = |axis: fn(At) -> i32| {
             let values = || area.locations().iter().map(|location| axis(location.at));
             let first = values().min().unwrap_or(0);
@@ -46,7 +50,13 @@ impl<'a> Chart<'a> {
         let side_px =
             (SHORTEST_PX / longer).clamp(USUAL_SIDE_PX, LARGEST_SIDE_PX).min(LONGEST_PX / longer);
         let side_px = if side_px < 1.0 { side_px } else { side_px.floor() };
-        Self { area, first: At::new(west, south, 0), last: At::new(east, north, 0), side_px }
+        let (first, last) = (At::new(west, south, 0), At::new(east, north, 0));
+        Ok(Self { area, fonts, first, last, side_px })
+    }
+
+    /// The area that it shows.
+    pub fn area(&self) -> &'a Area {
+        self.area
     }
 
     /// The side of a location's square.
@@ -69,8 +79,14 @@ impl<'a> Chart<'a> {
     /// The picture, with marks over the locations and under the lettering.
     pub(crate) fn picture_with(&self, overlay: Vec<Mark>) -> Picture {
         let (legend, legend_corner) = key::legend(self);
-        let marks: Vec<Mark> =
-            [key::sectors(self), symbols::marks(self), overlay, key::names(self), legend].concat();
+        let marks: Vec<Mark> = [
+            key::sectors(self),
+            symbols::marks(self),
+            overlay,
+            key::names(self, legend_corner.x),
+            legend,
+        ]
+        .concat();
         let (width, height) = (legend_corner.x as u32, legend_corner.y as u32);
         let squares = self.squares_by_row();
         in_bands(width, 0..height, |rows, out| {

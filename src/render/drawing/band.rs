@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use tiny_skia::{FillRule, Mask, Paint, Path, Pixmap, Transform};
+use tiny_skia::{FillRule, FilterQuality, Mask, Paint, Path, Pixmap, PixmapPaint, Transform};
 
-use super::{Ink, Line, Mark, Nib};
+use super::{Ink, Lettering, Line, Mark, Nib};
 use crate::{grid::Point, render::Picture};
 
 /// The rows that one thread paints at a time. It is fixed, so the threads do not change a pixel.
@@ -62,17 +62,26 @@ impl Band {
         match mark {
             Mark::Lines { lines, ink } => self.paint_lines(lines, *ink),
             Mark::Shape { outline, ink } => self.fill(outline, FillRule::EvenOdd, *ink),
-            Mark::Text(lettering) => {
-                if let (Some(outline), Some(ink)) = (&lettering.halo_outline, lettering.halo) {
-                    self.fill(outline, FillRule::Winding, ink);
-                }
-                self.fill(&lettering.outline, FillRule::Winding, lettering.ink);
-                // Strokes thinner than a pixel come out faint, and a second coat darkens only those.
-                if lettering.font.size_px < SMALL_TEXT_PX {
-                    let coat = Ink { opacity: 0.55 * lettering.ink.opacity, ..lettering.ink };
-                    self.fill(&lettering.outline, FillRule::Winding, coat);
-                }
+            Mark::Text(lettering) => self.paint_text(lettering),
+        }
+    }
+
+    fn paint_text(&mut self, lettering: &Lettering) {
+        if let (Some(outline), Some(ink)) = (&lettering.halo_outline, lettering.halo) {
+            self.fill(outline, FillRule::Winding, ink);
+        }
+        if let Some(outline) = &lettering.shapes.outline {
+            self.fill(outline, FillRule::Winding, lettering.ink);
+            // Strokes thinner than a pixel come out faint, and a second coat darkens only those.
+            if lettering.size_px < SMALL_TEXT_PX {
+                let coat = Ink { opacity: 0.55 * lettering.ink.opacity, ..lettering.ink };
+                self.fill(outline, FillRule::Winding, coat);
             }
+        }
+        let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
+        for image in &lettering.images {
+            let place = self.transform().pre_concat(image.place);
+            self.canvas.draw_pixmap(0, 0, image.pixels.as_ref(), &paint, place, None);
         }
     }
 

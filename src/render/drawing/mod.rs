@@ -7,7 +7,10 @@ use std::ops::{Add, Mul};
 
 use tiny_skia::{LineJoin, Path, PathBuilder, Stroke};
 
-use super::{colour::Rgb, text::Font};
+use super::{
+    colour::Rgb,
+    text::{Face, Font, Image, Shapes},
+};
 use crate::grid::Point;
 pub use band::{BAND_ROWS, Band, in_bands};
 
@@ -120,17 +123,24 @@ impl Line {
 #[derive(Clone, Debug)]
 pub struct Lettering {
     pub text: String,
-    pub font: Font,
-    /// The text starts at its first point. Two points make it straight.
+    pub face: Face,
+    pub size_px: f32,
+    pub tracking_px: f32,
+    /// It runs from the text's left end to its right. Two points make it straight.
     pub baseline: Vec<Point>,
     pub ink: Ink,
     /// What sets the letters off from a busy ground.
     pub halo: Option<Ink>,
-    outline: Path,
+    pub shapes: Shapes,
     halo_outline: Option<Path>,
+    /// The images of `shapes`, reduced for painting.
+    images: Vec<Image>,
 }
 
 impl Lettering {
+    /// The width of the stroke around the letters that makes their halo, in ems.
+    pub const HALO_WIDTH: f32 = 0.23;
+
     /// The mark, unless the text is blank.
     pub fn mark(
         text: &str,
@@ -139,26 +149,31 @@ impl Lettering {
         ink: Ink,
         halo: Option<Ink>,
     ) -> Option<Mark> {
-        let outline = font.outline_along(text, |along| polyline::point_at(&baseline, along))?;
-        let stroke = Stroke {
-            width: Self::halo_width_px(font),
-            line_join: LineJoin::Round,
-            ..Stroke::default()
-        };
-        let halo_outline = halo.and_then(|_| outline.stroke(&stroke, 1.0));
-        let text = text.to_owned();
-        Some(Mark::Text(Box::new(Self { text, font, baseline, ink, halo, outline, halo_outline })))
+        let shapes = font.set(text, |along| polyline::point_at(&baseline, along));
+        if shapes.outline.is_none() && shapes.images.is_empty() {
+            return None;
+        }
+        let Font { face, size_px, tracking_px, .. } = font;
+        let width = Self::HALO_WIDTH * size_px;
+        let stroke = Stroke { width, line_join: LineJoin::Round, ..Stroke::default() };
+        Some(Mark::Text(Box::new(Self {
+            text: text.to_owned(),
+            halo_outline: halo.and_then(|_| shapes.outline.as_ref()?.stroke(&stroke, 1.0)),
+            images: shapes.images.iter().map(Image::reduced).collect(),
+            face,
+            size_px,
+            tracking_px,
+            baseline,
+            ink,
+            halo,
+            shapes,
+        })))
     }
 
     /// Level text without a halo, whose baseline starts at a point.
     pub fn level(text: &str, font: Font, start: Point, ink: Ink) -> Option<Mark> {
         let end = start + Point::new(font.width_px(text), 0.0);
         Self::mark(text, font, vec![start, end], ink, None)
-    }
-
-    /// The width of the stroke around the letters that makes their halo.
-    pub fn halo_width_px(font: Font) -> f32 {
-        0.23 * font.size_px
     }
 }
 

@@ -6,7 +6,10 @@ use super::{
     Drawing,
     drawing::{Paint, Vertex},
 };
-use crate::render::text::{Face, Font};
+use crate::{
+    grid::Point,
+    render::text::{Face, Fonts},
+};
 
 /// The em of the text, before scaling. The bar's other sizes are in ems.
 const EM_PX: f32 = 20.0;
@@ -34,10 +37,17 @@ impl StatusLine {
     /// Every run of equally covered pixels becomes a box, so that back ends need no textures.
     fn set(&mut self) -> Option<()> {
         let em = EM_PX * self.scale;
-        let (font, height) = (Font::new(Face::Bold, em), (1.6 * em) as u32);
-        let width = ((font.width_px(&self.text) + 1.2 * em) as u32).min(4096);
+        let fonts = Fonts::default();
+        // A message about the scene's text may quote any character, and must show all the same.
+        let drawable = |it: char| match fonts.check(&it.to_string()) {
+            Ok(()) => it.to_string(),
+            Err(_) => it.escape_unicode().to_string(),
+        };
+        let text: String = self.text.chars().map(drawable).collect();
+        let (font, height) = (fonts.font(Face::Bold, em), (1.6 * em) as u32);
+        let width = ((font.width_px(&text) + 1.2 * em) as u32).min(4096);
         let mut mask = Mask::new(width, height)?;
-        let outline = font.outline(&self.text, 0.6 * em, 1.1 * em)?;
+        let outline = font.set(&text, |along| Point::new(0.6 * em + along, 1.1 * em)).outline?;
         mask.fill_path(&outline, FillRule::Winding, true, Transform::identity());
         self.add_box([0, 0], [width as usize, height as usize], [0.02, 0.07, 0.13, 0.65]);
         for (y, row) in mask.data().chunks(width as usize).enumerate() {

@@ -15,7 +15,11 @@ use super::{
     tints::Tints,
     viewport::Viewport,
 };
-use crate::{grid::Point, render::colour::Rgb, world::World};
+use crate::{
+    grid::Point,
+    render::{colour::Rgb, text::Fonts},
+    world::World,
+};
 
 /// The samples beyond its own that a pixel is interpolated from.
 const REACH: i32 = 2;
@@ -24,6 +28,7 @@ pub struct Backdrop<'w> {
     pub world: &'w World,
     pub viewport: Viewport,
     pub theme: Theme,
+    pub fonts: Fonts,
     pub relief: Relief,
     pub tints: Tints,
     pub gullies: Gullies,

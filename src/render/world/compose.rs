@@ -10,6 +10,7 @@ use super::{
     key::Key,
     labels::{Board, Labeller},
     lattice::Lattice,
+    options::LONGEST_TITLE,
     panels,
     relief::Relief,
     rivers::Rivers,
@@ -21,22 +22,26 @@ use super::{
 use crate::{
     grid::Point,
     hydro::{Cover, LakeKind},
-    render::drawing::{Ink, Layer, Line, Mark, path_of, polyline},
-    world::{MapStyle, World},
+    render::{
+        drawing::{Ink, Layer, Line, Mark, path_of, polyline},
+        text::{Fonts, TextError},
+    },
+    world::{Config, MapStyle, World},
 };
 
 /// The width of the line around a salt pan or no-data, in pens.
 const THIN: f32 = 0.7;
-/// A title shrinks to fit its panel, and more characters than this could not be read.
-pub const LONGEST_TITLE: usize = 120;
 /// The name of the layer that holds the rivers.
 pub const RIVERS: &str = "rivers";
 
 pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, OptionError> {
     let viewport = Viewport::new(&world.frame, options)?;
+    let fonts = Fonts::new(&options.map.font)?;
+    let names = world.names.places().iter().map(|place| place.name.as_str());
+    check_text(&fonts, options, &world.config, names)?;
     let style = if options.view == View::Map { options.map.style } else { MapStyle::Atlas };
     let (backdrop, shores) = rayon::join(
-        || backdrop(world, viewport, options.view, style),
+        || backdrop(world, viewport, options.view, style, fonts),
         || shores::outlines(&world.water, viewport, Cover::is_open_water),
     );
     let (theme, pen) = (&backdrop.theme, viewport.pen_px);
@@ -75,6 +80,42 @@ pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, Optio
     Ok(Map { wide_rivers: rivers.between_banks(pen), backdrop, on_land, water, on_top })
 }
 
+/// Fails if the map of a world with this config could not be lettered, so that it need not be made.
+pub fn check_lettering(config: &Config) -> Result<(), OptionError> {
+    if config.map.title.chars().count() > LONGEST_TITLE {
+        return Err(OptionError::LongTitle);
+    }
+    let placed = &config.place;
+    let names = (placed.range.iter().map(|range| &range.name))
+        .chain(placed.lake.iter().map(|lake| &lake.name))
+        .chain(placed.river.iter().map(|river| &river.name))
+        .flatten()
+        .chain(config.rename.values());
+    let options = Options { map: config.map.clone(), ..Options::default() };
+    Ok(check_text(&Fonts::new(&config.map.font)?, &options, config, names.map(String::as_str))?)
+}
+
+/// Checks all that the picture could show, so that a refusal does not depend on its size or crop.
+fn check_text<'a>(
+    fonts: &Fonts,
+    Options { view, map, .. }: &'a Options,
+    config: &Config,
+    names: impl Iterator<Item = &'a str>,
+) -> Result<(), TextError> {
+    let has_names = *view == View::Map || (*view == View::Basins && map.legend);
+    let names = names.filter(|_| has_names && map.shows_names(config));
+    let title = map.legend.then_some(map.title.as_str());
+    title.into_iter().chain(names).try_for_each(|text| fonts.check(text))
+}
+
+/// A stored world may have a longer title than can be given now.
+fn shortened(title: &str) -> String {
+    match title.char_indices().nth(LONGEST_TITLE) {
+        Some((end, _)) => format!("{}…", &title[..end]),
+        None => title.to_owned(),
+    }
+}
+
 /// The labels and the legend, which must keep clear of one another.
 fn annotate(
     backdrop: &Backdrop,
@@ -83,22 +124,19 @@ fn annotate(
     contours: Option<&Contours>,
     graticule: Option<&Graticule>,
 ) -> [Layer; 2] {
-    let Backdrop { world, viewport, theme, .. } = backdrop;
+    let Backdrop { world, viewport, .. } = backdrop;
     let named = settings.shows_names(&world.config);
     let mut board = Board::new(world, *viewport, rivers.lines());
     let mut legend = Vec::new();
     if settings.legend {
         let key = Key::of(backdrop, settings.style, named, contours);
-        legend = panels::legend(
-            Key { title: settings.title.chars().take(LONGEST_TITLE).collect(), ..key },
-            backdrop,
-            &mut board,
-        );
+        legend =
+            panels::legend(Key { title: shortened(&settings.title), ..key }, backdrop, &mut board);
         if backdrop.aged {
             legend.extend(panels::compass_rose(backdrop, &mut board));
         }
     }
-    let mut labeller = Labeller::new(world, *viewport, theme, board);
+    let mut labeller = Labeller::new(backdrop, board);
     labeller.grid_lines(graticule.map_or(Vec::new(), Graticule::names));
     if *view == View::Map && settings.labels != Some(false) {
         if named {
@@ -114,7 +152,13 @@ fn annotate(
     [Layer::new("labels", labeller.finish()), Layer::new("legend", legend)]
 }
 
-fn backdrop(world: &World, viewport: Viewport, view: View, style: MapStyle) -> Backdrop<'_> {
+fn backdrop(
+    world: &World,
+    viewport: Viewport,
+    view: View,
+    style: MapStyle,
+    fonts: Fonts,
+) -> Backdrop<'_> {
     let theme = match view {
         View::Map | View::Terrain => Theme::of(style),
         View::Flow => theme::NIGHT,
@@ -125,7 +169,16 @@ fn backdrop(world: &World, viewport: Viewport, view: View, style: MapStyle) -> B
     // Real land gets no invented texture, and neither does a view of figures.
     let is_adorned = view == View::Map && style == MapStyle::Atlas && !world.config.is_imported();
     let gullies = if is_adorned { Gullies::new(viewport) } else { Gullies::default() };
-    Backdrop { world, viewport, theme, relief, tints, gullies, aged: style == MapStyle::Parchment }
+    Backdrop {
+        world,
+        viewport,
+        theme,
+        fonts,
+        relief,
+        tints,
+        gullies,
+        aged: style == MapStyle::Parchment,
+    }
 }
 
 /// A pan has a dotted shore, as water that is seldom there has on any map.

@@ -8,7 +8,7 @@ use crate::{
     render::{
         Picture,
         drawing::{Band, Ink, Lettering},
-        text::{Face, Font},
+        text::{Face, Fonts},
     },
 };
 
@@ -38,6 +38,7 @@ pub fn contact_sheet(thumbnails: &[Thumbnail]) -> Picture {
     let mut sheet =
         Picture::new(GAP_PX + columns * across, GAP_PX + count.div_ceil(columns) * down);
 
+    let fonts = Fonts::default();
     let mut page = Band::new(sheet.width(), 0..sheet.height());
     page.cover(&vec![ATLAS.paper.bytes(); sheet.len() / 3]);
     for (index, Thumbnail { heading, detail, .. }) in (0..).zip(thumbnails) {
@@ -45,8 +46,7 @@ pub fn contact_sheet(thumbnails: &[Thumbnail]) -> Picture {
         for (text, face, size_px, below) in
             [(heading, Face::Bold, 16.0, 18), (detail, Face::Regular, 14.0, 35)]
         {
-            let mut font = Font::new(face, size_px);
-            font.size_px *= (width as f32 / font.width_px(text)).min(1.0);
+            let font = fonts.font(face, size_px).fitted(text, width as f32);
             let start = Point::new(x as f32, (y + height + below) as f32);
             Lettering::level(text, font, start, Ink::solid(ATLAS.ink))
                 .inspect(|mark| page.paint(mark));

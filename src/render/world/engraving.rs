@@ -18,7 +18,7 @@ use crate::{
     render::{
         colour::Rgb,
         drawing::{Ink, Lettering, Line, Mark, Nib},
-        text::{Face, Font},
+        text::{Face, Fonts},
     },
     seed::Seed,
 };
@@ -148,7 +148,7 @@ pub fn ripples(water: &Path, viewport: Viewport, theme: &Theme) -> Vec<Mark> {
 }
 
 /// A star of eight points, each half dark and half light, in a double ring.
-pub fn compass_rose(centre: Point, pen: f32, theme: &Theme) -> Vec<Mark> {
+pub fn compass_rose(centre: Point, pen: f32, theme: &Theme, fonts: &Fonts) -> Vec<Mark> {
     let ink = Ink::solid(theme.ink);
     let toward = |turns: f32, pens: f32| {
         let (sin, cos) = libm::sincosf(turns * std::f32::consts::TAU);
@@ -171,7 +171,7 @@ pub fn compass_rose(centre: Point, pen: f32, theme: &Theme) -> Vec<Mark> {
             marks.push(Mark::outlines(&[half(-0.125), half(0.125)], 0.6 * pen, ink));
         }
     }
-    let font = Font::new(Face::Bold, 15.0 * pen);
+    let font = fonts.font(Face::Bold, 15.0 * pen);
     let start = toward(0.0, 46.0) - Point::new(0.5 * font.width_px("N"), 0.0);
     marks.extend(Lettering::level("N", font, start, ink));
     marks

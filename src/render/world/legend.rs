@@ -1,6 +1,7 @@
 //! Laying out a legend and its scale bar on a panel.
 
 use super::{
+    backdrop::Backdrop,
     key::{Bar, Key, Symbol},
     scale::{figure, round_down},
     theme::Theme,
@@ -10,7 +11,7 @@ use crate::{
     grid::Point,
     render::{
         drawing::{Ink, Lettering, Line, Mark, Nib, polyline},
-        text::{Face, Font},
+        text::{Face, Font, Fonts},
     },
 };
 
@@ -19,7 +20,10 @@ const WIDTH: f32 = 156.0;
 const PADDING: f32 = 10.0;
 const TEXT: f32 = 11.0;
 const FIGURES: f32 = 10.0;
-const TITLE: f32 = 17.0;
+pub const TITLE: f32 = 17.0;
+/// A long title shrinks to this size, and then takes more lines.
+const SMALLEST_TITLE: f32 = 12.0;
+const FURTHER_TITLE_ROW: f32 = 15.0;
 const TITLE_ROW: f32 = 24.0;
 const BAR_ROW: f32 = 35.0;
 const SYMBOL_ROW: f32 = 14.0;
@@ -31,6 +35,7 @@ const BAR_STEPS: usize = 64;
 pub struct Legend<'a> {
     key: &'a Key,
     theme: &'a Theme,
+    fonts: &'a Fonts,
     viewport: Viewport,
     /// The panel's top left corner, in pixels.
     corner: Point,
@@ -38,14 +43,14 @@ pub struct Legend<'a> {
 }
 
 impl<'a> Legend<'a> {
-    pub fn new(key: &'a Key, theme: &'a Theme, viewport: Viewport) -> Self {
-        Self { key, theme, viewport, corner: Point::default(), marks: Vec::new() }
+    pub fn new(key: &'a Key, Backdrop { theme, fonts, viewport, .. }: &'a Backdrop) -> Self {
+        Self { key, theme, fonts, viewport: *viewport, corner: Point::default(), marks: Vec::new() }
     }
 
     /// The panel's width and height in pixels.
     pub fn size_px(&self) -> Point {
-        let Key { title, bars, symbols } = self.key;
-        let height = f32::from(!title.is_empty()) * TITLE_ROW
+        let Key { bars, symbols, .. } = self.key;
+        let height = self.title_height()
             + bars.len() as f32 * BAR_ROW
             + symbols.len().div_ceil(self.columns()) as f32 * SYMBOL_ROW
             + SCALE_ROW;
@@ -59,14 +64,11 @@ impl<'a> Legend<'a> {
         self.marks.extend(Mark::rectangle(from, to, Ink::new(self.theme.paper, 0.93)));
         self.frame(from, to, Ink::new(self.theme.ink, 0.8));
 
-        let mut y = 0.0;
-        if !self.key.title.is_empty() {
-            let mut font = self.font(Face::Bold, TITLE);
-            font.size_px *=
-                (WIDTH * self.viewport.pen_px / font.width_px(&self.key.title)).min(1.0);
-            self.write(&self.key.title, font, [WIDTH / 2.0, 13.0], 0.5);
-            y += TITLE_ROW;
+        let (font, lines) = self.title_lines();
+        for (row, line) in lines.into_iter().enumerate() {
+            self.write(line, font, [WIDTH / 2.0, 13.0 + row as f32 * FURTHER_TITLE_ROW], 0.5);
         }
+        let mut y = self.title_height();
         for bar in &self.key.bars {
             self.bar(bar, y);
             y += BAR_ROW;
@@ -75,15 +77,29 @@ impl<'a> Legend<'a> {
             for (column, (symbol, text)) in row.iter().enumerate() {
                 let x = column as f32 * WIDTH / 2.0;
                 self.symbol(*symbol, x, y);
-                let mut font = self.font(Face::Regular, TEXT);
                 let room_px = (WIDTH - SYMBOL_WIDTH) * self.viewport.pen_px;
-                font.size_px *= (room_px / font.width_px(text)).min(1.0);
+                let font = self.font(Face::Regular, TEXT).fitted(text, room_px);
                 self.write(text, font, [x + SYMBOL_WIDTH, y + 8.5], 0.0);
             }
             y += SYMBOL_ROW;
         }
         self.scale_bar(y);
         self.marks
+    }
+
+    fn title_lines(&self) -> (Font<'a>, Vec<&'a str>) {
+        let (title, room_px) = (self.key.title.trim(), WIDTH * self.viewport.pen_px);
+        let font = self.font(Face::Bold, TITLE).fitted(title, room_px);
+        let smallest = self.font(Face::Bold, SMALLEST_TITLE);
+        if font.size_px < smallest.size_px {
+            return (smallest, smallest.wrap(title, room_px));
+        }
+        (font, Vec::from_iter((!title.is_empty()).then_some(title)))
+    }
+
+    fn title_height(&self) -> f32 {
+        let further_lines = self.title_lines().1.len().checked_sub(1);
+        further_lines.map_or(0.0, |lines| TITLE_ROW + lines as f32 * FURTHER_TITLE_ROW)
     }
 
     fn columns(&self) -> usize {
@@ -191,8 +207,8 @@ impl<'a> Legend<'a> {
         self.marks.extend(Lettering::level(text, font, start, Ink::solid(self.theme.ink)));
     }
 
-    fn font(&self, face: Face, pens: f32) -> Font {
-        Font::new(face, pens * self.viewport.pen_px)
+    fn font(&self, face: Face, pens: f32) -> Font<'a> {
+        self.fonts.font(face, pens * self.viewport.pen_px)
     }
 
     /// The pixel corner nearest to a place within the padding, so that edges are sharp.

@@ -42,8 +42,9 @@ use crate::world::World;
 #[doc(hidden)]
 pub use animation::{Animation, Frame};
 use backdrop::{Backdrop, Washes};
-pub(crate) use compose::LONGEST_TITLE;
+pub(crate) use compose::check_lettering;
 pub(crate) use contact_sheet::{Thumbnail, contact_sheet};
+pub(crate) use options::LONGEST_TITLE;
 pub use options::{Crop, OptionError, Options, PictureSize, View};
 
 /// About how many pixels [`Map::strips`] hands over at a time.

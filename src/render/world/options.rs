@@ -4,8 +4,12 @@ use std::str::FromStr;
 
 use crate::{
     grid::Size,
+    render::text::TextError,
     world::{MapSettings, World},
 };
+
+/// The most characters of a title. More would crowd the legend off the map.
+pub const LONGEST_TITLE: usize = 120;
 
 /// What a picture shows of a world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -94,6 +98,12 @@ pub enum OptionError {
     /// The pen is too fine or too broad for the picture.
     #[error("a pen of {0} pixels does not suit a picture of this size: give {1} to {2}")]
     Pen(f32, f32, f32),
+    /// The title has too many characters.
+    #[error("map.title takes up to {LONGEST_TITLE} characters")]
+    LongTitle,
+    /// A title or a name cannot be drawn.
+    #[error(transparent)]
+    Text(#[from] TextError),
 }
 
 impl PictureSize {

@@ -1,44 +1,88 @@
 //! Finding a corner for the legend and for the compass rose.
 
 use super::{
-    backdrop::Backdrop, engraving, graticule::BORDER, key::Key, labels::Board, legend::Legend,
+    backdrop::Backdrop,
+    engraving,
+    graticule::BORDER,
+    key::Key,
+    labels::Board,
+    legend::{self, Legend},
     viewport::Viewport,
 };
-use crate::{grid::Point, render::drawing::Mark};
+use crate::{
+    grid::Point,
+    render::{
+        drawing::{Ink, Lettering, Mark},
+        text::Face,
+    },
+};
 
 /// The gap between the border and a panel, in pens.
 const MARGIN: f32 = 9.0;
 /// The most of the picture that a legend may cover.
 const LEGEND_SHARE: f32 = 0.14;
+/// The most of the map's width that a title without a panel may take.
+const HEADING_SHARE: f32 = 0.85;
 
-/// The whole legend if the picture is large enough, or else its title and scale bar, or the bar.
-pub fn legend(
-    key: Key,
-    Backdrop { viewport, theme, .. }: &Backdrop,
+/// The whole legend if the picture is large enough, or else its title and scale bar. Where even
+/// those would hide too much, the title is written on the map itself.
+pub fn legend(key: Key, backdrop: &Backdrop, board: &mut Board) -> Vec<Mark> {
+    let titled = Key { title: key.title.clone(), ..Key::default() };
+    let with_title = panel(&key, backdrop, board).or_else(|| panel(&titled, backdrop, board));
+    with_title.unwrap_or_else(|| {
+        let mut marks = heading(&key.title, backdrop, board);
+        marks.extend(panel(&Key::default(), backdrop, board).into_iter().flatten());
+        marks
+    })
+}
+
+fn panel(key: &Key, backdrop: &Backdrop, board: &mut Board) -> Option<Vec<Mark>> {
+    let (legend, viewport) = (Legend::new(key, backdrop), backdrop.viewport);
+    let size = legend.size_px();
+    let most_px2 = LEGEND_SHARE * viewport.width as f32 * viewport.height as f32;
+    let (corner, _) =
+        quietest_corner(size, viewport, board).filter(|_| size.x * size.y < most_px2)?;
+    board.take_rectangle(corner, corner + size);
+    Some(legend.draw(corner))
+}
+
+/// A title along the top of the map, as small as it must be to fit.
+fn heading(
+    title: &str,
+    Backdrop { viewport, theme, fonts, .. }: &Backdrop,
     board: &mut Board,
 ) -> Vec<Mark> {
-    let most_px2 = LEGEND_SHARE * viewport.width as f32 * viewport.height as f32;
-    let titled = Key { title: key.title.clone(), ..Key::default() };
-    for key in [key, titled, Key::default()] {
-        let legend = Legend::new(&key, theme, *viewport);
-        let size = legend.size_px();
-        if let Some((corner, _)) = quietest_corner(size, *viewport, board)
-            && size.x * size.y < most_px2
-        {
-            board.take_rectangle(corner, corner + size);
-            return legend.draw(corner);
+    let [from, to] = viewport.sheet();
+    let room = (to - from) * HEADING_SHARE;
+    let mut font = fonts.font(Face::Bold, legend::TITLE * viewport.pen_px);
+    let lines = loop {
+        let lines = font.wrap(title, room.x);
+        if lines.len() as f32 * font.size_px <= 0.5 * room.y || font.size_px < 1.0 {
+            break lines;
         }
-    }
-    Vec::new()
+        font.size_px *= 0.9;
+    };
+    let top = from.y + (BORDER * viewport.pen_px).min(0.25 * room.y);
+    let write = |(row, line): (usize, &str)| {
+        let half = Point::new(0.5 * font.width_px(line), 0.0);
+        let middle = Point::new(0.5 * (from.x + to.x), top + (row + 1) as f32 * font.size_px);
+        let baseline = vec![middle - half, middle + half];
+        board.take(&baseline, font);
+        Lettering::mark(line, font, baseline, Ink::solid(theme.ink), Some(theme.halo))
+    };
+    lines.into_iter().enumerate().filter_map(write).collect()
 }
 
 /// A rose, if a corner has open water for it.
-pub fn compass_rose(Backdrop { viewport, theme, .. }: &Backdrop, board: &mut Board) -> Vec<Mark> {
+pub fn compass_rose(
+    Backdrop { viewport, theme, fonts, .. }: &Backdrop,
+    board: &mut Board,
+) -> Vec<Mark> {
     let size = Point::new(2.0, 2.0) * (engraving::ROSE_RADIUS * viewport.pen_px);
     match quietest_corner(size, *viewport, board) {
         Some((corner, hidden)) if hidden < 0.05 => {
             board.take_rectangle(corner, corner + size);
-            engraving::compass_rose(corner + size * 0.5, viewport.pen_px, theme)
+            engraving::compass_rose(corner + size * 0.5, viewport.pen_px, theme, fonts)
         }
         _ => Vec::new(),
     }

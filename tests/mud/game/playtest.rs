@@ -52,7 +52,8 @@ fn the_heat_map_colours_crossings_by_their_cost() {
     let sandbox = sandbox_with(&area);
     sandbox.run("playtest area --png heat.png");
     let picture = image::open(sandbox.path("heat.png")).unwrap().into_rgb8();
-    let chart = thalweg::render::area::Chart::new(&area);
+    let fonts = Default::default();
+    let chart = thalweg::render::area::Chart::new(&area, &fonts).unwrap();
     let [rapids, closed, gentle] = [3, 2, 1].map(|y| {
         let centre = chart.centre(at(1, y));
         picture[((centre.x - 0.45 * chart.side_px()) as u32, centre.y as u32)].0

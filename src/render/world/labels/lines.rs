@@ -40,7 +40,7 @@ impl Labeller<'_> {
             }
             let widest_px = run.line.nibs().iter().map(|nib| nib.width_px).fold(0.0, f32::max);
             let size = (10.3 + 1.5 * widest_px / pen).min(14.5);
-            let font = Font { tracking_px: 0.05 * size * pen, ..self.font(Face::Italic, size) };
+            let font = self.font(Face::Italic, size).tracked(0.05);
             let stretches = run.line.nibs().split(|nib| !viewport.shows(nib.at, 0.0));
             let longest = stretches.max_by_key(|stretch| stretch.len()).unwrap_or_default();
             let guide = Guide::new(longest.iter().map(|nib| nib.at), font);

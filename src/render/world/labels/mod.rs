@@ -5,13 +5,13 @@ mod curves;
 mod lines;
 mod places;
 
-use super::{theme::Theme, viewport::Viewport};
+use super::{backdrop::Backdrop, theme::Theme, viewport::Viewport};
 use crate::{
     grid::Point,
     render::{
         colour::Rgb,
         drawing::{Ink, Lettering, Mark},
-        text::{Face, Font},
+        text::{Face, Font, Fonts},
     },
     world::World,
 };
@@ -23,20 +23,21 @@ pub struct Labeller<'a> {
     world: &'a World,
     viewport: Viewport,
     theme: &'a Theme,
+    fonts: &'a Fonts,
     board: Board,
     marks: Vec<Mark>,
 }
 
 /// A line of a label, in the place that it might take.
-struct Row {
+struct Row<'a> {
     text: String,
-    font: Font,
+    font: Font<'a>,
     baseline: Vec<Point>,
 }
 
 impl<'a> Labeller<'a> {
-    pub fn new(world: &'a World, viewport: Viewport, theme: &'a Theme, board: Board) -> Self {
-        Self { world, viewport, theme, board, marks: Vec::new() }
+    pub fn new(Backdrop { world, viewport, theme, fonts, .. }: &'a Backdrop, board: Board) -> Self {
+        Self { world, viewport: *viewport, theme, fonts, board, marks: Vec::new() }
     }
 
     pub fn finish(self) -> Vec<Mark> {
@@ -55,8 +56,8 @@ impl<'a> Labeller<'a> {
         }
     }
 
-    fn font(&self, face: Face, pens: f32) -> Font {
-        Font::new(face, pens * self.viewport.pen_px)
+    fn font(&self, face: Face, pens: f32) -> Font<'a> {
+        self.fonts.font(face, pens * self.viewport.pen_px)
     }
 
     /// How many labels the picture has room for, at one to each square of this many pens a side.
@@ -67,9 +68,9 @@ impl<'a> Labeller<'a> {
 
     /// Writes the choice that has room and costs least, and tells whether there was one. `judge`
     /// adds the cost of what lies beneath a row, or refuses it.
-    fn write_best(
+    fn write_best<'f>(
         &mut self,
-        choices: impl IntoIterator<Item = (Vec<Row>, f32)>,
+        choices: impl IntoIterator<Item = (Vec<Row<'f>>, f32)>,
         colour: Rgb,
         judge: impl Fn(Beneath) -> Option<f32>,
     ) -> bool {
@@ -105,9 +106,9 @@ impl<'a> Labeller<'a> {
 
 /// Level rows of text around the height of `at`, each with the share `anchor` of its length to
 /// the left of it.
-fn block(lines: &[(&str, Font)], at: Point, anchor: f32) -> Vec<Row> {
+fn block<'a>(lines: &[(&str, Font<'a>)], at: Point, anchor: f32) -> Vec<Row<'a>> {
     let mut y = at.y - lines.iter().map(|(_, font)| font.size_px).sum::<f32>() / 2.0;
-    let row = |&(text, font): &(&str, Font)| {
+    let row = |&(text, font): &(&str, Font<'a>)| {
         let length_px = font.width_px(text);
         let centre = Point::new(at.x + (0.5 - anchor) * length_px, y + font.size_px / 2.0);
         y += font.size_px;

@@ -26,13 +26,13 @@ impl Labeller<'_> {
         for (place, at) in self.places(PlaceKind::Sea) {
             let (capitals, mut choices) = (place.name.to_uppercase(), Vec::new());
             for (rank, size) in [18.0, 14.5].into_iter().enumerate() {
-                let font = Font { tracking_px: 0.38 * size * pen, ..self.font(Face::Italic, size) };
+                let font = self.font(Face::Italic, size).tracked(0.38);
                 let bow = if at.y < self.viewport.corner().y / 2.0 { 0.04 } else { -0.04 };
                 let arched = |centre| {
                     let baseline = curves::arch(centre, font, font.width_px(&capitals), bow);
                     vec![Row { text: capitals.clone(), font, baseline }]
                 };
-                if place.name.ends_with(" Sea") {
+                if place.name.ends_with(" Sea") && self.fonts.check(&capitals).is_ok() {
                     choices.extend(
                         around(at, 14.0 * pen, 5).map(|(to, far)| (arched(to), rank as f32 + far)),
                     );
@@ -42,7 +42,7 @@ impl Labeller<'_> {
                 }
             }
             for (rank, size) in [13.5, 11.5].into_iter().enumerate() {
-                let font = Font { tracking_px: 0.1 * size * pen, ..self.font(Face::Italic, size) };
+                let font = self.font(Face::Italic, size).tracked(0.1);
                 choices.extend(layouts(&place.name, font, at, 5.0 * pen, 4.0 + rank as f32));
             }
             self.write_best(choices, self.theme.water_names, afloat);
@@ -131,7 +131,13 @@ impl Labeller<'_> {
     }
 
     /// Places on all sides of a lake, at growing distances up to about its own size.
-    fn beside_lake(&self, name: &str, font: Font, at: Point, side_px: f32) -> Vec<(Vec<Row>, f32)> {
+    fn beside_lake<'f>(
+        &self,
+        name: &str,
+        font: Font<'f>,
+        at: Point,
+        side_px: f32,
+    ) -> Vec<(Vec<Row<'f>>, f32)> {
         let step_px = (0.12 * side_px).max(2.5 * self.viewport.pen_px);
         let mut choices = Vec::new();
         for (lines, dislike) in splits(name, font) {
@@ -176,7 +182,7 @@ fn around(centre: Point, step_px: f32, rings: u8) -> impl Iterator<Item = (Point
 }
 
 /// A name on one line, and on two if it has a space, each with its cost.
-fn splits(name: &str, font: Font) -> Vec<(Vec<(&str, Font)>, f32)> {
+fn splits<'n, 'f>(name: &'n str, font: Font<'f>) -> Vec<(Vec<(&'n str, Font<'f>)>, f32)> {
     let spaces = name.match_indices(' ').map(|(index, _)| index);
     let middle = spaces.min_by_key(|index| index.abs_diff(name.len() / 2));
     let two = middle.map(|index| (vec![(&name[..index], font), (&name[index + 1..], font)], 0.4));
@@ -184,13 +190,13 @@ fn splits(name: &str, font: Font) -> Vec<(Vec<(&str, Font)>, f32)> {
 }
 
 /// A name centred at or near a point, on one line or two.
-fn layouts(
+fn layouts<'f>(
     name: &str,
-    font: Font,
+    font: Font<'f>,
     at: Point,
     step_px: f32,
     cost: f32,
-) -> impl Iterator<Item = (Vec<Row>, f32)> {
+) -> impl Iterator<Item = (Vec<Row<'f>>, f32)> {
     splits(name, font).into_iter().flat_map(move |(lines, dislike)| {
         around(at, step_px, 4).map(move |(to, far)| (block(&lines, to, 0.5), cost + far + dislike))
     })
