@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::{
     formats::world_folder::{Extent, WorldWriter, load_source},
     hydro::Phase,
+    wording::significant,
     world::{Report, Stage, World, expect, names},
 };
 use anyhow::{Error, Result};
@@ -98,7 +99,7 @@ fn figure(value: f64) -> String {
             if value < 0.0 { "-" } else { "" },
             HumanCount(value.abs().round() as u64)
         ),
-        _ => format!("{value:.2e}").parse().unwrap_or(value).to_string(),
+        _ => significant(value, 3).to_string(),
     }
 }
 
@@ -125,7 +126,7 @@ fn summary(report: &Report) -> String {
         ),
         format!(
             "Water   {} m³/s: {} to the sea, {} off the map, {} evaporated",
-            figure(balance.runoff_m3s),
+            figure(balance.runoff_m3s + balance.inflow_m3s),
             figure(balance.to_sea_m3s),
             figure(balance.to_rim_m3s),
             figure(balance.evaporation_m3s)

@@ -1,13 +1,13 @@
 //! The arguments that say which world to make.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{
-    formats::config::ConfigLayers,
+    formats::config::{ConfigSources, SourceError},
     grid::Size,
-    world::{Config, expect},
+    world::Config,
 };
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Error, Result, anyhow, ensure};
 
 use super::Console;
 
@@ -21,7 +21,7 @@ pub struct Recipe {
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
 
-    /// The root of all chance [default: 1]
+    /// The random seed [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -44,40 +44,32 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn config(&self, console: &Console) -> Result<Config> {
-        let mut layers = ConfigLayers::default();
-        if let Some(name) = &self.preset {
-            layers.preset(name)?;
-        }
-        if let Some(path) = &self.config {
-            let is_toml =
-                path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-            let hint = if is_toml {
-                ""
-            } else {
-                " (this is read as a TOML config: did you mean --heightmap, --sketch or --preset?)"
-            };
-            layers.file(path).map_err(|error| anyhow!("{error}{hint}"))?;
-        }
-        self.set.iter().try_for_each(|assignment| layers.set(assignment)).context("--set")?;
-        let mut config = layers.finish()?;
-        let is_other_land = self.heightmap.is_some()
-            || self.size.is_some_and(|size| Some(size) != config.world.size);
-        if is_other_land && config.world.size.is_some() && config.rivers.stream_m3s.is_some() {
-            console.note("note: the config's [rivers] and [lakes] values were set for another grid: delete them to have them scaled again");
-        }
-        config.world.seed = self.seed.unwrap_or(config.world.seed);
-        // --heightmap overrules the land of a config or a preset, and its size with it.
-        let sets_size = self.set.iter().any(|it| it.trim_start().starts_with("world.size"));
-        let keeps_size = self.heightmap.is_none() || sets_size;
-        config.world.size = self.size.or(config.world.size.filter(|_| keeps_size));
-        config.heightmap.file = self.heightmap.clone().or(config.heightmap.file);
-        config.terrain.sketch = self.sketch.clone().or(config.terrain.sketch);
-        anyhow::ensure!(
+        let sources = ConfigSources {
+            preset: self.preset.clone(),
+            file: self.config.clone(),
+            assignments: self.set.clone(),
+            seed: self.seed,
+            size: self.size,
+            heightmap: self.heightmap.clone(),
+            sketch: self.sketch.clone(),
+        };
+        let (config, ignored) = sources.read().map_err(with_hint)?;
+        ensure!(
             self.size.is_none() || !config.is_imported(),
             "--size is for generated land: a heightmap keeps its own size"
         );
-        config.validate()?;
-        expect::check_shares(&config.expect)?;
+        ignored.iter().for_each(|ignored| console.note(format_args!("note: {ignored}")));
         Ok(config)
+    }
+}
+
+fn with_hint(error: SourceError) -> Error {
+    let is_toml = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+    match error {
+        SourceError::File(error) if !is_toml(&error.path) => anyhow!(
+            "{error} (this is read as a TOML config: did you mean --heightmap, --sketch or --preset?)"
+        ),
+        SourceError::Assignment(error) => Error::new(error).context("--set"),
+        other => other.into(),
     }
 }

@@ -11,6 +11,8 @@ use crate::grid::{Crs, Frame, Point, Raster};
 pub use biome::Biome;
 pub(crate) use ecology::{Wetting, biomes};
 
+/// The latitude of a map that does not give its own: temperate, with snow only on mountains.
+pub(crate) const DEFAULT_LATITUDE_DEG: f64 = 42.0;
 /// The share of the rain that runs off land in a uniform climate.
 const UNIFORM_RUNOFF: f32 = 0.4;
 /// The cooling of the air with height.
@@ -63,7 +65,7 @@ impl ClimateSettings {
         let middle = Point::new(0.0, frame.size().height() as f32 / 2.0);
         self.latitude_deg.unwrap_or(match frame.placement().crs {
             Crs::Geographic(_) => (frame.coordinates(middle)[1] * 100.0).round() / 100.0,
-            _ => 42.0,
+            _ => DEFAULT_LATITUDE_DEG,
         })
     }
 }

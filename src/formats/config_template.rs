@@ -14,7 +14,7 @@ const LEADING_KEYS: &str =
     "seed size file shape model method style min_m max_m stream_m3s river_m3s";
 
 /// For the keys that have no default to show.
-const EXAMPLES: [(&str, &str); 16] = [
+const EXAMPLES: &[(&str, &str)] = &[
     ("world.size", "\"1024x768\""),
     ("heightmap.file", "\"survey.tif\""),
     ("heightmap.cell_size_m", "30"),
@@ -24,6 +24,7 @@ const EXAMPLES: [(&str, &str); 16] = [
     ("place.range", "[{ path = [[0.2, 0.3], [0.7, 0.4]] }]"),
     ("place.lake", "[{ at = [0.5, 0.6], width_km = 20 }]"),
     ("place.river", "[{ path = [[0.4, 0.4], [0.5, 0.9]] }]"),
+    ("place.inflow", "[{ at = [0, 0.5], discharge_m3s = 120 }]"),
     ("climate.model", "\"uniform\""),
     ("climate.latitude_deg", "45"),
     ("rivers.stream_m3s", "0.5"),
@@ -55,7 +56,7 @@ pub fn template(preset: Option<&str>) -> Result<String, ConfigError> {
          or an example where that is worked out from the world. `thalweg init --preset` starts \
          from one of {presets}."
     ));
-    for (section, about) in in_order(&schema, SECTIONS) {
+    for (section, about) in in_order(&schema, SECTIONS).into_iter().filter(|it| it.0 != "derived") {
         text += &format!("\n{}[{section}]\n", comment(&description(&schema, about)));
         for (key, about) in in_order(resolved(&schema, about), LEADING_KEYS) {
             let value = |table: &toml::Table| Some(table.get(section)?.get(key)?.to_string());

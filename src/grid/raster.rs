@@ -87,6 +87,21 @@ impl<T: Copy + Send + Sync> Raster<T> {
         self.par_rows_mut().with_min_len(rows_a_task).for_each(|(y, row)| change(y, row));
     }
 
+    /// The three rows of three values around a cell that has all its neighbours.
+    #[inline(always)]
+    pub(crate) fn around(&self, x: usize, y: usize) -> [[T; 3]; 3] {
+        let width = self.size.width();
+        let three = |y: usize| {
+            if self.size.is_seam(x) {
+                let row = self.row(y);
+                return [row[(x + width - 1) % width], row[x], row[(x + 1) % width]];
+            }
+            let values = &self.values[y * width + x - 1..][..3];
+            [values[0], values[1], values[2]]
+        };
+        [three(y - 1), three(y), three(y + 1)]
+    }
+
     /// Converts each value, in parallel.
     pub fn map<U: Send>(&self, convert: impl Fn(T) -> U + Sync) -> Raster<U> {
         let values = self.values.par_iter().with_min_len(4096).map(|&value| convert(value));

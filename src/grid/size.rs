@@ -29,6 +29,7 @@ impl Cell {
 pub struct Size {
     width: u32,
     height: u32,
+    wraps: bool,
 }
 
 /// Why a size was refused.
@@ -49,7 +50,7 @@ impl Size {
     pub const MAX_SIDE: usize = 32_768;
 
     /// The smallest grid.
-    pub const SMALLEST: Self = Self { width: 2, height: 2 };
+    pub const SMALLEST: Self = Self { width: 2, height: 2, wraps: false };
 
     /// A size, if both sides are within the limits.
     pub fn new(width: usize, height: usize) -> Result<Self, SizeError> {
@@ -57,7 +58,25 @@ impl Size {
         if !allowed.contains(&width) || !allowed.contains(&height) {
             return Err(SizeError::OutOfRange(width, height));
         }
-        Ok(Self { width: width as u32, height: height as u32 })
+        Ok(Self { width: width as u32, height: height as u32, wraps: false })
+    }
+
+    /// The same columns and rows, with the first and the last column as neighbours or not.
+    #[must_use]
+    pub const fn wrapping(self, wraps: bool) -> Self {
+        Self { wraps, ..self }
+    }
+
+    /// Whether the first and the last column are neighbours, as on a planet.
+    #[inline]
+    pub const fn wraps(self) -> bool {
+        self.wraps
+    }
+
+    /// Whether a column has neighbours on the other side of a grid that wraps.
+    #[inline]
+    pub(crate) const fn is_seam(self, x: usize) -> bool {
+        self.wraps && (x == 0 || x == self.width() - 1)
     }
 
     /// The number of columns.
@@ -129,17 +148,17 @@ impl Size {
         (west..=east, north..=south)
     }
 
-    /// Whether the cell is in the first or last row or column.
+    /// Whether the cell lacks a neighbour.
     #[inline]
     pub const fn is_edge(self, cell: Cell) -> bool {
         let (x, y) = self.xy(cell);
         self.is_edge_at(x, y)
     }
 
-    /// Whether this column or this row is the first or the last.
+    /// Whether the cell in this column and row lacks a neighbour.
     #[inline]
     pub const fn is_edge_at(self, x: usize, y: usize) -> bool {
-        x == 0 || y == 0 || x == self.width() - 1 || y == self.height() - 1
+        y == 0 || y == self.height() - 1 || !self.wraps && (x == 0 || x == self.width() - 1)
     }
 
     /// The neighbour in a direction, unless that is off the grid.
@@ -147,17 +166,21 @@ impl Size {
     pub fn neighbour(self, cell: Cell, direction: Direction) -> Option<Cell> {
         let ((x, y), (dx, dy)) = (self.xy(cell), direction.offset());
         let (x, y) = (x.wrapping_add_signed(dx as isize), y.wrapping_add_signed(dy as isize));
-        (x < self.width() && y < self.height()).then(|| self.cell(x, y))
+        ((self.wraps || x < self.width()) && y < self.height()).then(|| self.step(cell, direction))
     }
 
     /// The neighbour in a direction that is known to stay on the grid.
     #[inline]
     pub const fn step(self, cell: Cell, direction: Direction) -> Cell {
-        let (dx, dy) = direction.offset();
+        let (mut dx, dy) = direction.offset();
+        if self.wraps {
+            let x = (cell.0 % self.width) as i32;
+            dx = (x + dx).rem_euclid(self.width as i32) - x;
+        }
         Cell(cell.0.wrapping_add_signed(dy * self.width as i32 + dx))
     }
 
-    /// By [`Direction::index`]: what a step adds to a cell's index.
+    /// By [`Direction::index`]: what a step adds to a cell's index, unless it crosses the seam.
     #[inline]
     pub(crate) fn strides(self) -> [isize; 8] {
         Direction::ALL

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{
     Land,
     basins::{Basins, descent::Descent, open_passes},
-    land::Site,
+    land::{Site, WALL_M},
     runoff::sweep::{self, Order},
 };
 use crate::{
@@ -40,17 +40,16 @@ impl Drainage {
         site.update_rows(&|y, row| {
             let edges = [0, row.len() - 1];
             if size.is_edge_at(1, y) {
-                row.fill(Site::Edge);
+                row.fill(Site::Wall);
             }
-            edges.into_iter().for_each(|x| row[x] = Site::Edge);
+            edges.into_iter().for_each(|x| row[x] = Site::Wall);
             for (site, &is_outlet) in row.iter_mut().zip(is_outlet.row(y)) {
                 *site = if is_outlet { Site::Sea } else { *site };
             }
         });
         let walled =
-            site.zip_map(height_m, |site, m| if site == Site::Edge { WALL_M } else { m + 0.0 });
-        let land =
-            Land { frame, elevation_m: height_m, sea_level_m: f32::MIN, height_m: walled, site };
+            site.zip_map(height_m, |site, m| if site == Site::Wall { WALL_M } else { m + 0.0 });
+        let land = Land::from_sites(frame, height_m, f32::MIN, walled, site);
         let jitter = Jitter::new(jitter);
         let descent = Descent::weighted(&land, &land.height_m, &|x, y, way, weights| {
             jitter.weigh(x, y, way, weights);
@@ -104,8 +103,6 @@ impl Drainage {
         Raster::from_vec(size, values.collect())
     }
 }
-
-const WALL_M: f32 = 1e9;
 
 /// Random weights for slopes. Each row and direction reads one table from its own random place.
 struct Jitter {

@@ -18,7 +18,7 @@ pub fn each(
     settings: &Settings,
     mut time: impl FnMut(&str, u8, &dyn Fn()),
 ) {
-    let (supply, basins) = (Supply::new(land, weather, settings), Basins::survey(land));
+    let (supply, basins) = (Supply::new(land, weather, settings), Basins::of(land));
     let Basins { receiver, label, pit, .. } = &basins;
     let (descent, crossings) =
         (Descent::of(land, &land.height_m), passes::lowest_first(land, label));
@@ -27,7 +27,7 @@ pub fn each(
     time("basin labels", 5, &|| _ = black_box(labels::label(receiver, pit)));
     time("saddles, sorted", 8, &|| _ = black_box(passes::lowest_first(land, label)));
     time("joining the basins", 0, &|| _ = black_box(joins::hierarchy(land, pit, &crossings)));
-    time("the basins' sums", 20, &|| _ = black_box(Budget::survey(land, &supply, &basins)));
+    time("the basins' sums", 20, &|| _ = black_box(Budget::of(land, &supply, &basins)));
     time("multi-neighbour accumulation", 22, &|| {
         let mut flow = Raster::from_fn(land.size(), |x, y| supply.land(land.size().cell(x, y), y));
         let split = |cells: &_, flows: &mut _, amounts: &mut _| {

@@ -12,7 +12,7 @@ pub struct LakeId(pub usize);
 pub enum LakeKind {
     /// It spills.
     Fresh {
-        /// The first dry cell past the shore.
+        /// The first dry cell past the shore, or the lake's own cell from which it runs off the map.
         outlet: Cell,
     },
     /// It evaporates all that it gets.
@@ -42,7 +42,7 @@ pub struct Lake {
 
 /// The lakes and salt pans of layers that keep the water laws, largest first.
 pub fn find_lakes(frame: &Frame, water: &Water) -> Vec<Lake> {
-    let size = frame.size();
+    let size = water.cover.size();
     let mut visited = Visited::new(size);
     let mut lakes = Vec::new();
     for start in
@@ -64,7 +64,12 @@ fn measure(frame: &Frame, water: &Water, cells: Vec<Cell>) -> Lake {
     let mut exits = cells.iter().filter_map(|&cell| water.downstream(cell));
     let kind = match exits.find(|&next| water.cover[next] != cover) {
         Some(outlet) => LakeKind::Fresh { outlet },
-        None if cover == Cover::Lake => LakeKind::Salt,
+        None if cover == Cover::Lake => {
+            // Only a lake that spills has receivers, and these end on the rim.
+            let mut ends = cells.iter().filter_map(|&cell| water.downstream(cell));
+            let outlet = ends.find(|&cell| water.receiver[cell].is_none());
+            outlet.map_or(LakeKind::Salt, |outlet| LakeKind::Fresh { outlet })
+        }
         None => LakeKind::SaltPan,
     };
     let (mut area_m2, mut gain_m3s, mut depth_m) = (0.0, 0.0, 0.0_f32);

@@ -1,10 +1,12 @@
-//! The land as water sees it: heights, the sea, and the places where water leaves.
+//! The land as water sees it: heights, the sea, and the places where water enters and leaves.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
+use super::{Boundary, Edge, Inflow, carve::Incision, held_lakes::HeldLake, sea, visited::Visited};
 use crate::grid::{Cell, Frame, Raster, Size};
+
+/// The height at which water meets a wall: above any land.
+pub(super) const WALL_M: f32 = 1e9;
 
 /// What a cell is to the water that reaches it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,8 +15,12 @@ pub(crate) enum Site {
     Inland,
     /// Next to no-data: water leaves here only if it has no way on.
     BesideVoid,
-    /// On the map's edge: water leaves here.
-    Edge,
+    /// Under a [`HeldLake`].
+    Lake,
+    /// On the rim: all water leaves here.
+    Outlet,
+    /// On the rim: no water comes here.
+    Wall,
     Sea,
     Void,
 }
@@ -23,7 +29,7 @@ impl Site {
     /// Whether water moves on from here.
     #[inline]
     pub fn drains(self) -> bool {
-        matches!(self, Self::Inland | Self::BesideVoid)
+        matches!(self, Self::Inland | Self::BesideVoid | Self::Lake)
     }
 
     /// Whether rain runs off it.
@@ -33,32 +39,98 @@ impl Site {
     }
 }
 
-/// A heightmap with its sea found.
+/// A heightmap within its boundary, ready for [`run`](super::run).
 #[derive(Clone, Debug)]
 pub struct Land<'a> {
     pub(crate) frame: &'a Frame,
     /// The heights before any carving.
     pub(crate) elevation_m: &'a Raster<f32>,
     pub(crate) sea_level_m: f32,
-    /// The ground as carved so far, but at sea the sea's level.
+    /// The ground as carved so far, but the level of the sea and of held lakes, and walls raised.
     pub(crate) height_m: Raster<f32>,
     pub(crate) site: Raster<Site>,
+    /// In the order of the grid, with no cell twice.
+    pub(super) inflows: Vec<Inflow>,
+    pub(super) walls: Vec<Cell>,
+    pub(super) held_lakes: Vec<HeldLake>,
+    /// Whether ground below sea level can drain, as a polder that reaches the rim does.
+    pub(super) has_low_outlet: bool,
 }
 
 impl<'a> Land<'a> {
-    /// Finds the sea: the ground at or below its level that is joined to the rim. Heights must be
-    /// finite, or NaN for no-data.
+    /// A whole world, whose sea is the ground at or below its level that is joined to the rim.
+    /// Heights must be finite, or NaN for no-data.
     ///
     /// # Panics
     /// If the frame and the heights differ in size.
     pub fn new(frame: &'a Frame, elevation_m: &'a Raster<f32>, sea_level_m: f32) -> Self {
+        Self::within(frame, elevation_m, &Boundary::open(elevation_m, sea_level_m))
+    }
+
+    /// Land within a boundary that was made for these heights. If it is all wall, the lowest cell of
+    /// the wall is an outlet.
+    ///
+    /// # Panics
+    /// If the frame and the heights differ in size.
+    pub fn within(frame: &'a Frame, elevation_m: &'a Raster<f32>, boundary: &Boundary) -> Self {
         assert_eq!(frame.size(), elevation_m.size());
-        let mut site = rim_sites(elevation_m);
-        spread_sea(&mut site, elevation_m, sea_level_m);
+        let (site, sea_level_m) = (sites(elevation_m, boundary), boundary.sea_level_m);
         // Adding zero makes -0 the same height as +0 when bits are compared.
         let height_m = site
             .zip_map(elevation_m, |site, m| if site == Site::Sea { sea_level_m } else { m + 0.0 });
-        Self { frame, elevation_m, sea_level_m, height_m, site }
+        let mut land = Self::from_sites(frame, elevation_m, sea_level_m, height_m, site);
+        let mut visited = Visited::new(land.size());
+        for &(cell, edge) in boundary.edges() {
+            match (land.site[cell], edge) {
+                (Site::Wall, _) => land.raise_wall(cell),
+                (Site::Sea, _) => {}
+                (_, Edge::Level(level_m)) => land.hold_level(cell, level_m, &mut visited),
+                _ => land.has_low_outlet |= elevation_m[cell] <= sea_level_m,
+            }
+        }
+        land
+    }
+
+    pub(super) fn from_sites(
+        frame: &'a Frame,
+        elevation_m: &'a Raster<f32>,
+        sea_level_m: f32,
+        height_m: Raster<f32>,
+        site: Raster<Site>,
+    ) -> Self {
+        Self {
+            frame,
+            elevation_m,
+            sea_level_m,
+            height_m,
+            site,
+            inflows: Vec::new(),
+            walls: Vec::new(),
+            held_lakes: Vec::new(),
+            has_low_outlet: false,
+        }
+    }
+
+    /// Adds water from outside. What enters on the rim leaves there at once, and so a river that
+    /// enters the map starts a cell further in. Inflows on no-data are left out.
+    #[must_use]
+    pub fn with_inflows(mut self, inflows: &[Inflow]) -> Self {
+        let mut by_cell = BTreeMap::new();
+        for inflow in self.inflows.iter().chain(inflows) {
+            if self.site[inflow.cell] != Site::Void && inflow.discharge_m3s > 0.0 {
+                *by_cell.entry(inflow.cell).or_insert(0.0) += inflow.discharge_m3s;
+            }
+        }
+        let inflow = |(cell, discharge_m3s)| Inflow { cell, discharge_m3s };
+        self.inflows = by_cell.into_iter().map(inflow).collect();
+        self
+    }
+
+    /// Lowers the ground as an earlier [`run`](super::run) did.
+    #[must_use]
+    pub fn with_incisions(mut self, incisions: &[Incision]) -> Self {
+        incisions.iter().for_each(|incision| self.height_m[incision.cell] = incision.height_m);
+        self
     }
 
     /// Which cells are sea.
@@ -68,86 +140,67 @@ impl<'a> Land<'a> {
 
     /// The area that is neither sea nor no-data.
     pub fn area_m2(&self) -> f64 {
-        let row_area = |y| {
-            let cells = self.site.row(y).iter().filter(|site| site.is_land()).count();
-            cells as f64 * self.frame.row_cell_area_m2(y)
-        };
-        (0..self.size().height()).map(row_area).sum()
+        area_m2(self.frame, &self.site)
     }
 
+    pub(crate) fn is_sea(&self, cell: Cell) -> bool {
+        self.site[cell] == Site::Sea
+    }
+
+    /// The size of the grid, which wraps if the boundary does.
     #[inline]
     pub(crate) fn size(&self) -> Size {
-        self.frame.size()
+        self.site.size()
+    }
+
+    pub(super) fn raise_wall(&mut self, cell: Cell) {
+        (self.site[cell], self.height_m[cell]) = (Site::Wall, WALL_M);
+        self.walls.push(cell);
+    }
+
+    /// Whether a hollow may be cut open or silt up. One that dips to sea level holds a lake instead,
+    /// unless all the land around it is as low and drains.
+    #[inline]
+    pub(super) fn may_stay_dry(&self, lowest_m: f32, spill_m: f32) -> bool {
+        lowest_m > self.sea_level_m || self.has_low_outlet && spill_m <= self.sea_level_m
     }
 }
 
-/// Every cell's site, as if there were no sea.
-pub(super) fn rim_sites(height_m: &Raster<f32>) -> Raster<Site> {
-    let size = height_m.size();
-    let has_void = |y| height_m.row(y).iter().fold(false, |found, height| found | height.is_nan());
-    let has_void: Vec<bool> = (0..size.height()).into_par_iter().map(has_void).collect();
-    let mut sites = Raster::filled(size, Site::Inland);
-    sites.update_rows(&|y, row| {
-        let is_plain =
-            (1..size.height() - 1).contains(&y) && !has_void[y - 1..=y + 1].contains(&true);
-        let step = if is_plain { size.width() - 1 } else { 1 };
-        for x in (0..size.width()).step_by(step) {
-            let is_void = |(_, cell): (_, Cell)| height_m[cell].is_nan();
-            if height_m[(x, y)].is_nan() {
-                row[x] = Site::Void;
-            } else if size.is_edge_at(x, y) {
-                row[x] = Site::Edge;
-            } else if size.neighbours(size.cell(x, y)).any(is_void) {
-                row[x] = Site::BesideVoid;
-            }
-        }
-    });
-    sites
+impl Boundary {
+    /// The area of the heights within it that is neither sea nor no-data.
+    pub fn land_area_m2(&self, frame: &Frame, elevation_m: &Raster<f32>) -> f64 {
+        area_m2(frame, &sites(elevation_m, self))
+    }
 }
 
-/// Floods inward from the rim, a whole run of a row at a time.
-pub(super) fn spread_sea(site: &mut Raster<Site>, height_m: &Raster<f32>, sea_level_m: f32) {
-    let size = site.size();
-    let runs_of = |y| low_runs(site.row(y), height_m.row(y), sea_level_m);
-    let mut runs: Vec<_> =
-        (0..size.height()).into_par_iter().with_min_len(16).map(runs_of).collect();
-    let at_rim =
-        |y: usize| runs[y].iter().filter(|run| run.is_sea).map(move |run| (y, run.columns.clone()));
-    let mut flooded: Vec<_> = (0..size.height()).flat_map(at_rim).collect();
-    while let Some((y, columns)) = flooded.pop() {
-        for y in [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < size.height()) {
-            // Runs that meet only at a corner are joined too.
-            let first = runs[y].partition_point(|run| run.columns.end < columns.start);
-            let touching =
-                runs[y][first..].iter_mut().take_while(|run| run.columns.start <= columns.end);
-            for run in touching.filter(|run| !run.is_sea) {
-                run.is_sea = true;
-                flooded.push((y, run.columns.clone()));
-            }
+fn area_m2(frame: &Frame, site: &Raster<Site>) -> f64 {
+    let cells = |y| site.row(y).iter().filter(|site| site.is_land()).count();
+    (0..site.size().height()).map(|y| cells(y) as f64 * frame.row_cell_area_m2(y)).sum()
+}
+
+fn sites(elevation_m: &Raster<f32>, boundary: &Boundary) -> Raster<Site> {
+    let rim = boundary.edges();
+    let size = elevation_m.size().wrapping(rim.iter().any(|&(_, edge)| edge == Edge::Wrap));
+    let site = elevation_m.map(|m| if m.is_nan() { Site::Void } else { Site::Inland });
+    let mut site = Raster::from_vec(size, site.into_values());
+    for &(cell, edge) in rim {
+        let is_void = |(_, other): (_, Cell)| elevation_m[other].is_nan();
+        site[cell] = match edge {
+            _ if !size.is_edge(cell) && !size.neighbours(cell).any(is_void) => Site::Inland,
+            Edge::Wall => Site::Wall,
+            _ if edge == Edge::Sea || size.is_edge(cell) => Site::Outlet,
+            _ => Site::BesideVoid,
+        };
+    }
+    let cells = || rim.iter().map(|&(cell, _)| cell);
+    if cells().all(|cell| matches!(site[cell], Site::Wall | Site::Inland)) {
+        let walls = cells().filter(|&cell| site[cell] == Site::Wall);
+        if let Some(lowest) = walls.min_by(|&a, &b| elevation_m[a].total_cmp(&elevation_m[b])) {
+            site[lowest] = Site::Outlet;
         }
     }
-    site.update_rows(&|y, row| {
-        for run in runs[y].iter().filter(|run| run.is_sea) {
-            row[run.columns.start.into()..run.columns.end.into()].fill(Site::Sea);
-        }
-    });
-}
-
-/// Neighbours in a row that are at or below sea level.
-struct Run {
-    columns: Range<u16>,
-    is_sea: bool,
-}
-
-/// Those that touch the rim are sea already.
-fn low_runs(sites: &[Site], heights_m: &[f32], sea_level_m: f32) -> Vec<Run> {
-    let is_low = |height_m: &f32| *height_m <= sea_level_m;
-    let (mut runs, mut end) = (Vec::new(), 0);
-    while let Some(start) = heights_m[end..].iter().position(is_low).map(|skipped| end + skipped) {
-        end = start + heights_m[start..].iter().take_while(|height_m| is_low(height_m)).count();
-        let is_sea =
-            sites[start..end].iter().any(|site| matches!(site, Site::Edge | Site::BesideVoid));
-        runs.push(Run { columns: start as u16..end as u16, is_sea });
-    }
-    runs
+    let is_shore = |&&(cell, edge): &&(Cell, Edge)| edge == Edge::Sea && site[cell] == Site::Outlet;
+    let shores: Vec<_> = rim.iter().filter(is_shore).map(|&(cell, _)| cell).collect();
+    sea::spread(elevation_m, boundary.sea_level_m, shores, &mut site, Site::Sea);
+    site
 }

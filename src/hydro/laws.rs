@@ -5,11 +5,7 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{
-    Cover, MAX_LOSS_MM, Water, YEAR_S,
-    land::{Site, rim_sites, spread_sea},
-    visited::Visited,
-};
+use super::{Cover, MAX_LOSS_MM, Water, YEAR_S, boundary::rim_cells, sea, visited::Visited};
 use crate::grid::{Cell, Frame, Raster};
 
 /// One thing that is true of every world.
@@ -24,11 +20,12 @@ pub enum Law {
     Downhill,
     /// A lake has one level, above its bed and below none of its shore, and at most one outlet.
     Level,
-    /// The sea is exactly the ground at or below sea level that is joined to the rim.
+    /// The sea is exactly the surface at or below sea level that is joined to the rim: in a part of
+    /// a larger land, to the stretches of rim that are sea.
     Sea,
     /// Streams are marked, flow into water or off the map, and never lose discharge.
     Unbroken,
-    /// All runoff together equals what reaches the sea and the rim.
+    /// All runoff and inflow together equal what reaches the sea and the rim.
     Balance,
     /// No cell is cut deeper than the limit.
     Gentle,
@@ -79,6 +76,9 @@ pub struct Terms {
     pub stream_m3s: Option<f64>,
     /// The deepest cut allowed.
     pub max_depth_m: f64,
+    /// Whether the map is part of a larger land, which may hold a lake's level at the rim, and may
+    /// decide that low ground there is not sea.
+    pub is_part: bool,
 }
 
 /// The water that comes and goes in a world.
@@ -86,6 +86,8 @@ pub struct Terms {
 pub struct Balance {
     /// What all gaining cells add.
     pub gained_m3s: f64,
+    /// What enters from outside the map, or from springs.
+    pub inflow_m3s: f64,
     /// What all losing cells take.
     pub evaporated_m3s: f64,
     /// What reaches the sea.
@@ -105,7 +107,7 @@ impl Balance {
                 lost_mm -= f64::from(water.runoff_mm[cell].min(0.0));
                 match (water.cover[cell], water.receiver[cell]) {
                     (Cover::Sea, _) => to_sea += f64::from(water.discharge_m3s[cell]),
-                    (Cover::Land | Cover::Stream | Cover::River, None) => {
+                    (cover, None) if cover != Cover::Outside => {
                         to_rim += f64::from(water.discharge_m3s[cell])
                     }
                     _ => {}
@@ -118,6 +120,7 @@ impl Balance {
         let total = |part: usize| rows.iter().fold(0.0, |sum, row| sum + row[part]);
         Self {
             gained_m3s: total(0),
+            inflow_m3s: water.inflows.iter().fold(0.0, |sum, it| sum + f64::from(it.discharge_m3s)),
             evaporated_m3s: total(1),
             to_sea_m3s: total(2),
             to_rim_m3s: total(3),
@@ -131,7 +134,8 @@ pub struct Examiner<'a> {
     elevation_m: &'a Raster<f32>,
     water: &'a Water,
     terms: Terms,
-    site: Raster<Site>,
+    /// In the order of the grid.
+    rim: Vec<Cell>,
 }
 
 type Verdict = Result<(), Breach>;
@@ -144,7 +148,7 @@ impl<'a> Examiner<'a> {
         water: &'a Water,
         terms: Terms,
     ) -> Self {
-        Self { frame, elevation_m, water, terms, site: rim_sites(&water.ground_m) }
+        Self { frame, elevation_m, water, terms, rim: rim_cells(&water.ground_m) }
     }
 
     /// Proves a law, or says what breaks it.
@@ -184,11 +188,11 @@ impl<'a> Examiner<'a> {
     }
 
     fn is_rim(&self, cell: Cell) -> bool {
-        matches!(self.site[cell], Site::Edge | Site::BesideVoid)
+        self.rim.binary_search(&cell).is_ok()
     }
 
     fn complete(&self) -> Verdict {
-        let (size, water) = (self.frame.size(), self.water);
+        let (size, water) = (self.water.cover.size(), self.water);
         let layers = [
             self.elevation_m,
             &water.ground_m,
@@ -201,26 +205,27 @@ impl<'a> Examiner<'a> {
             _ => !layers.iter().all(|layer| layer[cell].is_finite()),
         })?;
         // No-data is outside if it is joined to the edge, as the sea is.
-        let depth = self.site.map(|site| if site == Site::Void { 0.0 } else { 1.0 });
-        let mut joined = rim_sites(&depth);
-        spread_sea(&mut joined, &depth, 0.0);
-        self.none("of no-data inside the map", |cell| {
-            self.site[cell] == Site::Void && joined[size.xy(cell)] != Site::Sea
-        })
+        let depth = water.ground_m.map(|m| if m.is_nan() { 0.0 } else { 1.0 });
+        let mut is_outside = Raster::filled(size, false);
+        sea::spread(&depth, 0.0, rim_cells(&depth), &mut is_outside, true);
+        self.none("of no-data inside the map", |cell| depth[cell] == 0.0 && !is_outside[cell])
     }
 
     fn drains(&self) -> Verdict {
-        let (size, water) = (self.frame.size(), self.water);
+        let (size, water) = (self.water.cover.size(), self.water);
         self.none("pointing at no cell", |cell| {
             water.receiver[cell].is_some()
-                && water.downstream(cell).is_none_or(|next| self.site[next] == Site::Void)
+                && water.downstream(cell).is_none_or(|next| water.ground_m[next].is_nan())
         })?;
         self.none("blocked", |cell| {
             let is_dry = water.cover[cell] == Cover::Land || water.cover[cell].is_channel();
             is_dry && water.receiver[cell].is_none() && !self.is_rim(cell)
         })?;
         self.none("gaining water in a closed lake", |cell| {
-            water.receiver[cell].is_none() && self.is_pond(cell) && water.runoff_mm[cell] > 0.0
+            water.receiver[cell].is_none()
+                && self.is_pond(cell)
+                && water.runoff_mm[cell] > 0.0
+                && !self.is_rim(cell)
         })?;
 
         // A walk that meets its own track is in a loop; one that meets an earlier track ends well.
@@ -246,10 +251,12 @@ impl<'a> Examiner<'a> {
     }
 
     fn level(&self) -> Verdict {
-        let (size, water) = (self.frame.size(), self.water);
+        let (size, water) = (self.water.cover.size(), self.water);
         let Water { ground_m, surface_m, cover, .. } = water;
         let is_lake = |cell: Cell| cover[cell] == Cover::Lake;
-        self.none("of lake on the rim", |cell| is_lake(cell) && self.is_rim(cell))?;
+        self.none("of lake on the rim", |cell| {
+            !self.terms.is_part && is_lake(cell) && self.is_rim(cell)
+        })?;
         self.none("of lake with no depth", |cell| {
             is_lake(cell) && surface_m[cell] <= ground_m[cell]
         })?;
@@ -278,12 +285,14 @@ impl<'a> Examiner<'a> {
 
     fn sea(&self) -> Verdict {
         let (water, sea_level_m) = (self.water, self.terms.sea_level_m);
-        let mut site = self.site.clone();
-        spread_sea(&mut site, &water.ground_m, sea_level_m);
-        let (is_sea, should_be) =
-            (|cell| water.cover[cell] == Cover::Sea, |cell: Cell| site[cell] == Site::Sea);
-        self.none("of sea inland or above sea level", |cell| is_sea(cell) && !should_be(cell))?;
-        self.none("that should be sea", |cell| should_be(cell) && !is_sea(cell))?;
+        let is_sea = |cell| water.cover[cell] == Cover::Sea;
+        let shores = self.rim.iter().copied().filter(|&cell| !self.terms.is_part || is_sea(cell));
+        let mut should_be = Raster::filled(water.cover.size(), false);
+        sea::spread(&water.surface_m, sea_level_m, shores, &mut should_be, true);
+        self.none("of sea inland or above sea level", |cell| {
+            is_sea(cell) && (!should_be[cell] || water.ground_m[cell] > sea_level_m)
+        })?;
+        self.none("that should be sea", |cell| should_be[cell] && !is_sea(cell))?;
         self.none("of sea not at sea level", |cell| {
             is_sea(cell) && water.surface_m[cell] != sea_level_m
         })
@@ -311,12 +320,13 @@ impl<'a> Examiner<'a> {
         self.none("losing more than 5,000 mm a year", |cell| runoff_mm[cell] < -MAX_LOSS_MM)?;
         self.none("of land losing water", |cell| runoff_mm[cell] < 0.0 && !self.is_pond(cell))?;
         self.none("with a negative discharge", |cell| discharge_m3s[cell] < 0.0)?;
-        let Balance { gained_m3s, evaporated_m3s, to_sea_m3s, to_rim_m3s } =
+        let Balance { gained_m3s, inflow_m3s, evaporated_m3s, to_sea_m3s, to_rim_m3s } =
             Balance::of(self.frame, self.water);
-        let (runoff, leaving) = (gained_m3s - evaporated_m3s, to_sea_m3s + to_rim_m3s);
-        if (runoff - leaving).abs() > 1e-4 * (gained_m3s + evaporated_m3s) {
+        let (added, leaving) = (gained_m3s + inflow_m3s - evaporated_m3s, to_sea_m3s + to_rim_m3s);
+        let is_even = (added - leaving).abs() <= 1e-4 * (gained_m3s + inflow_m3s + evaporated_m3s);
+        if !is_even {
             return Err(Breach {
-                what: format!("runoff is {runoff:.6} m³/s, but {leaving:.6} m³/s leaves"),
+                what: format!("{added:.5e} m³/s is added, but {leaving:.5e} m³/s leaves"),
                 at: None,
             });
         }

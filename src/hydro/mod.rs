@@ -1,6 +1,6 @@
 //! Runoff, carving, flooding, the river network and the water laws.
 //!
-//! [`run`] takes land and weather to the finished [`Water`]:
+//! [`run`] takes [`Land`], with its [`Boundary`] and [`Inflow`]s, and weather to the finished [`Water`]:
 //!
 //! 1. `basins` labels each cell with the pit that it drains to, and joins the pits by their
 //!    passes. This graph is far smaller than the grid, and every decision is made on it.
@@ -12,9 +12,11 @@
 //! [`laws`] proves them.
 
 mod basins;
+mod boundary;
 pub mod carve;
 mod drainage;
 mod flood;
+mod held_lakes;
 #[doc(hidden)]
 pub mod kernels;
 mod lakes;
@@ -22,10 +24,12 @@ mod land;
 pub mod laws;
 mod rivers;
 pub mod runoff;
+mod sea;
 mod supply;
 mod visited;
 mod water;
 
+pub use boundary::{Boundary, Edge, Inflow};
 pub(crate) use drainage::Drainage;
 pub use lakes::{Lake, LakeId, LakeKind, find_lakes};
 pub use land::Land;
@@ -36,7 +40,7 @@ pub use supply::Weather;
 pub(crate) use supply::{MAX_LOSS_MM, MAX_RAIN_MM};
 pub use water::{Cover, Water};
 
-use carve::{CarveSettings, Cut};
+use carve::{CarveSettings, Incision};
 use runoff::RunoffSettings;
 use supply::Supply;
 
@@ -75,8 +79,14 @@ pub fn run(
     weather: Weather,
     settings: &Settings,
     enter: &mut dyn FnMut(Phase),
-) -> (Water, Vec<Vec<Cut>>) {
+) -> (Water, Vec<Vec<Incision>>) {
     let supply = Supply::new(&land, weather, settings);
-    let (survey, rounds) = carve::carve(&mut land, &supply, settings, enter);
-    (flood::flood(land, supply, survey, settings, enter), rounds)
+    let (rounds, graph) = carve::carve(&mut land, &supply, settings, enter);
+    (flood::flood(land, supply, graph, settings, enter), rounds)
+}
+
+/// Floods the land as it is, whatever the method of carving, and runs the water over it.
+pub fn flood(land: Land, weather: Weather, settings: &Settings) -> Water {
+    let supply = Supply::new(&land, weather, settings);
+    flood::flood(land, supply, None, settings, &mut |_| {})
 }

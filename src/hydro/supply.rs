@@ -33,6 +33,8 @@ pub(super) struct Supply<'a> {
     /// By row: the flow of one cell that yields a millimetre a year.
     flow_per_mm: Vec<f64>,
     m3s_per_flow: f64,
+    /// What enters from outside, or from springs.
+    pub inflows: Vec<(Cell, Flow)>,
     /// Whether a lake would lose water anywhere. If not, every depression fills.
     pub has_losses: bool,
     pub stream: Flow,
@@ -49,8 +51,10 @@ impl<'a> Supply<'a> {
         let size = land.size();
         let row_area_m2 = (0..size.height()).map(|y| land.frame.row_cell_area_m2(y));
         let area_m2 = row_area_m2.clone().sum::<f64>() * size.width() as f64;
+        let inflow_m3s: f64 = land.inflows.iter().map(|it| f64::from(it.discharge_m3s)).sum();
         // The wettest possible world then uses an eighth of the integer's range.
-        let flow_per_mm_m2 = (1_u64 << 60) as f64 / (f64::from(MAX_RAIN_MM) * area_m2);
+        let most_mm_m2 = f64::from(MAX_RAIN_MM) * area_m2 + inflow_m3s * 1000.0 * YEAR_S;
+        let flow_per_mm_m2 = (1_u64 << 60) as f64 / most_mm_m2;
         let m3s_per_flow = 1.0 / (flow_per_mm_m2 * 1000.0 * YEAR_S);
         let threshold = |m3s: f64| ((m3s / m3s_per_flow) as Flow).max(1);
         let row_loses = |y| {
@@ -66,6 +70,11 @@ impl<'a> Supply<'a> {
             weather,
             flow_per_mm: row_area_m2.map(|area_m2| area_m2 * flow_per_mm_m2).collect(),
             m3s_per_flow,
+            inflows: land
+                .inflows
+                .iter()
+                .map(|it| (it.cell, threshold(it.discharge_m3s.into())))
+                .collect(),
             stream: threshold(settings.stream_m3s),
             river: threshold(settings.river_m3s),
             // A hair less, so that rounding never silts a pond of exactly the least area.
@@ -103,6 +112,13 @@ impl<'a> Supply<'a> {
         net_mm(self.weather.rain_mm[cell], self.weather.evaporation_mm[cell])
     }
 
+    /// What a cell loses under a lake that can make up only a share of its loss.
+    pub fn reduced_loss_mm(&self, cell: Cell, share: f64) -> f32 {
+        let y = self.weather.rain_mm.size().xy(cell).1;
+        let loss_mm = counted_mm(self.lake_mm(cell).min(0.0), self.flow_per_mm[y]);
+        (f64::from(loss_mm) * share) as f32 + 0.0
+    }
+
     /// What each cell of a row yields as dry land, and under a lake.
     #[inline]
     pub fn row_mm(&self, y: usize) -> impl Iterator<Item = [f32; 2]> {
@@ -133,11 +149,21 @@ impl<'a> Supply<'a> {
             let sky = rain_mm.row(y).iter().zip(evaporation_mm.row(y));
             for (mm, (&cover, (&rain, &lost))) in row.iter_mut().zip(cover.row(y).iter().zip(sky)) {
                 let dry = if cover == Cover::Outside { f32::NAN } else { *mm };
-                *mm = if cover == Cover::Lake { net_mm(rain, lost) } else { dry };
+                let whole = if cover == Cover::Lake { net_mm(rain, lost) } else { dry };
+                *mm = counted_mm(whole, self.flow_per_mm[y]);
             }
         });
         runoff_mm
     }
+}
+
+/// The part of a yield that whole units count. The layers must hold no more, or the driest worlds
+/// would not balance. Of a yield of many units, a float cannot tell the difference.
+#[inline]
+fn counted_mm(mm: f32, flow_per_mm: f64) -> f32 {
+    const MANY_UNITS: f64 = (1 << 24) as f64;
+    let flow = f64::from(mm) * flow_per_mm;
+    if flow.abs() < MANY_UNITS { (flow.trunc() / flow_per_mm) as f32 + 0.0 } else { mm }
 }
 
 #[inline]

@@ -1,5 +1,6 @@
 //! The layers that the hydrology makes.
 
+use super::Inflow;
 use crate::grid::{Cell, Direction, Raster};
 
 /// What covers a cell. The numbers are those of `layers/water.tif`.
@@ -64,9 +65,17 @@ pub struct Water {
     pub receiver: Raster<Option<Direction>>,
     /// What covers each cell.
     pub cover: Raster<Cover>,
+    /// The water that enters from outside the map or from springs, in the order of the grid.
+    pub inflows: Vec<Inflow>,
 }
 
 impl Water {
+    /// What enters a cell from outside the map or from a spring.
+    pub fn inflow_m3s(&self, cell: Cell) -> f32 {
+        let found = self.inflows.binary_search_by_key(&cell, |inflow| inflow.cell);
+        found.map_or(0.0, |index| self.inflows[index].discharge_m3s)
+    }
+
     /// The cell that takes most of this cell's water.
     #[inline]
     pub fn downstream(&self, cell: Cell) -> Option<Cell> {

@@ -13,7 +13,8 @@ mod settings;
 mod sketch;
 mod stream_power;
 
-pub use placed::{Placed, PlacedLake, PlacedRange, PlacedRiver};
+pub use placed::{Placed, PlacedInflow, PlacedLake, PlacedRange, PlacedRiver};
+pub use plan::Plan;
 pub use settings::{Shape, TerrainSettings};
 pub use sketch::{Paint, Sketch};
 #[doc(hidden)]
@@ -23,12 +24,11 @@ use crate::{
     grid::{Frame, Raster},
     seed::Seed,
 };
-use plan::Plan;
 
 /// All that a landscape is made from.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe<'a> {
-    /// The root of its chance.
+    /// The random seed.
     pub seed: Seed,
     /// Its character.
     pub settings: &'a TerrainSettings,
@@ -42,7 +42,12 @@ pub struct Recipe<'a> {
 ///
 /// The frame's extent shapes the land; its size only sets how finely the land is resolved.
 pub fn generate(frame: &Frame, recipe: &Recipe, advance: &mut dyn FnMut(f32)) -> Raster<f32> {
-    let plan = Plan::draw(frame, recipe);
-    let (relief, survey) = erosion::erode(frame, plan, advance);
+    erode(Plan::draw(frame, recipe), recipe, advance)
+}
+
+/// The heights that uplift and erosion make of a plan, on the plan's frame.
+pub fn erode(plan: Plan, recipe: &Recipe, advance: &mut dyn FnMut(f32)) -> Raster<f32> {
+    let frame = plan.frame().clone();
+    let (relief, survey) = erosion::erode(&frame, plan, advance);
     landforms::finish(relief, &survey, recipe, frame.size())
 }

@@ -17,12 +17,20 @@ pub struct Placed {
     /// Rivers.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub river: Vec<PlacedRiver>,
+    /// Rivers that enter the map, and springs. These work on a heightmap too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inflow: Vec<PlacedInflow>,
 }
 
 impl Placed {
     /// Whether nothing is placed.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// Whether anything is placed that changes the land itself.
+    pub(crate) fn shapes_land(&self) -> bool {
+        !(self.range.is_empty() && self.lake.is_empty() && self.river.is_empty())
     }
 }
 
@@ -63,4 +71,14 @@ pub struct PlacedRiver {
     /// Its name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+}
+
+/// Water from outside: a river that enters the map if it lies on the rim, and otherwise a spring.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PlacedInflow {
+    /// Where it enters.
+    pub at: [f64; 2],
+    /// How much enters.
+    pub discharge_m3s: f64,
 }

@@ -1,128 +1,120 @@
-//! The author's hand: waters placed rivers, checks that all that was placed came to be, and gives
-//! places the author's names.
+//! Finds each feature that the config places or renames, and gives it the author's name.
 
-use super::{ConfigError, Gazetteer, Place, PlaceKind, World};
+use super::{Config, ConfigError, Gazetteer, Place, PlaceKind};
 use crate::{
-    grid::{Cell, Frame, Point, Raster},
-    hydro::{Cover, LakeId, MAX_RAIN_MM, RiverId, YEAR_S},
+    grid::{Cell, Point, Size},
+    hydro::{Cover, Lake, LakeId, RiverId, RiverNetwork, Water},
     terrain::{PlacedLake, PlacedRange, PlacedRiver},
+    wording::nearest_name,
 };
 
-/// A river passes a point if it comes within this share of the map's longer side, or two cells.
+/// A feature is at a position if it comes within this share of the map's longer side, or two cells.
 const NEAR: f32 = 0.012;
 
-/// Gives each placed river a spring at its first point, so that it is a stream from there on
-/// however dry the land is.
-pub(super) fn open_springs(
-    rivers: &[PlacedRiver],
-    frame: &Frame,
-    stream_m3s: f64,
-    runoff_mm: &mut Raster<f32>,
-) {
-    let size = frame.size();
-    let needed_mm = (1.5 * stream_m3s * YEAR_S * 1000.0 / frame.row_cell_area_m2(0)) as f32;
-    let radius = (needed_mm / MAX_RAIN_MM).sqrt().floor();
-    for &[x, y] in rivers.iter().filter_map(|river| river.path.first()) {
-        let cells = || size.square_around(size.at_share(Point::new(x as f32, y as f32)), radius);
-        let each_mm = needed_mm / cells().count() as f32;
-        cells().for_each(|cell| runoff_mm[cell] += each_mm);
-    }
+/// A position in the config, as a point on a grid.
+pub(super) fn on_grid(size: Size, &[x, y]: &[f64; 2]) -> Point {
+    size.at_share(Point::new(x as f32, y as f32))
 }
 
-/// The world's names after the config's own.
-pub(super) fn confirm_and_name(world: &World) -> Result<Gazetteer, ConfigError> {
-    let mut places = world.names.places().to_vec();
-    for (old, new) in &world.config.rename {
-        let Some(at) = world
-            .names
-            .places()
-            .iter()
-            .position(|place| place.name.eq_ignore_ascii_case(old.trim()))
-        else {
-            let names = world.names.places().iter().map(|place| &place.name);
-            let nearest = names.min_by_key(|name| {
-                if name.contains(old) { 0 } else { strsim::levenshtein(name, old) }
-            });
-            let hint = nearest.map(|name| format!("; the nearest is `{name}`")).unwrap_or_default();
-            return Err(ConfigError::new(
-                format!("rename.{old}"),
-                format!("no place of this world was generated with that name{hint}"),
-            ));
-        };
-        places[at].name.clone_from(new);
-    }
+/// How many cells count as near.
+fn near(size: Size) -> f32 {
+    (NEAR * size.width().max(size.height()) as f32).max(2.0)
+}
 
-    let mut christened = Vec::new();
-    let mut christen = |kind: PlaceKind, name: &Option<String>| {
-        if let Some((place, name)) =
-            places.iter_mut().find(|place| place.kind == kind).zip(name.as_ref())
-        {
-            if christened.contains(&kind) {
+pub(super) fn near_cells(size: Size, point: Point) -> impl Iterator<Item = Cell> {
+    size.square_around(point, near(size))
+}
+
+/// What a world has that can be named.
+#[derive(Clone, Copy)]
+pub(super) struct Features<'a> {
+    pub water: &'a Water,
+    pub lakes: &'a [Lake],
+    pub rivers: &'a RiverNetwork,
+}
+
+impl Features<'_> {
+    /// The generated names, with the config's own in their place.
+    pub fn apply_names(
+        self,
+        config: &Config,
+        generated: &Gazetteer,
+    ) -> Result<Gazetteer, ConfigError> {
+        let mut places = renamed(config, generated.places())?;
+        let mut named = Vec::new();
+        let mut assign_name = |kind: PlaceKind, name: &Option<String>| {
+            let place = places.iter_mut().find(|place| place.kind == kind);
+            let Some((place, name)) = place.zip(name.as_ref()) else { return Ok(()) };
+            if named.contains(&kind) {
                 return Err(format!(
                     "is the same water as `{}`: move it, or drop one name",
                     place.name
                 ));
             }
-            christened.push(kind);
+            named.push(kind);
             place.name.clone_from(name);
+            Ok(())
+        };
+        let (placed, size) = (&config.place, self.water.cover.size());
+        for (index, lake) in placed.lake.iter().enumerate() {
+            let found = find_lake(self, lake).map_err(String::from);
+            let named = found.and_then(|id| assign_name(PlaceKind::Lake(id), &lake.name));
+            named.map_err(|cause| ConfigError::new(format!("place.lake[{index}]"), cause))?;
         }
-        Ok(())
-    };
-    let placed = &world.config.place;
-    for (index, lake) in placed.lake.iter().enumerate() {
-        let named = find_lake(world, lake)
-            .map_err(String::from)
-            .and_then(|id| christen(PlaceKind::Lake(id), &lake.name));
-        named.map_err(|cause| ConfigError::new(format!("place.lake[{index}]"), cause))?;
+        for (index, river) in placed.river.iter().enumerate() {
+            let named = find_river(self, river)
+                .and_then(|id| assign_name(PlaceKind::River(id), &river.name));
+            named.map_err(|cause| ConfigError::new(format!("place.river[{index}]"), cause))?;
+        }
+        for (range, name) in placed.range.iter().filter_map(|it| Some((it, it.name.clone()?))) {
+            let cell = summit(self.water, range);
+            places.retain(|place| {
+                place.kind != PlaceKind::Peak
+                    || (size.centre(place.cell) - size.centre(cell)).length() > near(size)
+            });
+            places.insert(0, Place { kind: PlaceKind::Peak, name, cell });
+        }
+        Ok(Gazetteer::new(places))
     }
-    for (index, river) in placed.river.iter().enumerate() {
-        let named =
-            find_river(world, river).and_then(|id| christen(PlaceKind::River(id), &river.name));
-        named.map_err(|cause| ConfigError::new(format!("place.river[{index}]"), cause))?;
+}
+
+fn renamed(config: &Config, generated: &[Place]) -> Result<Vec<Place>, ConfigError> {
+    let mut places = generated.to_vec();
+    for (old, new) in &config.rename {
+        let mut names = generated.iter().map(|place| &place.name);
+        let Some(at) = names.clone().position(|name| name.eq_ignore_ascii_case(old.trim())) else {
+            let hint =
+                nearest_name(old, &mut names).map(|name| format!("; the nearest is `{name}`"));
+            let cause = "no place of this world was generated with that name";
+            return Err(ConfigError::new(
+                format!("rename.{old}"),
+                cause.to_owned() + &hint.unwrap_or_default(),
+            ));
+        };
+        places[at].name.clone_from(new);
     }
-    for (range, name) in placed.range.iter().filter_map(|range| Some((range, range.name.clone()?)))
-    {
-        let cell = summit(world, range);
-        let size = world.frame.size();
-        places.retain(|place| {
-            place.kind != PlaceKind::Peak
-                || (size.centre(place.cell) - size.centre(cell)).length() > reach(world)
-        });
-        places.insert(0, Place { kind: PlaceKind::Peak, name, cell });
-    }
-    Ok(Gazetteer::new(places))
+    Ok(places)
 }
 
-fn on_grid(world: &World, &[x, y]: &[f64; 2]) -> Point {
-    world.frame.size().at_share(Point::new(x as f32, y as f32))
-}
-
-/// How many cells count as near.
-fn reach(world: &World) -> f32 {
-    let size = world.frame.size();
-    (NEAR * size.width().max(size.height()) as f32).max(2.0)
-}
-
-fn cells_near(world: &World, point: Point) -> impl Iterator<Item = Cell> {
-    world.frame.size().square_around(point, reach(world))
-}
-
-fn summit(world: &World, range: &PlacedRange) -> Cell {
+fn summit(water: &Water, range: &PlacedRange) -> Cell {
+    let size = water.cover.size();
     let along = |ends: &[[f64; 2]]| {
-        let (from, to) = (on_grid(world, &ends[0]), on_grid(world, &ends[1]));
-        let steps = ((to - from).length() / reach(world)) as usize + 1;
+        let (from, to) = (on_grid(size, &ends[0]), on_grid(size, &ends[1]));
+        let steps = ((to - from).length() / near(size)) as usize + 1;
         (0..=steps).map(move |step| from.towards(to, step as f32 / steps as f32))
     };
-    let cells = range.path.windows(2).flat_map(along).flat_map(|point| cells_near(world, point));
-    cells
-        .max_by(|&a, &b| world.water.ground_m[a].total_cmp(&world.water.ground_m[b]))
-        .unwrap_or(Cell::new(0))
+    let cells = range.path.windows(2).flat_map(along).flat_map(|point| near_cells(size, point));
+    cells.max_by(|&a, &b| water.ground_m[a].total_cmp(&water.ground_m[b])).unwrap_or(Cell::new(0))
 }
 
-fn find_lake(world: &World, lake: &PlacedLake) -> Result<LakeId, &'static str> {
-    let cell = world.frame.size().cell_at(on_grid(world, &lake.at));
-    let holding = world.lakes.iter().position(|lake| lake.cells.binary_search(&cell).is_ok());
-    match (holding, world.water.cover[cell]) {
+fn find_lake(
+    Features { water, lakes, .. }: Features,
+    lake: &PlacedLake,
+) -> Result<LakeId, &'static str> {
+    let size = water.cover.size();
+    let cell = size.cell_at(on_grid(size, &lake.at));
+    let holding = lakes.iter().position(|lake| lake.cells.binary_search(&cell).is_ok());
+    match (holding, water.cover[cell]) {
         (Some(index), Cover::Lake) => Ok(LakeId(index)),
         (_, Cover::Sea) => Err("lies in the sea, or so near that the sea runs in: move it inland"),
         (_, Cover::SaltPan) => {
@@ -135,9 +127,12 @@ fn find_lake(world: &World, lake: &PlacedLake) -> Result<LakeId, &'static str> {
 }
 
 /// The river that carries the placed river's water past its last point on land.
-fn find_river(world: &World, river: &PlacedRiver) -> Result<RiverId, String> {
-    let (size, water) = (world.frame.size(), &world.water);
-    let points: Vec<_> = river.path.iter().map(|at| on_grid(world, at)).collect();
+fn find_river(
+    Features { water, rivers, .. }: Features,
+    river: &PlacedRiver,
+) -> Result<RiverId, String> {
+    let size = water.cover.size();
+    let points: Vec<_> = river.path.iter().map(|at| on_grid(size, at)).collect();
     if water.cover[size.cell_at(points[0])] == Cover::Sea {
         return Err("starts in the sea: list its points from upstream to downstream".into());
     }
@@ -149,7 +144,7 @@ fn find_river(world: &World, river: &PlacedRiver) -> Result<RiverId, String> {
             let is_passed = |point: &&Point| {
                 let meet_at_sea = water.cover[cell] == Cover::Sea
                     && water.cover[size.cell_at(**point)] == Cover::Sea;
-                meet_at_sea || (size.centre(cell) - **point).length() <= reach(world)
+                meet_at_sea || (size.centre(cell) - **point).length() <= near(size)
             };
             passed += points[passed..].iter().take_while(is_passed).count();
             if passed == points.len() {
@@ -158,7 +153,7 @@ fn find_river(world: &World, river: &PlacedRiver) -> Result<RiverId, String> {
         }
         (passed, channel)
     };
-    let starts = cells_near(world, points[0])
+    let starts = near_cells(size, points[0])
         .filter(|&cell| water.cover[cell].is_channel() || water.cover[cell] == Cover::Lake);
     match starts.map(follow).max() {
         None => {
@@ -166,7 +161,7 @@ fn find_river(world: &World, river: &PlacedRiver) -> Result<RiverId, String> {
                 .into())
         }
         Some((passed, channel)) if passed == points.len() => {
-            let mut reaches = world.rivers.reaches();
+            let mut reaches = rivers.reaches();
             let found =
                 channel.and_then(|cell| reaches.find(|(_, reach)| reach.cells.contains(&cell)));
             found.map(|(_, reach)| reach.river).ok_or("lies wholly in a lake: lengthen it".into())

@@ -52,7 +52,7 @@ pub struct LayerChange {
 
 type Reading = fn(&World, Cell) -> f32;
 
-const LAYERS: [(&str, Option<&str>, Reading); 11] = [
+const LAYERS: [(&str, Option<&str>, Reading); 12] = [
     ("elevation", Some("m"), |w, cell| w.elevation_m[cell]),
     ("ground", Some("m"), |w, cell| w.water.ground_m[cell]),
     ("surface", Some("m"), |w, cell| w.water.surface_m[cell]),
@@ -61,6 +61,7 @@ const LAYERS: [(&str, Option<&str>, Reading); 11] = [
     ("evaporation", Some("mm"), |w, cell| w.climate.evaporation_mm[cell]),
     ("runoff", Some("mm"), |w, cell| w.water.runoff_mm[cell]),
     ("discharge", Some("m³/s"), |w, cell| w.water.discharge_m3s[cell]),
+    ("inflow", Some("m³/s"), |w, cell| w.water.inflow_m3s(cell)),
     ("receiver", None, |w, cell| w.water.receiver[cell].map_or(0, |to| to.code()).into()),
     ("water", None, |w, cell| (w.water.cover[cell] as u8).into()),
     ("biome", None, |w, cell| (w.biome[cell] as u8).into()),
@@ -111,7 +112,7 @@ fn change<T: PartialEq>(name: &str, [before, after]: [T; 2]) -> Option<Change<T>
 
 /// Each value by its `section.key`. A world's config points at a copy of its source.
 fn keys(config: &Config) -> BTreeMap<String, Value> {
-    let mut config = config.clone();
+    let mut config = Config { derived: Default::default(), ..config.clone() };
     for path in [&mut config.heightmap.file, &mut config.terrain.sketch].into_iter().flatten() {
         *path = path.file_name().unwrap_or_default().into();
     }

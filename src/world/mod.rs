@@ -6,6 +6,7 @@ pub(crate) mod difference;
 pub(crate) mod expect;
 pub(crate) mod figure;
 mod font_file;
+mod inflows;
 mod map_settings;
 #[doc(hidden)]
 pub mod names;
@@ -13,6 +14,7 @@ mod pipeline;
 mod places;
 pub mod report;
 pub(crate) mod search;
+pub mod stages;
 
 use crate::{
     climate::{Biome, Climate},

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use crate::hydro::{Cover, DropKind, LakeId, LakeKind, Mouth, RiverId, laws::Balance};
+use crate::wording::significant;
 
 /// How many rivers and lakes are listed.
 const LISTED: usize = 10;
@@ -69,11 +70,14 @@ pub struct Counts {
     pub holes_filled: usize,
 }
 
-/// Where the water goes. The first figure is the sum of the others.
+/// Where the water comes from and goes. The first two figures add up to the other three.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WaterBalance {
     /// What land and gaining lakes add.
     pub runoff_m3s: f64,
+    /// What enters from outside the map, or from springs.
+    #[serde(default)]
+    pub inflow_m3s: f64,
     /// What losing lakes and salt pans take.
     pub evaporation_m3s: f64,
     /// What reaches the sea.
@@ -114,8 +118,7 @@ pub struct LakeFigures {
 
 /// Six digits are all that a layer holds.
 fn rounded(value: impl Into<f64>) -> f64 {
-    let value = value.into();
-    format!("{value:.5e}").parse().unwrap_or(value)
+    significant(value.into(), 6)
 }
 
 impl Report {
@@ -146,6 +149,7 @@ impl Report {
             counts,
             balance: WaterBalance {
                 runoff_m3s: rounded(balance.gained_m3s),
+                inflow_m3s: rounded(balance.inflow_m3s),
                 evaporation_m3s: rounded(balance.evaporated_m3s),
                 to_sea_m3s: rounded(balance.to_sea_m3s),
                 to_rim_m3s: rounded(balance.to_rim_m3s),

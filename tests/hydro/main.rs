@@ -1,5 +1,6 @@
 //! The hydrology: awkward cases, the laws on random land, and plain reference versions.
 
+mod boundaries;
 mod cases;
 mod laws;
 mod properties;

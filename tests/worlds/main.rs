@@ -7,6 +7,7 @@ mod common;
 mod config;
 mod folder;
 mod released;
+mod settings;
 mod terrain;
 
 use thalweg::{formats::config::ConfigLayers, world::Config};

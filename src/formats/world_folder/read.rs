@@ -12,7 +12,7 @@ use crate::{
         text::{SETTINGS_LIMIT_MIB, read_text},
     },
     grid::{Direction, Frame, Raster, Size},
-    hydro::{Cover, Water, laws::Examiner},
+    hydro::{Cover, Inflow, Water, laws::Examiner},
     world::{Config, Report, World, lakes_and_rivers},
 };
 
@@ -100,6 +100,16 @@ impl LayerReader<'_> {
         Ok(self.sized(name, geotiff::read_f32)?.0)
     }
 
+    /// Only a world with inflows has their layer.
+    fn inflows(&self) -> Result<Vec<Inflow>, FileError> {
+        if !self.header.files.contains(&layer("inflow")) {
+            return Ok(Vec::new());
+        }
+        let inflow_m3s = self.floats("inflow")?;
+        let cells = inflow_m3s.size().cells().filter(|&cell| inflow_m3s[cell] > 0.0);
+        Ok(cells.map(|cell| Inflow { cell, discharge_m3s: inflow_m3s[cell] }).collect())
+    }
+
     fn codes<T: Default + Send>(
         &self,
         name: &str,
@@ -146,6 +156,7 @@ fn layers(reader @ &LayerReader { folder, .. }: &LayerReader) -> Result<Layers, 
         discharge_m3s: reader.floats("discharge")?,
         receiver: reader.codes("receiver", receiver)?,
         cover: reader.codes("water", Cover::from_code)?,
+        inflows: reader.inflows()?,
     };
     Ok(Layers { config, frame, elevation_m: reader.floats("elevation")?, water })
 }

@@ -28,7 +28,7 @@ pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance)
     if let Some(path) = &settings.file {
         let [min_m, max_m] = [settings.min_m, settings.max_m].map(|m| m.map(|m| m as f32));
         // A world's own config records the size, so only another one is a mistake.
-        let admit = |size| match config.world.size {
+        let admit = |size| match config.chosen().world.size {
             Some(asked) if asked != size => Err(format!(
                 "has {size} cells, and keeps them: delete world.size = \"{asked}\" from the config"
             )),

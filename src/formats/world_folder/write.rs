@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{CONFIG, NAMES, Provenance, REPORT, layer, names, read::read_header};
 use crate::{
     formats::{
-        FileError, InFile, config, geojson, geotiff,
+        FileError, InFile, geojson, geotiff,
         output::{OutputFolder, Overwrite},
         png,
     },
@@ -145,6 +145,10 @@ impl WorldWriter {
                 .par_iter()
                 .with_max_len(1)
                 .try_for_each(|(name, write)| self.folder.write(name, |out| write(out, world)))?;
+            if !world.water.inflows.is_empty() {
+                self.folder.write(layer("inflow"), |out| write_inflow(out, world))?;
+                report.files.push(layer("inflow"));
+            }
             for file in &provenance.files {
                 let name = copy_name(file);
                 // If the same bytes are there already they stay, and stay the user's if they were.
@@ -161,7 +165,7 @@ impl WorldWriter {
         self.folder
             .write(REPORT, |out| writeln!(out, "{}", serde_json::to_string_pretty(&report)?))?;
         // What is left of the earlier world would pass for part of this one.
-        let whole = file_names(Extent::Whole);
+        let whole = [file_names(Extent::Whole), vec![layer("inflow")]].concat();
         let is_ours = |name: &str| {
             whole.iter().any(|ours| ours == name) || name == copy_name(Path::new(name))
         };
@@ -196,14 +200,21 @@ fn same_bytes(a: &Path, b: &Path) -> io::Result<bool> {
 
 fn write_config(out: &mut BufWriter<File>, world: &World) -> io::Result<()> {
     let mut config = world.config.clone();
-    if let Some(path) = config::source_path(&mut config) {
+    if let Some(path) = config.heightmap.file.as_mut().or(config.terrain.sketch.as_mut()) {
         *path = copy_name(path).into();
     }
     let text = toml::to_string(&config).map_err(io::Error::other)?;
     write!(
         out,
-        "# Every setting of this world. Generating from this file makes it again.\n\n{text}"
+        "# Every setting of this world. Generating from this file makes it again.\n\
+         # A value that is repeated under [derived] is worked out anew each time, until you change it.\n\n{text}"
     )
+}
+
+fn write_inflow(out: &mut BufWriter<File>, world: &World) -> io::Result<()> {
+    let mut inflow_m3s = world.elevation_m.map(|m| if m.is_nan() { f32::NAN } else { 0.0 });
+    world.water.inflows.iter().for_each(|inflow| inflow_m3s[inflow.cell] = inflow.discharge_m3s);
+    geotiff::write_f32(out, &inflow_m3s, &world.frame)
 }
 
 fn receiver_codes(world: &World) -> Raster<u8> {

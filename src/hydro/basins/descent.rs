@@ -48,6 +48,19 @@ impl Descent {
                     let sites = &land.site.row(y)[cells];
                     descend(heights_m, sites, per_metre, weights, steepest, ways);
                 }
+                for x in [0, size.width() - 1].into_iter().filter(|&x| size.is_seam(x)) {
+                    let around_m = height_m.around(x, y);
+                    let (heights_m, sites) =
+                        (around_m.each_ref().map(|row| &row[..]), land.site.row(y));
+                    descend(
+                        heights_m,
+                        &sites[x..=x],
+                        per_metre,
+                        weights,
+                        &mut steepest[x..],
+                        &mut ways[x..],
+                    );
+                }
             },
         );
         Self { steepest, ways }

@@ -41,6 +41,11 @@ pub(crate) fn label(receiver: &Raster<Option<Direction>>, pits: &[Cell]) -> Rast
             let below = here.wrapping_add_signed(strides[way.map_or(0, Direction::index)]);
             *link = select_unpredictable(way.is_some(), LINK | below as u32, BasinId::OUTSIDE.0);
         }
+        for x in [0, width - 1].into_iter().filter(|&x| size.is_seam(x)) {
+            if let Some(way) = receiver[(x, y)] {
+                links[x] = LINK | size.step(size.cell(x, y), way).index() as u32;
+            }
+        }
     });
     for (basin, &pit) in pits.iter().enumerate().skip(1) {
         links[pit] = basin as u32;

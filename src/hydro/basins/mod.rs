@@ -28,12 +28,12 @@ pub(crate) struct Basins {
 }
 
 impl Basins {
-    /// Surveys the land by steepest descent.
-    pub fn survey(land: &Land) -> Self {
+    /// The basins of the land, by steepest descent.
+    pub fn of(land: &Land) -> Self {
         Self::from_receivers(land, Descent::of(land, &land.height_m).steepest)
     }
 
-    /// Surveys the land, given a lower receiver for each cell that drains and has a lower neighbour.
+    /// The basins of the land, given a lower receiver for each cell that drains and has a lower neighbour.
     pub fn from_receivers(land: &Land, mut receiver: Raster<Option<Direction>>) -> Self {
         let mut pit = vec![Cell::new(0)];
         pit.extend(drain_flats(land, &mut receiver));

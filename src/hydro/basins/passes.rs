@@ -34,6 +34,11 @@ pub(crate) fn sortable(height_m: f32) -> u32 {
 }
 
 impl Crossing {
+    #[inline(always)]
+    fn new(height: u32, from: Cell, way: usize, basins: [BasinId; 2]) -> Self {
+        Self { order: u64::from(height) << 32 | (from.index() << 2 | way) as u64, basins }
+    }
+
     #[inline]
     pub fn height_m(self) -> f32 {
         let key = (self.order >> 32) as u32;
@@ -85,6 +90,10 @@ fn saddles_in_band(height_m: &Raster<f32>, label: &Raster<BasinId>, band: usize)
         (north, here, south) = (here, south, north);
         measure_steps(height_m, label, y + 1, &mut south);
         mark_saddles([&north, &here, &south], &mut is_saddle[..width]);
+        for x in [0, width - 1].into_iter().filter(|&x| size.is_seam(x)) {
+            is_saddle[x] = 0;
+            saddles.extend(steps_from(size.cell(x, y), height_m, label));
+        }
         for (sixteen, marks) in is_saddle.chunks(16).enumerate() {
             let mut marks = marks.iter().rev().fold(0, |all, &mark| all << 4 | u64::from(mark));
             while marks != 0 {
@@ -92,14 +101,26 @@ fn saddles_in_band(height_m: &Raster<f32>, label: &Raster<BasinId>, band: usize)
                 marks &= marks - 1;
                 let (x, way) = (place / 4, place % 4);
                 let from = size.cell(x, y);
-                saddles.push(Crossing {
-                    order: u64::from(here[way][x]) << 32 | (from.index() << 2 | way) as u64,
-                    basins: [label[from], label[size.step(from, Direction::ALL[way])]],
-                });
+                let basins = [label[from], label[size.step(from, Direction::ALL[way])]];
+                saddles.push(Crossing::new(here[way][x], from, way, basins));
             }
         }
     }
     saddles
+}
+
+/// All of a cell's four steps into another basin. On the seam they are too few to be worth thinning.
+fn steps_from(
+    from: Cell,
+    height_m: &Raster<f32>,
+    label: &Raster<BasinId>,
+) -> impl Iterator<Item = Crossing> {
+    (0..4).filter_map(move |way| {
+        let to = label.size().step(from, Direction::ALL[way]);
+        let height = sortable(height_m[from].max(height_m[to]));
+        (label[from] != label[to])
+            .then(|| Crossing::new(height, from, way, [label[from], label[to]]))
+    })
 }
 
 #[inline(always)]

@@ -34,7 +34,7 @@ fn way_from(receiver: &Raster<Option<Direction>>, cell: Cell) -> impl Iterator<I
 #[test]
 fn a_label_is_the_pit_at_the_end_of_the_way() {
     for_each_land(|land| {
-        let Basins { receiver, label, pit, .. } = Basins::survey(land);
+        let Basins { receiver, label, pit, .. } = Basins::of(land);
         let mut basin_of = Raster::filled(land.size(), BasinId::OUTSIDE);
         (1..pit.len()).for_each(|basin| basin_of[pit[basin]] = BasinId(basin as u32));
         for cell in land.size().cells() {
@@ -46,7 +46,7 @@ fn a_label_is_the_pit_at_the_end_of_the_way() {
 #[test]
 fn the_saddles_give_the_spanning_tree_of_all_steps() {
     for_each_land(|land| {
-        let (size, Basins { label, pit, hierarchy, .. }) = (land.size(), Basins::survey(land));
+        let (size, Basins { label, pit, hierarchy, .. }) = (land.size(), Basins::of(land));
         let mut steps = Vec::new();
         for from in size.cells() {
             for (_, to) in size.neighbours(from).filter(|(way, _)| way.index() < 4) {

@@ -8,13 +8,13 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Allowance, CarveSettings, Cut};
+use super::{Allowance, CarveSettings, Incision};
 use crate::{
     grid::{Cell, Direction},
     hydro::{
         Land, Phase,
         basins::{Basins, labels::BasinId},
-        flood::Survey,
+        flood::BasinGraph,
         land::Site,
         supply::{Flow, Supply},
         visited::Visited,
@@ -29,17 +29,17 @@ pub(super) fn carve(
     supply: &Supply,
     settings: CarveSettings,
     enter: &mut dyn FnMut(Phase),
-) -> (Survey, Vec<Vec<Cut>>) {
+) -> (BasinGraph, Vec<Vec<Incision>>) {
     let mut rounds = Vec::new();
     // The flow with which each pit last tried. It tries again only with twice as much.
     let mut tried = FxHashMap::<Cell, Flow>::default();
     loop {
-        let survey = Survey::new(land, supply, enter);
+        let graph = BasinGraph::new(land, supply, enter);
         enter(Phase::Carve);
-        let pits = &survey.basins.pit;
-        let (mut blocked, holds_lake) = blocked_flows(land, &survey, settings);
+        let pits = &graph.basins.pit;
+        let (mut blocked, holds_lake) = blocked_flows(land, &graph, settings);
         let is_due = |tried: &FxHashMap<_, _>, basin: BasinId, flow: Option<Flow>| {
-            // Half a stream, so that cuts which gather a little more water need no further survey.
+            // Half a stream, so that cuts which gather a little more water need no new graph.
             let worth_it = |&flow: &Flow| flow >= supply.stream / 2;
             flow.filter(worth_it).is_some_and(|flow| {
                 tried.get(&pits[basin.index()]).is_none_or(|&last| flow / 2 > last)
@@ -48,13 +48,13 @@ pub(super) fn carve(
         let basins = (1..pits.len() as u32).map(BasinId);
         let mut due: Vec<_> =
             basins.filter(|&basin| is_due(&tried, basin, blocked[basin.index()])).collect();
-        // What the first cuts leave is mostly ponds that will silt up, and not worth another survey.
+        // What the first cuts leave is mostly ponds that will silt up, and not worth a new graph.
         if !rounds.is_empty()
             && !due.iter().any(|basin| {
                 holds_lake[basin.index()] && blocked[basin.index()] >= Some(supply.stream)
             })
         {
-            return (survey, rounds);
+            return (graph, rounds);
         }
         let rounds_before = rounds.len();
         while !due.is_empty() {
@@ -66,7 +66,7 @@ pub(super) fn carve(
             let exits: Vec<_> = (flows.par_iter())
                 .with_min_len(flows.len() / 16 + 1)
                 .map_init(
-                    || Search::new(land, &survey.basins, settings),
+                    || Search::new(land, &graph.basins, settings),
                     |search, &(basin, flow)| {
                         search.cheapest_exit(basin, Allowance::new(flow, supply.stream, settings))
                     },
@@ -78,8 +78,8 @@ pub(super) fn carve(
             for (&(basin, flow), path) in flows.iter().zip(exits) {
                 let Some(&end) = path.first() else { continue };
                 let height_m = land.height_m[pits[basin.index()]];
-                cuts.extend(path.iter().map(|&cell| Cut { cell, height_m }));
-                let below = survey.basins.label[end];
+                cuts.extend(path.iter().map(|&cell| Incision { cell, height_m }));
+                let below = graph.basins.label[end];
                 blocked[below.index()] = blocked[below.index()].map(|own| own.max(flow));
                 due.extend(is_due(&tried, below, blocked[below.index()]).then_some(below));
             }
@@ -91,7 +91,7 @@ pub(super) fn carve(
             rounds.extend((!cuts.is_empty()).then_some(cuts));
         }
         if rounds.len() == rounds_before {
-            return (survey, rounds);
+            return (graph, rounds);
         }
     }
 }
@@ -100,25 +100,25 @@ pub(super) fn carve(
 /// lies under a lake that no cut could drain. Also whether cutting it would drain a lake.
 fn blocked_flows(
     land: &Land,
-    survey: &Survey,
+    graph: &BasinGraph,
     settings: CarveSettings,
 ) -> (Vec<Option<Flow>>, Vec<bool>) {
-    let hierarchy = &survey.basins.hierarchy;
-    let mut flows = survey.budget.yields.clone();
+    let hierarchy = &graph.basins.hierarchy;
+    let mut flows = graph.budget.yields.clone();
     let (mut blocked, mut holds_lake) = (vec![None; flows.len()], vec![false; flows.len()]);
     let mut stack = Vec::new();
-    for pool in &survey.settlement.pools {
+    for pool in &graph.pools.all {
         let Some(exit) = pool.exit else { continue };
         let lowest_m = hierarchy[pool.depression].lowest_m;
-        let may_drain =
-            lowest_m > land.sea_level_m && exit.height_m - lowest_m <= settings.max_depth_m as f32;
+        let may_drain = land.may_stay_dry(lowest_m, exit.height_m)
+            && exit.height_m - lowest_m <= settings.max_depth_m as f32;
         hierarchy.drain(pool.depression, exit, &mut stack, |hollow, pass| {
             let flow = flows[pass.out_of.index()];
             blocked[pass.out_of.index()] = may_drain.then_some(flow);
             let is_deepest = hollow.lowest_m == lowest_m;
             holds_lake[pass.out_of.index()] =
-                is_deepest && !survey.budget.silts[pool.depression.index()];
-            let outflow = pool.supply - survey.budget.demand[pool.depression.index()];
+                is_deepest && !graph.budget.silts[pool.depression.index()];
+            let outflow = pool.supply - graph.budget.demand[pool.depression.index()];
             flows[pass.into.index()] += if pass.out_of == exit.out_of { outflow } else { flow };
         });
     }
@@ -188,7 +188,7 @@ impl<'a> Search<'a> {
                 };
                 let affordable = cost_m <= allowance.earth_m + TOLL_M * cut_cells as f32
                     && cut_cells <= allowance.cells;
-                if affordable && (depth_m <= 0.0 || land.may_cut(cell, level_m, self.settings)) {
+                if affordable && (depth_m <= 0.0 || land.may_lower(cell, level_m, self.settings)) {
                     self.queue
                         .push(Reverse(u64::from(cost_m.to_bits()) << 32 | self.steps.len() as u64));
                     self.steps.push(Step { cell, previous: at, cut_cells });

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Land, Phase, Settings,
-    flood::Survey,
+    flood::BasinGraph,
+    land::Site,
     supply::{Flow, Supply},
 };
 use crate::grid::Cell;
@@ -48,7 +49,7 @@ impl Default for CarveSettings {
 
 /// One cell lowered.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cut {
+pub struct Incision {
     /// The cell.
     pub cell: Cell,
     /// Its new height.
@@ -77,29 +78,35 @@ impl Allowance {
 impl Land<'_> {
     /// Whether a cell may be lowered to a height. No-data never may.
     #[inline]
-    fn may_cut(&self, cell: Cell, height_m: f32, settings: CarveSettings) -> bool {
-        height_m > self.sea_level_m
+    fn may_lower(&self, cell: Cell, height_m: f32, settings: CarveSettings) -> bool {
+        !matches!(self.site[cell], Site::Lake | Site::Wall)
+            && self.may_stay_dry(height_m, self.elevation_m[cell])
             && self.elevation_m[cell] - height_m <= settings.max_depth_m as f32
     }
 }
 
-/// Carves the land. Returns its survey afterwards, and each round's cuts.
+/// Carves the land. Returns each round's cuts, and the basin graph of the carved land if it made one.
 pub(super) fn carve(
     land: &mut Land,
     supply: &Supply,
     settings: &Settings,
     enter: &mut dyn FnMut(Phase),
-) -> (Survey, Vec<Vec<Cut>>) {
-    let rounds = match settings.carve.method {
-        CarveMethod::LeastCost => return least_cost::carve(land, supply, settings.carve, enter),
+) -> (Vec<Vec<Incision>>, Option<BasinGraph>) {
+    match settings.carve.method {
+        CarveMethod::LeastCost => {
+            let (graph, rounds) = least_cost::carve(land, supply, settings.carve, enter);
+            (rounds, Some(graph))
+        }
         CarveMethod::Stepwise => {
             enter(Phase::Carve);
             let cuts = stepwise::carve(land, supply, settings);
-            cuts.chunks(cuts.len() / STEPWISE_ROUNDS + 1).map(<[Cut]>::to_vec).collect()
+            (
+                cuts.chunks(cuts.len() / STEPWISE_ROUNDS + 1).map(<[Incision]>::to_vec).collect(),
+                None,
+            )
         }
-        CarveMethod::None => Vec::new(),
-    };
-    (Survey::new(land, supply, enter), rounds)
+        CarveMethod::None => (Vec::new(), None),
+    }
 }
 
 /// Stepwise cuts come one by one, and are reported in this many batches at most.

@@ -9,7 +9,7 @@ use crate::hydro::{
 
 /// The sums over the grid that settling needs.
 pub(crate) struct Budget {
-    /// By basin: what its cells yield as dry land.
+    /// By basin: what its cells yield as dry land, and its inflows.
     pub yields: Vec<Flow>,
     /// By depression: the water that it takes to keep it full.
     pub demand: Vec<Flow>,
@@ -18,9 +18,10 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(in crate::hydro) fn survey(land: &Land, supply: &Supply, basins: &Basins) -> Self {
+    pub(in crate::hydro) fn of(land: &Land, supply: &Supply, basins: &Basins) -> Self {
         let hierarchy = &basins.hierarchy;
-        let (yields, mut covered) = Sums::over(land, supply, basins).into_totals();
+        let (mut yields, mut covered) = Sums::over(land, supply, basins).into_totals();
+        supply.inflows.iter().for_each(|&(cell, flow)| yields[basins.label[cell].index()] += flow);
         let (mut demand, mut silts) = (vec![0; covered.len()], vec![false; covered.len()]);
         for (id, depression) in hierarchy.depressions.iter().enumerate() {
             for half in hierarchy.halves(DepressionId(id as u32)).into_iter().flatten() {
@@ -29,7 +30,7 @@ impl Budget {
             }
             if depression.is_one_lake() {
                 silts[id] = covered[id].area < supply.min_lake_area
-                    && depression.lowest_m > land.sea_level_m;
+                    && land.may_stay_dry(depression.lowest_m, depression.spill.height_m);
                 demand[id] = if silts[id] { 0 } else { covered[id].demand };
             }
         }

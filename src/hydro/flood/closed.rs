@@ -7,6 +7,7 @@ use crate::{
     hydro::{
         Land,
         basins::{hierarchy::Depression, sortable},
+        land::Site,
         supply::{Flow, Supply},
         visited::Visited,
     },
@@ -74,6 +75,13 @@ pub(super) fn balance(
         / cells.len() as f64;
     let evaporates_in_a_season = depth_m * 1000.0 < loss as f64 / area as f64 / 2.0;
     let is_pond = area < supply.min_lake_area && depression.lowest_m > land.sea_level_m;
-    let is_pan = loss_share < 0.5 || evaporates_in_a_season || is_pond;
-    Ok(ClosedLake { cells, level_m: if is_pan { top_m } else { level_m }, loss_share, is_pan })
+    // A held lake has yet to get its bed, and lies just under its level.
+    let (is_pan, floor_m) = if land.site[pit] == Site::Lake {
+        let is_wall = |(_, other): (_, Cell)| land.site[other] == Site::Wall;
+        let is_fed_from_outside = cells.iter().any(|&cell| size.neighbours(cell).any(is_wall));
+        (loss_share < 0.5 && !is_fed_from_outside, top_m.max(height_m[pit].next_up()))
+    } else {
+        (loss_share < 0.5 || evaporates_in_a_season || is_pond, top_m)
+    };
+    Ok(ClosedLake { cells, level_m: if is_pan { floor_m } else { level_m }, loss_share, is_pan })
 }

@@ -6,6 +6,7 @@ use crate::{
     hydro::{
         Cover, Land, Water,
         basins::labels::BasinId,
+        held_lakes,
         supply::{Flow, Supply},
         visited::Visited,
     },
@@ -21,7 +22,7 @@ pub(super) fn finish(
 ) -> Water {
     let size = land.size();
     let mut lake_runoff_mm = starved_lakes(&supply, &flooded, &flow);
-    let Flooded { mut surface_m, mut cover, mut receiver, sheets } = flooded;
+    let Flooded { mut surface_m, mut cover, mut receiver, surfaces } = flooded;
     let mut discharge_m3s = Raster::filled(size, 0.0);
     discharge_m3s.update_rows(&|y, row| {
         let cells = cover.row(y).iter().zip(flow.row(y).iter().zip(label.row(y)));
@@ -29,7 +30,7 @@ pub(super) fn finish(
             *m3s = match cover {
                 Cover::Outside => f32::NAN,
                 Cover::Lake => {
-                    sheets[basin.index()].last.map_or(0.0, |last| supply.m3s(flow[last].max(0)))
+                    surfaces[basin.index()].last.map_or(0.0, |last| supply.m3s(flow[last].max(0)))
                 }
                 _ => supply.m3s(own),
             };
@@ -50,11 +51,14 @@ pub(super) fn finish(
         for cell in lake.cells {
             cover[cell] = if lake.is_pan { Cover::SaltPan } else { Cover::Lake };
             (surface_m[cell], discharge_m3s[cell], receiver[cell]) = (lake.level_m, 0.0, None);
-            lake_runoff_mm.push((
-                cell,
-                (f64::from(supply.lake_mm(cell).min(0.0)) * lake.loss_share) as f32 + 0.0,
-            ));
+            lake_runoff_mm.push((cell, supply.reduced_loss_mm(cell, lake.loss_share)));
         }
+    }
+    // A wall has its own height again, or is silted up to the level of a lake that it holds back.
+    for &wall in &land.walls {
+        let lakes = size.neighbours(wall).filter(|&(_, other)| cover[other] == Cover::Lake);
+        let levels_m = lakes.map(|(_, other)| surface_m[other]);
+        surface_m[wall] = levels_m.fold(land.elevation_m[wall], f32::max);
     }
 
     let mut ground_m = land.height_m;
@@ -69,7 +73,11 @@ pub(super) fn finish(
     for (cell, mm) in lake_runoff_mm {
         runoff_mm[cell] = mm;
     }
-    Water { ground_m, surface_m, runoff_mm, discharge_m3s, receiver, cover }
+    let inflows = land.inflows;
+    let mut water =
+        Water { ground_m, surface_m, runoff_mm, discharge_m3s, receiver, cover, inflows };
+    held_lakes::finish(&land.held_lakes, &land.site, &mut water);
+    water
 }
 
 /// The runoff of the losing cells of each fresh lake that gets less than it would lose, scaled
@@ -78,15 +86,14 @@ fn starved_lakes(supply: &Supply, flooded: &Flooded, flow: &Raster<Flow>) -> Vec
     let size = flow.size();
     let mut visited = Visited::new(size);
     let mut runoff_mm = Vec::new();
-    for last in flooded.sheets.iter().filter_map(|sheet| sheet.last).filter(|&last| flow[last] < 0)
+    for last in
+        flooded.surfaces.iter().filter_map(|sheet| sheet.last).filter(|&last| flow[last] < 0)
     {
         let lake = visited.region(size, last, |cell| flooded.cover[cell] == Cover::Lake);
         let losing = lake.iter().copied().filter(|&cell| supply.lake_mm(cell) < 0.0);
         let loss: Flow = losing.clone().map(|cell| supply.lake(cell, size.xy(cell).1)).sum();
         let share = 1.0 - flow[last] as f64 / loss as f64;
-        runoff_mm.extend(
-            losing.map(|cell| (cell, (f64::from(supply.lake_mm(cell)) * share) as f32 + 0.0)),
-        );
+        runoff_mm.extend(losing.map(|cell| (cell, supply.reduced_loss_mm(cell, share))));
     }
     runoff_mm
 }

@@ -26,27 +26,27 @@ use super::{
 use crate::grid::{Cell, Direction, Raster};
 use budget::Budget;
 use closed::Overfed;
-use settle::Settlement;
+use settle::Pools;
 
 /// The basin graph with its sums, and where the water stands on it.
-pub(super) struct Survey {
+pub(super) struct BasinGraph {
     pub basins: Basins,
     pub budget: Budget,
-    pub settlement: Settlement,
+    pub pools: Pools,
 }
 
-impl Survey {
+impl BasinGraph {
     pub fn new(land: &Land, supply: &Supply, enter: &mut dyn FnMut(Phase)) -> Self {
         enter(Phase::Runoff);
-        let basins = Basins::survey(land);
+        let basins = Basins::of(land);
         enter(Phase::Flood);
-        let budget = Budget::survey(land, supply, &basins);
-        let settlement = Settlement::new(&basins.hierarchy, &budget);
-        Self { basins, budget, settlement }
+        let budget = Budget::of(land, supply, &basins);
+        let pools = Pools::new(&basins.hierarchy, &budget);
+        Self { basins, budget, pools }
     }
 }
 
-/// A settlement laid on the grid, with each closed lake at its lowest.
+/// The pools laid on the grid, with each closed lake at its lowest.
 struct Flooded {
     surface_m: Raster<f32>,
     /// Land, lake, sea or outside; a closed lake is a salt pan so far.
@@ -54,12 +54,12 @@ struct Flooded {
     /// Each cell's way on if it has no lower neighbour.
     receiver: Raster<Option<Direction>>,
     /// By basin: the water over its pit.
-    sheets: Vec<Sheet>,
+    surfaces: Vec<PoolSurface>,
 }
 
 /// One pool's water.
 #[derive(Clone, Copy)]
-struct Sheet {
+struct PoolSurface {
     level_m: f32,
     /// What covers the ground below that.
     cover: Cover,
@@ -67,23 +67,27 @@ struct Sheet {
     last: Option<Cell>,
 }
 
+/// `graph` is that of the land as it stands, if carving has left one.
 pub(super) fn flood(
-    land: Land,
+    mut land: Land,
     supply: Supply,
-    mut survey: Survey,
+    graph: Option<BasinGraph>,
     settings: &Settings,
     enter: &mut dyn FnMut(Phase),
 ) -> Water {
+    let is_changed = land.sink_held_lakes();
+    let mut graph =
+        graph.filter(|_| !is_changed).unwrap_or_else(|| BasinGraph::new(&land, &supply, enter));
     // Each repeat adds water to a depression that then fills, so the repeats end.
     loop {
         enter(Phase::Flood);
-        let mut flooded = Flooded::new(&land, &survey);
+        let mut flooded = Flooded::new(&land, &graph);
         enter(Phase::Runoff);
         let flow = flooded.run_water(&land, &supply, settings);
         enter(Phase::Flood);
 
-        let Survey { basins, budget, settlement } = &mut survey;
-        let closed: Vec<_> = settlement.pools.iter().filter(|pool| pool.exit.is_none()).collect();
+        let BasinGraph { basins, budget, pools } = &mut graph;
+        let closed: Vec<_> = pools.all.iter().filter(|pool| pool.exit.is_none()).collect();
         let balances: Vec<_> = (closed.par_iter())
             .with_min_len(closed.len() / 16 + 1)
             .map_init(
@@ -96,7 +100,7 @@ pub(super) fn flood(
             )
             .collect();
         if balances.iter().all(Result::is_ok) {
-            let Basins { label, .. } = survey.basins;
+            let Basins { label, .. } = graph.basins;
             let lakes = balances.into_iter().flatten().collect();
             return layers::finish(land, supply, flooded, label, flow, lakes);
         }
@@ -106,33 +110,35 @@ pub(super) fn flood(
                 budget.yields[basin.index()] += real - pool.supply;
             }
         }
-        *settlement = Settlement::new(&basins.hierarchy, budget);
+        *pools = Pools::new(&basins.hierarchy, budget);
     }
 }
 
 impl Flooded {
-    fn new(land: &Land, Survey { basins, budget, settlement }: &Survey) -> Self {
+    fn new(land: &Land, BasinGraph { basins, budget, pools }: &BasinGraph) -> Self {
         let hierarchy = &basins.hierarchy;
-        let dry = Sheet { level_m: f32::NEG_INFINITY, cover: Cover::Land, last: None };
-        let (mut sheets, mut exits) = (vec![dry; basins.pit.len()], vec![None; basins.pit.len()]);
+        let dry = PoolSurface { level_m: f32::NEG_INFINITY, cover: Cover::Land, last: None };
+        let (mut surfaces, mut exits) = (vec![dry; basins.pit.len()], vec![None; basins.pit.len()]);
         let mut stack = Vec::new();
-        for pool in &settlement.pools {
+        for pool in &pools.all {
             let depression = &hierarchy[pool.depression];
             let sheet = match pool.exit {
-                None => Sheet { level_m: depression.floor_m, cover: Cover::SaltPan, last: None },
+                None => {
+                    PoolSurface { level_m: depression.floor_m, cover: Cover::SaltPan, last: None }
+                }
                 Some(exit) if budget.silts[pool.depression.index()] => {
-                    Sheet { level_m: exit.height_m, ..dry }
+                    PoolSurface { level_m: exit.height_m, ..dry }
                 }
                 Some(exit) => {
                     let down = |&cell: &Cell| Some(land.size().step(cell, basins.receiver[cell]?));
                     let last = std::iter::successors(Some(exit.from), down)
                         .find(|&cell| land.height_m[cell] < exit.height_m);
-                    Sheet { level_m: exit.height_m, cover: Cover::Lake, last }
+                    PoolSurface { level_m: exit.height_m, cover: Cover::Lake, last }
                 }
             };
             let exit = pool.exit.unwrap_or(depression.spill);
             hierarchy.drain(pool.depression, exit, &mut stack, |_, pass| {
-                sheets[pass.out_of.index()] = sheet;
+                surfaces[pass.out_of.index()] = sheet;
                 exits[pass.out_of.index()] = pool.exit.map(|_| (pass.from, pass.direction));
             });
         }
@@ -142,8 +148,8 @@ impl Flooded {
             receiver
         };
         let (receiver, (surface_m, cover)) =
-            rayon::join(open, || submerge(land, &basins.label, &sheets));
-        Self { surface_m, cover, receiver, sheets }
+            rayon::join(open, || submerge(land, &basins.label, &surfaces));
+        Self { surface_m, cover, receiver, surfaces }
     }
 
     /// Settles the receivers, and returns each cell's flow.
@@ -171,6 +177,7 @@ impl Flooded {
                 *flow = flow_of(select_unpredictable(cover == Cover::Lake, lake_mm, land_mm));
             }
         });
+        supply.inflows.iter().for_each(|&(cell, inflow)| flow[cell] += inflow);
         let shares = Shares::new(land.frame, settings.runoff, supply.stream);
         let split = |cells: &[Cell], flows: &mut [Flow], amounts: &mut [[Flow; 8]]| {
             // A lake's losses add up on the way to its outlet, but it passes no debt downstream.
@@ -192,7 +199,7 @@ impl Flooded {
 fn submerge(
     land: &Land,
     label: &Raster<BasinId>,
-    sheets: &[Sheet],
+    surfaces: &[PoolSurface],
 ) -> (Raster<f32>, Raster<Cover>) {
     let mut surface_m = Raster::filled(land.size(), 0.0);
     let mut cover = Raster::filled(land.size(), Cover::Land);
@@ -201,7 +208,7 @@ fn submerge(
         for ((surface_m, cover), (basin, (&ground_m, site))) in
             surface_m.iter_mut().zip(cover).zip(cells)
         {
-            let sheet = sheets[basin.index()];
+            let sheet = surfaces[basin.index()];
             let is_under = (ground_m < sheet.level_m)
                 | (ground_m == sheet.level_m) & (sheet.cover == Cover::SaltPan);
             let bare = match site {

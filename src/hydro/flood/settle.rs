@@ -22,9 +22,9 @@ pub(crate) struct Pool {
 }
 
 /// Where the water stands. Every basin is in exactly one pool.
-pub(crate) struct Settlement {
+pub(crate) struct Pools {
     /// A pool comes after those that spill into it.
-    pub pools: Vec<Pool>,
+    pub all: Vec<Pool>,
 }
 
 enum Task {
@@ -35,7 +35,7 @@ enum Task {
     Hold { id: DepressionId, around: Pool, pools: usize },
 }
 
-impl Settlement {
+impl Pools {
     /// Settles the depressions from the top down.
     pub fn new(hierarchy: &Hierarchy, budget: &Budget) -> Self {
         let mut supplies = Supplies::new(hierarchy, &budget.yields);
@@ -91,7 +91,7 @@ impl Settlement {
                 }
             }
         }
-        Self { pools }
+        Self { all: pools }
     }
 }
 

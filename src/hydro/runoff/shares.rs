@@ -34,10 +34,8 @@ impl Shares {
     /// The slope down to each neighbour of a cell that is not on the edge; 0 where it is not lower.
     #[inline(always)]
     pub fn slopes(&self, height_m: &Raster<f32>, cell: Cell) -> f32x8 {
-        let (width, y) = (height_m.size().width(), height_m.size().xy(cell).1);
-        let three = |middle: usize| &height_m.values()[middle - 1..=middle + 1];
-        let (north, row, south) =
-            (three(cell.index() - width), three(cell.index()), three(cell.index() + width));
+        let (x, y) = height_m.size().xy(cell);
+        let [north, row, south] = height_m.around(x, y);
         let around = f32x8::from([
             row[2], south[2], south[1], south[0], row[0], north[0], north[1], north[2],
         ]);

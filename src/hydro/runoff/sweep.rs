@@ -8,7 +8,7 @@ use std::ops::AddAssign;
 
 use rayon::prelude::*;
 
-use crate::grid::{Cell, Direction, Raster};
+use crate::grid::{Cell, Direction, Raster, Size};
 
 /// The cells that are passed on together. None waits on another, so the processor overlaps them.
 pub(super) const BATCH: usize = 32;
@@ -48,7 +48,7 @@ pub(crate) fn accumulate<T: Copy + Default + Send + Sync + AddAssign>(
         .zip(ways.values().chunks(band_cells))
         .enumerate()
         .map(|(band, ((flow, waiting), ways))| Band {
-            strides: size.strides(),
+            size,
             first: band * band_cells,
             ways,
             done: order.is_some().then(|| Vec::with_capacity(flow.len())),
@@ -97,6 +97,11 @@ fn count_donors(ways: &Raster<u8>) -> Raster<u8> {
                 for (count, codes) in donors[usize::from(dx > 0)..].iter_mut().zip(from) {
                     *count = u8::wrapping_add(*count, u8::from(codes & direction.code() != 0));
                 }
+                if size.wraps() && dx != 0 {
+                    let (x, across) =
+                        if dx > 0 { (0, size.width() - 1) } else { (size.width() - 1, 0) };
+                    donors[x] += u8::from(ways[(across, from_y)] & direction.code() != 0);
+                }
             }
         }
     });
@@ -120,7 +125,7 @@ static WAYS: [([u8; 8], u8); 256] = {
 
 /// Whole rows of the grid. Positions count from the band's first cell.
 struct Band<'a, T> {
-    strides: [isize; 8],
+    size: Size,
     first: usize,
     ways: &'a [u8],
     flow: &'a mut [T],
@@ -145,6 +150,7 @@ impl<T: Copy + Default + AddAssign> Band<'_, T> {
         // Each is eight times a place in the batch, plus a direction.
         let mut sendings = [0_u8; 8 * BATCH + 8];
         let mut reached = [(0, false); 8 * BATCH];
+        let (size, strides) = (self.size, self.size.strides());
         while self.has_work() {
             while self.ready.len < BATCH && self.scanned < self.flow.len() {
                 let next = self.scanned..(self.scanned + SCAN).min(self.flow.len());
@@ -173,7 +179,11 @@ impl<T: Copy + Default + AddAssign> Band<'_, T> {
             let waiting = &mut self.waiting[..flow.len()];
             for (&sending, reached) in sendings[..count].iter().zip(&mut reached) {
                 let (place, way) = (usize::from(sending / 8), usize::from(sending % 8));
-                let to = cells[place].index().wrapping_add_signed(self.strides[way]);
+                let to = if size.wraps() {
+                    size.step(cells[place], Direction::ALL[way]).index()
+                } else {
+                    cells[place].index().wrapping_add_signed(strides[way])
+                };
                 let at = to.wrapping_sub(first);
                 *reached = if at < flow.len() {
                     flow[at] += amounts[place][way];

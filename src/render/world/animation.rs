@@ -10,16 +10,13 @@ use super::{
 };
 use crate::{
     grid::Raster,
-    hydro::{
-        Cover, Water,
-        carve::{CarveMethod, Cut},
-    },
+    hydro::{Cover, Water, carve::Incision},
     render::{
         Picture,
         colour::Rgb,
         drawing::{Ink, Layer, Line, Mark},
     },
-    world::{ConfigError, MapSettings, Source, World},
+    world::{ConfigError, MapSettings, World},
 };
 
 /// Rounds are split over frames, by their share of the cuts, to make about this many.
@@ -41,7 +38,7 @@ pub struct Frame {
 pub struct Animation<'w> {
     map: Map<'w>,
     has_legend: bool,
-    cuts: Vec<Cut>,
+    cuts: Vec<Incision>,
     steps: Vec<Step>,
 }
 
@@ -102,7 +99,7 @@ impl<'w> Animation<'w> {
         let world = self.map.backdrop.world;
         let (title, pause_ms, marks) = match step {
             Step::Carving { title, fresh, made } => {
-                let so_far = self.flooded_after(made)?;
+                let so_far = world.flooded_after(&self.cuts[..made])?;
                 self.show_rivers(&so_far);
                 let blocked = self.lakes(&so_far.water, BLOCKED);
                 let cuts = [
@@ -132,18 +129,6 @@ impl<'w> Animation<'w> {
         Ok(Frame { picture, pause: Duration::from_millis(pause_ms) })
     }
 
-    /// The world that there would be if carving stopped after this many cuts, with no pond silted.
-    fn flooded_after(&self, made: usize) -> Result<World, ConfigError> {
-        let world = self.map.backdrop.world;
-        let mut ground_m = world.elevation_m.clone();
-        self.cuts[..made].iter().for_each(|cut| ground_m[cut.cell] = cut.height_m);
-        let mut config = world.config.clone();
-        config.carve.method = CarveMethod::None;
-        config.lakes.min_area_km2 = Some(0.0);
-        config.place = Default::default();
-        World::build(config, Source::Heightmap(world.frame.clone(), ground_m), &mut |_| {})
-    }
-
     fn show_rivers(&mut self, world: &World) {
         let backdrop = &self.map.backdrop;
         let rivers = rivers::Rivers::new(world, backdrop.viewport, backdrop.relief.land_share);
@@ -162,9 +147,9 @@ impl<'w> Animation<'w> {
     }
 
     /// A dot on each cut, larger for a deeper one.
-    fn dots(&self, cuts: &[Cut], colour: Rgb) -> Mark {
+    fn dots(&self, cuts: &[Incision], colour: Rgb) -> Mark {
         let (world, viewport) = (self.map.backdrop.world, self.map.backdrop.viewport);
-        let dot = |cut: &Cut| {
+        let dot = |cut: &Incision| {
             let depth = (world.elevation_m[cut.cell] - cut.height_m)
                 / world.config.carve.max_depth_m as f32;
             let width_px = viewport.cell_side_px()

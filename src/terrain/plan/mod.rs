@@ -19,31 +19,33 @@ pub(super) const SIDE: usize = 256;
 const PLAIN_STEEPNESS: f32 = 0.0055;
 const HILL_STEEPNESS: f32 = 0.042;
 
-/// Fields over the whole map.
-pub(super) struct Plan {
-    pub seed: Seed,
-    pub sheet: Sheet,
-    pub shape: Shape,
+/// Where land is and how fast it rises: the input of [`erode`](super::erode).
+#[derive(Clone)]
+pub struct Plan {
+    frame: Frame,
+    pub(super) seed: Seed,
+    pub(super) sheet: Sheet,
+    pub(super) shape: Shape,
     /// Whether the outline comes from a sketch.
-    pub is_painted: bool,
+    pub(super) is_painted: bool,
     /// How far ice has reshaped the valleys, from 0 to 1.
-    pub glaciers: f32,
+    pub(super) glaciers: f32,
     /// Above 0 on land. Below, water has arrived: at the sea, a basin's floor or a valley's end.
-    pub land: Raster<f32>,
+    pub(super) land: Raster<f32>,
     /// The steepness of plains and hills.
-    pub lowland: Raster<f32>,
+    pub(super) lowland: Raster<f32>,
     /// The uplift of mountains, up to about 1. Erosion finds the steepness that gives `peak_m`.
-    pub mountains: Raster<f32>,
+    pub(super) mountains: Raster<f32>,
     /// The height at which hard rock caps the land. Far from a plateau it is out of reach.
-    pub caprock_m: Raster<f32>,
+    pub(super) caprock_m: Raster<f32>,
     /// The height of the highest peak over the lowest ground, if there are mountains.
-    pub relief_m: Option<f32>,
+    pub(super) relief_m: Option<f32>,
     /// The height of the lowest ground.
-    pub base_m: f32,
+    pub(super) base_m: f32,
     /// The valley of each placed river, from source to sea, as shares of the map.
-    pub rivers: Vec<Vec<Point>>,
+    pub(super) rivers: Vec<Vec<Point>>,
     /// 0 along placed rivers and around placed lakes, which other landforms must spare; 1 far off.
-    pub free: Raster<f32>,
+    pub(super) free: Raster<f32>,
 }
 
 /// The plan's grid. Its positions count from the middle of the map, whose longer side is 1.
@@ -98,6 +100,12 @@ pub(super) fn share_of(&[x, y]: &[f64; 2]) -> Point {
 }
 
 impl Plan {
+    /// The frame of the land that it plans.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Plans the land of a recipe. Only the frame's extent shapes it, and not its size.
     pub fn draw(frame: &Frame, recipe: &Recipe) -> Self {
         let (sheet, settings) = (Sheet::new(frame), recipe.settings);
         let seed = recipe.seed.derive("terrain").nth(settings.shape as u64);
@@ -153,6 +161,7 @@ impl Plan {
             .for_each(|cell| is_free[cell] = false);
         let free = clearance(&is_free).map(|cells| smoothstep(6.0, 24.0, cells));
         Self {
+            frame: frame.clone(),
             free,
             seed,
             sheet,

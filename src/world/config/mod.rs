@@ -1,6 +1,8 @@
 //! The config: everything that a world is made from.
 
+mod derived;
 mod heightmap;
+mod ignored;
 mod presets;
 mod sections;
 mod validate;
@@ -13,13 +15,19 @@ use serde::{Deserialize, Serialize};
 use super::{MapSettings, expect::Expectations};
 use crate::{
     climate::ClimateSettings,
+    grid::Size,
     hydro::{carve::CarveSettings, laws::Terms, runoff::RunoffSettings},
-    terrain::{Placed, TerrainSettings},
+    terrain::{Placed, Sketch, TerrainSettings},
 };
+pub use derived::{Derived, ResolvedConfig};
 pub use heightmap::HeightmapSettings;
+pub use ignored::Ignored;
 pub use presets::PRESETS;
 pub use sections::{LakeSettings, RiverSettings, WorldSettings};
 pub use validate::ConfigError;
+
+/// The cells on the longer side of a generated world, unless the config says otherwise.
+const DEFAULT_SIDE: usize = 1024;
 
 /// Everything that a world is made from. Every key has a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -32,7 +40,7 @@ pub struct Config {
     pub heightmap: HeightmapSettings,
     /// The character of generated land.
     pub terrain: TerrainSettings,
-    /// Ranges, lakes and rivers at given positions of generated land.
+    /// Ranges, lakes, rivers and inflows at given positions.
     #[serde(skip_serializing_if = "Placed::is_empty")]
     pub place: Placed,
     /// The weather.
@@ -54,6 +62,9 @@ pub struct Config {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schemars(schema_with = "super::expect::schema")]
     pub expect: Expectations,
+    /// Which values of a world's own config were worked out, and not chosen.
+    #[serde(skip_serializing_if = "Derived::is_empty")]
+    pub derived: Derived,
 }
 
 impl Config {
@@ -62,12 +73,19 @@ impl Config {
         self.heightmap.file.is_some()
     }
 
+    /// The size of the land that is generated from this, by chance or after a sketch.
+    pub(super) fn generated_size(&self, sketch: Option<&Sketch>) -> Size {
+        let shape = sketch.map_or(Size::SMALLEST, Sketch::size);
+        self.chosen().world.size.unwrap_or(shape.with_longer_side(DEFAULT_SIDE))
+    }
+
     /// What the water laws need to know of a world that was made from this config.
     pub fn terms(&self) -> Terms {
         Terms {
             sea_level_m: self.world.sea_level_m as f32,
             stream_m3s: self.rivers.stream_m3s.filter(|_| self.runoff.converge),
             max_depth_m: self.carve.max_depth_m,
+            is_part: self.is_imported(),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::grid::Size;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct WorldSettings {
-    /// The root of all chance. One past 2^63 is written in quotes.
+    /// The random seed. One past 2^63 is written in quotes.
     #[serde(serialize_with = "write_seed", deserialize_with = "read_seed")]
     #[schemars(with = "Written")]
     pub seed: u64,
@@ -57,7 +57,7 @@ pub struct LakeSettings {
 /// A whole number, or text.
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a whole number of 0 or more, or text")]
-enum Written {
+pub(super) enum Written {
     Number(u64),
     Text(String),
 }
@@ -86,6 +86,6 @@ fn write_seed<S: Serializer>(seed: &u64, to: S) -> Result<S::Ok, S::Error> {
     }
 }
 
-fn read_size<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Size>, D::Error> {
+pub(super) fn read_size<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Size>, D::Error> {
     Written::deserialize(from)?.into_text().parse().map(Some).map_err(D::Error::custom)
 }

@@ -11,6 +11,9 @@ use crate::{
 /// The most features of each kind that may be placed, and the most points on a path.
 const MOST_PLACED: usize = 256;
 
+/// Five times the Amazon.
+const MOST_INFLOW_M3S: f64 = 1e6;
+
 /// A key whose value cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{key}: {cause}")]
@@ -114,7 +117,12 @@ impl Config {
             .river
             .iter()
             .enumerate()
-            .try_for_each(|(n, river)| check("river", n, "path", &river.path, None))
+            .try_for_each(|(n, river)| check("river", n, "path", &river.path, None))?;
+        placed.inflow.iter().enumerate().try_for_each(|(n, inflow)| {
+            check("inflow", n, "at", &[inflow.at], None)?;
+            let key = format!("place.inflow[{n}].discharge_m3s");
+            within(&key, Some(inflow.discharge_m3s), 1e-6..=MOST_INFLOW_M3S)
+        })
     }
 
     /// Checks the ranges, and that the values agree with each other.
@@ -132,14 +140,15 @@ impl Config {
             }
             Self { heightmap, .. } if heightmap.file.is_none() && !heightmap.is_empty() => refuse(
                 "heightmap.file",
-                "is needed for the other heightmap keys: give it, or --heightmap",
+                "is needed for the other heightmap keys: name the file, or drop them",
             ),
             Self { terrain, .. } if self.is_imported() && terrain.sketch.is_some() => {
                 refuse("terrain.sketch", "cannot be used with a heightmap: choose one")
             }
-            Self { place, .. } if self.is_imported() && !place.is_empty() => {
-                refuse("place", "shapes generated land, and cannot be used with a heightmap")
-            }
+            Self { place, .. } if self.is_imported() && place.shapes_land() => refuse(
+                "place",
+                "ranges, lakes and rivers shape generated land: a heightmap takes only inflows",
+            ),
             _ => Ok(()),
         }
     }

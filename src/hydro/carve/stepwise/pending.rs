@@ -7,10 +7,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::digger::{Digger, Priority};
+use super::carver::{Carver, Priority};
 use crate::{
     grid::{Cell, Direction},
-    hydro::{carve::Cut, supply::Flow},
+    hydro::{carve::Incision, supply::Flow},
 };
 
 #[derive(Default)]
@@ -23,19 +23,19 @@ pub struct Pending {
 impl Pending {
     /// The cut cell and the higher ones around it will share their water differently. They take
     /// back what they sent, and are queued to send it anew.
-    pub fn make(&mut self, cut: Cut, digger: &mut Digger) {
-        let around = digger.land.size().neighbours(cut.cell).map(|(_, cell)| cell);
+    pub fn make(&mut self, cut: Incision, carver: &mut Carver) {
+        let around = carver.land.size().neighbours(cut.cell).map(|(_, cell)| cell);
         let mut taken_back = Vec::with_capacity(9);
         for cell in around.chain([cut.cell]) {
-            if digger.land.height_m[cell] > cut.height_m {
-                let sent = self.sent.insert(cell, 0).unwrap_or(digger.flow[cell]);
-                taken_back.push((cell, digger.outflows(cell, sent)));
+            if carver.land.height_m[cell] > cut.height_m {
+                let sent = self.sent.insert(cell, 0).unwrap_or(carver.flow[cell]);
+                taken_back.push((cell, carver.outflows(cell, sent)));
             }
         }
-        digger.land.height_m[cut.cell] = cut.height_m;
+        carver.land.height_m[cut.cell] = cut.height_m;
         for (cell, amounts) in taken_back {
-            self.queue.push(digger.priority(cell));
-            self.send(digger, cell, amounts.map(|amount| -amount));
+            self.queue.push(carver.priority(cell));
+            self.send(carver, cell, amounts.map(|amount| -amount));
         }
     }
 
@@ -43,37 +43,37 @@ impl Pending {
     pub fn carry_down_to_highest(
         &mut self,
         blocked: &mut BinaryHeap<Priority>,
-        digger: &mut Digger,
+        carver: &mut Carver,
     ) {
         while let Some(&next) = self.queue.peek()
             && blocked.peek().is_none_or(|&highest| next.is_as_high_as(highest))
         {
             self.queue.pop();
             let cell = next.cell();
-            let flow = digger.flow[cell];
+            let flow = carver.flow[cell];
             let sent = self.sent.remove(&cell).unwrap_or(flow);
-            if let Some(main) = digger.main_way(cell) {
+            if let Some(main) = carver.main_way(cell) {
                 if sent != flow {
                     let [old, new] =
-                        digger.shares.split(&digger.land.height_m, cell, main, [sent, flow]);
-                    self.send(digger, cell, std::array::from_fn(|way| new[way] - old[way]));
+                        carver.shares.split(&carver.land.height_m, cell, main, [sent, flow]);
+                    self.send(carver, cell, std::array::from_fn(|way| new[way] - old[way]));
                 }
-            } else if digger.is_blocked(cell) {
-                blocked.push(digger.priority(cell));
+            } else if carver.is_blocked(cell) {
+                blocked.push(carver.priority(cell));
             }
         }
     }
 
-    fn send(&mut self, digger: &mut Digger, from: Cell, changes: [Flow; 8]) {
+    fn send(&mut self, carver: &mut Carver, from: Cell, changes: [Flow; 8]) {
         for (way, change) in
             Direction::ALL.into_iter().zip(changes).filter(|&(_, change)| change != 0)
         {
-            let cell = digger.land.size().step(from, way);
+            let cell = carver.land.size().step(from, way);
             self.sent.entry(cell).or_insert_with(|| {
-                self.queue.push(digger.priority(cell));
-                digger.flow[cell]
+                self.queue.push(carver.priority(cell));
+                carver.flow[cell]
             });
-            digger.flow[cell] += change;
+            carver.flow[cell] += change;
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     hydro::{
         Land, Settings,
         basins::{descent::Descent, drain_flats, sortable},
-        carve::{Allowance, CarveSettings, Cut},
+        carve::{Allowance, CarveSettings, Incision},
         land::Site,
         runoff::{Shares, sweep},
         supply::{Flow, Supply},
@@ -37,7 +37,7 @@ impl Priority {
 }
 
 /// The land, its flow, and the rule.
-pub struct Digger<'a, 'b> {
+pub struct Carver<'a, 'b> {
     pub land: &'a mut Land<'b>,
     settings: CarveSettings,
     pub shares: Shares,
@@ -51,7 +51,7 @@ pub struct Digger<'a, 'b> {
     given_up: FxHashSet<Cell>,
 }
 
-impl<'a, 'b> Digger<'a, 'b> {
+impl<'a, 'b> Carver<'a, 'b> {
     pub fn new(land: &'a mut Land<'b>, supply: &Supply, settings: &Settings) -> Self {
         let size = land.size();
         let Descent { steepest: mut level_way, ways: lower } = Descent::of(land, &land.height_m);
@@ -59,7 +59,7 @@ impl<'a, 'b> Digger<'a, 'b> {
         level_way.update(|x, y, way| *way = way.filter(|_| lower[(x, y)] == 0));
         let total: Flow = size.cells().map(|cell| supply.land(cell, size.xy(cell).1)).sum();
         let cells = land.site.values().iter().filter(|site| site.is_land()).count().max(1);
-        let mut digger = Self {
+        let mut carver = Self {
             settings: settings.carve,
             shares: Shares::new(land.frame, settings.runoff, supply.stream),
             stream: supply.stream,
@@ -70,8 +70,8 @@ impl<'a, 'b> Digger<'a, 'b> {
             given_up: FxHashSet::default(),
             land,
         };
-        digger.recompute(supply);
-        digger
+        carver.recompute(supply);
+        carver
     }
 
     pub fn recompute(&mut self, supply: &Supply) {
@@ -80,6 +80,7 @@ impl<'a, 'b> Digger<'a, 'b> {
         main.update(|x, y, way| *way = way.or_else(|| self.way_across(size.cell(x, y))));
         ways.update(|x, y, codes| *codes |= main[(x, y)].map_or(0, Direction::code));
         self.flow.update(|x, y, flow| *flow = supply.land(size.cell(x, y), y));
+        supply.inflows.iter().for_each(|&(cell, inflow)| self.flow[cell] += inflow);
         let (shares, height_m) = (&self.shares, &self.land.height_m);
         let split = |cells: &[Cell], flows: &mut [Flow], amounts: &mut [[Flow; 8]]| {
             shares.split_batch(height_m, cells, &main, flows, amounts);
@@ -89,7 +90,7 @@ impl<'a, 'b> Digger<'a, 'b> {
 
     fn way_across(&self, cell: Cell) -> Option<Direction> {
         let height_m = &self.land.height_m;
-        let is_uncut = height_m[cell] == self.land.elevation_m[cell];
+        let is_uncut = height_m[cell] >= self.land.elevation_m[cell];
         self.level_way[cell]
             .filter(|&way| is_uncut && height_m[self.land.size().step(cell, way)] == height_m[cell])
     }
@@ -131,7 +132,7 @@ impl<'a, 'b> Digger<'a, 'b> {
     }
 
     /// The cut that unblocks a cell. If it cannot afford that, it is given up to flooding.
-    pub fn decide(&mut self, cell: Cell) -> Option<Cut> {
+    pub fn decide(&mut self, cell: Cell) -> Option<Incision> {
         let (height_m, size) = (&self.land.height_m, self.land.size());
         let inflow = |&heading: &Direction| {
             let donor = size.step(cell, heading.opposite());
@@ -140,7 +141,7 @@ impl<'a, 'b> Digger<'a, 'b> {
         let heading = Direction::ALL.into_iter().min_by_key(inflow)?;
         let ahead = [0, -1, 1].map(|eighths| size.step(cell, heading.turned(eighths)));
         let next = ahead.into_iter().min_by_key(|&next| sortable(height_m[next]))?;
-        let cut = Cut {
+        let cut = Incision {
             cell: next,
             height_m: (height_m[cell] - JUST_UNDER_M).min(height_m[cell].next_down()),
         };
@@ -153,7 +154,7 @@ impl<'a, 'b> Digger<'a, 'b> {
         let allowance = Allowance::new(self.flow[cell], self.stream, self.settings);
         if spent.earth_m > allowance.earth_m
             || spent.cells > allowance.cells
-            || !self.land.may_cut(next, cut.height_m, self.settings)
+            || !self.land.may_lower(next, cut.height_m, self.settings)
         {
             self.given_up.insert(cell);
             return None;

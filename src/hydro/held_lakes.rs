@@ -1,0 +1,162 @@
+//! Lakes whose level is given, and not found by flooding.
+//!
+//! Carving sees such a lake as a flat that may not be cut, and so opens its outlet down to its level.
+//! It is then sunk by the least step of a float, which makes it a depression like any other, with
+//! one outlet. Its bed is put in last.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use super::{Cover, Land, Water, basins::sortable, land::Site, visited::Visited};
+use crate::grid::{Cell, Direction, Raster};
+
+/// A lake whose level is given.
+#[derive(Clone, Debug)]
+pub(super) struct HeldLake {
+    pub level_m: f32,
+    /// Its cells, each with the height of its bed.
+    pub bed: Vec<(Cell, f32)>,
+}
+
+impl HeldLake {
+    fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.bed.iter().map(|&(cell, _)| cell)
+    }
+}
+
+impl Land<'_> {
+    /// Holds a lake over all the ground below `level_m` that is joined to a cell of the rim.
+    pub(super) fn hold_level(&mut self, from: Cell, level_m: f32, visited: &mut Visited) {
+        let is_under = |cell: Cell| self.site[cell].is_land() && self.elevation_m[cell] < level_m;
+        if is_under(from) {
+            let cells = visited.region(self.size(), from, is_under);
+            let bed = cells.iter().map(|&cell| (cell, self.elevation_m[cell])).collect();
+            self.hold(HeldLake { level_m, bed });
+        }
+    }
+
+    pub(super) fn hold(&mut self, lake: HeldLake) {
+        for cell in lake.cells() {
+            if self.site[cell] != Site::Wall {
+                self.height_m[cell] = lake.level_m + 0.0;
+            }
+            if self.site[cell] == Site::Inland {
+                self.site[cell] = Site::Lake;
+            }
+        }
+        self.held_lakes.push(lake);
+    }
+
+    /// Turns the held lakes from flats into depressions, and says whether there were any.
+    pub(super) fn sink_held_lakes(&mut self) -> bool {
+        let (size, lakes) = (self.size(), std::mem::take(&mut self.held_lakes));
+        let mut visited = Visited::new(size);
+        for lake in &lakes {
+            // Water cannot stand beside lower ground, so a cell there is part of the shore.
+            for cell in lake.cells() {
+                let is_lower = |(_, other): (_, Cell)| self.height_m[other] < lake.level_m;
+                if self.site[cell] == Site::Lake && size.neighbours(cell).any(is_lower) {
+                    self.site[cell] = Site::Inland;
+                }
+            }
+            self.close_rim(lake, &mut visited);
+        }
+        for lake in &lakes {
+            for cell in lake.cells().filter(|&cell| self.site[cell] == Site::Lake) {
+                self.height_m[cell] = lake.level_m.next_down();
+            }
+        }
+        self.held_lakes = lakes;
+        !self.held_lakes.is_empty()
+    }
+
+    /// Walls in a lake that runs off the map. One cell stays open unless it has an outlet on the map.
+    fn close_rim(&mut self, lake: &HeldLake, visited: &mut Visited) {
+        let size = self.size();
+        let touches_water =
+            |cell| size.neighbours(cell).any(|(_, other)| self.site[other] == Site::Lake);
+        let mut rim: Vec<_> = (lake.cells())
+            .filter(|&cell| self.site[cell] == Site::Outlet && touches_water(cell))
+            .collect();
+        if !rim.is_empty() && !self.has_way_down(lake, visited) {
+            rim.remove(rim.len() / 2);
+        }
+        rim.into_iter().for_each(|cell| self.raise_wall(cell));
+    }
+
+    /// Whether water can run from a lake to a lower outlet without rising above the lake's level.
+    fn has_way_down(&self, lake: &HeldLake, visited: &mut Visited) -> bool {
+        visited.clear();
+        let entry = |cell: Cell| Reverse((sortable(self.height_m[cell]), cell));
+        let water = lake.cells().filter(|&cell| self.site[cell] == Site::Lake);
+        let mut front: BinaryHeap<_> =
+            water.filter(|&cell| visited.insert(cell)).map(entry).collect();
+        while let Some(Reverse((_, cell))) = front.pop() {
+            if self.site[cell] != Site::Inland && self.height_m[cell] < lake.level_m {
+                return true;
+            }
+            for (_, other) in self.size().neighbours(cell).filter(|_| self.site[cell].drains()) {
+                if self.height_m[other] <= lake.level_m && visited.insert(other) {
+                    front.push(entry(other));
+                }
+            }
+        }
+        false
+    }
+}
+
+/// Extends each held lake over its cells on the rim, and gives it its bed.
+pub(super) fn finish(lakes: &[HeldLake], site: &Raster<Site>, water: &mut Water) {
+    let cells = || lakes.iter().flat_map(HeldLake::cells);
+    cells().filter(|&cell| site[cell] == Site::Wall).for_each(|wall| submerge_wall(wall, water));
+    let mut visited = Visited::new(site.size());
+    for outlet in cells().filter(|&cell| site[cell] == Site::Outlet) {
+        if lake_beside(outlet, water).is_some_and(|(_, exit)| exit == Some(outlet)) {
+            // The lake's outflow is now what leaves the map here.
+            let outflow_m3s = water.discharge_m3s[outlet];
+            water.cover[outlet] = Cover::Lake;
+            for &cell in
+                visited.region(site.size(), outlet, |cell| water.cover[cell] == Cover::Lake)
+            {
+                water.discharge_m3s[cell] = outflow_m3s;
+            }
+        } else if !has_donor(outlet, water) {
+            submerge_wall(outlet, water);
+        }
+    }
+    for &(cell, bed_m) in lakes.iter().flat_map(|lake| &lake.bed) {
+        if water.cover[cell] == Cover::Lake {
+            water.ground_m[cell] = bed_m;
+        }
+    }
+}
+
+fn has_donor(cell: Cell, water: &Water) -> bool {
+    water.cover.size().neighbours(cell).any(|(_, other)| {
+        water.surface_m[other] > water.surface_m[cell] || water.downstream(other) == Some(cell)
+    })
+}
+
+/// Rain on a wall leaves the map, which it cannot do from a lake, so the cell then yields nothing.
+fn submerge_wall(wall: Cell, water: &mut Water) {
+    let has_inflow = water.inflow_m3s(wall) > 0.0;
+    if let Some((way, exit)) = lake_beside(wall, water).filter(|_| !has_inflow) {
+        water.discharge_m3s[wall] = water.discharge_m3s[water.cover.size().step(wall, way)];
+        (water.cover[wall], water.runoff_mm[wall]) = (Cover::Lake, 0.0);
+        water.receiver[wall] = exit.map(|_| way);
+    }
+}
+
+/// The way to the one lake that a cell could be part of, and the cell that takes that lake's outflow.
+fn lake_beside(cell: Cell, water: &Water) -> Option<(Direction, Option<Cell>)> {
+    let around = || water.cover.size().neighbours(cell);
+    let is_lake = |cell: Cell| water.cover[cell] == Cover::Lake;
+    let exit_from = |start: Cell| {
+        std::iter::successors(Some(start), |&cell| water.downstream(cell)).find(|&it| !is_lake(it))
+    };
+    let (way, first) = around().find(|&(_, other)| is_lake(other))?;
+    let (level_m, exit) = (water.surface_m[first], exit_from(first));
+    let is_in_the_way = |(_, other): (_, Cell)| {
+        if is_lake(other) { exit_from(other) != exit } else { water.surface_m[other] < level_m }
+    };
+    (water.surface_m[cell] == level_m && !around().any(is_in_the_way)).then_some((way, exit))
+}

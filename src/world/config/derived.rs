@@ -1,0 +1,180 @@
+//! The values that are worked out from the land, and how they are told from those that were chosen.
+
+use std::ops::Deref;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Config,
+    sections::{Written, read_size},
+};
+use crate::{
+    climate::ClimateModel,
+    grid::Size,
+    hydro::{self, YEAR_S},
+    seed::Seed,
+    wording::significant,
+    world::stages::{self, Terrain},
+};
+
+/// The default thresholds ignore the climate, so that dry country has few streams. They assume this
+/// much runoff in a year.
+const TEMPERATE_RUNOFF_M: f64 = 0.4;
+/// By default a stream drains this fraction of the land, which gives some hundreds of rivers.
+const LAND_PER_STREAM: f64 = 2500.0;
+/// Fewer cells than this cannot gather a channel.
+const LEAST_STREAM_CELLS: f64 = 8.0;
+/// A river is about two Strahler orders above a stream.
+const STREAMS_PER_RIVER: f64 = 16.0;
+/// By default a lake covers at least this fraction of the land: a dot on a map of the whole.
+const LAND_PER_LAKE: f64 = 25_000.0;
+/// A pit of one cell is noise.
+const LEAST_LAKE_CELLS: f64 = 1.5;
+
+/// The values of a world's config that were worked out, and not chosen. A key that still has its
+/// value from here is worked out again in each run, so change the key itself to choose it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Derived {
+    /// Of `world.size`.
+    #[serde(deserialize_with = "read_size")]
+    #[schemars(with = "Option<Written>")]
+    pub size: Option<Size>,
+    /// Of `climate.model`.
+    pub model: Option<ClimateModel>,
+    /// Of `climate.latitude_deg`.
+    pub latitude_deg: Option<f64>,
+    /// Of `rivers.stream_m3s`.
+    pub stream_m3s: Option<f64>,
+    /// Of `rivers.river_m3s`.
+    pub river_m3s: Option<f64>,
+    /// Of `rivers.meanders`.
+    pub meanders: Option<bool>,
+    /// Of `lakes.min_area_km2`.
+    pub min_area_km2: Option<f64>,
+}
+
+impl Derived {
+    pub(super) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The defaults that follow from the land's area and a cell's, so that a gully and a continent
+    /// both show a network, and from whether the land is generated.
+    pub(crate) fn for_land(
+        config: &Config,
+        land_m2: f64,
+        cell_m2: f64,
+        is_generated: bool,
+    ) -> Self {
+        let catchment_m2 = (land_m2 / LAND_PER_STREAM).max(LEAST_STREAM_CELLS * cell_m2);
+        let stream_m3s = significant(catchment_m2 * TEMPERATE_RUNOFF_M / YEAR_S, 2)
+            .min(config.rivers.river_m3s.unwrap_or(f64::MAX));
+        let river_m3s = STREAMS_PER_RIVER * config.rivers.stream_m3s.unwrap_or(stream_m3s);
+        let lake_m2 = (land_m2 / LAND_PER_LAKE).max(LEAST_LAKE_CELLS * cell_m2);
+        Self {
+            model: Some(if is_generated { ClimateModel::Winds } else { ClimateModel::Uniform }),
+            stream_m3s: Some(stream_m3s),
+            river_m3s: Some(significant(river_m3s, 2)),
+            meanders: Some(is_generated),
+            min_area_km2: Some(significant(lake_m2 / 1e6, 2)),
+            ..Self::default()
+        }
+    }
+}
+
+/// What to do with one key and its derived value.
+trait Rule {
+    fn apply<T: Copy + PartialEq>(key: &mut Option<T>, derived: &mut Option<T>);
+}
+
+/// Unsets a key that has its derived value.
+struct Forget;
+
+impl Rule for Forget {
+    fn apply<T: Copy + PartialEq>(key: &mut Option<T>, derived: &mut Option<T>) {
+        if *key == derived.take() {
+            *key = None;
+        }
+    }
+}
+
+/// Gives an unset key its derived value.
+struct Fill;
+
+impl Rule for Fill {
+    fn apply<T: Copy + PartialEq>(key: &mut Option<T>, derived: &mut Option<T>) {
+        *derived = derived.filter(|_| key.is_none());
+        *key = key.or(*derived);
+    }
+}
+
+impl Config {
+    /// The config without the values that were worked out for an earlier world.
+    #[must_use]
+    pub fn chosen(&self) -> Self {
+        self.clone().under::<Forget>()
+    }
+
+    fn under<R: Rule>(mut self) -> Self {
+        let derived = &mut self.derived;
+        R::apply(&mut self.world.size, &mut derived.size);
+        R::apply(&mut self.climate.model, &mut derived.model);
+        R::apply(&mut self.climate.latitude_deg, &mut derived.latitude_deg);
+        R::apply(&mut self.rivers.stream_m3s, &mut derived.stream_m3s);
+        R::apply(&mut self.rivers.river_m3s, &mut derived.river_m3s);
+        R::apply(&mut self.rivers.meanders, &mut derived.meanders);
+        R::apply(&mut self.lakes.min_area_km2, &mut derived.min_area_km2);
+        self
+    }
+}
+
+/// A config in which every default is worked out for one terrain. It cannot be changed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ResolvedConfig(pub(in crate::world) Config);
+
+impl ResolvedConfig {
+    /// Works out every value that the config does not choose.
+    pub fn new(config: &Config, terrain: &Terrain) -> Self {
+        let (config, Terrain { frame, elevation_m, is_generated }) = (config.chosen(), terrain);
+        let land_m2 = stages::boundary(&config, elevation_m).land_area_m2(frame, elevation_m);
+        let cell_m2 = frame.cell_size_m().iter().product();
+        let derived = Derived {
+            size: Some(frame.size()),
+            latitude_deg: Some(config.climate.latitude_on(frame)),
+            ..Derived::for_land(&config, land_m2, cell_m2, *is_generated)
+        };
+        Self(Config { derived, ..config }.under::<Fill>())
+    }
+
+    /// The settings of the hydrology.
+    pub fn hydrology(&self) -> hydro::Settings {
+        hydro::Settings {
+            runoff: self.runoff,
+            carve: self.carve,
+            // Only a stored config that was edited by hand can lack these.
+            stream_m3s: self.rivers.stream_m3s.unwrap_or(f64::MAX),
+            river_m3s: self.rivers.river_m3s.unwrap_or(f64::MAX),
+            min_lake_km2: self.lakes.min_area_km2.unwrap_or(0.0),
+        }
+    }
+
+    /// The seed of meanders and delta arms, if rivers have them.
+    pub fn meander_seed(&self) -> Option<Seed> {
+        (self.rivers.meanders == Some(true)).then(|| Seed(self.world.seed).derive("meanders"))
+    }
+}
+
+impl Deref for ResolvedConfig {
+    type Target = Config;
+    fn deref(&self) -> &Config {
+        &self.0
+    }
+}
+
+impl From<ResolvedConfig> for Config {
+    fn from(resolved: ResolvedConfig) -> Self {
+        resolved.0
+    }
+}

@@ -1,0 +1,69 @@
+//! The keys of a config that other keys leave without effect.
+
+use std::fmt;
+
+use super::Config;
+use crate::{climate::ClimateModel, hydro::carve::CarveMethod};
+
+const TERRAIN_KEYS: &str = "world.width_km terrain.shape terrain.land_share terrain.peak_m \
+    terrain.mountains terrain.hills terrain.plateaus terrain.glaciers terrain.sediment \
+    terrain.lakes terrain.drowning_m";
+const OUTLINE_KEYS: &str =
+    "terrain.shape terrain.land_share terrain.mountains terrain.hills terrain.plateaus";
+
+/// Keys that were set, but have no effect for one reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ignored {
+    /// Each as `section.key`.
+    pub keys: Vec<&'static str>,
+    /// Why they have none.
+    pub reason: &'static str,
+}
+
+impl fmt::Display for Ignored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.keys.len() == 1 { "is" } else { "are" };
+        write!(f, "{} {verb} ignored, because {}", self.keys.join(", "), self.reason)
+    }
+}
+
+impl Config {
+    /// The keys without effect, of those that differ from their defaults or that `is_given` picks.
+    pub fn ignored(&self, is_given: impl Fn(&str) -> bool) -> Vec<Ignored> {
+        let (is_imported, is_sketched) = (self.is_imported(), self.terrain.sketch.is_some());
+        let is_landlocked = !is_imported && !is_sketched && !self.terrain.shape.has_sea();
+        let is_uniform = self.climate.model.map_or(is_imported, |it| it == ClimateModel::Uniform);
+        let rules = [
+            (is_imported, TERRAIN_KEYS, "the heightmap gives the land and its extent"),
+            (is_sketched, OUTLINE_KEYS, "the sketch says where sea, hills and mountains are"),
+            (
+                is_landlocked,
+                "terrain.land_share terrain.drowning_m",
+                "this terrain.shape has no sea",
+            ),
+            (
+                is_uniform,
+                "climate.wind_from_deg",
+                "climate.model is \"uniform\", and not \"winds\"",
+            ),
+            (
+                self.carve.method == CarveMethod::None,
+                "carve.max_depth_m",
+                "carve.method is \"none\"",
+            ),
+        ];
+        let [values, defaults] =
+            [self, &Self::default()].map(|it| serde_json::to_value(it).unwrap_or_default());
+        let is_set = |key: &&str| {
+            let pointer = format!("/{}", key.replace('.', "/"));
+            is_given(key) || values.pointer(&pointer) != defaults.pointer(&pointer)
+        };
+        (rules.into_iter().filter(|rule| rule.0))
+            .map(|(_, keys, reason)| Ignored {
+                keys: keys.split(' ').filter(is_set).collect(),
+                reason,
+            })
+            .filter(|ignored| !ignored.keys.is_empty())
+            .collect()
+    }
+}

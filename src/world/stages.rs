@@ -1,0 +1,148 @@
+//! The stages of the pipeline, which [`World::build`](super::World::build) runs in turn.
+//!
+//! Each is a function of its inputs alone. So a program can keep what one gives, change it or the
+//! config, and run again from there.
+//!
+//! ```
+//! use thalweg::world::{Config, config::ResolvedConfig, stages};
+//!
+//! let mut config = Config::default();
+//! config.world.size = Some("96".parse()?);
+//! let plan = stages::plan(&config, None);
+//! let terrain = stages::erosion(&config, plan, &mut |_| {});
+//!
+//! // The same land, in a dry climate and in a wet one.
+//! let mut rivers = Vec::new();
+//! for rain_mm in [400.0, 2000.0] {
+//!     config.climate.rain_mm = rain_mm;
+//!     let config = ResolvedConfig::new(&config, &terrain);
+//!     let (climate, runoff_mm) = stages::climate(&config, &terrain);
+//!     let water = stages::water(&config, &terrain, &climate, runoff_mm, &mut |_| {})?;
+//!     let (_lakes, network) = stages::rivers(&config, &terrain.frame, &water);
+//!     rivers.push(network.rivers().len());
+//! }
+//! assert!(rivers[0] < rivers[1]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use super::{
+    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names,
+};
+use crate::{
+    climate::{self, Biome, Climate, Wetting},
+    grid::{Frame, Raster},
+    hydro::{self, Boundary, Cover, Lake, Land, Phase, RiverNetwork, Water, Weather},
+    seed::Seed,
+    terrain::{self, Plan, Recipe, Sketch},
+};
+
+/// Land without its water: what erosion makes, or a heightmap holds.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    /// Its size, and where it lies.
+    pub frame: Frame,
+    /// Its heights, which are finite, or NaN outside the map.
+    pub elevation_m: Raster<f32>,
+    /// Whether erosion made it. Several defaults differ for given land.
+    pub is_generated: bool,
+}
+
+/// The land of any source: [`plan`] and [`erosion`], or a heightmap as it is.
+pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -> Terrain {
+    match source {
+        Source::Seed => erosion(config, plan(config, None), progress),
+        Source::Sketch(sketch) => erosion(config, plan(config, Some(&sketch)), progress),
+        Source::Heightmap(frame, elevation_m) => {
+            Terrain { frame, elevation_m, is_generated: false }
+        }
+    }
+}
+
+/// Decides where land is and how fast it rises, by chance or after a sketch.
+pub fn plan(config: &Config, sketch: Option<&Sketch>) -> Plan {
+    let size = config.generated_size(sketch);
+    let frame = Frame::fictional(size, [config.world.width_km * 1000.0 / size.width() as f64; 2]);
+    Plan::draw(&frame, &recipe(config, sketch))
+}
+
+/// Raises and erodes the land of a plan. `progress` hears what share is done.
+pub fn erosion(config: &Config, plan: Plan, progress: &mut dyn FnMut(f32)) -> Terrain {
+    let frame = plan.frame().clone();
+    let elevation_m = terrain::erode(plan, &recipe(config, None), progress);
+    Terrain { frame, elevation_m, is_generated: true }
+}
+
+fn recipe<'a>(config: &'a Config, sketch: Option<&'a Sketch>) -> Recipe<'a> {
+    Recipe {
+        seed: Seed(config.world.seed),
+        settings: &config.terrain,
+        sketch,
+        placed: &config.place,
+    }
+}
+
+/// The weather, and the runoff of each cell as dry land, in millimetres a year.
+pub fn climate(config: &ResolvedConfig, terrain: &Terrain) -> (Climate, Raster<f32>) {
+    let sea_level_m = config.world.sea_level_m as f32;
+    Climate::over(&terrain.frame, &terrain.elevation_m, sea_level_m, &config.climate)
+}
+
+/// Carves and floods the land, and runs the rain and the inflows over it.
+pub fn water(
+    config: &ResolvedConfig,
+    terrain: &Terrain,
+    climate: &Climate,
+    land_runoff_mm: Raster<f32>,
+    enter: &mut dyn FnMut(Phase),
+) -> Result<Water, ConfigError> {
+    enter(Phase::Runoff);
+    let land = land(config, &terrain.frame, &terrain.elevation_m)?;
+    Ok(hydro::run(land, weather(climate, land_runoff_mm), &config.hydrology(), enter).0)
+}
+
+pub(super) fn boundary(config: &Config, elevation_m: &Raster<f32>) -> Boundary {
+    Boundary::open(elevation_m, config.world.sea_level_m as f32)
+}
+
+pub(super) fn land<'a>(
+    config: &ResolvedConfig,
+    frame: &'a Frame,
+    elevation_m: &'a Raster<f32>,
+) -> Result<Land<'a>, ConfigError> {
+    inflows::land_with_inflows(config, frame, elevation_m, boundary(config, elevation_m))
+}
+
+pub(super) fn weather(climate: &Climate, land_runoff_mm: Raster<f32>) -> Weather<'_> {
+    Weather { land_runoff_mm, rain_mm: &climate.rain_mm, evaporation_mm: &climate.evaporation_mm }
+}
+
+/// What grows on each cell, from the weather and from the water that is there.
+pub fn biomes(frame: &Frame, climate: &Climate, water: &Water) -> Raster<Biome> {
+    climate::biomes(frame, climate, &water.surface_m, |cell| match water.cover[cell] {
+        Cover::Land | Cover::Outside => Wetting::Rain,
+        Cover::Stream => Wetting::Stream,
+        Cover::River => Wetting::River,
+        Cover::Lake | Cover::Sea => Wetting::Flooded,
+        Cover::SaltPan => Wetting::Brine,
+    })
+}
+
+/// The lakes and the river network that follow from the water's layers.
+pub fn rivers(config: &ResolvedConfig, frame: &Frame, water: &Water) -> (Vec<Lake>, RiverNetwork) {
+    let lakes = hydro::find_lakes(frame, water);
+    let rivers = RiverNetwork::trace(frame, water, &lakes, config.meander_seed());
+    (lakes, rivers)
+}
+
+/// Names the rivers, lakes, peaks and seas. It fails if something that the config places or renames
+/// is not there.
+pub fn places(
+    config: &ResolvedConfig,
+    frame: &Frame,
+    water: &Water,
+    lakes: &[Lake],
+    rivers: &RiverNetwork,
+) -> Result<Gazetteer, ConfigError> {
+    let generated = names::name_places(Seed(config.world.seed), frame, water, lakes, rivers);
+    author::Features { water, lakes, rivers }.apply_names(config, &generated)
+}
