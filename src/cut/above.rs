@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::{
     Course, STATION_LENGTH, Station, UNITS_PER_M,
-    cast::{Cast, falling_speed, look, shaped, tidy},
+    entities::{SceneBuilder, falling_speed, look, rounded, shaped},
 };
 use crate::{
     hydro::DropKind,
@@ -17,7 +17,7 @@ use crate::{
 
 /// The widths that a channel is drawn with. To the land's scale it would be a thread.
 const CHANNEL_WIDTHS: [f32; 2] = [130.0, 260.0];
-/// The regions that each station is cut into, so that bends are round.
+/// The regions that each station is divided into, so that bends are round.
 const PIECES: usize = 4;
 const BANK_THICKNESS: f32 = 24.0;
 /// Just under the usual layer, which the drops have.
@@ -42,29 +42,26 @@ impl Section {
 
 pub fn build(course: &Course) -> Vec<Entity> {
     let sections = sections(course);
-    let mut cast = Cast::default();
-    cast.entities.push(Entity::new("Meadow").with(Component::new("scene_2d").with("view", "top")));
+    let mut scene = SceneBuilder::default();
+    scene.entities.push(Entity::new("Meadow").with(Component::new("scene_2d").with("view", "top")));
     for (index, pair) in sections.windows(2).enumerate() {
         let (station, [from, to]) = (&course.stations[index / PIECES], [pair[0], pair[1]]);
         let flow =
             (to.middle() - from.middle()).normalize_or_zero() * station.velocity_ms * UNITS_PER_M;
         let water = shaped("water_2d", &[from.left, from.right, to.right, to.left]);
-        cast.add(
-            "Stretch",
-            None,
-            [water.with("flow", tidy(flow)).with("layer", WATER_LAYER), station.origin.clone()],
-        );
+        let water = water.with("flow", rounded(flow)).with("layer", WATER_LAYER);
+        scene.add("Stretch", None, [water, station.origin.clone()]);
     }
     for (index, station) in course.stations.iter().enumerate() {
         if let Some((kind, height)) = course.drop_after(index) {
             let around = [0, 1, 2].map(|offset| sections[(index + 1) * PIECES + offset - 1]);
             let speed = station.velocity_ms * UNITS_PER_M;
-            add_drop(&mut cast, around, kind, height, speed, Seed(index as u64));
+            add_drop(&mut scene, around, kind, height, speed, Seed(index as u64));
         }
     }
 
     let all_water = if course.across.is_none() {
-        run_on(&mut cast, course, &sections)
+        extend_ends(&mut scene, course, &sections)
     } else {
         sections.clone()
     };
@@ -72,13 +69,11 @@ pub fn build(course: &Course) -> Vec<Entity> {
     let middles: Vec<_> = sections.iter().map(|section| section.middle()).collect();
     let last = middles.len() - 1;
     for (index, aside) in [(2, 0.3), (3, 0.7), (4, 0.45)] {
-        cast.floating_crate(
-            sections[index].left.lerp(sections[index].right, aside),
-            Vec2::splat(36.0),
-        );
+        let Section { left, right } = sections[index];
+        scene.floating_crate(left.lerp(right, aside), Vec2::splat(36.0));
     }
     let route: Vec<_> = middles[..last].iter().copied().skip(PIECES).step_by(PIECES).collect();
-    cast.swimmer(middles[1], Vec2::splat(32.0), &route, middles[last - 1]);
+    scene.swimmer(middles[1], Vec2::splat(32.0), &route, middles[last - 1]);
 
     // Anticlockwise round the water: down the right bank, then back up the left.
     let shore: Vec<_> =
@@ -87,11 +82,11 @@ pub fn build(course: &Course) -> Vec<Entity> {
         let outward = -(b - a).perp().normalize_or_zero();
         if a.distance(b) > 4.0 {
             let thickness = outward * BANK_THICKNESS;
-            cast.solid("Bank", &[a, b, b + thickness, a + thickness], look("hidden", 0.0));
+            scene.solid("Bank", &[a, b, b + thickness, a + thickness], look("hidden", 0.0));
         }
-        plant(&mut cast, &all_water, a, outward, Seed(index as u64));
+        add_tree(&mut scene, &all_water, a, outward, Seed(index as u64));
     }
-    cast.entities
+    scene.entities
 }
 
 /// Sections along a smooth line through the stations, [`PIECES`] for each and one to close.
@@ -129,16 +124,14 @@ fn sections(course: &Course) -> Vec<Section> {
             (before.midpoint(here).lerp(here, along), here.lerp(here.midpoint(after), along));
         let (point, leftward) = (a.lerp(b, along), (b - a).truncate().perp().normalize_or(Vec2::Y));
         let half = course.across.unwrap_or(leftward) * point.z / 2.0;
-        Section {
-            left: (point.truncate() + half).round(),
-            right: (point.truncate() - half).round(),
-        }
+        let middle = point.truncate();
+        Section { left: (middle + half).round(), right: (middle - half).round() }
     };
     (0..=stations.len() * PIECES).map(section).collect()
 }
 
 /// The step nearest to `wanted` that neither doubles back nor runs into the channel so far, as a
-/// cave stream under its own river would on a plan.
+/// cave stream under its own river would from above.
 fn clear_step(knots: &[Vec3], wanted: Vec2) -> Vec2 {
     let [earlier @ .., last] = knots else { return wanted };
     let is_clear = |&step: &Vec2| {
@@ -155,7 +148,7 @@ fn clear_step(knots: &[Vec3], wanted: Vec2) -> Vec2 {
 
 /// A sheet of falling water over the channel, longer under a higher drop, between ledges of rock.
 fn add_drop(
-    cast: &mut Cast,
+    scene: &mut SceneBuilder,
     [before, line, after]: [Section; 3],
     kind: DropKind,
     height: f32,
@@ -174,7 +167,7 @@ fn add_drop(
         corner(line.left, after.left),
     ];
     let flow = along * Vec2::new(speed, falling_speed(height)).length();
-    cast.sheet(kind, &corners, flow, Vec3::new(0.04, 0.36, 0.52));
+    scene.sheet(kind, &corners, flow, Vec3::new(0.04, 0.36, 0.52));
 
     let rocks = if kind == DropKind::Waterfall { 4 } else { 1 };
     for (bank, outward, seed) in [(line.left, along.perp(), 0), (line.right, -along.perp(), 1)]
@@ -183,29 +176,29 @@ fn add_drop(
         let (mut away, mut radius) = (-10.0, 0.5 * length + 4.0);
         for seed in (0..rocks).map(|rock| seed.nth(rock)) {
             let centre = bank + outward * (away + 0.7 * radius) + half * 0.5 * (seed.unit() - 0.5);
-            add_rock(cast, centre, along * radius, seed);
+            add_rock(scene, centre, along * radius, seed);
             (away, radius) = (away + 1.1 * radius, 0.72 * radius);
         }
     }
 }
 
 /// A boulder that reaches about `radius` ahead and behind, and less to the sides.
-fn add_rock(cast: &mut Cast, centre: Vec2, radius: Vec2, seed: Seed) {
+fn add_rock(scene: &mut SceneBuilder, centre: Vec2, radius: Vec2, seed: Seed) {
     let round = [(1.0, 0.0), (0.7, 0.6), (0.0, 0.8), (-0.7, 0.6)];
     let corners = round.map(Vec2::from).into_iter().flat_map(|corner| [corner, -corner]);
     let corners = (0..).zip(corners).map(|(index, corner)| {
         centre + radius.rotate(corner) * (0.8 + 0.35 * seed.nth(index).unit())
     });
     let rock = shaped("look_2d", &corners.collect::<Vec<_>>()).with("style", "rock");
-    cast.add("Rock", None, [rock.with("layer", 40.0)]);
+    scene.add("Rock", None, [rock.with("layer", 40.0)]);
 }
 
 /// Carries a channel on from both its ends to beyond the picture, and points the camera between.
 /// Returns the sections with the new ends.
-fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) -> Vec<Section> {
+fn extend_ends(scene: &mut SceneBuilder, course: &Course, sections: &[Section]) -> Vec<Section> {
     let shown = Bounds::around(sections.iter().flat_map(|s| [s.left, s.right])).grown(60.0);
     let camera = Component::new("camera_2d").with("size", shown.size());
-    cast.add("Camera", Some(shown.centre()), [camera]);
+    scene.add("Camera", Some(shown.centre()), [camera]);
     let (last_section, last_station) = (sections.len() - 1, course.stations.len() - 1);
     let ends = [(0, 0, -1.0), (last_section, last_station, 1.0)];
     let [first, last] = ends.map(|(section, station, downstream)| {
@@ -214,14 +207,14 @@ fn run_on(cast: &mut Cast, course: &Course, sections: &[Section]) -> Vec<Section
         let away = along * downstream * shown.size().max_element();
         let flow = along * course.stations[station].velocity_ms * UNITS_PER_M;
         let water = shaped("water_2d", &[left, right, right + away, left + away]);
-        cast.add("Beyond", None, [water.with("flow", tidy(flow)).with("layer", WATER_LAYER)]);
+        scene.add("Beyond", None, [water.with("flow", rounded(flow)).with("layer", WATER_LAYER)]);
         Section { left: left + away, right: right + away }
     });
     [&[first], sections, &[last]].concat()
 }
 
 /// Now and then, a tree back from the bank, where it hides no water.
-fn plant(cast: &mut Cast, sections: &[Section], bank: Vec2, outward: Vec2, seed: Seed) {
+fn add_tree(scene: &mut SceneBuilder, sections: &[Section], bank: Vec2, outward: Vec2, seed: Seed) {
     let size = 110.0 + 90.0 * seed.nth(0).unit();
     let at = bank + outward * (0.5 * size + 20.0 + 260.0 * seed.nth(1).unit());
     let is_near = |pair: &[Section]| {
@@ -229,6 +222,6 @@ fn plant(cast: &mut Cast, sections: &[Section], bank: Vec2, outward: Vec2, seed:
             .contains(at, 0.5 * size)
     };
     if seed.nth(2).unit() < 0.4 && !sections.windows(2).any(is_near) {
-        cast.tree(Bounds::centred(at, Vec2::splat(size)), 50.0);
+        scene.tree(Bounds::centred(at, Vec2::splat(size)), 50.0);
     }
 }

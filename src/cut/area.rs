@@ -30,13 +30,13 @@ impl Course {
             all.map_while(|id| Some((id, area[id].kind.water()?)))
                 .take(locations.clamp(2, MAX_STATIONS))
         };
-        let vigour =
+        let total_strength =
             |&id: &LocationId| run(id).map(|(_, water)| 1 + u32::from(water.strength)).sum::<u32>();
         let wet = area.iter().filter(|(_, location)| location.kind.is_wet()).map(|(id, _)| id);
-        let start = start.or_else(|| wet.max_by_key(vigour)).ok_or(CutError::NoWater)?;
+        let start = start.or_else(|| wet.max_by_key(total_strength)).ok_or(CutError::NoWater)?;
 
-        // Water that goes straight down keeps its heading on the plan, or takes its first.
-        let mut onward = run(start).find_map(|(_, it)| on_plan(it.current)).unwrap_or(Vec2::X);
+        // Water that goes straight down keeps its heading as seen from above, or takes its first.
+        let mut onward = run(start).find_map(|(_, it)| horizontal(it.current)).unwrap_or(Vec2::X);
         let (mut stations, mut at_m) = (Vec::new(), Vec2::ZERO);
         for (id, water) in run(start) {
             let At { x, y, z } = area[id].at;
@@ -54,7 +54,7 @@ impl Course {
                 origin: Component::new("location")
                     .with("at", Vec3::new(x as f32, y as f32, z as f32)),
             });
-            onward = on_plan(water.current).unwrap_or(onward);
+            onward = horizontal(water.current).unwrap_or(onward);
             at_m += onward * LOCATION_M;
         }
         match &stations[..] {
@@ -62,17 +62,12 @@ impl Course {
             [only] => stations.push(Station { at_m, fall: None, ..only.clone() }),
             _ => {}
         }
-        Ok(Self {
-            title: area[start].name.to_string(),
-            cells: Some(run(start).count()),
-            stations,
-            station_m: LOCATION_M,
-            across: None,
-        })
+        let (title, cells) = (area[start].name.to_string(), Some(run(start).count()));
+        Ok(Self { title, stations, station_m: LOCATION_M, across: None, cells })
     }
 }
 
-fn on_plan(current: Option<Heading>) -> Option<Vec2> {
+fn horizontal(current: Option<Heading>) -> Option<Vec2> {
     let (east, north, _) = current?.offset();
     Vec2::new(east as f32, north as f32).try_normalize()
 }

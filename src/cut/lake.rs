@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Course, Station, river::metres};
+use super::{Course, Station, metres};
 use crate::{
     grid::{Cell, Point},
     hydro::LakeId,

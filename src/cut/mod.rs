@@ -7,12 +7,13 @@
 
 mod above;
 mod area;
-mod cast;
+mod entities;
 mod lake;
 mod river;
 mod side;
 
 use crate::{
+    grid::Point,
     hydro::DropKind,
     physics::{
         Vec2,
@@ -20,6 +21,7 @@ use crate::{
         text::{Component, Document, excerpt},
     },
     wording::significant,
+    world::World,
 };
 pub use river::Spot;
 
@@ -33,6 +35,14 @@ const WATERFALL_SCALE: f32 = 10.0;
 pub(crate) const POOL_DEPTHS: [f32; 2] = [8.0, 4000.0];
 /// The most stations in a course, which keeps its scene within the limits.
 pub(crate) const MAX_STATIONS: usize = 200;
+/// By default a river's shallowest pool is this many units deep: half again a swimmer's height.
+const RIVER_DEPTH: f32 = 90.0;
+/// A lake's deepest is this many, which leaves room to dive.
+const LAKE_DEPTH: f32 = 420.0;
+// The heights of drops, in scene units: enough to see, and few enough to fit a picture.
+const LEAST_RAPIDS_STEP: f32 = 12.0;
+const LOWEST_FALL: f32 = 60.0;
+const HIGHEST_FALL: f32 = 1200.0;
 
 /// Why no scene could be cut.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -113,8 +123,8 @@ impl Course {
     pub fn swimmable_deepening(&self) -> f32 {
         let depths = self.stations.iter().map(|station| station.depth_m * UNITS_PER_M);
         let factor = match self.across {
-            Some(_) => 420.0 / depths.fold(1.0, f32::max),
-            None => (90.0 / depths.fold(f32::MAX, f32::min)).clamp(1.0, 100.0),
+            Some(_) => LAKE_DEPTH / depths.fold(1.0, f32::max),
+            None => (RIVER_DEPTH / depths.fold(f32::MAX, f32::min)).clamp(1.0, 100.0),
         };
         significant(factor.into(), 2) as f32
     }
@@ -139,8 +149,10 @@ impl Course {
         let fall = self.stations[station].fall.filter(|_| station + 1 < self.stations.len())?;
         // Rapids keep their true slope. On that scale a waterfall would be a mere step.
         let height = match fall.kind {
-            DropKind::Rapids => (fall.height_m * self.land_scale()).max(12.0),
-            DropKind::Waterfall => (fall.height_m * WATERFALL_SCALE).clamp(60.0, 1200.0),
+            DropKind::Rapids => (fall.height_m * self.land_scale()).max(LEAST_RAPIDS_STEP),
+            DropKind::Waterfall => {
+                (fall.height_m * WATERFALL_SCALE).clamp(LOWEST_FALL, HIGHEST_FALL)
+            }
         };
         Some((fall.kind, height.round()))
     }
@@ -149,4 +161,10 @@ impl Course {
     fn land_scale(&self) -> f32 {
         STATION_LENGTH / self.station_m
     }
+}
+
+/// A point of the grid, east and north of its corner.
+fn metres(world: &World, point: Point) -> Vec2 {
+    let [width_m, height_m] = world.frame.cell_size_m();
+    Vec2::new(point.x * width_m as f32, -point.y * height_m as f32)
 }

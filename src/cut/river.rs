@@ -2,23 +2,21 @@
 
 use std::iter::successors;
 
-use super::{Course, CutError, Fall, MAX_STATIONS, Station, lake};
+use super::{Course, CutError, Fall, MAX_STATIONS, Station, lake, metres};
 use crate::{
     grid::{Cell, Point},
     hydro::{Cover, DropKind, Hydraulics, LakeKind, Mouth, ReachId},
-    physics::{
-        Vec2,
-        text::{Component, excerpt, nearest},
-    },
+    physics::text::{Component, excerpt},
+    wording::did_you_mean,
     world::{Place, PlaceKind, World},
 };
 
 /// Which of a world's waters to cut.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Spot {
-    /// Around the grandest waterfall; without rivers, the largest lake.
+    /// Around the largest waterfall; without rivers, the largest lake.
     Best,
-    /// The named river, around its grandest waterfall, or else its rapids, or else its mouth.
+    /// The named river, around its largest waterfall, or else its rapids, or else its mouth.
     River(String),
     /// The whole of the named lake.
     Lake(String),
@@ -35,7 +33,7 @@ impl Course {
         let cells = cells.clamp(2, MAX_STATIONS);
         let around = |focus| follow(world, upstream_of(world, focus, (cells - 1) * 2 / 5), cells);
         match spot {
-            Spot::Best => match grandest(world, world.rivers.reaches().map(|(id, _)| id)) {
+            Spot::Best => match largest_drop(world, world.rivers.reaches().map(|(id, _)| id)) {
                 Some(focus) => Ok(around(focus)),
                 None => {
                     let wet = world.lakes.iter().find(|lake| lake.kind != LakeKind::SaltPan);
@@ -45,7 +43,7 @@ impl Course {
             Spot::River(name) => {
                 let river = |kind| if let PlaceKind::River(id) = kind { Some(id) } else { None };
                 let reaches = &world.rivers[named(world, "river", name, river)?].reaches;
-                Ok(around(grandest(world, reaches.iter().copied()).ok_or(CutError::NoWater)?))
+                Ok(around(largest_drop(world, reaches.iter().copied()).ok_or(CutError::NoWater)?))
             }
             Spot::Lake(name) => {
                 let lake = |kind| if let PlaceKind::Lake(id) = kind { Some(id) } else { None };
@@ -76,7 +74,7 @@ fn named<Id>(
     let found = exact.or(if let [only] = partial[..] { Some(only) } else { None });
     found.and_then(|place| id_of(place.kind)).ok_or_else(|| {
         let names = || places.iter().map(|place| place.name.as_str());
-        let hint = match nearest(name, names()) {
+        let hint = match did_you_mean(name, names()) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if places.is_empty() => "this world names none".into(),
             None => format!("the largest are {}", names().take(5).collect::<Vec<_>>().join(", ")),
@@ -86,7 +84,7 @@ fn named<Id>(
 }
 
 /// The lip of the drop that is most worth seeing, or else the end of the largest reach.
-fn grandest(world: &World, reaches: impl Iterator<Item = ReachId>) -> Option<Step> {
+fn largest_drop(world: &World, reaches: impl Iterator<Item = ReachId>) -> Option<Step> {
     let candidates = reaches.flat_map(|id| {
         let reach = &world.rivers[id];
         let drops = reach.drops.iter().map(move |drop| {
@@ -186,10 +184,4 @@ fn beyond(world: &World, cell: Cell, last: &Station) -> Station {
     let depth_m = true_depth_m.clamp(last.depth_m, 3.0 * last.depth_m);
     let origin = Component::new("still_water").with("depth_m", true_depth_m);
     Station { width_m: 2.0 * last.width_m, depth_m, velocity_ms: 0.0, origin, ..next }
-}
-
-/// A point of the grid, east and north of its corner.
-pub(super) fn metres(world: &World, point: Point) -> Vec2 {
-    let [width_m, height_m] = world.frame.cell_size_m();
-    Vec2::new(point.x * width_m as f32, -point.y * height_m as f32)
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Course, POOL_DEPTHS, STATION_LENGTH, Station, UNITS_PER_M,
-    cast::{Cast, falling_speed, look, shaped, tidy},
+    entities::{SceneBuilder, falling_speed, look, rounded, shaped},
 };
 use crate::{
     hydro::DropKind,
@@ -33,24 +33,24 @@ struct Pool<'a> {
 }
 
 pub fn build(course: &Course, deepening: f32) -> Vec<Entity> {
-    let (pools, mut cast) = (pools(course, deepening), Cast::default());
+    let (pools, mut scene) = (pools(course, deepening), SceneBuilder::default());
     let (first, last, is_lake) = (&pools[0], &pools[pools.len() - 1], course.across.is_some());
     let base = base(&pools);
     let beds: Vec<_> = (0..pools.len()).map(|index| bed(&pools, index, is_lake)).collect();
     for (pool, bed) in pools.iter().zip(&beds) {
-        add_water(&mut cast, pool, bed);
+        add_water(&mut scene, pool, bed);
     }
 
     // The scene runs from the water's one end to its other, or from a lake's shore to shore.
     let shore = if is_lake { Vec2::new(SHORE_LENGTH, BANK_HEIGHT) } else { Vec2::ZERO };
     let start = Vec2::new(first.left - shore.x, first.level + shore.y);
     let end = Vec2::new(last.right, last.level) + shore;
-    add_crates(&mut cast, &pools, is_lake);
+    add_crates(&mut scene, &pools, is_lake);
     let (swimmer, marker) = (start + Vec2::new(60.0, 32.0), end + Vec2::new(-90.0, 28.0));
-    cast.swimmer(swimmer, Vec2::new(26.0, 60.0), &[], marker);
+    scene.swimmer(swimmer, Vec2::new(26.0, 60.0), &[], marker);
 
     let mut ground = |kind, [a, b]: [Vec2; 2]| {
-        cast.solid(kind, &[a, b, b.with_y(base), a.with_y(base)], look("ground", 40.0));
+        scene.solid(kind, &[a, b, b.with_y(base), a.with_y(base)], look("ground", 40.0));
     };
     let edges = beds.iter().flat_map(|bed| bed.windows(2)).filter(|edge| edge[1].x > edge[0].x);
     edges.for_each(|edge| ground("Bed", [edge[0], edge[1]]));
@@ -60,21 +60,21 @@ pub fn build(course: &Course, deepening: f32) -> Vec<Entity> {
     }
     for (x, outward) in [(start.x, -20.0), (end.x, 20.0)] {
         let wall = Bounds::around([Vec2::new(x, base), Vec2::new(x + outward, 200.0)]);
-        cast.solid("End", Polygon::from(wall).corners(), look("hidden", 0.0));
+        scene.solid("End", Polygon::from(wall).corners(), look("hidden", 0.0));
     }
-    add_scenery(&mut cast, &pools, base);
-    add_sun(&mut cast, start.with_y(base), end.x - start.x);
-    cast.entities
+    add_scenery(&mut scene, &pools, base);
+    add_sun(&mut scene, start.with_y(base), end.x - start.x);
+    scene.entities
 }
 
 /// In a river, the crates are small enough to float over its shallowest pool.
-fn add_crates(cast: &mut Cast, pools: &[Pool], is_lake: bool) {
+fn add_crates(scene: &mut SceneBuilder, pools: &[Pool], is_lake: bool) {
     let shallowest = pools.iter().map(|pool| pool.depth).fold(f32::MAX, f32::min);
     let (height, offshore) =
         if is_lake { (40.0, STATION_LENGTH) } else { ((0.55 * shallowest).clamp(10.0, 40.0), 0.0) };
     for place in [130.0, 200.0, 270.0] {
         let at = Vec2::new(pools[0].left + offshore + place, pools[0].level + height + 0.1 * place);
-        cast.floating_crate(at, Vec2::new(1.4 * height, height));
+        scene.floating_crate(at, Vec2::new(1.4 * height, height));
     }
 }
 
@@ -86,42 +86,27 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
     let mut pools: Vec<Pool> = Vec::new();
     for (index, station) in course.stations.iter().enumerate() {
         let (depth, fall) = (depth_of(station), course.drop_after(index));
-        let mut pool = Pool {
-            kind: "Stretch",
-            station,
-            left: 0.0,
-            right: STATION_LENGTH,
-            level: 0.0,
-            depth,
-            fall,
-        };
+        let (left, level) = pools.last().map_or((0.0, 0.0), |before| (before.right, before.level));
+        let right = left + STATION_LENGTH;
+        let mut pool = Pool { kind: "Stretch", station, left, right, level, depth, fall };
         match pools.last_mut() {
             Some(before @ Pool { kind: "Stretch", fall: None, .. })
                 if before.station.origin == station.origin =>
             {
-                (before.right, before.fall) = (before.right + STATION_LENGTH, fall);
+                (before.right, before.fall) = (right, fall);
                 continue;
             }
-            Some(&mut Pool { right, level, fall: None, .. }) => {
-                pool = Pool { left: right, right: right + STATION_LENGTH, level, ..pool };
-            }
-            Some(&mut Pool { right, level, station: from, fall: Some((_, height)), .. }) => {
+            Some(&mut Pool { station: from, fall: Some((_, height)), .. }) => {
                 // It reaches past where the fastest body lands.
                 let falling_s = (2.0 * height / Stage::default().gravity).sqrt();
                 let length = (from.velocity_ms * UNITS_PER_M * falling_s + 220.0)
                     .max(STATION_LENGTH)
                     .round();
                 let depth = (depth.max(depth_of(from)) + (0.5 * height).min(220.0)).round();
-                pool = Pool {
-                    kind: "PlungePool",
-                    left: right,
-                    right: right + length,
-                    level: level - height,
-                    depth,
-                    ..pool
-                };
+                let (right, level) = (left + length, level - height);
+                pool = Pool { kind: "PlungePool", right, level, depth, ..pool };
             }
-            None => {}
+            _ => {}
         }
         pools.push(pool);
     }
@@ -166,14 +151,14 @@ fn bed(pools: &[Pool], index: usize, is_lake: bool) -> [Vec2; 4] {
     points.map(|(x, depth)| Vec2::new(x, pool.level - depth))
 }
 
-fn add_water(cast: &mut Cast, pool: &Pool, bed: &[Vec2; 4]) {
+fn add_water(scene: &mut SceneBuilder, pool: &Pool, bed: &[Vec2; 4]) {
     let speed = pool.station.velocity_ms * UNITS_PER_M;
     let lip = Vec2::new(pool.right, pool.level);
     let outline = [&[lip.with_x(pool.left)], &bed[..], &[lip]].concat();
     let water = shaped("water_2d", &outline)
-        .with("flow", tidy(Vec2::X * speed))
+        .with("flow", rounded(Vec2::X * speed))
         .with("columns", ((pool.right - pool.left) / 8.0).min(256.0).round());
-    cast.add(pool.kind, None, [water, pool.station.origin.clone()]);
+    scene.add(pool.kind, None, [water, pool.station.origin.clone()]);
 
     let Some((kind, height)) = pool.fall else { return };
     // The sheet is a parabola, as thick as the water that feeds it.
@@ -183,28 +168,21 @@ fn add_water(cast: &mut Cast, pool: &Pool, bed: &[Vec2; 4]) {
     });
     let foot = [width + 0.02 * height, 0.0].map(|x| lip + Vec2::new(x, -height - 4.0));
     let (corners, flow) = (curve.chain(foot), Vec2::new(speed, -falling_speed(height)));
-    cast.sheet(kind, &corners.collect::<Vec<_>>(), flow, Vec3::new(0.25, 0.7, 0.82));
+    scene.sheet(kind, &corners.collect::<Vec<_>>(), flow, Vec3::new(0.25, 0.7, 0.82));
 }
 
 /// The far bank, its trees, and weed on the bed.
-fn add_scenery(cast: &mut Cast, pools: &[Pool], base: f32) {
+fn add_scenery(scene: &mut SceneBuilder, pools: &[Pool], base: f32) {
     for (index, pool) in pools.iter().enumerate() {
         let (seed, top) = (Seed(index as u64), pool.level + BANK_HEIGHT);
         // Behind a drop, the bank slopes down to the next pool's.
         let (height, brow) = pool.fall.map_or((0.0, 0.0), |(_, height)| (height, 70.0));
-        let corners = [
-            (pool.left, top),
-            (pool.right + brow, top),
-            (pool.right + brow + (0.3 * height).min(200.0), top - height),
-            (pool.right + brow + (0.3 * height).min(200.0), base),
-            (pool.left, base),
-        ];
+        let (left, crest) = (pool.left, pool.right + brow);
+        let foot = crest + (0.3 * height).min(200.0);
+        let corners = [(left, top), (crest, top), (foot, top - height), (foot, base), (left, base)];
         let bank = shaped("look_2d", &corners.map(Vec2::from)).with("style", "ground");
-        cast.add(
-            "FarBank",
-            None,
-            [bank.with("color", Vec3::new(0.4, 0.39, 0.42)).with("layer", 2.0)],
-        );
+        let bank = bank.with("color", Vec3::new(0.4, 0.39, 0.42)).with("layer", 2.0);
+        scene.add("FarBank", None, [bank]);
 
         let spots = ((pool.right - pool.left) / STATION_LENGTH).min(8.0) as u64;
         for (spot, seed) in (0..spots).map(|spot| (spot, seed.nth(spot))) {
@@ -216,19 +194,19 @@ fn add_scenery(cast: &mut Cast, pools: &[Pool], base: f32) {
             if seed.nth(0).unit() < 0.7 {
                 // A tree that overhung the end would widen the picture past the ground.
                 let x = x(1).min(pool.right - size.x / 2.0 - 1.0);
-                cast.tree(Bounds::centred(Vec2::new(x, top + size.y / 2.0 - 4.0), size), 1.0);
+                scene.tree(Bounds::centred(Vec2::new(x, top + size.y / 2.0 - 4.0), size), 1.0);
             }
             let size = Vec2::new(40.0, (0.6 * pool.depth).min(170.0).round());
             let at = Vec2::new(x(2), pool.level - pool.depth + size.y / 2.0);
-            cast.add("Weed", Some(at), [look("weed", 5.0).with("size", size)]);
+            scene.add("Weed", Some(at), [look("weed", 5.0).with("size", size)]);
         }
     }
 }
 
 /// High enough to clear the hills in a wide picture of the scene, whose lower left is `corner`.
-fn add_sun(cast: &mut Cast, corner: Vec2, width: f32) {
+fn add_sun(scene: &mut SceneBuilder, corner: Vec2, width: f32) {
     let width = width.min(4000.0);
     let at = Vec2::new(corner.x + 0.68 * width, (corner.y + 0.49 * width).max(SKY_HEIGHT / 2.0));
     let sun = Component::new("light_2d").with("radius", (0.8 * width).round());
-    cast.add("Sun", Some(at), [sun.with("intensity", 1.3)]);
+    scene.add("Sun", Some(at), [sun.with("intensity", 1.3)]);
 }

@@ -2,12 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{ThingId, path::Gait};
+use super::{LivingId, ThingId, path::Gait};
 use crate::area::{Habitat, Heading, Npc, Position};
-
-/// A living of one [`Game`](super::Game).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LivingId(pub(super) usize);
 
 /// Whether a living is played, or moved by the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

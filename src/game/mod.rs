@@ -7,6 +7,7 @@
 mod clock;
 mod command;
 mod event;
+mod ids;
 mod living;
 #[doc(hidden)]
 pub mod odds;
@@ -20,7 +21,8 @@ mod thing;
 
 pub use command::{Command, Refusal};
 pub use event::{Event, Happening, Harm, Motion};
-pub use living::{Activity, Living, LivingId, Role, Skill, Vitality};
+pub use ids::{LivingId, ThingId};
+pub use living::{Activity, Living, Role, Skill, Vitality};
 pub use session::Session;
 pub use state::Game;
-pub use thing::{Place, Thing, ThingId};
+pub use thing::{Place, Thing};

@@ -127,7 +127,7 @@ impl<'a> Game<'a> {
         match timer {
             Timer::Drift(who, location) => self.drift(who, location),
             Timer::Flotsam(location) => self.drag_flotsam(location),
-            Timer::Activity(who) => self.carry_on(who),
+            Timer::Activity(who) => self.continue_journey(who),
             Timer::Blow(who) => self.strike(who),
             Timer::Heal(who) => self.heal(who),
             Timer::Rest(who) => self.rest(who),

@@ -2,12 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::LivingId;
+use super::{LivingId, ThingId};
 use crate::area::{Item, Position};
-
-/// A thing of one [`Game`](super::Game).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ThingId(pub(super) usize);
 
 /// Where a thing is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,6 +13,12 @@ const EXIT_CLEARANCE: f32 = 0.25;
 const EXIT_DELAY_S: f32 = 0.4;
 /// The mouth is this share of a body's height below its top.
 const MOUTH_DEPTH: f32 = 0.1;
+/// The shares of its floating depth at which a body starts and stops swimming. They differ, so
+/// that waves do not make it flicker between the two.
+const START_SWIMMING: f32 = 0.5;
+const STOP_SWIMMING: f32 = 0.35;
+/// Leaving the water makes this share of the splash of entering it, as no air is dragged under.
+const EXIT_SPLASH: f32 = 0.45;
 
 /// One `body_2d`.
 #[derive(Clone, Debug)]
@@ -138,7 +144,7 @@ impl Body {
     }
 
     /// The share that would be submerged at rest in the water that it is in.
-    pub(super) fn draught(&self) -> f32 {
+    pub(super) fn rest_share(&self) -> f32 {
         (self.settings.density / self.immersion.density).min(1.0)
     }
 
@@ -151,7 +157,8 @@ impl Body {
         let mouth = Vec2::new(bounds.centre().x, bounds.max.y - MOUTH_DEPTH * bounds.size().y);
         self.head_under = self.submerged() > 0.0 && waters.is_under(mouth);
 
-        let deep_enough = self.draught() * if self.swimming { 0.35 } else { 0.5 };
+        let deep_enough =
+            self.rest_share() * if self.swimming { STOP_SWIMMING } else { START_SWIMMING };
         let is_wading = view == View::Side && self.touch.ground.is_some() && !self.head_under;
         self.swimming =
             self.settings.swim_speed > 0.0 && self.submerged() > deep_enough && !is_wading;
@@ -166,7 +173,7 @@ impl Body {
         let force = speed * 2.4 * mass.sqrt() / (mass.sqrt() + 2.0);
         self.dry_s = if self.submerged() > 0.0 { 0.0 } else { self.dry_s + TICK_S };
         match (self.pool, self.immersion.pool) {
-            (None, Some(pool)) if self.submerged() > (self.draught() / 2.0).min(0.01) => {
+            (None, Some(pool)) if self.submerged() > (self.rest_share() / 2.0).min(0.01) => {
                 self.pool = Some(pool);
                 waters.splash(pool, bounds, -force);
                 Some(EventKind::WaterEnter(crossing(pool)))
@@ -178,7 +185,7 @@ impl Body {
             }
             (Some(pool), None) if self.dry_s > EXIT_DELAY_S || is_clear(bounds, waters) => {
                 self.pool = None;
-                waters.splash(pool, bounds, 0.45 * force);
+                waters.splash(pool, bounds, EXIT_SPLASH * force);
                 Some(EventKind::WaterExit(crossing(pool)))
             }
             _ => None,

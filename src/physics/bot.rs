@@ -10,7 +10,7 @@ const DEAD_ZONE: f32 = 6.0;
 /// and has arrived when it is this close.
 const ARRIVAL: f32 = 18.0;
 /// After this many frames without headway, it jumps.
-const PATIENCE: u32 = 20;
+const STUCK_FRAMES: u32 = 20;
 /// After this many frames beyond a waypoint and no nearer, it stops trying to get back there.
 const MOST_FRAMES_PAST: u32 = 3 * FRAMES_PER_SECOND;
 
@@ -66,7 +66,7 @@ impl Bot {
         }
         let is_stuck = player.velocity().x.abs() < 12.0 && (way.x.abs() >= ARRIVAL || is_goal);
         self.frames_stuck = if is_stuck { self.frames_stuck + 1 } else { 0 };
-        let jumps = self.frames_stuck > PATIENCE && is_side;
+        let jumps = self.frames_stuck > STUCK_FRAMES && is_side;
         Some(Controls {
             left: gap.x < -DEAD_ZONE,
             right: gap.x > DEAD_ZONE,

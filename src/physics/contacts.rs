@@ -13,7 +13,12 @@ use super::{TICK_S, Vec2, scene::BodySettings};
 const LENGTH_UNIT: f32 = 50.0;
 const TERMINAL_SPEED: f32 = 6000.0;
 /// Surfaces that are closer than this touch.
-const TOUCH: f32 = 0.5;
+const CONTACT_GAP: f32 = 0.5;
+/// A surface is ground up to a slope of 53°, and a wall from there on.
+const GROUND_NORMAL_Y: f32 = 0.6;
+const WALL_NORMAL_X: f32 = 0.8;
+/// The coefficient of friction, about that of wood on stone.
+const FRICTION: f32 = 0.4;
 
 /// Where a body is and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,12 +90,12 @@ impl Contacts {
             let toward_body = if pair.collider1 == collider { -1.0 } else { 1.0 };
             let close = pair.manifolds().iter().filter(|manifold| {
                 manifold.data.num_active_contacts() > 0
-                    && manifold.points.iter().any(|point| point.dist < TOUCH)
+                    && manifold.points.iter().any(|point| point.dist < CONTACT_GAP)
             });
             for normal in close.map(|manifold| manifold.data.normal * toward_body) {
-                if normal.y > touch.ground.map_or(0.6, |ground| ground.y) {
+                if normal.y > touch.ground.map_or(GROUND_NORMAL_Y, |ground| ground.y) {
                     touch.ground = Some(normal);
-                } else if normal.x.abs() > 0.8 {
+                } else if normal.x.abs() > WALL_NORMAL_X {
                     touch.wall = -normal.x.signum();
                 }
             }
@@ -107,7 +112,7 @@ impl PhysicsHooks for SmoothJoints {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         let [a, b] =
             [context.collider1, context.collider2].map(|c| context.colliders[c].compute_aabb());
-        let barely = (a.maxs - b.mins).min(b.maxs - a.mins).cmplt(Vec2::splat(TOUCH));
+        let barely = (a.maxs - b.mins).min(b.maxs - a.mins).cmplt(Vec2::splat(CONTACT_GAP));
         if let Some(contact) = context.rigid_mut()
             && (barely & contact.normal.abs().cmplt(Vec2::splat(0.99))).any()
         {
@@ -128,16 +133,16 @@ fn rigid(body: &BodySettings) -> RigidBodyBuilder {
 fn collider(body: &BodySettings) -> ColliderBuilder {
     let mut corners = body.shape.corners().to_vec();
     if body.player.is_some() {
-        // Cut corners ride up small steps.
-        let cut = |a: Vec2, b: Vec2| a + (b - a) * (5.0 / a.distance(b)).min(0.25);
-        corners = body.shape.edges().flat_map(|(a, b)| [cut(a, b), cut(b, a)]).collect();
+        // Chamfered corners ride up small steps.
+        let chamfer = |a: Vec2, b: Vec2| a + (b - a) * (5.0 / a.distance(b)).min(0.25);
+        corners = body.shape.edges().flat_map(|(a, b)| [chamfer(a, b), chamfer(b, a)]).collect();
     }
     // Rapier gives up on slivers that are all but a line.
     let collider = ColliderBuilder::convex_polyline(corners).unwrap_or(ColliderBuilder::ball(0.5));
     let groups = if body.solid { InteractionGroups::all() } else { InteractionGroups::none() };
     // A player's grip comes from the controls; friction would make them cling to walls.
     collider
-        .friction(if body.player.is_some() { 0.0 } else { 0.4 })
+        .friction(if body.player.is_some() { 0.0 } else { FRICTION })
         .friction_combine_rule(CoefficientCombineRule::Min)
         .collision_groups(groups)
         .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)

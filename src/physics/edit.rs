@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     Vec2,
     scene::Scene,
-    text::{Component, Document, Entity, Problem, Value, excerpt, is_name, nearest, parse_fields},
+    text::{Component, Document, Entity, Problem, Value, excerpt, is_name, parse_fields},
 };
-use crate::seed::Seed;
+use crate::{seed::Seed, wording::did_you_mean};
 
 /// How many edits can be undone.
 const HISTORY_LENGTH: usize = 200;
@@ -258,7 +258,7 @@ fn is_locked(entity: &Entity) -> bool {
 
 fn find<'a>(document: &'a Document, name: &str) -> Result<&'a Entity, EditError> {
     document.entity(name).ok_or_else(|| {
-        let meant = nearest(name, document.entities.iter().map(|entity| entity.name.as_str()));
+        let meant = did_you_mean(name, document.entities.iter().map(|entity| entity.name.as_str()));
         EditError::NoEntity { name: excerpt(name), meant: meant.map(excerpt) }
     })
 }

@@ -51,6 +51,6 @@ const TICKS_PER_FRAME: u32 = 2;
 const TICK_S: f32 = 1.0 / (FRAMES_PER_SECOND * TICKS_PER_FRAME) as f32;
 
 /// The share of a difference that is left after one tick of decay at `rate` a second.
-fn left_after_tick(rate: f32) -> f32 {
+fn decay_factor(rate: f32) -> f32 {
     libm::expf(-rate * TICK_S)
 }

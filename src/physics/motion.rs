@@ -1,7 +1,7 @@
 //! The velocity that gravity, water and the controls give a body over one tick.
 
 use super::{
-    Body, Controls, TICK_S, Vec2, left_after_tick,
+    Body, Controls, TICK_S, Vec2, decay_factor,
     scene::{Player, Stage, View},
 };
 
@@ -12,7 +12,7 @@ const STROKE_GRIP: f32 = 9.0;
 /// The rate at which dry land, seen from above, stops a loose body.
 const LAND_FRICTION: f32 = 6.0;
 /// The most that buoyancy accelerates a body, in gravities: the water above must make way too.
-const MAX_LIFT: f32 = 6.0;
+const MAX_BUOYANCY: f32 = 6.0;
 /// The damping ratio of bobbing, which loses energy to the waves that it makes.
 const BOB_DAMPING: f32 = 0.25;
 
@@ -28,19 +28,19 @@ pub struct Input {
 pub fn free_motion(body: &mut Body, stage: &Stage, input: Input) -> (Vec2, f32) {
     let velocity = match (stage.view, body.settings.player) {
         (View::Side, None) => drift(body, stage.gravity),
-        (View::Side, Some(player)) => platform(body, player, stage.gravity, input),
+        (View::Side, Some(player)) => side_view(body, player, stage.gravity, input),
         (View::Top, None) => {
-            let dry = 1.0 - grip_of_water(body);
-            drift(body, 0.0) * left_after_tick(LAND_FRICTION * dry)
+            let dry = 1.0 - drag_share(body);
+            drift(body, 0.0) * decay_factor(LAND_FRICTION * dry)
         }
-        (View::Top, Some(player)) => roam(body, player, input.held.direction()),
+        (View::Top, Some(player)) => top_down(body, player, input.held.direction()),
     };
     (velocity, if body.settings.rotates { spin(body, stage) } else { 0.0 })
 }
 
 /// How fully the drag acts, from 0 to 1: fully once the body is half as deep as it would float.
-fn grip_of_water(body: &Body) -> f32 {
-    (2.0 * body.immersion.soaked / body.draught()).min(1.0)
+fn drag_share(body: &Body) -> f32 {
+    (2.0 * body.immersion.wet_share / body.rest_share()).min(1.0)
 }
 
 /// The exact velocity after a tick of approaching `target` at `rate`, with steady acceleration.
@@ -51,13 +51,13 @@ fn approach(velocity: Vec2, target: Vec2, rate: f32, acceleration: Vec2) -> Vec2
 }
 
 /// The upward acceleration from buoyancy.
-fn lift(body: &Body, gravity: f32) -> f32 {
-    gravity * (body.submerged() * body.immersion.density / body.settings.density).min(MAX_LIFT)
+fn buoyancy(body: &Body, gravity: f32) -> f32 {
+    gravity * (body.submerged() * body.immersion.density / body.settings.density).min(MAX_BUOYANCY)
 }
 
 /// What bobbing divides a velocity by in a tick. A floating body is a spring; stepping it
 /// implicitly keeps even the lightest and thinnest stable.
-fn bob_divisor(body: &Body, gravity: f32) -> f32 {
+fn bob_damping(body: &Body, gravity: f32) -> f32 {
     if body.submerged() <= 0.0 || body.submerged() > 0.995 {
         return 1.0;
     }
@@ -68,22 +68,22 @@ fn bob_divisor(body: &Body, gravity: f32) -> f32 {
 
 /// The motion under weight, buoyancy and drag alone.
 fn drift(body: &Body, gravity: f32) -> Vec2 {
-    let (water, net) = (&body.immersion, Vec2::Y * (lift(body, gravity) - gravity));
-    let velocity = approach(body.velocity(), water.flow, water.drag * grip_of_water(body), net);
-    Vec2::new(velocity.x, velocity.y / bob_divisor(body, gravity))
+    let (water, net) = (&body.immersion, Vec2::Y * (buoyancy(body, gravity) - gravity));
+    let velocity = approach(body.velocity(), water.flow, water.drag * drag_share(body), net);
+    Vec2::new(velocity.x, velocity.y / bob_damping(body, gravity))
 }
 
 fn spin(body: &Body, stage: &Stage) -> f32 {
     let arm = body.immersion.centre.x - body.outline().measure().1.x;
     let gyration_squared = body.settings.shape.bounds().size().length_squared() / 12.0;
-    let righting = arm * lift(body, stage.gravity) / gyration_squared;
+    let torque = arm * buoyancy(body, stage.gravity) / gyration_squared;
     let dry = if stage.view == View::Top { LAND_FRICTION } else { 0.0 };
-    let drag = dry + (body.immersion.drag - dry) * grip_of_water(body);
-    (body.pose.spin + righting * TICK_S) * left_after_tick(drag) / bob_divisor(body, stage.gravity)
+    let drag = dry + (body.immersion.drag - dry) * drag_share(body);
+    (body.pose.spin + torque * TICK_S) * decay_factor(drag) / bob_damping(body, stage.gravity)
 }
 
 /// A player seen from the side.
-fn platform(body: &mut Body, player: Player, gravity: f32, input: Input) -> Vec2 {
+fn side_view(body: &mut Body, player: Player, gravity: f32, input: Input) -> Vec2 {
     let side = f32::from(input.held.right) - f32::from(input.held.left);
     if side != 0.0 {
         body.facing = Vec2::X * side;
@@ -99,22 +99,24 @@ fn platform(body: &mut Body, player: Player, gravity: f32, input: Input) -> Vec2
         return Vec2::new(body.velocity().x, player.jump);
     }
     match body.touch.ground {
-        _ if body.leaping => fly(body, player, gravity, side, input.held.up),
+        _ if body.leaping => airborne(body, player, gravity, side, input.held.up),
         _ if body.is_swimming() => swim(body, gravity, input.held.direction()),
         Some(ground) => walk(body, player.speed * side, gravity, ground),
-        None if body.immersion.soaked == 0.0 => fly(body, player, gravity, side, input.held.up),
+        None if body.immersion.wet_share == 0.0 => {
+            airborne(body, player, gravity, side, input.held.up)
+        }
         // The jump and fall multipliers end at the water, so they never change how a body floats.
         None => {
             let mut velocity = drift(body, gravity);
-            if side != 0.0 && body.submerged() < body.draught() / 2.0 {
-                velocity.x = fly(body, player, gravity, side, false).x;
+            if side != 0.0 && body.submerged() < body.rest_share() / 2.0 {
+                velocity.x = airborne(body, player, gravity, side, false).x;
             }
             velocity
         }
     }
 }
 
-fn fly(body: &Body, player: Player, gravity: f32, side: f32, holds_up: bool) -> Vec2 {
+fn airborne(body: &Body, player: Player, gravity: f32, side: f32, holds_up: bool) -> Vec2 {
     let velocity = body.velocity();
     let rising = holds_up && velocity.y > 0.0;
     let weight = gravity * if rising { player.jump_gravity } else { player.fall_gravity };
@@ -124,12 +126,13 @@ fn fly(body: &Body, player: Player, gravity: f32, side: f32, holds_up: bool) -> 
 
 /// Weight presses straight into the slope, so that a player who stands does not slide.
 fn walk(body: &Body, speed: f32, gravity: f32, ground: Vec2) -> Vec2 {
-    let (along, drag) = (-ground.perp(), body.immersion.drag * grip_of_water(body));
+    let (along, drag) = (-ground.perp(), body.immersion.drag * drag_share(body));
     let target =
         (GROUND_GRIP * speed + drag * body.immersion.flow.dot(along)) / (GROUND_GRIP + drag);
-    let pace = approach(body.velocity(), along * target, GROUND_GRIP + drag, Vec2::ZERO).dot(along);
-    let rise = body.velocity().dot(ground) * left_after_tick(drag);
-    along * pace + ground * (rise + (lift(body, gravity) - gravity) * TICK_S)
+    let speed_along =
+        approach(body.velocity(), along * target, GROUND_GRIP + drag, Vec2::ZERO).dot(along);
+    let rise = body.velocity().dot(ground) * decay_factor(drag);
+    along * speed_along + ground * (rise + (buoyancy(body, gravity) - gravity) * TICK_S)
 }
 
 /// On each axis that a key points along, strokes take over from drag and buoyancy.
@@ -143,11 +146,11 @@ fn swim(body: &Body, gravity: f32, mut direction: Vec2) -> Vec2 {
 }
 
 /// A player seen from above walks on whatever is underfoot: in water that moves, and drags.
-fn roam(body: &mut Body, player: Player, direction: Vec2) -> Vec2 {
+fn top_down(body: &mut Body, player: Player, direction: Vec2) -> Vec2 {
     if direction != Vec2::ZERO {
         body.facing = direction;
     }
-    let (water, wet) = (&body.immersion, grip_of_water(body));
+    let (water, wet) = (&body.immersion, drag_share(body));
     let rate = GROUND_GRIP + water.drag * wet;
     let target = water.flow * wet + direction * player.speed * GROUND_GRIP / rate;
     approach(body.velocity(), target, rate, Vec2::ZERO)

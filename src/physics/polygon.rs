@@ -183,6 +183,12 @@ impl Polygon {
         part
     }
 
+    /// The left and right end of the level edge at its top, if it has one.
+    pub(super) fn top_edge(&self) -> Option<(Vec2, Vec2)> {
+        let top = self.bounds().max.y;
+        self.edges().find(|(a, b)| a.y == top && b.y == top).map(|(right, left)| (left, right))
+    }
+
     /// The lowest and highest y at `x`, which must be within the polygon's width.
     pub(crate) fn span_at_x(&self, x: f32) -> (f32, f32) {
         self.span(x, |point| point)

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{
     Picture,
     colour::Rgb,
-    drawing::{Band, Ink, Lettering, Mark},
+    drawing::{Ink, Lettering, Mark, page},
     text::{Face, Fonts},
     world::{self as map, OptionError, Options, PictureSize, View},
 };
@@ -38,12 +38,8 @@ pub fn draw(
     fonts: &Fonts,
 ) -> Result<Picture, OptionError> {
     let panel = |world, view| {
-        let plain = MapSettings {
-            labels: Some(false),
-            legend: false,
-            grid: false,
-            ..MapSettings::default()
-        };
+        let mut plain = MapSettings::default();
+        (plain.labels, plain.legend, plain.grid) = (Some(false), false, false);
         let size = PictureSize::LongerSide(PANEL_PX);
         map::draw(world, &Options { view, map: plain, size, ..Options::default() })
     };
@@ -52,17 +48,14 @@ pub fn draw(
 
     let left = |index: usize| MARGIN_PX / 3 + index as u32 * (PANEL_PX + MARGIN_PX / 3);
     let height = panels.iter().map(Picture::height).max().unwrap_or(0) + 2 * MARGIN_PX;
-    let mut picture = Picture::new(left(3), height);
-    let mut band = Band::new(left(3), 0..height);
-    band.cover(&vec![PAPER.bytes(); picture.len() / 3]);
+    let mut marks = Vec::from_iter(key(Point::new(left(1) as f32, height as f32 - 12.0), fonts));
     for (index, caption) in [captions[0], "Changes", captions[1]].into_iter().enumerate() {
         let start = Point::new(left(index) as f32, MARGIN_PX as f32 - 10.0);
         fonts.check(caption)?;
         let font = fonts.font(Face::Bold, 20.0).fitted(caption, PANEL_PX as f32);
-        Lettering::level(caption, font, start, INK).inspect(|mark| band.paint(mark));
+        marks.extend(Lettering::level(caption, font, start, INK));
     }
-    key(Point::new(left(1) as f32, height as f32 - 12.0), fonts).for_each(|mark| band.paint(&mark));
-    band.copy_to(&mut picture);
+    let mut picture = page(left(3), height, PAPER, marks);
     for (index, panel) in panels.iter().enumerate() {
         let centred = left(index) + (PANEL_PX - panel.width()) / 2;
         imageops::replace(&mut picture, panel, centred.into(), MARGIN_PX.into());
@@ -74,12 +67,8 @@ fn key(start: Point, fonts: &Fonts) -> impl Iterator<Item = Mark> {
     KINDS.into_iter().rev().enumerate().flat_map(move |(index, (name, colour))| {
         let at = start + Point::new(index as f32 * 106.0, 0.0);
         let swatch = Mark::rectangle(at, at + Point::new(12.0, -12.0), Ink::solid(colour));
-        let label = Lettering::level(
-            name,
-            fonts.font(Face::Regular, 16.0),
-            at + Point::new(17.0, -1.0),
-            INK,
-        );
+        let font = fonts.font(Face::Regular, 16.0);
+        let label = Lettering::level(name, font, at + Point::new(17.0, -1.0), INK);
         swatch.into_iter().chain(label)
     })
 }

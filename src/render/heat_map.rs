@@ -2,9 +2,9 @@
 
 use super::{
     Picture,
-    area::Chart,
+    area::{Chart, PAPER},
     colour::{Ramp, Rgb, ramp},
-    drawing::{Band, Ink, Lettering, Line, Mark},
+    drawing::{Ink, Lettering, Line, Mark, page},
     text::{Face, Fonts},
 };
 use crate::{
@@ -28,11 +28,12 @@ pub fn draw(chart: &Chart, findings: &Findings, trials: u32) -> Picture {
     let side_px = chart.side_px().max(3.0);
     let centre = |id: LocationId| chart.centre(area[id].at);
     let veiled = area.locations().iter().filter(|location| location.at.z == 0);
-    let corners = veiled.map(|location| chart.centre(location.at)).fold(None, grown);
+    let corners = veiled.map(|it| [chart.centre(it.at); 2]).reduce(|[from, to], [at, _]| {
+        [Point::new(from.x.min(at.x), from.y.min(at.y)), Point::new(to.x.max(at.x), to.y.max(at.y))]
+    });
     let half = Point::new(0.5, 0.5) * chart.side_px();
-    let mut marks = Vec::from_iter(
-        corners.and_then(|(from, to)| Mark::rectangle(from - half, to + half, VEIL)),
-    );
+    let veil = corners.and_then(|[from, to]| Mark::rectangle(from - half, to + half, VEIL));
+    let mut marks = Vec::from_iter(veil);
 
     let life_lost = |total: u64| total as f32 / trials as f32;
     let worst = findings.crossings.iter().map(|crossing| crossing.life_lost).max().unwrap_or(0);
@@ -53,14 +54,11 @@ pub fn draw(chart: &Chart, findings: &Findings, trials: u32) -> Picture {
         (symbols(|it| it.items), symbols(|it| it.deaths));
     marks.push(discs(landings));
     marks.push(crosses(deaths.map(|(at, size_px)| (at, size_px.max(0.3 * side_px)))));
-    with_key(chart.picture_with(marks), &key(scale_top, most_deaths, most_items, chart.fonts))
-}
-
-/// The corners of a box, grown to hold a point.
-fn grown(corners: Option<(Point, Point)>, point: Point) -> Option<(Point, Point)> {
-    let (from, to) = corners.unwrap_or((point, point));
-    let from = Point::new(from.x.min(point.x), from.y.min(point.y));
-    Some((from, Point::new(to.x.max(point.x), to.y.max(point.y))))
+    let above = chart.picture_with(marks);
+    let key = key(scale_top, most_deaths, most_items, chart.fonts);
+    let below = page(above.width(), KEY_HEIGHT_PX, PAPER, key);
+    let (width, height) = (above.width(), above.height() + KEY_HEIGHT_PX);
+    Picture::from_raw(width, height, [&*above, &*below].concat()).expect("the widths agree")
 }
 
 fn square(centre: Point, side_px: f32, heat: f32) -> Option<Mark> {
@@ -102,17 +100,4 @@ fn key(scale_top: f32, most_deaths: u64, most_items: u64, fonts: &Fonts) -> Vec<
         label(format!("items that ended there: up to {most_items}"), 2.0),
     ]);
     marks.into_iter().flatten().collect()
-}
-
-/// The picture, with a strip of its own paper added below for the key.
-fn with_key(picture: Picture, key: &[Mark]) -> Picture {
-    let (width, height, paper) = (picture.width(), picture.height(), picture[(0, 0)]);
-    let mut band = Band::new(width, 0..KEY_HEIGHT_PX);
-    band.cover(&vec![paper.0; (width * KEY_HEIGHT_PX) as usize]);
-    key.iter().for_each(|mark| band.paint(mark));
-    let mut whole = Picture::new(width, height + KEY_HEIGHT_PX);
-    let (above, strip) = whole.split_at_mut(picture.len());
-    above.copy_from_slice(&picture);
-    band.copy_to(strip);
-    whole
 }

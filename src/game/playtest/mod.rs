@@ -14,7 +14,7 @@ use crate::{
 use novice::{Ending, Novice};
 
 /// A trial that is not over after this much game time is given up.
-const PATIENCE: Duration = Duration::from_secs(24 * 3600);
+const TIME_LIMIT: Duration = Duration::from_secs(24 * 3600);
 
 /// How to test.
 #[derive(Clone, Copy, Debug)]
@@ -133,7 +133,7 @@ fn drop_items(area: &Area, location: LocationId, count: u32, seed: Seed) -> Find
     for _ in 0..count {
         game.add_item(&Item::default(), Position { location, in_water: true });
     }
-    game.advance(PATIENCE);
+    game.advance(TIME_LIMIT);
     let mut findings = Findings::default();
     for thing in game.things() {
         match game[thing].place {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rand::{RngExt, seq::IndexedRandom};
 
-use super::{PATIENCE, Settings};
+use super::{Settings, TIME_LIMIT};
 use crate::{
     area::{Area, Exit, Heading, Kind, LocationId, Position, Way},
     game::{Command, Game, LivingId, Skill},
@@ -91,7 +91,7 @@ impl<'a> Novice<'a> {
                 break Ending::DiedAt(last_water);
             } else if !game[me].position.in_water {
                 break Ending::LeftFrom(last_water);
-            } else if game.now() > PATIENCE {
+            } else if game.now() > TIME_LIMIT {
                 break Ending::Stranded;
             }
             command = self.next_move(&game, me, aim);

@@ -8,9 +8,9 @@ use crate::{
 };
 
 /// The time to regain one point of life.
-const HEALING: Duration = Duration::from_secs(30);
+const HEAL_INTERVAL: Duration = Duration::from_secs(30);
 /// The time to regain one point of stamina.
-const RESTING: Duration = Duration::from_secs(3);
+const REST_INTERVAL: Duration = Duration::from_secs(3);
 /// A ghost comes back with this share of its life.
 const REVIVED_PERCENT: i32 = 25;
 const PLAYER_CORPSE_KG: u16 = 70;
@@ -27,7 +27,7 @@ impl Game<'_> {
         if self[who].life < 0 {
             self.die(who);
         } else {
-            self.clock.start(Timer::Heal(who), HEALING);
+            self.clock.start(Timer::Heal(who), HEAL_INTERVAL);
         }
     }
 
@@ -75,7 +75,7 @@ impl Game<'_> {
         }
         living.vitality = Vitality::Alive;
         living.life = living.max_life * REVIVED_PERCENT / 100;
-        self.clock.start(Timer::Heal(who), HEALING);
+        self.clock.start(Timer::Heal(who), HEAL_INTERVAL);
         self.report_at(who, Happening::Revived { who });
         self.arrive(who, self[who].position);
         Ok(())
@@ -86,7 +86,7 @@ impl Game<'_> {
             return Err(Refusal::Exhausted);
         }
         self.living_mut(who).stamina -= stamina;
-        self.clock.start(Timer::Rest(who), RESTING);
+        self.clock.start(Timer::Rest(who), REST_INTERVAL);
         Ok(())
     }
 
@@ -94,7 +94,7 @@ impl Game<'_> {
         let living = self.living_mut(who);
         living.life = living.max_life.min(living.life + 1);
         if living.life < living.max_life {
-            self.clock.start(Timer::Heal(who), HEALING);
+            self.clock.start(Timer::Heal(who), HEAL_INTERVAL);
         }
     }
 
@@ -102,7 +102,7 @@ impl Game<'_> {
         let living = self.living_mut(who);
         living.stamina = Living::MAX_STAMINA.min(living.stamina + 1);
         if living.stamina < Living::MAX_STAMINA {
-            self.clock.start(Timer::Rest(who), RESTING);
+            self.clock.start(Timer::Rest(who), REST_INTERVAL);
         }
     }
 }

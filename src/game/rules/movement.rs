@@ -11,9 +11,9 @@ use crate::{
 };
 
 /// One step of a journey.
-const STRIDE: Duration = Duration::from_secs(1);
+const STEP_INTERVAL: Duration = Duration::from_secs(1);
 /// A wanderer stays from this many seconds to twice as many.
-const LINGER_S: i32 = 30;
+const WANDER_DELAY_S: i32 = 30;
 
 impl Game<'_> {
     /// Adds a new character, who stands unless the location is all water.
@@ -26,7 +26,7 @@ impl Game<'_> {
         let position = self.fit_place(npc.habitat, location)?;
         let who = self.add_living(Living::npc(npc, position));
         if npc.wanders {
-            self.linger(who);
+            self.schedule_wander(who);
         }
         Ok(who)
     }
@@ -148,11 +148,11 @@ impl Game<'_> {
     fn travel(&mut self, who: LivingId, steps_left: Vec<Heading>) {
         if !steps_left.is_empty() {
             self.living_mut(who).activity = Some(Activity::Travelling(steps_left));
-            self.clock.start(Timer::Activity(who), STRIDE);
+            self.clock.start(Timer::Activity(who), STEP_INTERVAL);
         }
     }
 
-    pub(in crate::game) fn carry_on(&mut self, who: LivingId) {
+    pub(in crate::game) fn continue_journey(&mut self, who: LivingId) {
         match self.living_mut(who).activity.take() {
             Some(Activity::Climbing) => self.finish_climb(who),
             Some(Activity::Travelling(mut steps)) => {
@@ -165,8 +165,8 @@ impl Game<'_> {
         }
     }
 
-    fn linger(&mut self, who: LivingId) {
-        let seconds = LINGER_S + self.roll(LINGER_S + 1);
+    fn schedule_wander(&mut self, who: LivingId) {
+        let seconds = WANDER_DELAY_S + self.roll(WANDER_DELAY_S + 1);
         self.clock.start(Timer::Wander(who), Duration::from_secs(seconds as u64));
     }
 
@@ -176,6 +176,6 @@ impl Game<'_> {
             let ways: Vec<_> = living.gait().exits(self.area, living.position).collect();
             self.pick(&ways).map(|exit| self.walk(who, exit.heading));
         }
-        self.linger(who);
+        self.schedule_wander(who);
     }
 }

@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// A skill may improve on every use whose number is a multiple of this.
-const USES_A_LESSON: u64 = 50;
+const USES_PER_IMPROVEMENT: u64 = 50;
 /// Far past any load or penalty that leaves a chance, and safe to compute with.
 const HOPELESS: u64 = 1_000_000;
 
@@ -47,7 +47,7 @@ impl Game<'_> {
     pub(super) fn practise(&mut self, who: LivingId, skill: Skill) {
         let uses = &mut self.living_mut(who).uses[skill as usize];
         *uses += 1;
-        if uses.is_multiple_of(USES_A_LESSON)
+        if uses.is_multiple_of(USES_PER_IMPROVEMENT)
             && let Some(ability) = self[who].ability(skill)
             && self.roll(100) > ability.into()
         {

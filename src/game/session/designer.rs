@@ -64,10 +64,7 @@ impl Session<'_> {
 
     pub(super) fn ride(&mut self, mounted: bool) -> Result<(), Objection> {
         self.game.set_mounted(self.me, mounted);
-        self.confirm(if self.player().mounted {
-            "You are on a horse."
-        } else {
-            "You have no horse."
-        })
+        let is_mounted = self.player().mounted;
+        self.confirm(if is_mounted { "You are on a horse." } else { "You have no horse." })
     }
 }

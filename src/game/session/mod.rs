@@ -43,7 +43,7 @@ impl<'a> Session<'a> {
 
     /// Obeys a line. No time passes, except for `wait`.
     pub fn enter(&mut self, line: &str) {
-        if let Err(objection) = self.obey(line) {
+        if let Err(objection) = self.run_command(line) {
             self.say(Tint::Plain, &objection);
         }
         self.narrate();

@@ -23,7 +23,8 @@ impl Session<'_> {
     pub(super) fn narrate(&mut self) {
         for Event { location, what } in self.game.take_events() {
             let is_mine = subject(what) == Some(self.me);
-            let line = if is_mine { self.own_story(what) } else { self.sight(location, what) };
+            let line =
+                if is_mine { self.describe_own_event(what) } else { self.sight(location, what) };
             if let Some((tint, text)) = line {
                 self.say(tint, &capitalised(&text));
             }
@@ -36,7 +37,7 @@ impl Session<'_> {
         }
     }
 
-    fn own_story(&self, what: Happening) -> Option<Line> {
+    fn describe_own_event(&self, what: Happening) -> Option<Line> {
         use Happening::*;
         let plain = |text: String| (Tint::Plain, text);
         let blue = |text: &str| (Tint::Blue, text.to_owned());
@@ -49,7 +50,7 @@ impl Session<'_> {
                 blue(&format!("The current carries you {heading}."))
             }
             Floundered { .. } => blue("You flounder."),
-            Hurt { cause, amount, .. } => (Tint::Red, self.own_harm(cause, amount)),
+            Hurt { cause, amount, .. } => (Tint::Red, self.describe_own_harm(cause, amount)),
             Died { spilled, .. } => {
                 let gear = if spilled { "scatters on the water" } else { "stays on your corpse" };
                 let text =
@@ -87,7 +88,7 @@ impl Session<'_> {
         })
     }
 
-    fn own_harm(&self, cause: Harm, amount: i32) -> String {
+    fn describe_own_harm(&self, cause: Harm, amount: i32) -> String {
         let life = self.player().life;
         let what = match cause {
             Harm::Water => "You swallow water".into(),

@@ -30,7 +30,7 @@ pub fn listed(words: &[impl AsRef<str>], conjunction: &str) -> String {
 }
 
 /// Whether each typed word starts a word of the name.
-pub fn answers_to(name: &str, typed: &str) -> bool {
+pub fn matches_name(name: &str, typed: &str) -> bool {
     let name = name.to_lowercase();
     let mut words =
         typed.split(' ').filter(|word| !["", "the", "a", "an"].contains(word)).peekable();
@@ -73,7 +73,7 @@ impl Session<'_> {
 
     /// The first of `among` with this name.
     pub(super) fn find_thing(&self, typed: &str, among: &[ThingId]) -> Option<ThingId> {
-        among.iter().copied().find(|&thing| answers_to(&self.game[thing].item.name, typed))
+        among.iter().copied().find(|&thing| matches_name(&self.game[thing].item.name, typed))
     }
 
     /// Anything that the player carries or stands by.
@@ -84,6 +84,6 @@ impl Session<'_> {
 
     pub(super) fn find_living(&self, typed: &str) -> Option<LivingId> {
         let mut here = self.game.livings_at(self.player().position.location);
-        here.find(|&who| who != self.me && answers_to(&self.game[who].name, typed))
+        here.find(|&who| who != self.me && matches_name(&self.game[who].name, typed))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Objection, Session, nouns::answers_to};
+use super::{Objection, Session, nouns::matches_name};
 use crate::{
     area::{At, Heading, Keyword, LocationId, Tint, Tinted, text_map},
     game::{Command, Place, Refusal, ThingId},
@@ -94,7 +94,7 @@ impl From<Refusal> for Objection {
 }
 
 impl Session<'_> {
-    pub(super) fn obey(&mut self, line: &str) -> Result<(), Objection> {
+    pub(super) fn run_command(&mut self, line: &str) -> Result<(), Objection> {
         let line = line.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         if let Ok(heading) = heading(&line) {
             return self.order(Command::Go(heading));
@@ -155,7 +155,7 @@ impl Session<'_> {
             return area.find(at).ok_or_else(|| format!("There is no location at {at}."));
         }
         let is_it =
-            |id: LocationId| answers_to(&area[id].name, typed) || area[id].kind.word() == typed;
+            |id: LocationId| matches_name(&area[id].name, typed) || area[id].kind.word() == typed;
         let named = area.iter().map(|(id, _)| id).filter(|&id| is_it(id));
         let nearest = named.min_by_key(|&id| (id == here, area[id].at.steps_to(area[here].at)));
         nearest.ok_or_else(|| format!("No location is called \"{typed}\"."))

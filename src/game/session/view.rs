@@ -77,10 +77,8 @@ impl Session<'_> {
             };
             let walked = area.open_exits(position).filter(|exit| exit.way != Way::Swim);
             let exits = walked.map(label).collect::<Vec<_>>().join(", ");
-            self.say(
-                Tint::Green,
-                &format!("Exits: {}.", if exits.is_empty() { "none" } else { &exits }),
-            );
+            let exits = if exits.is_empty() { "none" } else { &exits };
+            self.say(Tint::Green, &format!("Exits: {exits}."));
         }
         let others = self.game.livings_at(position.location).filter(|&who| who != self.me);
         let company: Vec<_> = others.map(|who| self.presence(who)).collect();

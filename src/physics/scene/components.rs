@@ -10,7 +10,6 @@ use super::{
 use crate::physics::{
     Bounds, Vec2, Vec3,
     text::{Document, Entity, Problem, Value},
-    water::top_edge,
 };
 use crate::wording::did_you_mean;
 
@@ -35,27 +34,31 @@ const ANNOTATIONS: [&str; 3] = ["location", "reach", "still_water"];
 const MAX_SPEED: f32 = 4000.0;
 const FROM_ABOVE: &str = "in a scene from above";
 
-pub fn read_scene(text: &str, document: &Document) -> Result<(Scene, Vec<Problem>), Problem> {
-    let source = Source::new(text);
-    if document.entities.is_empty() {
-        return Err(source.error(0, "the scene is empty: it needs at least one `entity`"));
+impl Scene {
+    /// The scene that a text describes, and the warnings about it.
+    pub fn read(text: &str) -> Result<(Self, Vec<Problem>), Problem> {
+        let (source, document) = (Source::new(text), text.parse::<Document>()?);
+        if document.entities.is_empty() {
+            return Err(source.error(0, "the scene is empty: it needs at least one `entity`"));
+        }
+        let mut scene = Scene { stage: read_stage(&source, &document)?, ..Scene::default() };
+        let mut foreign = BTreeSet::new();
+        for entity in &document.entities {
+            foreign.extend(foreign_components(&source, entity));
+            warn_of_ignored(&scene, &source, entity);
+            add_entity(&mut scene, &source, entity)?;
+            check_limits(&scene, entity)
+                .map_err(|cause| source.error(entity.span.0.start, cause))?;
+        }
+        if scene.player().is_none()
+            && let Some(swimmer) = scene.bodies.iter_mut().find(|b| b.dynamic && b.swim_speed > 0.0)
+        {
+            swimmer.player = Some(Player::default());
+        }
+        scene.ignored_components = foreign.into_iter().collect();
+        scene.fingerprint = document.fingerprint();
+        Ok((scene, source.into_warnings()))
     }
-    let mut scene = Scene { stage: read_stage(&source, document)?, ..Scene::default() };
-    let mut foreign = BTreeSet::new();
-    for entity in &document.entities {
-        foreign.extend(foreign_components(&source, entity));
-        warn_of_ignored(&scene, &source, entity);
-        add_entity(&mut scene, &source, entity)?;
-        check_limits(&scene, entity).map_err(|cause| source.error(entity.span.0.start, cause))?;
-    }
-    if scene.player().is_none()
-        && let Some(swimmer) = scene.bodies.iter_mut().find(|b| b.dynamic && b.swim_speed > 0.0)
-    {
-        swimmer.player = Some(Player::default());
-    }
-    scene.ignored_components = foreign.into_iter().collect();
-    scene.fingerprint = document.fingerprint();
-    Ok((scene, source.into_warnings()))
 }
 
 /// Reads the one `scene_2d`, which other components depend on wherever it stands.
@@ -228,7 +231,7 @@ fn water(fields: &mut Fields, name: &str, at: Vec2, view: View) -> Result<WaterS
     } else if view == View::Top {
         fields.ignore(&OF_SURFACE, FROM_ABOVE);
     }
-    if view == View::Side && !water.waterfall && top_edge(&water.outline).is_none() {
+    if view == View::Side && !water.waterfall && water.outline.top_edge().is_none() {
         let cause = "`shape` needs a level top edge as its surface: give two points the highest y";
         return Err(fields.error("shape", cause));
     }

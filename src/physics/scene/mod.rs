@@ -3,10 +3,7 @@
 mod components;
 mod fields;
 
-use super::{
-    Bounds, Polygon, Vec2, Vec3,
-    text::{Document, Problem},
-};
+use super::{Bounds, Polygon, Vec2, Vec3};
 
 /// The most water regions in a scene, and the most dynamic bodies.
 const MAX_MOVING: usize = 1024;
@@ -40,11 +37,6 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The scene that a text describes, and the warnings about it.
-    pub fn read(text: &str) -> Result<(Self, Vec<Problem>), Problem> {
-        components::read_scene(text, &text.parse::<Document>()?)
-    }
-
     /// The box around all that shows, as it starts.
     pub fn bounds(&self) -> Bounds {
         let waters = self.waters.iter().map(|water| water.outline.bounds());

@@ -14,7 +14,7 @@ use super::{Vec2, Vec3};
 use crate::seed::Seed;
 pub(super) use parse::parse_fields;
 pub use problem::Problem;
-pub(crate) use problem::{excerpt, nearest};
+pub(crate) use problem::excerpt;
 pub(super) use tokens::is_name;
 
 /// A whole scene text. It parses with [`str::parse`], and displays as text that parses the same.

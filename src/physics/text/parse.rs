@@ -156,10 +156,8 @@ impl<'a> Parser<'a> {
         let cause = match &self.text[span.clone()] {
             "" => format!("expected {what}, but the text ends"),
             found if found.starts_with(char::is_control) => {
-                format!(
-                    "expected {what}, but found the control character {}",
-                    found.escape_unicode()
-                )
+                let code = found.escape_unicode();
+                format!("expected {what}, but found the control character {code}")
             }
             found => format!("expected {what}, but found `{}`", excerpt(found)),
         };

@@ -30,11 +30,3 @@ pub fn excerpt(text: &str) -> String {
     let shown = text.chars().take(LONGEST).map(|c| if c.is_control() { '\u{fffd}' } else { c });
     shown.chain(text.chars().nth(LONGEST).map(|_| '…')).collect()
 }
-
-/// The known name that `typed` most likely is a slip for.
-pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = excerpt(typed).to_lowercase();
-    let slips = |name: &str| strsim::osa_distance(&typed, &excerpt(name).to_lowercase());
-    let close = known.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= 2);
-    close.min_by_key(|name| slips(name)).filter(|name| slips(name) <= name.len().div_ceil(4))
-}

@@ -55,7 +55,7 @@ impl Droplets {
     }
 
     /// A number from `low` up to `high`.
-    pub fn draw(&mut self, low: f32, high: f32) -> f32 {
+    pub fn random(&mut self, low: f32, high: f32) -> f32 {
         self.seed = self.seed.nth(0);
         low + (high - low) * self.seed.unit()
     }
@@ -63,19 +63,19 @@ impl Droplets {
     /// Throws droplets from around `centre`: more and faster with greater `force`, a speed.
     pub fn burst(&mut self, kind: DropletKind, centre: Vec2, half_width: f32, force: f32) {
         for _ in 0..(2.0 + force / 8.0).min(MAX_BURST) as usize {
-            let (side, pace) = (self.draw(-1.0, 1.0), self.draw(0.12, 1.0) * force.min(620.0));
+            let (side, speed) = (self.random(-1.0, 1.0), self.random(0.12, 1.0) * force.min(620.0));
             let (offset, velocity) = match kind {
                 DropletKind::Spray => {
                     let flank = side.signum() * 0.5 + side * 0.7;
-                    let aim = Vec2::new(flank * self.draw(0.0, 0.45), 0.72);
-                    (Vec2::new(flank * half_width, 1.0), aim * (pace + 40.0))
+                    let aim = Vec2::new(flank * self.random(0.0, 0.45), 0.72);
+                    (Vec2::new(flank * half_width, 1.0), aim * (speed + 40.0))
                 }
                 DropletKind::Bubble => {
-                    (Vec2::new(side * half_width, -4.0), Vec2::new(side * 0.25, -1.3) * pace)
+                    (Vec2::new(side * half_width, -4.0), Vec2::new(side * 0.25, -1.3) * speed)
                 }
                 DropletKind::Foam => {
                     let outward = Vec2::from_angle(side * TAU);
-                    (outward * half_width, outward * (0.5 * pace + 20.0))
+                    (outward * half_width, outward * (0.5 * speed + 20.0))
                 }
             };
             self.add(kind, centre + offset, velocity);
@@ -84,15 +84,10 @@ impl Droplets {
 
     /// Adds one droplet, unless the pool is full.
     pub fn add(&mut self, kind: DropletKind, position: Vec2, velocity: Vec2) {
-        let (size, life_s) = (self.draw(0.0, 1.0), self.draw(0.9, 1.5));
+        let (size, life_s) = (self.random(0.0, 1.0), self.random(0.9, 1.5));
         if self.live.len() < MAX_DROPLETS {
-            self.live.push(Droplet {
-                kind,
-                position,
-                velocity,
-                radius: 0.9 + 2.0 * size * size,
-                life_s,
-            });
+            let radius = 0.9 + 2.0 * size * size;
+            self.live.push(Droplet { kind, position, velocity, radius, life_s });
         }
     }
 

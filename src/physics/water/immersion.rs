@@ -12,7 +12,7 @@ pub struct Immersion {
     /// The share of its area in pools.
     pub submerged: f32,
     /// The share in pools or waterfalls.
-    pub soaked: f32,
+    pub wet_share: f32,
     /// The mean density of the pools.
     pub density: f32,
     /// Where buoyancy acts.
@@ -48,7 +48,7 @@ pub fn immerse(body: &Polygon, regions: &[Region], unclaimed: &mut Unclaimed) ->
             continue;
         }
         let (share, water) = (patch.area / area, &region.settings);
-        sum.soaked += share;
+        sum.wet_share += share;
         sum.drag += share * water.drag;
         sum.flow += share * water.flow;
         if region.is_fall() {
@@ -67,11 +67,11 @@ pub fn immerse(body: &Polygon, regions: &[Region], unclaimed: &mut Unclaimed) ->
     let whole = |share: f32| if share > 0.9999 { 1.0 } else { share };
     Immersion {
         submerged: whole(sum.submerged),
-        soaked: whole(sum.soaked),
+        wet_share: whole(sum.wet_share),
         density: sum.density * mean(sum.submerged),
         centre: origin + sum.centre * mean(sum.density),
-        drag: sum.drag * mean(sum.soaked),
-        flow: sum.flow * mean(sum.soaked),
+        drag: sum.drag * mean(sum.wet_share),
+        flow: sum.flow * mean(sum.wet_share),
         ..sum
     }
 }

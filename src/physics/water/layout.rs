@@ -49,7 +49,7 @@ pub fn relate(regions: &mut [Region]) -> Vec<[usize; 2]> {
     for index in 0..regions.len() {
         regions[index].whole = extents[bodies_of_water.find_mut(index)];
         if regions[index].is_fall() {
-            land(regions, index);
+            find_landing(regions, index);
         }
     }
     seams
@@ -70,7 +70,7 @@ fn pin_under(surface: &mut Surface, other: &Region) {
 }
 
 /// Ends a waterfall at the highest surface that crosses its lower half, and churns that.
-fn land(regions: &mut [Region], fall: usize) {
+fn find_landing(regions: &mut [Region], fall: usize) {
     let (bounds, outline) = (regions[fall].bounds, regions[fall].settings.outline.clone());
     let heights = bounds.min.y - 8.0..bounds.centre().y;
     let crosses = |surface: &&Surface| {

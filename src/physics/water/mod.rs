@@ -3,98 +3,25 @@
 mod droplets;
 mod immersion;
 mod layout;
+mod region;
 mod surface;
 
-use super::{
-    Bounds, Polygon, TICK_S, Vec2,
-    scene::{Scene, View, WaterSettings},
-};
-use crate::seed::Seed;
-use droplets::Droplets;
+use super::{Bounds, Polygon, TICK_S, Vec2, scene::Scene};
 pub use droplets::{Droplet, DropletKind, MAX_DROPLETS};
 pub use immersion::Immersion;
-pub use surface::{Column, Surface, top_edge, wave};
+pub use region::Region;
+pub use surface::{Column, Surface, wave};
 
 /// A body that moves through the water more slowly than this leaves no wake.
 const LEAST_WAKE_SPEED: f32 = 6.0;
-
-/// One `water_2d`: a pool or a waterfall.
-#[derive(Clone, Debug)]
-pub struct Region {
-    settings: WaterSettings,
-    bounds: Bounds,
-    whole: Bounds,
-    surface: Option<Surface>,
-    landing_y: Option<f32>,
-    droplets: Droplets,
-    /// Whether it overlaps another pool. Water in both counts as the earlier one's.
-    overlaps: bool,
-}
-
-impl Region {
-    fn new(settings: &WaterSettings, view: View) -> Self {
-        let has_surface = view == View::Side && !settings.waterfall;
-        Self {
-            bounds: settings.outline.bounds(),
-            whole: settings.outline.bounds(),
-            surface: has_surface.then(|| Surface::new(settings)).flatten(),
-            landing_y: None,
-            droplets: Droplets::new(Seed(0).derive(&settings.name)),
-            overlaps: false,
-            settings: settings.clone(),
-        }
-    }
-
-    /// Its settings.
-    pub fn settings(&self) -> &WaterSettings {
-        &self.settings
-    }
-
-    /// Its springs, unless it is a waterfall or is seen from above.
-    pub fn surface(&self) -> Option<&Surface> {
-        self.surface.as_ref()
-    }
-
-    /// Its live droplets.
-    pub fn droplets(&self) -> &[Droplet] {
-        self.droplets.live()
-    }
-
-    /// The box around it and all the pools that are joined to it.
-    pub(crate) fn whole(&self) -> Bounds {
-        self.whole
-    }
-
-    /// For a waterfall, the height at which it lands.
-    pub(crate) fn landing_y(&self) -> Option<f32> {
-        self.landing_y
-    }
-
-    /// The box around it at its highest swell.
-    pub(crate) fn reach(&self) -> Bounds {
-        let swell = if self.surface.is_some() { self.bounds.size().y / 2.0 } else { 0.0 };
-        Bounds { max: self.bounds.max + Vec2::Y * swell, ..self.bounds }
-    }
-
-    fn is_fall(&self) -> bool {
-        self.settings.waterfall
-    }
-
-    /// The edges that bound it, apart from a surface.
-    fn walls(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
-        let level = self.surface.as_ref().map(Surface::level);
-        self.settings.outline.edges().filter(move |(a, b)| a.y != b.y || Some(a.y) != level)
-    }
-
-    /// The y of the surface over the middle of a box, if the box is at the surface.
-    fn waterline(&self, bounds: Bounds, slack: f32) -> Option<f32> {
-        let surface = self.surface.as_ref()?;
-        let ((left, right), x) = (surface.ends(), bounds.centre().x);
-        let is_open = surface.columns()[surface.column_at(x)].limit > 0.0;
-        let line = Bounds::around([left, right].map(|end| Vec2::new(end, surface.y_at(x))));
-        (is_open && line.meets(bounds.grown(slack))).then_some(line.min.y)
-    }
-}
+/// Seen from above, a body that is this much faster (units a second) sheds foam on every tick.
+const FULL_WAKE_SPEED: f32 = 300.0;
+/// The share of a splash's speed that the surface and the bubbles get. Spray gets all of it.
+const SPLASH_SHARE: f32 = 0.55;
+/// A splash reaches this many units past the body, so that even a pebble makes a ripple.
+const SPLASH_MARGIN: f32 = 12.0;
+/// A splash of this speed (units a second) turns the surface wholly white.
+const FULL_FROTH_SPEED: f32 = 380.0;
 
 /// All the water of a scene.
 #[derive(Clone, Debug)]
@@ -160,9 +87,10 @@ impl Waters {
         let kind = if region.surface.is_some() { DropletKind::Spray } else { DropletKind::Foam };
         region.droplets.burst(kind, at, half_width, force.abs());
         if waterline.is_some() && force < 0.0 {
-            region.droplets.burst(DropletKind::Bubble, at, half_width, -0.55 * force);
+            region.droplets.burst(DropletKind::Bubble, at, half_width, -SPLASH_SHARE * force);
         }
-        self.push(pool, centre.x, half_width + 12.0, 0.55 * force, force.abs() / 380.0);
+        let (radius, froth) = (half_width + SPLASH_MARGIN, force.abs() / FULL_FROTH_SPEED);
+        self.push(pool, centre.x, radius, SPLASH_SHARE * force, froth);
     }
 
     /// Heaps the water before a body that moves along the surface, and hollows it behind.
@@ -171,9 +99,11 @@ impl Waters {
         let region = &mut self.regions[pool];
         let (centre, half_width) = (body.centre(), body.size().x / 2.0);
         if region.surface.is_none() {
-            if region.droplets.draw(0.0, 1.0) < (velocity.length() - LEAST_WAKE_SPEED) / 300.0 {
-                let aside =
-                    velocity.normalize_or_zero().perp() * region.droplets.draw(-1.0, 1.0).signum();
+            if region.droplets.random(0.0, 1.0)
+                < (velocity.length() - LEAST_WAKE_SPEED) / FULL_WAKE_SPEED
+            {
+                let aside = velocity.normalize_or_zero().perp()
+                    * region.droplets.random(-1.0, 1.0).signum();
                 let drift = region.settings.flow + aside * 0.3 * velocity.length();
                 region.droplets.add(DropletKind::Foam, centre + aside * half_width, drift);
             }

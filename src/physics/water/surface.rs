@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::physics::{Bounds, Polygon, TICK_S, Vec2, left_after_tick, scene::WaterSettings};
+use crate::physics::{Bounds, TICK_S, decay_factor, scene::WaterSettings};
 
 /// Once every offset and velocity is below this, the surface is set exactly to rest.
-const STILLNESS: f32 = 2e-3;
+const REST_THRESHOLD: f32 = 2e-3;
 const FROTH_FADE_RATE: f32 = 2.2;
 
 /// One spring.
@@ -38,12 +38,6 @@ pub struct Surface {
     at_rest: bool,
 }
 
-/// The left and right end of the level edge at the top of an outline, if it has one.
-pub fn top_edge(outline: &Polygon) -> Option<(Vec2, Vec2)> {
-    let top = outline.bounds().max.y;
-    outline.edges().find(|(a, b)| a.y == top && b.y == top).map(|(right, left)| (left, right))
-}
-
 /// A smooth wave from -1 to 1 with a period of 1: a cheap sine that is alike on every machine.
 #[inline]
 pub fn wave(phase: f32) -> f32 {
@@ -56,7 +50,7 @@ pub fn wave(phase: f32) -> f32 {
 
 impl Surface {
     pub(super) fn new(water: &WaterSettings) -> Option<Self> {
-        let (left, right) = top_edge(&water.outline)?;
+        let (left, right) = water.outline.top_edge()?;
         let limit = water.outline.bounds().size().y / 2.0;
         Some(Self {
             columns: vec![Column { limit, idle: water.idle, ..Column::default() }; water.columns],
@@ -66,7 +60,7 @@ impl Surface {
             level: left.y,
             tension: water.tension,
             spread: water.spread,
-            speed_kept: left_after_tick(water.damping),
+            speed_kept: decay_factor(water.damping),
             at_rest: true,
         })
     }
@@ -167,8 +161,8 @@ impl Surface {
         if self.at_rest {
             return;
         }
-        let froth_kept = left_after_tick(FROTH_FADE_RATE);
-        let (mut before, mut liveliest) = (self.columns[0].offset, 0.0_f32);
+        let froth_kept = decay_factor(FROTH_FADE_RATE);
+        let (mut before, mut max_motion) = (self.columns[0].offset, 0.0_f32);
         for index in 0..self.columns.len() {
             let after = self.columns[(index + 1).min(self.columns.len() - 1)].offset;
             let column = &mut self.columns[index];
@@ -181,10 +175,10 @@ impl Surface {
                 (column.offset, column.velocity) = (column.limit.copysign(column.offset), 0.0);
             }
             column.froth *= froth_kept;
-            liveliest = liveliest.max(column.offset.abs().max(column.velocity.abs()));
-            liveliest = liveliest.max(column.froth);
+            max_motion = max_motion.max(column.offset.abs().max(column.velocity.abs()));
+            max_motion = max_motion.max(column.froth);
         }
-        if liveliest < STILLNESS {
+        if max_motion < REST_THRESHOLD {
             self.at_rest = true;
             for column in &mut self.columns {
                 (column.offset, column.velocity, column.froth) = (0.0, 0.0, 0.0);

@@ -42,11 +42,8 @@ pub fn sectors(chart: &Chart) -> Vec<Mark> {
         let bottom = chart.centre(At { y, ..chart.first }).y + half + 0.5;
         lines.push(Line::even(&[Point::new(ORIGIN.x, bottom), Point::new(corner.x, bottom)], 1.0));
         let width_px = chart.fonts.font(Face::Regular, 15.0).width_px(&y.to_string());
-        marks.extend(label(
-            chart,
-            &y.to_string(),
-            Point::new(ORIGIN.x - 6.0 - width_px, bottom - 3.0),
-        ));
+        let start = Point::new(ORIGIN.x - 6.0 - width_px, bottom - 3.0);
+        marks.extend(label(chart, &y.to_string(), start));
     }
     marks.push(Mark::Lines { lines, ink: Ink::new(INK, 0.25) });
     marks
@@ -89,11 +86,8 @@ pub fn legend(chart: &Chart) -> (Vec<Mark>, Point) {
     let (mut marks, mut strokes, mut top) = (Vec::new(), Strokes::default(), ORIGIN.y);
     let mut row = |meaning: &str, ground: &Terrain, draw: &dyn Fn(&mut Pen)| {
         let (corner, swatch) = (Point::new(left, top), Point::new(SWATCH_PX, SWATCH_PX));
-        marks.extend(Mark::rectangle(
-            corner,
-            corner + swatch,
-            Ink::solid(palette::terrain(ground)),
-        ));
+        let ink = Ink::solid(palette::terrain(ground));
+        marks.extend(Mark::rectangle(corner, corner + swatch, ink));
         draw(&mut Pen { strokes: &mut strokes, centre: corner + swatch * 0.5, side_px: SWATCH_PX });
         marks.extend(label(chart, meaning, corner + Point::new(2.0 * SWATCH_PX + 4.0, 14.0)));
         top += ROW_PX;

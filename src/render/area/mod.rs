@@ -14,6 +14,7 @@ use crate::{
     area::{Area, At, SECTOR_SIDE},
     grid::Point,
 };
+pub(super) use palette::PAPER;
 
 /// Locations are this large, unless the picture would then pass its longest side.
 const USUAL_SIDE_PX: f32 = 18.0;
@@ -79,14 +80,8 @@ impl<'a> Chart<'a> {
     /// The picture, with marks over the locations and under the lettering.
     pub(crate) fn picture_with(&self, overlay: Vec<Mark>) -> Picture {
         let (legend, legend_corner) = key::legend(self);
-        let marks: Vec<Mark> = [
-            key::sectors(self),
-            symbols::marks(self),
-            overlay,
-            key::names(self, legend_corner.x),
-            legend,
-        ]
-        .concat();
+        let names = key::names(self, legend_corner.x);
+        let marks = [key::sectors(self), symbols::marks(self), overlay, names, legend].concat();
         let (width, height) = (legend_corner.x as u32, legend_corner.y as u32);
         let squares = self.squares_by_row();
         in_bands(width, 0..height, |rows, out| {

@@ -6,7 +6,10 @@ use rayon::prelude::*;
 use tiny_skia::{FillRule, FilterQuality, Mask, Paint, Path, Pixmap, PixmapPaint, Transform};
 
 use super::{Ink, Lettering, Line, Mark, Nib};
-use crate::{grid::Point, render::Picture};
+use crate::{
+    grid::Point,
+    render::{Picture, colour::Rgb},
+};
 
 /// The rows that one thread paints at a time. It is fixed, so the threads do not change a pixel.
 pub const BAND_ROWS: u32 = 64;
@@ -24,6 +27,15 @@ pub fn in_bands(
         let top = rows.start + index as u32 * BAND_ROWS;
         paint(top..(top + BAND_ROWS).min(rows.end), out);
     });
+    picture
+}
+
+/// Marks on plain paper.
+pub fn page(width: u32, height: u32, paper: Rgb, marks: impl IntoIterator<Item = Mark>) -> Picture {
+    let (mut band, mut picture) = (Band::new(width, 0..height), Picture::new(width, height));
+    band.cover(&vec![paper.bytes(); picture.len() / 3]);
+    marks.into_iter().for_each(|mark| band.paint(&mark));
+    band.copy_to(&mut picture);
     picture
 }
 

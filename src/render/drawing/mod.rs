@@ -12,7 +12,7 @@ use super::{
     text::{Face, Font, Image, Shapes},
 };
 use crate::grid::Point;
-pub use band::{BAND_ROWS, Band, in_bands};
+pub use band::{BAND_ROWS, Band, in_bands, page};
 
 /// Something drawn.
 #[derive(Clone, Debug)]

@@ -1,12 +1,12 @@
 //! Puts a frame together, layer by layer.
 
 use super::{
-    Camera, Drawing, backdrop, droplets, figure,
+    Camera, Drawing, Effect, Effects, backdrop, droplets, figure,
     ground::{self, Trim},
     material,
     pen::Pen,
-    plan::Plan,
     pool, scenery,
+    top_view::TopView,
     waterfall::Waterfall,
 };
 use crate::physics::{
@@ -16,45 +16,6 @@ use crate::physics::{
 
 /// How far droplets and mist may be from their region.
 const SPRAY_REACH: f32 = 400.0;
-
-/// A part of the water's look that can be left out, to see or to time what it adds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Effect {
-    /// The line along the surface, and white water
-    Foam,
-    /// The shift of what is behind the water
-    Refraction,
-    /// The sparkle of lamps on the surface
-    Glints,
-    /// Waterfalls and their mist
-    Waterfall,
-    /// All of the water
-    Water,
-}
-
-impl Effect {
-    /// Every effect.
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Foam, Self::Refraction, Self::Glints, Self::Waterfall, Self::Water];
-}
-
-/// The effects that are drawn: all, by default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Effects {
-    left_out: u8,
-}
-
-impl Effects {
-    /// These effects but one.
-    pub fn without(self, effect: Effect) -> Self {
-        Self { left_out: self.left_out | 1 << effect as u8 }
-    }
-
-    /// Whether the effect is drawn.
-    pub fn has(self, effect: Effect) -> bool {
-        self.left_out & 1 << effect as u8 == 0
-    }
-}
 
 /// Something to draw, by its place in the scene's lists. Within a layer, this is the order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +37,7 @@ pub struct Artist {
     items: Vec<(i32, Item)>,
     /// With their layers.
     trims: Vec<(i32, Trim)>,
-    plan: Plan,
+    top_view: TopView,
     extent: Bounds,
 }
 
@@ -97,7 +58,7 @@ impl Artist {
             items.extend(if water.waterfall { fall } else { pool }.map(|item| (water.layer, item)));
         }
         items.sort_unstable();
-        Self { items, trims, plan: Plan::new(scene), extent: scene.bounds() }
+        Self { items, trims, top_view: TopView::new(scene), extent: scene.bounds() }
     }
 
     /// Replaces `drawing` with the simulation as it now is.
@@ -117,7 +78,7 @@ impl Artist {
         let pen = &mut Pen { drawing, camera, time_s: simulation.time_s() };
         match view {
             View::Side => backdrop::sky(pen, &scene.stage, self.extent),
-            View::Top => self.plan.draw_land(pen, scene),
+            View::Top => self.top_view.draw_land(pen, scene),
         }
         let mut open_pass = None;
         for &(layer, item) in &self.items {
@@ -144,7 +105,7 @@ impl Artist {
                     match (item, regions[i].surface()) {
                         (Item::Fall(_), _) => Waterfall::of(&regions[i], view).draw_sheet(pen),
                         (_, Some(surface)) => pool::draw(pen, &regions[i], surface),
-                        (_, None) => self.plan.draw_water(pen, i),
+                        (_, None) => self.top_view.draw_water(pen, i),
                     }
                 }
                 Item::Spray(i) => droplets::draw(pen, &regions[i], regions),

@@ -7,6 +7,13 @@ use crate::physics::{
 
 /// The height of the view that follows a body, in scene units.
 const FOLLOW_HEIGHT: f32 = 560.0;
+/// The share of the way to its target that the camera moves in a frame: 99 % in a second.
+const EASING: f32 = 0.08;
+/// The most that it lags, as a share of the picture, so that a falling body stays in view.
+const MAX_LAG: f32 = 0.3;
+/// The sky over a side view, as a share of the scene's height plus units, leaves room for spray.
+const SKY_SHARE: f32 = 0.15;
+const LEAST_SKY: f32 = 40.0;
 
 /// A picture's size, and the part of the scene in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +31,11 @@ impl Camera {
     pub fn framing(scene: &Scene, size_px: [u32; 2]) -> Self {
         let shown = scene.camera.unwrap_or_else(|| {
             let all = scene.bounds();
-            let sky = if scene.stage.view == View::Side { 0.15 * all.size().y + 40.0 } else { 0.0 };
+            let sky = if scene.stage.view == View::Side {
+                SKY_SHARE * all.size().y + LEAST_SKY
+            } else {
+                0.0
+            };
             Bounds { max: all.max + Vec2::Y * sky, ..all }
         });
         let mut camera = Self { centre: shown.centre(), pixel: 1.0, size_px };
@@ -44,8 +55,8 @@ impl Camera {
 
     /// Eases toward `target` for one frame, without leaving the scene.
     pub fn follow(&mut self, scene: &Scene, target: Vec2) {
-        let leash = 0.3 * self.pixel * self.size();
-        self.centre = self.centre.lerp(target, 0.08).clamp(target - leash, target + leash);
+        let max_lag = MAX_LAG * self.pixel * self.size();
+        self.centre = self.centre.lerp(target, EASING).clamp(target - max_lag, target + max_lag);
         let all = scene.camera.unwrap_or_else(|| scene.bounds());
         let headroom = Vec2::Y * (target.y + FOLLOW_HEIGHT / 4.0 - all.max.y).max(0.0);
         self.keep_in(scene, Bounds { max: all.max + headroom, ..all });
@@ -54,8 +65,8 @@ impl Camera {
     /// Where `bounds` is the smaller, it is centred, but stands on the bottom in a side view.
     fn keep_in(&mut self, scene: &Scene, bounds: Bounds) {
         let half = self.pixel * self.size() / 2.0;
-        let play = (bounds.size() / 2.0 - half).max(Vec2::ZERO);
-        self.centre = self.centre.clamp(bounds.centre() - play, bounds.centre() + play);
+        let slack = (bounds.size() / 2.0 - half).max(Vec2::ZERO);
+        self.centre = self.centre.clamp(bounds.centre() - slack, bounds.centre() + slack);
         if scene.stage.view == View::Side {
             self.centre.y = self.centre.y.max(bounds.min.y + half.y);
         }

@@ -51,7 +51,7 @@ pub struct Vertex {
 /// What is the same all over a picture.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-pub struct Frame {
+pub struct Uniforms {
     /// The point of the scene at the top left corner.
     pub corner: [f32; 2],
     pub size_px: [f32; 2],
@@ -112,7 +112,7 @@ pub struct Pass {
 /// One frame as triangles, in drawing order. Reusing it for the next frame reuses its memory.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
-    pub(super) frame: Frame,
+    pub(super) frame: Uniforms,
     pub(super) vertices: Vec<Vertex>,
     /// By the places of their corners in `vertices`.
     pub(super) triangles: Vec<[u32; 3]>,
@@ -130,7 +130,7 @@ impl Drawing {
 
     pub(super) fn restart(&mut self, camera: &Camera, time_s: f32) {
         let (corner, size_px) = (camera.to_scene(Vec2::ZERO).into(), camera.size().into());
-        self.frame = Frame { corner, size_px, pixel: camera.pixel, time_s, padding: [0.0; 2] };
+        self.frame = Uniforms { corner, size_px, pixel: camera.pixel, time_s, padding: [0.0; 2] };
         self.vertices.clear();
         self.triangles.clear();
         self.materials.clear();

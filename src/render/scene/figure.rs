@@ -90,12 +90,8 @@ fn from_the_side(pen: &mut Pen, bounds: Bounds, color: Vec3, stance: &Stance) {
         pen.limb(place(knee), place(foot), 0.09 * height, opaque(SKIN * shade));
         pen.limb(place(hip), place(knee), 0.13 * height, opaque(SHORTS * shade));
         if near {
-            pen.limb(
-                place(hip + Vec2::Y * 0.07),
-                place(shoulder - Vec2::Y * 0.03),
-                0.24 * height,
-                opaque(color),
-            );
+            let [waist, chest] = [hip + Vec2::Y * 0.07, shoulder - Vec2::Y * 0.03].map(place);
+            pen.limb(waist, chest, 0.24 * height, opaque(color));
         }
         pen.limb(place(elbow), place(hand), 0.075 * height, opaque(SKIN * shade));
         pen.limb(place(shoulder), place(elbow), 0.1 * height, opaque(color * shade * 0.88));
@@ -103,12 +99,8 @@ fn from_the_side(pen: &mut Pen, bounds: Bounds, color: Vec3, stance: &Stance) {
     side(pen, false);
     pen.disc(place(head + Vec2::new(-0.025, 0.02)), 0.145 * height, opaque(HAIR));
     pen.disc(place(head + Vec2::new(0.02, -0.02)), 0.12 * height, opaque(SKIN));
-    pen.limb(
-        place(head + Vec2::new(-0.04, 0.09)),
-        place(head + Vec2::new(0.09, 0.1)),
-        0.09 * height,
-        opaque(HAIR),
-    );
+    let fringe = [Vec2::new(-0.04, 0.09), Vec2::new(0.09, 0.1)].map(|end| place(head + end));
+    pen.limb(fringe[0], fringe[1], 0.09 * height, opaque(HAIR));
     pen.disc(place(head + Vec2::new(0.08, -0.005)), 0.02 * height, opaque(HAIR));
     side(pen, true);
 }

@@ -9,24 +9,26 @@ mod backdrop;
 mod camera;
 mod drawing;
 mod droplets;
+mod effects;
 mod figure;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod ground;
 mod material;
 mod pen;
-mod plan;
 mod pool;
 mod raster;
 mod scenery;
 mod shading;
 #[cfg(feature = "gpu")]
 mod status;
+mod top_view;
 mod waterfall;
 
-pub use artist::{Artist, Effect, Effects};
+pub use artist::Artist;
 pub use camera::Camera;
 pub use drawing::Drawing;
+pub use effects::{Effect, Effects};
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuError, Screen};
 pub use raster::rasterize;

@@ -143,12 +143,8 @@ impl Pen<'_> {
             data: [x, y, fade, 0.0],
             paint: Paint::Disc as u32,
         };
-        self.drawing.add_quad([
-            corner(-1.0, -1.0),
-            corner(1.0, -1.0),
-            corner(1.0, 1.0),
-            corner(-1.0, 1.0),
-        ]);
+        let square = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        self.drawing.add_quad(square.map(|(x, y)| corner(x, y)));
     }
 }
 

@@ -17,8 +17,8 @@ struct Section {
 }
 
 /// The state of the surface over one upright line of the strip.
-#[derive(Clone, Copy)]
-struct Rib {
+#[derive(Clone, Copy, Default)]
+struct SurfacePoint {
     x: f32,
     /// The y that depth is measured from.
     surface_y: f32,
@@ -37,12 +37,11 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
     };
     let corners = sorted(outline.corners().iter().map(|corner| corner.x));
     let corners: SmallVec<[Section; 24]> = corners.iter().map(section).collect();
-    let roofed =
-        Rib { x: 0.0, surface_y: region.whole().max.y, is_open: false, froth: 0.0, slope: 0.0 };
+    let roofed = SurfacePoint { surface_y: region.whole().max.y, ..SurfacePoint::default() };
 
     let (left, right) = surface.ends();
     let (mut strip, mut passed) = (Strip::new(Paint::Pool), 0);
-    let mut previous: Option<Rib> = None;
+    let mut previous: Option<SurfacePoint> = None;
     for index in surface.columns_around(view.min.x, view.max.x) {
         let (x, column) = (surface.x(index), &surface.columns()[index]);
         let rib = if column.limit > 0.0 {
@@ -50,9 +49,9 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
             let rise =
                 previous.filter(|rib| rib.is_open).map_or(0.0, |rib| surface_y - rib.surface_y);
             let (froth, slope) = (column.froth.max(column.churn), rise / surface.spacing());
-            Rib { x, surface_y, is_open: true, froth, slope }
+            SurfacePoint { x, surface_y, is_open: true, froth, slope }
         } else {
-            Rib { x, ..roofed }
+            SurfacePoint { x, ..roofed }
         };
         while corners[passed].x < x {
             let corner = corners[passed];
@@ -72,7 +71,12 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
 }
 
 #[inline]
-fn extend(strip: &mut Strip<2>, pen: &mut Pen, rib: Rib, Section { x, floor, roof }: Section) {
+fn extend(
+    strip: &mut Strip<2>,
+    pen: &mut Pen,
+    rib: SurfacePoint,
+    Section { x, floor, roof }: Section,
+) {
     // An open top has room for the soft edge of the water.
     let top = if rib.is_open { rib.surface_y + 2.0 * pen.camera.pixel } else { roof };
     let end = |y: f32| (Vec2::new(x, y), Rgba::ONE, [rib.surface_y - y, rib.froth, rib.slope, 0.0]);
@@ -87,7 +91,7 @@ impl Section {
     }
 }
 
-impl Rib {
+impl SurfacePoint {
     fn toward(self, next: Self, x: f32) -> Self {
         let rise = (next.surface_y - self.surface_y) * (x - self.x) / (next.x - self.x);
         Self { x, surface_y: self.surface_y + rise, is_open: self.is_open && next.is_open, ..self }

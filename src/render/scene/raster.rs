@@ -32,11 +32,8 @@ pub fn rasterize(drawing: &Drawing) -> Picture {
         let bands = picture.par_chunks_mut((BAND_ROWS * row_bytes).max(1)).enumerate();
         bands.for_each(|(index, bytes)| {
             let rows = index * BAND_ROWS..index * BAND_ROWS + bytes.len() / row_bytes;
-            Band { drawing, rows, width: width as usize }.draw(
-                pass,
-                &behind,
-                bytes.as_chunks_mut().0,
-            );
+            let band = Band { drawing, rows, width: width as usize };
+            band.draw(pass, &behind, bytes.as_chunks_mut().0);
         });
     }
     picture

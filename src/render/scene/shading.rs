@@ -5,7 +5,7 @@
 
 use rapier2d::math::Vec4;
 
-use super::drawing::{Frame, Material, Paint};
+use super::drawing::{Material, Paint, Uniforms};
 use crate::{
     grid::smoothstep,
     physics::{Vec2, Vec3, wave},
@@ -18,7 +18,7 @@ const DRIFT_PERIOD_S: f32 = 1.6;
 
 #[derive(Clone, Copy)]
 pub struct Shader<'a> {
-    pub frame: &'a Frame,
+    pub frame: &'a Uniforms,
     pub material: &'a Material,
     /// The picture as it was when the pass began.
     pub behind: &'a Picture,

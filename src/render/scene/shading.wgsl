@@ -1,7 +1,7 @@
 // The colour of each pixel, on the GPU. `shading.rs` is the same, function for function, and says
 // what each is for. The structs are those of `drawing.rs`.
 
-struct Frame {
+struct Uniforms {
     corner: vec2f,
     size_px: vec2f,
     pixel: f32,
@@ -37,7 +37,7 @@ struct Fragment {
     @location(2) @interpolate(flat, either) paint: u32,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(0) var<uniform> frame: Uniforms;
 @group(0) @binding(1) var<uniform> water: Material;
 @group(0) @binding(2) var behind_picture: texture_2d<f32>;
 @group(0) @binding(3) var bilinear: sampler;

@@ -54,11 +54,8 @@ impl StatusLine {
             let mut x = 0;
             for run in row.chunk_by(PartialEq::eq) {
                 if run[0] > 0 {
-                    self.add_box(
-                        [x, y],
-                        [x + run.len(), y + 1],
-                        [1.0, 1.0, 1.0, f32::from(run[0]) / 255.0],
-                    );
+                    let white = [1.0, 1.0, 1.0, f32::from(run[0]) / 255.0];
+                    self.add_box([x, y], [x + run.len(), y + 1], white);
                 }
                 x += run.len();
             }

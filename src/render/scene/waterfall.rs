@@ -68,7 +68,7 @@ impl Waterfall {
         let (left, right) = self.outline.span_at_y(self.landing_y);
         let [left, right] = [left, right].map(|x| Vec2::new(x, self.landing_y));
         let (spacing, full_drop) = if self.view == View::Side { (5.0, 220.0) } else { (3.0, 80.0) };
-        let vigour = ((self.lip_y - self.landing_y) / full_drop).clamp(0.2, 1.5);
+        let strength = ((self.lip_y - self.landing_y) / full_drop).clamp(0.2, 1.5);
         let (count, all) =
             ((14.0 + (right.x - left.x) / spacing).min(300.0 / spacing), seed_at(left));
         for seed in (0..count as u64).map(|index| all.nth(index)) {
@@ -79,7 +79,7 @@ impl Waterfall {
                 let seed = seed.nth(whole.into());
                 let across = pick(seed, 0, -overhang, 1.0 + overhang);
                 let (age, side) = (cycles - whole as f32, 2.0 * across - 1.0);
-                Puff { seed, from: left.lerp(right, across), side, age, vigour }
+                Particle { seed, from: left.lerp(right, across), side, age, strength }
             };
             let (slow, quick) = (cycle(pick(seed, 1, 1.4, 2.4)), cycle(pick(seed, 2, 0.4, 0.7)));
             match self.view {
@@ -89,51 +89,49 @@ impl Waterfall {
         }
     }
 
-    fn rise(&self, pen: &mut Pen, slow: Puff, quick: Puff) {
-        let Puff { seed, from, side, age, vigour } = slow;
+    fn rise(&self, pen: &mut Pen, slow: Particle, quick: Particle) {
+        let Particle { seed, from, side, age, strength } = slow;
         let travel = Vec2::new(side * pick(seed, 1, 15.0, 60.0), pick(seed, 2, 10.0, 70.0));
         let (radius, opacity) = (16.0 + 34.0 * age, 1.5 * age * (1.0 - age) * (1.0 - age));
-        pen.glow(from + travel * age * vigour, radius * vigour, self.white.extend(opacity));
+        pen.glow(from + travel * age * strength, radius * strength, self.white.extend(opacity));
 
-        let Puff { seed, from, side, age, .. } = quick;
-        let arc = Vec2::new(side * age, 4.0 * age * (1.0 - age)) * vigour;
+        let Particle { seed, from, side, age, .. } = quick;
+        let arc = Vec2::new(side * age, 4.0 * age * (1.0 - age)) * strength;
         let boil = Vec2::new(1.3, 1.0) * pick(seed, 4, 5.0, 11.0) * arc.y.sqrt();
         pen.oval(from + arc * 5.0, Vec2::X, boil, self.white.extend(0.8), 0.45);
         let leap = arc * Vec2::new(pick(seed, 1, 20.0, 55.0), pick(seed, 2, 8.0, 38.0));
         pen.disc(from + leap, pick(seed, 3, 0.7, 1.7), self.white.extend(0.9 - 0.5 * age));
     }
 
-    fn drift(&self, pen: &mut Pen, slow: Puff, quick: Puff) {
+    fn drift(&self, pen: &mut Pen, slow: Particle, quick: Particle) {
         let downstream = self.heading.rotate(Vec2::NEG_Y);
-        let place = |puff: Puff, distance: f32| {
+        let place = |particle: Particle, distance: f32| {
             // They draw in to the middle, and so stay on a channel that bends.
-            let way = Vec2::new(-0.15 * puff.side, -1.0) * distance * puff.age * puff.vigour;
-            self.heading.rotate(puff.from + way)
+            let way = Vec2::new(-0.15 * particle.side, -1.0)
+                * distance
+                * particle.age
+                * particle.strength;
+            self.heading.rotate(particle.from + way)
         };
-        let Puff { seed, age, vigour, .. } = slow;
+        let Particle { seed, age, strength, .. } = slow;
         let haze = self.white.extend(1.6 * age * (1.0 - age) * (1.0 - age));
-        pen.glow(place(slow, pick(seed, 1, 10.0, 70.0)), (16.0 + 30.0 * age) * vigour, haze);
+        pen.glow(place(slow, pick(seed, 1, 10.0, 70.0)), (16.0 + 30.0 * age) * strength, haze);
         let fleck = Vec2::new(2.2, 1.0) * pick(seed, 3, 1.2, 3.2);
         let white = self.white.extend(0.9 * (1.0 - age * age));
         pen.oval(place(slow, pick(seed, 2, 50.0, 150.0)), downstream, fleck, white, 0.5);
 
-        let Puff { seed, age, .. } = quick;
+        let Particle { seed, age, .. } = quick;
         let boil = Vec2::new(1.3, 1.0)
             * pick(seed, 4, 5.0, 13.0)
-            * (4.0 * age * (1.0 - age) * vigour).sqrt();
-        pen.oval(
-            place(quick, pick(seed, 1, 5.0, 45.0)),
-            downstream,
-            boil,
-            self.white.extend(0.8),
-            0.45,
-        );
+            * (4.0 * age * (1.0 - age) * strength).sqrt();
+        let centre = place(quick, pick(seed, 1, 5.0, 45.0));
+        pen.oval(centre, downstream, boil, self.white.extend(0.8), 0.45);
     }
 }
 
 /// One life of something that starts where the water lands.
 #[derive(Clone, Copy)]
-struct Puff {
+struct Particle {
     seed: Seed,
     from: Vec2,
     /// Where across the landing it starts, from about -1 to 1.
@@ -141,5 +139,5 @@ struct Puff {
     /// From 0 to 1.
     age: f32,
     /// About 1 under a high fall.
-    vigour: f32,
+    strength: f32,
 }

@@ -10,28 +10,23 @@ use tiny_skia::{
     Pixmap, PixmapPaint, Point, RadialGradient, Rect, Shader, SpreadMode, SweepGradient, Transform,
 };
 
-use super::glyph::{Image, outline};
+use super::outline::Outline;
 
 /// The pixels on the longer side of a painted glyph: enough for the title of a poster.
 const SIDE_PX: f32 = 256.0;
 
-/// The glyph as a picture, if the font has it in layers.
-pub fn paint(scaler: &ScalerFont, id: GlyphId) -> Option<Image> {
+/// The glyph's pixels and their place in font units, if the font has it in layers.
+pub fn paint(scaler: &ScalerFont, id: GlyphId) -> Option<(Pixmap, Transform)> {
     let glyph = scaler.font().color_glyphs().get(id)?;
     let extents = glyph.extents().ok()?;
     let [width, height] = [extents.width, extents.height].map(f32::abs);
     let unit = width.max(height) / SIDE_PX;
     let place = Transform::from_row(unit, 0.0, 0.0, -unit, extents.x_bearing, extents.y_bearing);
     let canvas = Pixmap::new((width / unit).ceil() as u32, (height / unit).ceil() as u32)?;
-    let mut painter = Painter {
-        scaler,
-        transforms: vec![place.invert()?],
-        clips: Vec::new(),
-        canvas,
-        below: Vec::new(),
-    };
+    let transforms = vec![place.invert()?];
+    let mut painter = Painter { scaler, transforms, clips: Vec::new(), canvas, below: Vec::new() };
     glyph.paint(&mut painter).ok()?;
-    Some(Image { pixels: painter.canvas, place })
+    Some((painter.canvas, place))
 }
 
 struct Painter<'a> {
@@ -96,15 +91,8 @@ impl Painter<'_> {
             Brush::SweepGradient { c0, start_angle, end_angle, color_stops, extend } => {
                 // The angles are clockwise as seen, and here y grows upward.
                 let place = place.pre_translate(c0.x, c0.y).pre_scale(1.0, -1.0);
-                let stops = stops(color_stops);
-                SweepGradient::new(
-                    Point::zero(),
-                    start_angle,
-                    end_angle,
-                    stops,
-                    spread(extend),
-                    place,
-                )
+                let (stops, mode) = (stops(color_stops), spread(extend));
+                SweepGradient::new(Point::zero(), start_angle, end_angle, stops, mode, place)
             }
         }
     }
@@ -121,7 +109,11 @@ impl PaintSink for Painter<'_> {
     }
 
     fn push_clip_glyph(&mut self, id: GlyphId) {
-        self.push_clip(outline(self.scaler, id).and_then(PathBuilder::finish));
+        let mut path = PathBuilder::new();
+        if let Some(outline) = Outline::load(self.scaler, id) {
+            outline.append(&mut path, Transform::identity(), crate::grid::Point::new);
+        }
+        self.push_clip(path.finish());
     }
 
     fn push_clip_box(&mut self, BoundingBox { x_min, y_min, x_max, y_max }: BoundingBox<f32>) {

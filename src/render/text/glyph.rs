@@ -1,18 +1,18 @@
 //! The shape of one glyph, in its font's units with y growing upward.
 
 use skrifa::{
-    DrawMemory, GlyphId, GlyphSourceOrder, PathSink, ScalerFont,
+    GlyphId, GlyphSourceOrder, ScalerFont,
     font::{Font, glyph::bitmap::Pixels},
     raw::TableProvider,
 };
-use tiny_skia::{FilterQuality, Path, PathBuilder, Pixmap, PixmapPaint, Transform};
+use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
+
+use super::{colr, outline::Outline};
 
 /// What a font draws for a glyph.
 pub enum Glyph {
-    /// Nothing, as for a space.
-    Blank,
-    /// A shape to fill with the text's ink.
-    Outline(Path),
+    /// A shape to fill with the text's ink. That of a space is empty.
+    Outline(Outline),
     /// A picture with colours of its own, as for an emoji.
     Image(Image),
 }
@@ -32,19 +32,18 @@ impl Glyph {
             return None;
         }
         let scaler = ScalerFont::unhinted(font.clone(), None);
-        let image = bitmap(font, id).or_else(|| super::colr::paint(&scaler, id));
-        if let Some(image) = image {
-            return Some(Self::Image(image));
+        let image = bitmap(font, id).or_else(|| colr::paint(&scaler, id));
+        if let Some((pixels, place)) = image {
+            return Some(Self::Image(Image { pixels, place }));
         }
         if scaler.outline_source().is_none() {
             // A font of bitmaps has none for its space.
-            return (font.charmap().map_unicode(' ') == Some(id)).then_some(Self::Blank);
+            return (font.charmap().map_unicode(' ') == Some(id))
+                .then(|| Self::Outline(Outline(Vec::new())));
         }
         let is_only_svg = || font.tables().svg().is_ok_and(|svg| svg.glyph_data(id).is_some());
-        match outline(&scaler, id)?.finish() {
-            Some(path) => Some(Self::Outline(path)),
-            None => (!is_only_svg()).then_some(Self::Blank),
-        }
+        let outline = Outline::load(&scaler, id)?;
+        (!outline.0.is_empty() || !is_only_svg()).then_some(Self::Outline(outline))
     }
 }
 
@@ -57,58 +56,21 @@ impl Image {
         while image.place.get_scale().0 < 0.5 && image.pixels.width() > 1 {
             let [width, height] = [image.pixels.width(), image.pixels.height()];
             let mut half = Pixmap::new(width.div_ceil(2), height.div_ceil(2)).expect("not empty");
-            half.draw_pixmap(
-                0,
-                0,
-                image.pixels.as_ref(),
-                &paint,
-                Transform::from_scale(0.5, 0.5),
-                None,
-            );
+            let halving = Transform::from_scale(0.5, 0.5);
+            half.draw_pixmap(0, 0, image.pixels.as_ref(), &paint, halving, None);
             image = Self { pixels: half, place: image.place.pre_scale(2.0, 2.0) };
         }
         image
     }
 }
 
-/// A glyph's outline, which may be empty.
-pub fn outline(scaler: &ScalerFont, id: GlyphId) -> Option<PathBuilder> {
-    let mut sink = Sink(PathBuilder::new());
-    scaler.outline(id)?.draw(DrawMemory::Scratch, &mut sink).ok()?;
-    Some(sink.0)
-}
-
 /// The largest of a glyph's colour bitmaps.
-fn bitmap(font: &Font, id: GlyphId) -> Option<Image> {
+fn bitmap(font: &Font, id: GlyphId) -> Option<(Pixmap, Transform)> {
     let bitmap =
         font.bitmap_strikes_with(GlyphSourceOrder::COLOR_BITMAPS).select_bitmap(id, None)?;
     let Pixels::Png(png) = bitmap.pixels() else { return None };
     let (pixels, extents) = (Pixmap::decode_png(png).ok()?, bitmap.extents());
     let scale = f32::from(font.units_per_em()) / f32::from(bitmap.ppem());
     let place = Transform::from_row(scale, 0.0, 0.0, -scale, extents.x_bearing, extents.y_bearing);
-    Some(Image { pixels, place })
-}
-
-struct Sink(PathBuilder);
-
-impl PathSink for Sink {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(x, y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(x, y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to(x1, y1, x, y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(x1, y1, x2, y2, x, y);
-    }
-
-    fn close(&mut self) {
-        self.0.close();
-    }
+    Some((pixels, place))
 }

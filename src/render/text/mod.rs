@@ -3,6 +3,7 @@
 mod colr;
 mod faces;
 mod glyph;
+mod outline;
 mod shaping;
 
 use std::{
@@ -11,7 +12,7 @@ use std::{
 };
 
 use rustc_hash::FxHashMap;
-use tiny_skia::{Path, PathBuilder, PathSegment, Transform};
+use tiny_skia::{Path, PathBuilder, Transform};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{grid::Point, world::FontFile};
@@ -173,10 +174,9 @@ impl Font<'_> {
             };
             for (glyph, place) in glyphs {
                 match glyph {
-                    Glyph::Blank => {}
-                    Glyph::Outline(path) if *is_joined => append(&mut outline, path, *place, bent),
+                    Glyph::Outline(path) if *is_joined => path.append(&mut outline, *place, bent),
                     Glyph::Outline(path) => {
-                        append(&mut outline, path, upright.pre_concat(*place), Point::new);
+                        path.append(&mut outline, upright.pre_concat(*place), Point::new);
                     }
                     Glyph::Image(image) => {
                         let axes =
@@ -203,35 +203,5 @@ impl Font<'_> {
 
     fn shaped(self, text: &str) -> Arc<ShapedLine> {
         self.fonts.shaped(self.face, self.tracking_px != 0.0, text)
-    }
-}
-
-/// Copies a path, moving each point by `place` and then by `bend`.
-fn append(out: &mut PathBuilder, path: &Path, place: Transform, bend: impl Fn(f32, f32) -> Point) {
-    let moved = |mut point: tiny_skia::Point| {
-        place.map_point(&mut point);
-        let Point { x, y } = bend(point.x, point.y);
-        (x, y)
-    };
-    for segment in path.segments() {
-        match segment {
-            PathSegment::MoveTo(to) => {
-                let (x, y) = moved(to);
-                out.move_to(x, y);
-            }
-            PathSegment::LineTo(to) => {
-                let (x, y) = moved(to);
-                out.line_to(x, y);
-            }
-            PathSegment::QuadTo(control, to) => {
-                let [(x1, y1), (x, y)] = [control, to].map(moved);
-                out.quad_to(x1, y1, x, y);
-            }
-            PathSegment::CubicTo(first, second, to) => {
-                let [(x1, y1), (x2, y2), (x, y)] = [first, second, to].map(moved);
-                out.cubic_to(x1, y1, x2, y2, x, y);
-            }
-            PathSegment::Close => out.close(),
-        }
     }
 }

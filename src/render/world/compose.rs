@@ -54,6 +54,7 @@ pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, Optio
     let [labels, legend] =
         annotate(&backdrop, options, &rivers, contours.as_ref(), graticule.as_ref());
 
+    let shore_ink = Ink::solid(theme.water_ink);
     let on_land = vec![
         Layer::new("hachures", backdrop.aged.then(|| engraving::hachures(&backdrop))),
         Layer::new("woods", backdrop.aged.then(|| engraving::woods(&backdrop))),
@@ -61,10 +62,7 @@ pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, Optio
         Layer::new("salt-pans", salt_pans(&backdrop).filter(|_| options.view == View::Map)),
         Layer::new(RIVERS, [rivers.mark(theme)]),
         // The water covers the inner half of this line.
-        Layer::new(
-            "shores",
-            [Mark::outlines(&shores, 2.0 * theme.shore * pen, Ink::solid(theme.water_ink))],
-        ),
+        Layer::new("shores", [Mark::outlines(&shores, 2.0 * theme.shore * pen, shore_ink)]),
     ];
     let water = path_of(&shores);
     let ripples =
@@ -167,18 +165,10 @@ fn backdrop(
     let relief = Relief::survey(world, Lattice::of(viewport));
     let tints = Tints::new(world, view, &theme, &relief);
     // Real land gets no invented texture, and neither does a view of figures.
-    let is_adorned = view == View::Map && style == MapStyle::Atlas && !world.config.is_imported();
-    let gullies = if is_adorned { Gullies::new(viewport) } else { Gullies::default() };
-    Backdrop {
-        world,
-        viewport,
-        theme,
-        fonts,
-        relief,
-        tints,
-        gullies,
-        aged: style == MapStyle::Parchment,
-    }
+    let has_texture = view == View::Map && style == MapStyle::Atlas && !world.config.is_imported();
+    let gullies = if has_texture { Gullies::new(viewport) } else { Gullies::default() };
+    let aged = style == MapStyle::Parchment;
+    Backdrop { world, viewport, theme, fonts, relief, tints, gullies, aged }
 }
 
 /// A pan has a dotted shore, as water that is seldom there has on any map.

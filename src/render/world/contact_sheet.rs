@@ -7,7 +7,7 @@ use crate::{
     grid::Point,
     render::{
         Picture,
-        drawing::{Band, Ink, Lettering},
+        drawing::{Ink, Lettering, page},
         text::{Face, Fonts},
     },
 };
@@ -35,12 +35,8 @@ pub fn contact_sheet(thumbnails: &[Thumbnail]) -> Picture {
     let columns = ((count as f32 * 1.3).sqrt().ceil() as u32).min(count);
     let (across, down) = (width + GAP_PX, height + CAPTION_PX + GAP_PX);
     let corner = |index: u32| (GAP_PX + index % columns * across, GAP_PX + index / columns * down);
-    let mut sheet =
-        Picture::new(GAP_PX + columns * across, GAP_PX + count.div_ceil(columns) * down);
 
-    let fonts = Fonts::default();
-    let mut page = Band::new(sheet.width(), 0..sheet.height());
-    page.cover(&vec![ATLAS.paper.bytes(); sheet.len() / 3]);
+    let (fonts, mut captions) = (Fonts::default(), Vec::new());
     for (index, Thumbnail { heading, detail, .. }) in (0..).zip(thumbnails) {
         let (x, y) = corner(index);
         for (text, face, size_px, below) in
@@ -48,11 +44,11 @@ pub fn contact_sheet(thumbnails: &[Thumbnail]) -> Picture {
         {
             let font = fonts.font(face, size_px).fitted(text, width as f32);
             let start = Point::new(x as f32, (y + height + below) as f32);
-            Lettering::level(text, font, start, Ink::solid(ATLAS.ink))
-                .inspect(|mark| page.paint(mark));
+            captions.extend(Lettering::level(text, font, start, Ink::solid(ATLAS.ink)));
         }
     }
-    page.copy_to(&mut sheet);
+    let rows = count.div_ceil(columns);
+    let mut sheet = page(GAP_PX + columns * across, GAP_PX + rows * down, ATLAS.paper, captions);
     for (index, thumbnail) in (0..).zip(thumbnails) {
         let (x, y) = corner(index);
         imageops::replace(&mut sheet, &thumbnail.picture, x.into(), y.into());

@@ -7,7 +7,7 @@ use super::{
     backdrop::Backdrop,
     contours,
     lattice::{Lattice, Plane},
-    noise::mottle,
+    noise::value_noise,
     relief,
     theme::Theme,
     viewport::Viewport,
@@ -67,10 +67,8 @@ pub fn hachures(backdrop: &Backdrop) -> Mark {
             Line::new(nibs.map(|(at, share)| Nib { at, width_px: width_px * share }).to_vec())
         })
     };
-    Mark::Lines {
-        lines: scatter(*viewport, HACHURE_SPACING, 1.0, stroke),
-        ink: Ink::new(theme.ink, 0.8),
-    }
+    let lines = scatter(*viewport, HACHURE_SPACING, 1.0, stroke);
+    Mark::Lines { lines, ink: Ink::new(theme.ink, 0.8) }
 }
 
 /// Clumps of little trees on level, wooded ground: pointed in the taiga, round elsewhere.
@@ -78,7 +76,7 @@ pub fn woods(Backdrop { world, viewport, relief, theme, .. }: &Backdrop) -> Mark
     let pen = viewport.pen_px;
     let tree = |foot: Point, chance: Seed| {
         let cells = viewport.to_cells(foot);
-        let is_in_clump = mottle(foot * (1.0 / (CLUMP * pen))) > 0.4 + 0.3 * chance.unit();
+        let is_in_clump = value_noise(foot * (1.0 / (CLUMP * pen))) > 0.4 + 0.3 * chance.unit();
         if !is_in_clump || relief.broad_slope(cells).length() > 0.4 * LEAST_SLOPE {
             return None;
         }
@@ -93,10 +91,8 @@ pub fn woods(Backdrop { world, viewport, relief, theme, .. }: &Backdrop) -> Mark
         };
         Some(Line::new(shape.iter().map(nib).collect()))
     };
-    Mark::Lines {
-        lines: scatter(*viewport, TREE_SPACING, 0.6, tree),
-        ink: Ink::new(theme.ink.towards(LEAF, 0.5), 0.42),
-    }
+    let lines = scatter(*viewport, TREE_SPACING, 0.6, tree);
+    Mark::Lines { lines, ink: Ink::new(theme.ink.towards(LEAF, 0.5), 0.42) }
 }
 
 /// What `draw` makes of points spread over the picture, each moved by up to `jitter` of their
@@ -113,10 +109,8 @@ fn scatter(
     let one = |column: u32, row: u32| {
         let chance = Seed(column.into()).nth(row.into());
         let staggered = Point::new(column as f32 + 0.5 * (row % 2) as f32, row as f32);
-        draw(
-            (staggered + Point::new(chance.unit(), chance.nth(0).unit()) * jitter) * spacing_px,
-            chance.nth(1),
-        )
+        let offset = Point::new(chance.unit(), chance.nth(0).unit()) * jitter;
+        draw((staggered + offset) * spacing_px, chance.nth(1))
     };
     (0..rows)
         .into_par_iter()

@@ -14,7 +14,7 @@ pub const BORDER: f32 = 4.5;
 const GRADUATIONS: i64 = 5;
 
 /// One set of parallel lines.
-struct Ruling {
+struct GridLines {
     /// The coordinate at pixel 0, and its change with each pixel.
     start: f64,
     per_px: f64,
@@ -22,7 +22,7 @@ struct Ruling {
     step: f64,
 }
 
-impl Ruling {
+impl GridLines {
     /// The pixel and the number of each `parts`-th of a step between two pixels, in the order of
     /// their numbers, with one more at each end.
     fn marks(&self, [from, to]: [f32; 2], parts: i64) -> impl Iterator<Item = (f32, i64)> {
@@ -36,7 +36,7 @@ impl Ruling {
 /// Meridians and parallels, or their like on a plane.
 pub struct Graticule {
     viewport: Viewport,
-    rulings: [Ruling; 2],
+    axes: [GridLines; 2],
     in_degrees: bool,
 }
 
@@ -45,13 +45,13 @@ impl Graticule {
         let placement = frame.placement();
         let in_degrees = matches!(placement.crs, Crs::Geographic(_));
         let start = frame.coordinates(viewport.to_cells(Point::default()));
-        let rulings = [(0, 1.0), (1, -1.0)].map(|(axis, sign)| {
+        let axes = [(0, 1.0), (1, -1.0)].map(|(axis, sign)| {
             let per_px = placement.step[axis] / f64::from(viewport.cell_px[axis]);
             let widest = per_px * f64::from(WIDEST * viewport.pen_px);
             let step = if in_degrees { round_degrees(widest) } else { round_down(widest) };
-            Ruling { start: start[axis], per_px: sign * per_px, step }
+            GridLines { start: start[axis], per_px: sign * per_px, step }
         });
-        Self { viewport, rulings, in_degrees }
+        Self { viewport, axes, in_degrees }
     }
 
     pub fn lines(&self, theme: &Theme) -> Mark {
@@ -81,7 +81,7 @@ impl Graticule {
         let (width, line) = ((BORDER * pen).round(), (0.8 * pen).round().max(1.0));
         let mut dark = Vec::new();
         for (axis, span) in [[from.x, to.x], [from.y, to.y]].into_iter().enumerate() {
-            let marks: Vec<_> = self.rulings[axis].marks(span, GRADUATIONS).collect();
+            let marks: Vec<_> = self.axes[axis].marks(span, GRADUATIONS).collect();
             for pair in marks.windows(2).filter(|pair| pair[0].1 % 2 == 0) {
                 let [a, b] =
                     [pair[0].0, pair[1].0].map(|px| px.min(span[1] - width).max(span[0] + width));
@@ -106,10 +106,10 @@ impl Graticule {
     /// The pixel and the coordinate of each line across an axis.
     fn crossings(&self, axis: usize) -> impl Iterator<Item = (f32, f64)> {
         let span = self.viewport.sheet().map(|corner| [corner.x, corner.y][axis]);
-        let ruling = &self.rulings[axis];
+        let lines = &self.axes[axis];
         let within =
-            ruling.marks(span, 1).filter(move |&(px, _)| px > span[0] + 1.0 && px < span[1] - 1.0);
-        within.map(|(px, number)| (px, number as f64 * ruling.step))
+            lines.marks(span, 1).filter(move |&(px, _)| px > span[0] + 1.0 && px < span[1] - 1.0);
+        within.map(|(px, number)| (px, number as f64 * lines.step))
     }
 }
 

@@ -99,10 +99,8 @@ impl Key {
             }
         }
         if let Some(contours) = contours {
-            key.symbols.push((
-                Symbol::Line(Contours::INK),
-                format!("Every {} m", figure(contours.interval_m)),
-            ));
+            let caption = format!("Every {} m", figure(contours.interval_m));
+            key.symbols.push((Symbol::Line(Contours::INK), caption));
         }
         key
     }

@@ -114,11 +114,8 @@ impl<'a> Legend<'a> {
         for step in 0..BAR_STEPS {
             let position = step as f32 / BAR_STEPS as f32;
             let colour = bar.scale.colour_at(position + 0.5 / BAR_STEPS as f32);
-            self.marks.extend(Mark::rectangle(
-                self.at(position * WIDTH, y + 12.0),
-                end,
-                Ink::solid(colour),
-            ));
+            let start = self.at(position * WIDTH, y + 12.0);
+            self.marks.extend(Mark::rectangle(start, end, Ink::solid(colour)));
         }
         self.frame(self.at(0.0, y + 12.0), end, Ink::new(self.theme.ink, 0.6));
 
@@ -150,11 +147,8 @@ impl<'a> Legend<'a> {
                 let along = f32::from(step) / 12.0;
                 let height = 0.5 + 0.2 * libm::sinf(along * std::f32::consts::TAU);
                 let at = from + Point::new((to.x - from.x) * along, (to.y - from.y) * height);
-                Nib {
-                    at,
-                    width_px: (first_width + (last_width - first_width) * along)
-                        * self.viewport.pen_px,
-                }
+                let width = first_width + (last_width - first_width) * along;
+                Nib { at, width_px: width * self.viewport.pen_px }
             };
             vec![Line::new((0..=12).map(nib).collect())]
         };

@@ -4,7 +4,7 @@ use crate::{grid::Point, seed::Seed};
 
 /// Smooth chance from 0 to 1, which changes over about one unit.
 #[inline]
-pub fn mottle(at: Point) -> f32 {
+pub fn value_noise(at: Point) -> f32 {
     // Turned, so that its rows do not line up with the paper's.
     let turned = Point::new(0.8 * at.x + 0.6 * at.y, 0.8 * at.y - 0.6 * at.x + 4096.0);
     blend_corners(turned, |chance, _| chance)

@@ -1,18 +1,18 @@
 //! The stains and grain of old paper.
 
-use super::{noise::mottle, viewport::Viewport};
+use super::{noise::value_noise, viewport::Viewport};
 use crate::{grid::Point, render::colour::Rgb};
 
 /// The size in pens, and the strength, of each kind of mottling.
-const MOTTLES: [(f32, f32); 4] = [(170.0, 0.2), (47.0, 0.11), (11.0, 0.06), (1.7, 0.09)];
+const STAINS: [(f32, f32); 4] = [(170.0, 0.2), (47.0, 0.11), (11.0, 0.06), (1.7, 0.09)];
 const BROWN: Rgb = Rgb::hex(0xc9a878);
 
 /// The filter that age lays over a pixel: mottled, and browner toward the edges.
 pub fn stain(viewport: Viewport, px: Point) -> Rgb {
     let pens = px * (1.0 / viewport.pen_px);
-    let mottling: f32 = MOTTLES
+    let mottling: f32 = STAINS
         .iter()
-        .map(|&(size, strength)| strength * (mottle(pens * (1.0 / size)) - 0.35))
+        .map(|&(size, strength)| strength * (value_noise(pens * (1.0 / size)) - 0.35))
         .sum();
     let fade = 0.16 * viewport.width.min(viewport.height) as f32;
     let near_edge = |from_start: f32, side: u32| {

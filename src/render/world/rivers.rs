@@ -29,7 +29,7 @@ pub struct Run {
 }
 
 /// Decided for the whole world, so that a crop shows the same rivers as the whole at its scale.
-struct Gauge {
+struct WidthScale {
     viewport: Viewport,
     /// The least discharge that is drawn.
     least_m3s: f32,
@@ -48,7 +48,7 @@ pub struct Rivers {
 
 impl Rivers {
     pub fn new(world: &World, viewport: Viewport, land_share: f32) -> Self {
-        let gauge = Gauge::new(world, viewport, land_share);
+        let gauge = WidthScale::new(world, viewport, land_share);
         let is_seen = |line: &Line| {
             let margin_px = viewport.cell_side_px() + 8.0 * viewport.pen_px;
             line.nibs().iter().any(|nib| viewport.shows(nib.at, margin_px + nib.width_px))
@@ -90,7 +90,7 @@ impl Rivers {
     }
 }
 
-impl Gauge {
+impl WidthScale {
     fn new(world: &World, viewport: Viewport, land_share: f32) -> Self {
         let mut reaches: Vec<_> =
             world.rivers.reaches().map(|(_, it)| (it.discharge_m3s, it.length_m)).collect();
@@ -112,12 +112,8 @@ impl Gauge {
         let room = (allowed_m / drawn_m.max(1e-6)).sqrt().clamp(1.0, 1.7);
         let range = reaches.first().map_or(1.0, |greatest| greatest.0 / least_m3s).max(2.0);
         let growth = libm::logf(THICKEST / THINNEST / room.sqrt()) / libm::logf(range);
-        Self {
-            viewport,
-            least_m3s,
-            thinnest_px: THINNEST * viewport.pen_px * room,
-            growth: growth.min(GROWTH),
-        }
+        let thinnest_px = THINNEST * viewport.pen_px * room;
+        Self { viewport, least_m3s, thinnest_px, growth: growth.min(GROWTH) }
     }
 
     fn width_px(&self, discharge_m3s: f32) -> f32 {

@@ -75,11 +75,8 @@ impl Tints {
             }
             View::Wetness => {
                 let range = on_land(&|cell| wetness(world, cell), [0.02, 0.99]);
-                Land::Wetness(Scale::new(
-                    WETNESS,
-                    [range[0].max(range[1] * 1e-6), range[1]],
-                    Spacing::Log,
-                ))
+                let range = [range[0].max(range[1] * 1e-6), range[1]];
+                Land::Wetness(Scale::new(WETNESS, range, Spacing::Log))
             }
             View::Rain => {
                 let [_, most] = on_land(&|cell| world.climate.rain_mm[cell], [0.0, 0.995]);
@@ -88,11 +85,8 @@ impl Tints {
             View::Temperature => {
                 // The range always spans the mild, so that blue is cold and red is hot.
                 let [low, high] = on_land(&|cell| world.climate.temperature_c[cell], [0.002, 1.0]);
-                Land::Temperature(Scale::new(
-                    TEMPERATURE,
-                    [low.min(0.0), high.max(20.0)],
-                    Spacing::Even,
-                ))
+                let range_c = [low.min(0.0), high.max(20.0)];
+                Land::Temperature(Scale::new(TEMPERATURE, range_c, Spacing::Even))
             }
             View::Basins => Land::Basins(Basins::find(world)),
             View::Carving => carving_scales(world),
@@ -117,7 +111,7 @@ impl Tints {
         let height_m =
             |spot| around(spot).map(|spot| surface_m[spot]).find(|m| !m.is_nan()).unwrap_or(0.0);
         let graded = |scale: &Scale, layer: &Raster<f32>| {
-            to_the_shore(world, lattice, &window, |spot| scale.colour(layer[cell(spot)]))
+            extend_to_shore(world, lattice, &window, |spot| scale.colour(layer[cell(spot)]))
         };
         match &self.land {
             Land::Natural(heights, vegetation) => {
@@ -128,13 +122,13 @@ impl Tints {
             Land::Flow(scale) => Plane::from_fn(window, |spot| {
                 scale.colour(lattice.values(&world.water.discharge_m3s, spot).fold(0.0, f32::max))
             }),
-            Land::Wetness(scale) => to_the_shore(world, lattice, &window, |spot| {
+            Land::Wetness(scale) => extend_to_shore(world, lattice, &window, |spot| {
                 scale.colour(wetness(world, cell(spot)))
             }),
             Land::Rain(scale) => graded(scale, &world.climate.rain_mm),
             Land::Temperature(scale) => graded(scale, &world.climate.temperature_c),
             Land::Basins(basins) => {
-                to_the_shore(world, lattice, &window, |spot| basins.colour_at(cell(spot)))
+                extend_to_shore(world, lattice, &window, |spot| basins.colour_at(cell(spot)))
             }
             Land::Carving { cut, silt, .. } => {
                 let changes =
@@ -152,9 +146,9 @@ impl Tints {
                     }
                 })
             }
-            Land::Biomes => {
-                to_the_shore(world, lattice, &window, |spot| biome_colour(world.biome[cell(spot)]))
-            }
+            Land::Biomes => extend_to_shore(world, lattice, &window, |spot| {
+                biome_colour(world.biome[cell(spot)])
+            }),
         }
     }
 
@@ -237,7 +231,7 @@ pub fn biome_colour(biome: Biome) -> Rgb {
 
 /// The colours of land samples. A sample off the land takes that of a neighbour on it, so that no
 /// other colour bleeds over the shore.
-fn to_the_shore(
+fn extend_to_shore(
     world: &World,
     lattice: Lattice,
     window: &Window,

@@ -5,7 +5,7 @@ use wgpu::{BindingType, BufferUsages, ShaderStages, TextureUsages};
 use super::buffer;
 use crate::render::scene::{
     Drawing,
-    drawing::{Frame, Material, Vertex},
+    drawing::{Material, Uniforms, Vertex},
 };
 
 /// Not sRGB: colours are blended as they are stored, as on the CPU.
@@ -113,7 +113,7 @@ impl Canvas {
         let vertices = room(size_of_val(&*drawing.vertices), BufferUsages::VERTEX);
         let triangles = room(size_of_val(&*drawing.triangles), BufferUsages::INDEX);
         let materials = room(size_of_val(&*drawing.materials), BufferUsages::UNIFORM);
-        let frame = room(size_of::<Frame>(), BufferUsages::UNIFORM);
+        let frame = room(size_of::<Uniforms>(), BufferUsages::UNIFORM);
         let one_material = wgpu::BufferSize::new(size_of::<Material>() as u64);
         let behind_view = behind.create_view(&Default::default());
         let resources = [

@@ -28,7 +28,7 @@ struct Square {
 
 /// What a label would lie on, each as a share of its area.
 #[derive(Clone, Copy, Default)]
-pub struct Beneath {
+pub struct Overlap {
     pub water: f32,
     /// Wide rivers count for more.
     pub rivers: f32,
@@ -71,8 +71,8 @@ impl Board {
     }
 
     /// What lies under text, or nothing if it would touch other text or leave the map.
-    pub fn beneath(&self, baseline: &[Point], font: Font) -> Option<Beneath> {
-        let (mut sum, mut count) = (Beneath::default(), 0.0);
+    pub fn overlap(&self, baseline: &[Point], font: Font) -> Option<Overlap> {
+        let (mut sum, mut count) = (Overlap::default(), 0.0);
         for (centre, radius) in discs(baseline, font) {
             let [from, to] = self.within;
             let [room_from, room_to] = [centre - from, to - centre].map(|room| room.x.min(room.y));
@@ -90,7 +90,7 @@ impl Board {
                 count += 1.0;
             }
         }
-        Some(Beneath { water: sum.water / count, rivers: sum.rivers / count, ..sum })
+        Some(Overlap { water: sum.water / count, rivers: sum.rivers / count, ..sum })
     }
 
     /// Takes the room of text, and a little around it.

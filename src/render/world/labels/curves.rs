@@ -100,7 +100,7 @@ impl Guide {
         let (lowest, highest) =
             strays.fold((0.0, 0.0), |(low, high), it| (it.min(low), it.max(high)));
         let em = font.size_px;
-        let (lift, dislike) = match side {
+        let (lift, penalty) = match side {
             Side::Above => (highest + clear_px + 0.22 * em, 0.0),
             Side::Below => (lowest - clear_px - 0.68 * em, 0.3),
             Side::On => (-MIDDLE * em - 0.07 * em, 0.0),
@@ -111,7 +111,7 @@ impl Guide {
             from + chord * along + up * (rise(along) + lift)
         };
         let steepness = chord.y.abs() / chord.length();
-        let cost = dislike
+        let cost = penalty
             + 1.2 * winding
             + 5.0 * bow.abs() / chord.length()
             + 0.6 * steepness * steepness;

@@ -98,8 +98,8 @@ impl Labeller<'_> {
             .candidates(font, length_px, sides, clear_px)
             .into_iter()
             .map(|it| (vec![Row { text: text.to_owned(), font, baseline: it.baseline }], it.cost));
-        self.write_best(choices, colour, |beneath| {
-            (beneath.water < 0.05).then_some(16.0 * beneath.rivers + 10.0 * beneath.water)
+        self.write_best(choices, colour, |overlap| {
+            (overlap.water < 0.05).then_some(16.0 * overlap.rivers + 10.0 * overlap.water)
         })
     }
 }

@@ -15,8 +15,8 @@ use crate::{
     },
     world::World,
 };
-use board::Beneath;
 pub use board::Board;
+use board::Overlap;
 
 /// Writes labels in the order in which it is asked, so the most needed should come first.
 pub struct Labeller<'a> {
@@ -66,13 +66,13 @@ impl<'a> Labeller<'a> {
         (x * y).ceil() as usize
     }
 
-    /// Writes the choice that has room and costs least, and tells whether there was one. `judge`
+    /// Writes the choice that has room and costs least, and tells whether there was one. `cost_of`
     /// adds the cost of what lies beneath a row, or refuses it.
     fn write_best<'f>(
         &mut self,
         choices: impl IntoIterator<Item = (Vec<Row<'f>>, f32)>,
         colour: Rgb,
-        judge: impl Fn(Beneath) -> Option<f32>,
+        cost_of: impl Fn(Overlap) -> Option<f32>,
     ) -> bool {
         let mut choices: Vec<_> = choices.into_iter().collect();
         choices.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -81,21 +81,19 @@ impl<'a> Labeller<'a> {
             if best.as_ref().is_some_and(|&(_, least, _)| least <= cost) {
                 break;
             }
-            let judged = rows.iter().try_fold((cost, true), |(cost, afloat), row| {
-                let beneath = self.board.beneath(&row.baseline, row.font)?;
-                Some((
-                    cost + judge(beneath)? + 2.0 * beneath.cramped,
-                    afloat && beneath.water > 0.9,
-                ))
+            let scored = rows.iter().try_fold((cost, true), |(cost, on_water), row| {
+                let overlap = self.board.overlap(&row.baseline, row.font)?;
+                let cost = cost + cost_of(overlap)? + 2.0 * overlap.cramped;
+                Some((cost, on_water && overlap.water > 0.9))
             });
-            if let Some((cost, afloat)) = judged
+            if let Some((cost, on_water)) = scored
                 && best.as_ref().is_none_or(|&(_, least, _)| cost < least)
             {
-                best = Some((rows, cost, afloat));
+                best = Some((rows, cost, on_water));
             }
         }
-        let Some((rows, _, afloat)) = best else { return false };
-        let halo = (!afloat).then_some(self.theme.halo);
+        let Some((rows, _, on_water)) = best else { return false };
+        let halo = (!on_water).then_some(self.theme.halo);
         for Row { text, font, baseline } in rows {
             self.board.take(&baseline, font);
             self.marks.extend(Lettering::mark(&text, font, baseline, Ink::solid(colour), halo));

@@ -1,6 +1,6 @@
 //! Labels that stand at a place: seas, lakes and peaks.
 
-use super::{Labeller, Row, block, board::Beneath, curves};
+use super::{Labeller, Row, block, board::Overlap, curves};
 use crate::{
     grid::Point,
     hydro::{Lake, LakeId, LakeKind},
@@ -45,7 +45,7 @@ impl Labeller<'_> {
                 let font = self.font(Face::Italic, size).tracked(0.1);
                 choices.extend(layouts(&place.name, font, at, 5.0 * pen, 4.0 + rank as f32));
             }
-            self.write_best(choices, self.theme.water_names, afloat);
+            self.write_best(choices, self.theme.water_names, on_water);
         }
     }
 
@@ -68,13 +68,11 @@ impl Labeller<'_> {
             let is_pan = lake.kind == LakeKind::SaltPan;
             let on_it = layouts(name, font, at, (2.0 + area.sqrt() / 14.0) * pen, 0.0);
             let is_roomy = area * pen * pen > 1.5 * font.width_px(name) * font.size_px;
-            let judge = |beneath| if is_pan { Some(0.0) } else { afloat(beneath) };
-            if is_roomy && self.write_best(on_it, colour, judge)
-                || self.write_best(
-                    self.beside_lake(name, font, at, area.sqrt() * pen),
-                    colour,
-                    ashore,
-                )
+            let cost_of = |overlap| if is_pan { Some(0.0) } else { on_water(overlap) };
+            let is_on_it = is_roomy && self.write_best(on_it, colour, cost_of);
+            let side_px = area.sqrt() * pen;
+            if is_on_it
+                || self.write_best(self.beside_lake(name, font, at, side_px), colour, on_land)
             {
                 left -= 1;
             }
@@ -102,7 +100,7 @@ impl Labeller<'_> {
                 sides.into_iter().zip([0.0, 0.15, 0.2, 0.3]).map(|((x, y, anchor), cost)| {
                     (block(lines, at + Point::new(x, y) * pen, anchor), cost)
                 });
-            if self.write_best(choices, self.theme.ink, ashore) {
+            if self.write_best(choices, self.theme.ink, on_land) {
                 let corners = [(0.0, -3.6), (3.3, 2.2), (-3.3, 2.2)];
                 let triangle = corners.map(|(x, y)| at + Point::new(x, y) * pen).to_vec();
                 self.marks.extend(Mark::shape(&[triangle], Ink::solid(self.theme.ink)));
@@ -140,27 +138,25 @@ impl Labeller<'_> {
     ) -> Vec<(Vec<Row<'f>>, f32)> {
         let step_px = (0.12 * side_px).max(2.5 * self.viewport.pen_px);
         let mut choices = Vec::new();
-        for (lines, dislike) in splits(name, font) {
+        for (lines, penalty) in splits(name, font) {
             let half_height = 0.55 * font.size_px * lines.len() as f32;
             for (to, far) in around(at, step_px, 7).skip(1) {
                 let way = (to - at) * (1.0 / (to - at).length());
                 let centre = to + Point::new(0.0, way.y * half_height);
-                choices.push((
-                    block(&lines, centre, (0.5 - way.x).clamp(0.0, 1.0)),
-                    2.0 * far + dislike,
-                ));
+                let anchor = (0.5 - way.x).clamp(0.0, 1.0);
+                choices.push((block(&lines, centre, anchor), 2.0 * far + penalty));
             }
         }
         choices
     }
 }
 
-fn afloat(beneath: Beneath) -> Option<f32> {
-    (beneath.water > 0.985).then_some(20.0 * (1.0 - beneath.water))
+fn on_water(overlap: Overlap) -> Option<f32> {
+    (overlap.water > 0.985).then_some(20.0 * (1.0 - overlap.water))
 }
 
-fn ashore(beneath: Beneath) -> Option<f32> {
-    (beneath.water < 0.12).then_some(9.0 * beneath.rivers + 25.0 * beneath.water)
+fn on_land(overlap: Overlap) -> Option<f32> {
+    (overlap.water < 0.12).then_some(9.0 * overlap.rivers + 25.0 * overlap.water)
 }
 
 /// A point and rings of eight around it, each with its distance as a share of the farthest.
@@ -197,7 +193,7 @@ fn layouts<'f>(
     step_px: f32,
     cost: f32,
 ) -> impl Iterator<Item = (Vec<Row<'f>>, f32)> {
-    splits(name, font).into_iter().flat_map(move |(lines, dislike)| {
-        around(at, step_px, 4).map(move |(to, far)| (block(&lines, to, 0.5), cost + far + dislike))
+    splits(name, font).into_iter().flat_map(move |(lines, penalty)| {
+        around(at, step_px, 4).map(move |(to, far)| (block(&lines, to, 0.5), cost + far + penalty))
     })
 }

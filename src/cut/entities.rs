@@ -13,13 +13,13 @@ use crate::{
 
 /// The entities of a scene so far.
 #[derive(Default)]
-pub struct Cast {
+pub struct SceneBuilder {
     pub entities: Vec<Entity>,
     counts: FxHashMap<&'static str, usize>,
 }
 
 /// To a tenth of a unit, and never -0.
-pub fn tidy(vector: Vec2) -> Vec2 {
+pub fn rounded(vector: Vec2) -> Vec2 {
     (vector * 10.0).round() / 10.0 + 0.0
 }
 
@@ -39,7 +39,7 @@ pub fn look(style: &str, layer: f32) -> Component {
     Component::new("look_2d").with("style", style).with("layer", layer)
 }
 
-impl Cast {
+impl SceneBuilder {
     /// Adds an entity, named `kind` and the next number of that kind.
     pub fn add(
         &mut self,
@@ -49,7 +49,7 @@ impl Cast {
     ) {
         let count = self.counts.entry(kind).and_modify(|count| *count += 1).or_insert(1);
         let name = format!("{kind}{count}");
-        let entity = at.map_or_else(|| Entity::new(&name), |at| Entity::at(&name, tidy(at)));
+        let entity = at.map_or_else(|| Entity::new(&name), |at| Entity::at(&name, rounded(at)));
         self.entities.push(components.into_iter().fold(entity, Entity::with));
     }
 
@@ -59,17 +59,14 @@ impl Cast {
 
     /// The falling water of a drop.
     pub fn sheet(&mut self, kind: DropKind, corners: &[Vec2], flow: Vec2, color: Vec3) {
-        let sheet = shaped("water_2d", corners).with("waterfall", true).with("flow", tidy(flow));
+        let sheet = shaped("water_2d", corners).with("waterfall", true).with("flow", rounded(flow));
         let name = if kind == DropKind::Waterfall { "Waterfall" } else { "Rapids" };
         self.add(name, None, [sheet.with("color", color)]);
     }
 
     pub fn tree(&mut self, bounds: Bounds, layer: f32) {
-        self.add(
-            "Tree",
-            Some(bounds.centre()),
-            [look("tree", layer).with("size", bounds.size().round())],
-        );
+        let tree = look("tree", layer).with("size", bounds.size().round());
+        self.add("Tree", Some(bounds.centre()), [tree]);
     }
 
     pub fn floating_crate(&mut self, at: Vec2, size: Vec2) {
@@ -82,12 +79,12 @@ impl Cast {
         let body =
             Component::new("body_2d").with("size", size).with("mass", 4.0).with("breath", 8.0);
         let mut swimmer =
-            Entity::at("Swimmer", tidy(at)).with(body).with(Component::new("player_2d"));
+            Entity::at("Swimmer", rounded(at)).with(body).with(Component::new("player_2d"));
         if !route.is_empty() {
             let points: Vec<_> = route.iter().map(|point| point.round()).collect();
             swimmer = swimmer.with(Component::new("route_2d").with("points", &points[..]));
         }
         let goal = Component::new("goal_2d").with("size", Vec2::new(30.0, 40.0));
-        self.entities.extend([swimmer, Entity::at("Marker", tidy(marker)).with(goal)]);
+        self.entities.extend([swimmer, Entity::at("Marker", rounded(marker)).with(goal)]);
     }
 }

@@ -15,7 +15,7 @@ use crate::physics::{
 
 const BED: Vec3 = Vec3::new(0.42, 0.76, 0.82);
 const MEADOW: Vec3 = Vec3::new(0.42, 0.62, 0.29);
-/// The pieces that each edge of a region is cut into.
+/// The pieces that each edge of a region is divided into.
 const EDGE_PIECES: usize = 4;
 /// A region's mesh has a ring of vertices at each of these shares of the way to its centre.
 const RINGS: [f32; 5] = [0.0, 0.12, 0.35, 0.65, 1.0];
@@ -24,7 +24,7 @@ const SHELF_WIDTH: f32 = 320.0;
 
 /// The meshes of the water as seen from above. It is empty for a side view.
 #[derive(Default)]
-pub struct Plan {
+pub struct TopView {
     /// The edges that have land beyond them.
     shores: Vec<(Vec2, Vec2)>,
     /// By region: rings of equal length, from the outline inward.
@@ -41,7 +41,7 @@ struct Node {
     flow: Vec2,
 }
 
-impl Plan {
+impl TopView {
     pub fn new(scene: &Scene) -> Self {
         if scene.stage.view == View::Side {
             return Self::default();
@@ -110,10 +110,8 @@ fn beach(pen: &mut Pen, [a, b]: [Vec2; 2], least: f32, most_added: f32, color: V
     pen.disc(a, width(a), opaque(color));
     for step in 0..steps {
         let [from, to] = [step, step + 1].map(|end| a.lerp(b, end as f32 / steps as f32));
-        pen.fill(
-            &[from, from + outward * width(from), to + outward * width(to), to],
-            opaque(color),
-        );
+        let band = [from, from + outward * width(from), to + outward * width(to), to];
+        pen.fill(&band, opaque(color));
     }
 }
 
@@ -144,11 +142,8 @@ fn mesh(outline: &Polygon, neighbours: &[&WaterSettings], shores: &[(Vec2, Vec2)
         let here = neighbours.iter().filter(|water| water.outline.contains(at, 0.5));
         let (sum, count) =
             here.fold((Vec2::ZERO, 0.0), |(sum, n), water| (sum + water.flow, n + 1.0));
-        Node {
-            at,
-            from_shore: distances.fold(SHELF_WIDTH, f32::min),
-            flow: sum / f32::max(count, 1.0),
-        }
+        let from_shore = distances.fold(SHELF_WIDTH, f32::min);
+        Node { at, from_shore, flow: sum / f32::max(count, 1.0) }
     };
     let ring = |inward: f32| pieces(outline).map(move |(at, _)| at.lerp(centre, inward));
     RINGS.into_iter().flat_map(ring).map(node).collect()
