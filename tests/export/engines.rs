@@ -143,14 +143,16 @@ fn a_river_lies_in_its_bed_and_all_files_agree_where() {
         assert!(water.at(63.0, 16.0).abs() <= water.step_m, "the sea is at 0 m");
 
         let files = fs::read_dir(sandbox.path(engine)).unwrap().map(|file| file.unwrap().path());
-        let mut sums = vec![0; wet.len()];
+        let mut sums =
+            vec![0; if engine == "unity" { (ground.width - 1).pow(2) } else { wet.len() }];
         for file in files.filter(|file| {
             ["/splat", "/weight"]
                 .iter()
                 .any(|s| file.to_string_lossy().replace('\\', "/").contains(s))
         }) {
             let bytes = image::open(file).unwrap().into_bytes();
-            for (sum, pixel) in sums.iter_mut().zip(bytes.chunks(bytes.len() / wet.len())) {
+            let pixels = bytes.chunks(bytes.len() / sums.len());
+            for (sum, pixel) in sums.iter_mut().zip(pixels) {
                 *sum += pixel.iter().map(|&share| u32::from(share)).sum::<u32>();
             }
         }
@@ -175,7 +177,7 @@ fn green_follows_each_engines_v_axis() {
 fn tiles_that_meet_in_a_lake_share_their_edges_and_its_level() {
     let sandbox =
         world_of([41, 41], UNCUT, |x, y| 100.0 + (x - 20.0).hypot(y - 20.0).min(15.0) + y * 0.01);
-    for engine in ENGINES {
+    for engine in ["unity", "godot"] {
         export(&sandbox, engine, "--tiles 2");
         let names = if engine == "unity" {
             ["0_1", "1_1", "0_0", "1_0"]

@@ -9,5 +9,6 @@ mod gltf;
 mod names;
 mod setup;
 mod tiled;
+mod tiles;
 mod viewer;
 mod worlds;

@@ -14,6 +14,9 @@ use crate::{
     world::World,
 };
 
+/// Terrain3D takes the colour map's alpha for a change of roughness, and this for none.
+const NEUTRAL_ROUGHNESS: u8 = 128;
+
 /// The biomes that get a weight map. Water is always one, for the beds.
 pub fn biomes(world: &World) -> Vec<Biome> {
     let mut found = [false; 256];
@@ -41,38 +44,75 @@ pub fn write_tile(
         let green = if terrain.plan.green_is_north { -south } else { south };
         [east, green, -128].map(|part| 128_u8.wrapping_add_signed(part))
     })?;
-    files.png("colour", |cell| colour_at(terrain, colour, cell))?;
+    if terrain.plan.engine == Engine::Godot {
+        files.png("colour", |cell| {
+            let [red, green, blue] = colour_at(terrain, colour, cell);
+            [red, green, blue, NEUTRAL_ROUGHNESS]
+        })?;
+    } else {
+        files.png("colour", |cell| colour_at(terrain, colour, cell))?;
+    }
 
-    let weight = |cell, biome: &Biome| weight(terrain, cell, *biome);
     if terrain.plan.engine == Engine::Unity {
+        let side = terrain.plan.tile_size.width() - 1;
+        let size = Size::new(side, side).expect("Unity's tiles have 33 samples or more");
         terrain.biomes.par_chunks(4).enumerate().try_for_each(|(index, four)| {
-            let pixel =
-                |cell| [0, 1, 2, 3].map(|i| four.get(i).map_or(0, |biome| weight(cell, biome)));
-            files.png(&format!("splat{index}"), pixel)
+            let pixels = Raster::from_fn(size, |x, y| {
+                let weights = splat_weights(terrain, tile, x, y);
+                [0, 1, 2, 3].map(|band| four.get(band).map_or(0, |&biome| weights[biome as usize]))
+            });
+            let name = terrain.plan.stem(&format!("splat{index}"), tile) + ".png";
+            folder.write(name, |out| write_png(out, &pixels, ColorType::Rgba8))
         })
     } else {
-        terrain.biomes.par_iter().try_for_each(|biome| {
+        terrain.biomes.par_iter().try_for_each(|&biome| {
             let name = format!("weight_{}", biome.name().replace(' ', "_"));
-            files.png(&name, |cell| [weight(cell, biome)])
+            files.png(&name, |cell| [weights(terrain, cell)[biome as usize]])
         })
     }
 }
 
-/// A biome's share of a sample. All biomes' shares sum to 255.
-fn weight(terrain: &Terrain, sample: Cell, biome: Biome) -> u8 {
-    let lattice = &terrain.plan.lattice;
+/// Each biome's share of a place, by the biome's number. They sum to 255.
+type Weights = [u8; Biome::ALL.len()];
+
+fn weights(terrain: &Terrain, sample: Cell) -> Weights {
+    let (lattice, mut weights) = (&terrain.plan.lattice, Weights::default());
     if terrain.landscape.samples[sample].wetness != Wetness::Dry {
-        return if biome == Biome::Water { 255 } else { 0 };
+        weights[Biome::Water as usize] = u8::MAX;
+        return weights;
     }
     let (x, y) = lattice.size.xy(sample);
     let cells = lattice.cells_around(x, y);
     let mut shares = cells.map(|(_, weight)| (weight * 255.0) as u8);
     shares[0] = 255 - shares[1] - shares[2] - shares[3];
-    let counts = |cell: Cell| match terrain.world.biome[cell] {
-        Biome::Outside => biome == Biome::Water,
-        found => found == biome,
-    };
-    (0..4).filter(|&corner| counts(cells[corner].0)).map(|corner| shares[corner]).sum()
+    for ((cell, _), share) in cells.into_iter().zip(shares) {
+        let biome = Some(terrain.world.biome[cell]).filter(|&biome| biome != Biome::Outside);
+        weights[biome.unwrap_or(Biome::Water) as usize] += share;
+    }
+    weights
+}
+
+/// A splat map has one pixel fewer a side than its tile has samples, to be a power of two. Unity's
+/// shader puts the outer pixels on the outer samples, so neighbouring tiles have equal edges.
+fn splat_weights(terrain: &Terrain, tile: Tile, x: usize, y: usize) -> Weights {
+    // Pixel i lies i / gaps of the way from sample i to the next.
+    let gaps = terrain.plan.tile_size.width() - 2;
+    let mut sums = [0; Biome::ALL.len()];
+    for (row, down) in [(y, gaps - y), (y + 1, y)] {
+        for (column, across) in [(x, gaps - x), (x + 1, x)] {
+            let weights = weights(terrain, terrain.plan.sample(tile, column, row));
+            for (sum, weight) in sums.iter_mut().zip(weights) {
+                *sum += (down * across) as u32 * u32::from(weight);
+            }
+        }
+    }
+    // Rounding the running total keeps the sum at 255.
+    let (whole, mut total) = ((gaps * gaps) as u32, 0);
+    sums.map(|sum| {
+        let before = total;
+        total += sum;
+        if sum == 0 { 0 } else { (total.div_ceil(whole) - before.div_ceil(whole)) as u8 }
+    })
 }
 
 fn colour_at(terrain: &Terrain, picture: &Picture, sample: Cell) -> [u8; 3] {

@@ -11,6 +11,8 @@ pub(super) mod lattice;
 mod note;
 mod plan;
 mod records;
+mod terrain3d;
+mod unreal;
 
 use std::io::Write;
 

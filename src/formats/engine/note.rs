@@ -1,6 +1,6 @@
 //! The note that tells what to type into each engine's importer.
 
-use super::{Engine, Terrain, plan};
+use super::{Engine, Terrain, terrain3d::Regions, unreal::Component};
 use crate::grid::Point;
 
 const LAST_WORDS: &str = "\
@@ -14,10 +14,10 @@ type Fields = Vec<(String, String)>;
 
 pub fn text(terrain: &Terrain) -> String {
     let plan = terrain.plan;
-    let (steps, fields) = match plan.engine {
-        Engine::Unity => unity(terrain),
-        Engine::Unreal => unreal(terrain),
-        Engine::Godot => godot(terrain),
+    let (steps, fields) = match (plan.component, plan.regions) {
+        (Some(component), _) => unreal(terrain, component),
+        (_, Some(regions)) => godot(terrain, regions),
+        _ => unity(terrain),
     };
     let heights = format!(
         "Heights run from {} m to {} m, and the sea lies at {} m.",
@@ -32,6 +32,9 @@ pub fn text(terrain: &Terrain) -> String {
     }
     paragraphs.push("The other files lie over the heights, sample for sample:".to_owned());
     paragraphs.push(table(&other_files(terrain)));
+    if plan.engine == Engine::Unity {
+        paragraphs.extend(splat_steps(terrain));
+    }
     paragraphs.push(LAST_WORDS.to_owned());
     paragraphs.join("\n\n")
 }
@@ -70,10 +73,34 @@ fn unity(terrain: &Terrain) -> (&'static str, Fields) {
     ("Unity: add a Terrain for each height file, and choose Terrain Settings > Import Raw.", fields)
 }
 
-fn unreal(terrain: &Terrain) -> (&'static str, Fields) {
+fn splat_steps(terrain: &Terrain) -> [String; 3] {
+    let side = terrain.plan.tile_size.width() - 1;
+    let splats = terrain.biomes.chunks(4).enumerate().map(|(index, four)| {
+        let names: Vec<_> = four.iter().map(|biome| biome.name()).collect();
+        field(&format!("splat{index}"), names.join(", "))
+    });
+    [
+        format!(
+            "The splat maps cover the same ground in {side} x {side} pixels, with a layer in each of R, G, B and A:"
+        ),
+        table(&splats.collect()),
+        format!(
+            "To apply them:\n\
+             1. Under Paint Texture, give each Terrain these {} Terrain Layers, in that order.\n\
+             2. Import the splat maps with sRGB and Alpha Is Transparency off, Read/Write on, no compression,\n   \
+             and a Max Size of at least {side}.\n\
+             3. Install the package Terrain Tools, and open Window > Terrain > Terrain Toolbox >\n   \
+             Terrain Utilities > Terrain Splatmaps.\n\
+             4. Select one Terrain, put its splat maps in the list in order, and press Apply to Terrain.",
+            terrain.biomes.len()
+        ),
+    ]
+}
+
+fn unreal(terrain: &Terrain, component: Component) -> (&'static str, Fields) {
     let (plan, size) = (terrain.plan, terrain.plan.lattice.size);
-    let [quads, sections] = plan::component(plan.tile_size.width().max(plan.tile_size.height()));
-    let components = |side: usize| (side - 1) / (quads * sections);
+    let Component { section_quads: quads, sections } = component;
+    let components = |side: usize| (side - 1) / component.quads();
     let [east, south] = plan.lattice.spacing_m;
     let scale = [east, south, terrain.range_m() / 512.0].map(|m| m * plan.units_per_metre());
     let location = plan.position(Point::default(), terrain.min_m + terrain.range_m() / 2.0);
@@ -94,26 +121,22 @@ fn unreal(terrain: &Terrain) -> (&'static str, Fields) {
     (steps, fields)
 }
 
-fn godot(terrain: &Terrain) -> (&'static str, Fields) {
+fn godot(terrain: &Terrain, regions: Regions) -> (&'static str, Fields) {
     let (plan, size) = (terrain.plan, terrain.plan.tile_size);
-    let samples = plan.lattice.size.width().max(plan.lattice.size.height());
-    // There are 16 regions from the origin to each side, and a tile must start on one.
-    let shortest =
-        if plan.tile_counts == [1, 1] { 256 } else { size.width().min(size.height()) - 1 };
-    let region = shortest.min(256).max(samples.div_ceil(16).next_power_of_two());
     let mut fields = vec![
-        field("Region Size", region),
+        field("Region Size", regions.size),
         field("Import Scale", plan.scale),
         field("R16 Range", format!("{}, {}", terrain.min_m, terrain.max_m)),
         field("R16 Size", format!("{}, {}", size.width(), size.height())),
     ];
     fields.extend(plan.tiles().map(|tile| {
-        let [x, z] = plan.corner(tile);
+        let [x, z] = [0, 1].map(|it| plan.corner(tile)[it] as i64 - regions.shift[it] as i64);
         field(&format!("Import Position of {}", plan.stem("height", tile)), format!("{x}, {z}"))
     }));
     fields.push(field("Vertex Spacing", numbers([plan.lattice.spacing_m[0] * plan.scale])));
-    let steps = "Godot: open Terrain3D's importer.tscn. Give it each height .exr in this order, or the .r16 \
-                 with its range\nand size, and its colour .png as the Color File. Set Vertex Spacing last.";
+    let steps = "Godot: open Terrain3D's importer.tscn, and set Region Size first. Give it each height .exr \
+                 in this order,\nor the .r16 with its range and size, and its colour .png as the Color File. \
+                 Set Vertex Spacing last.";
     (steps, fields)
 }
 
@@ -136,12 +159,7 @@ fn other_files(terrain: &Terrain) -> Fields {
             "white beyond the map or its data, where the height's value is 0",
         ));
     }
-    if terrain.plan.engine == Engine::Unity {
-        files.extend(terrain.biomes.chunks(4).enumerate().map(|(index, four)| {
-            let names: Vec<_> = four.iter().map(|biome| biome.name()).collect();
-            field(&format!("splat{index}"), format!("in RGBA order: {}", names.join(", ")))
-        }));
-    } else {
+    if terrain.plan.engine != Engine::Unity {
         files.push(field("weight_*", "one for each biome; together they sum to 255"));
     }
     files

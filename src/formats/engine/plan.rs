@@ -1,13 +1,18 @@
 //! What each engine takes: sizes, tiles, units and axes.
 
-use super::lattice::{Lattice, span_m};
+use super::{
+    lattice::{Lattice, span_m},
+    terrain3d::{self, Regions},
+    unreal::{self, Component},
+};
 use crate::{
     grid::{Cell, Point, Size},
     world::World,
 };
 
 const UNITY_SIDES: [usize; 8] = [33, 65, 129, 257, 513, 1025, 2049, 4097];
-const UNREAL_SIDES: [usize; 7] = [127, 253, 505, 1009, 2017, 4033, 8129];
+/// The most tiles on a side.
+const MOST_TILES: usize = 32;
 /// The most that Unity's inspector lets a terrain measure across and upward.
 const UNITY_LIMITS_M: [f64; 2] = [100_000.0, 10_000.0];
 /// Terrain3D clamps its vertex spacing to this.
@@ -49,6 +54,10 @@ pub struct Plan {
     pub(super) tile_counts: [usize; 2],
     pub(super) lattice: Lattice,
     pub(super) green_is_north: bool,
+    /// Unreal's alone.
+    pub(super) component: Option<Component>,
+    /// Godot's alone.
+    pub(super) regions: Option<Regions>,
 }
 
 /// A tile's column, and its row from the north.
@@ -72,7 +81,7 @@ impl Engine {
             [64, 128, 256, 512, 1024, 2048, 4096, 8192].map(|n| n + usize::from(tiles > 1));
         let sides = match self {
             Self::Unity => &UNITY_SIDES[..],
-            Self::Unreal => &UNREAL_SIDES[..],
+            Self::Unreal => &unreal::SIDES[..],
             Self::Godot => &powers[..],
         };
         let mut fitting =
@@ -88,31 +97,47 @@ impl Engine {
         }
     }
 
-    /// The quads of a tile's shorter side, given those of the longer and the ratio of their lengths.
-    fn shorter_quads(self, quads: usize, ratio: f64, is_tiled: bool) -> usize {
-        let multiple = |unit: usize| {
-            (quads as f64 * ratio / unit as f64 - 1e-9).ceil().max(1.0) as usize * unit
-        };
-        match self {
-            Self::Unity => quads,
-            Self::Unreal => multiple(component(quads + 1).iter().product()),
-            Self::Godot if is_tiled => multiple(1).next_power_of_two().max(64),
-            Self::Godot => multiple(1),
-        }
+    /// The rows or columns that two neighbouring tiles have in common.
+    pub(super) fn shared_samples(self) -> usize {
+        usize::from(self != Self::Unreal)
     }
-}
 
-/// The quads a section and sections a component, each a side, of an Unreal landscape.
-pub(super) fn component(side: usize) -> [usize; 2] {
-    [if side > 4033 { 127 } else { 63 }, if side > 505 { 2 } else { 1 }]
+    /// The samples across and down a tile whose longer side is to have `side`, and for Unreal its
+    /// component. `ratios` are the tile's lengths, as shares of the longer one.
+    fn tile(
+        self,
+        side: usize,
+        ratios: [f64; 2],
+        counts: [usize; 2],
+    ) -> Option<([usize; 2], Option<Component>)> {
+        let quads = ratios.map(|ratio| ((side - 1) as f64 * ratio - 1e-9).ceil().max(1.0) as usize);
+        Some(match (self, counts[0].max(counts[1])) {
+            (Self::Unity, _) => ([side; 2], None),
+            (Self::Unreal, 1) => {
+                let component = Component::recommended(side);
+                (quads.map(|it| it.next_multiple_of(component.quads()) + 1), Some(component))
+            }
+            (Self::Unreal, _) => {
+                let (size, it) =
+                    unreal::tiles(quads.map(|it| it + 1), counts, self.most_samples())?;
+                (size, Some(it))
+            }
+            (Self::Godot, 1) => (quads.map(|it| it + 1), None),
+            (Self::Godot, tiles) => {
+                let region = terrain3d::least_region((side - 1) * tiles + 1);
+                (quads.map(|it| it.next_power_of_two().max(region) + 1), None)
+            }
+        })
+    }
 }
 
 impl Plan {
     /// Resolves the options, or says which one the engine does not take.
     pub fn new(world: &World, engine: Engine, options: &Options) -> Result<Self, String> {
         let tile_counts = options.tiles.unwrap_or([1, 1]);
-        if !tile_counts.iter().all(|count| (1..=32).contains(count)) {
-            return Err("--tiles takes 1 to 32 a side".into());
+        let most = if engine == Engine::Godot { terrain3d::MOST_TILES } else { MOST_TILES };
+        if !tile_counts.iter().all(|count| (1..=most).contains(count)) {
+            return Err(format!("--tiles takes 1 to {most} a side"));
         }
         let tile_m = [0, 1].map(|axis| span_m(&world.frame)[axis] / tile_counts[axis] as f64);
         let [cell_width, cell_height] = world.frame.cell_size_m();
@@ -120,11 +145,15 @@ impl Plan {
         let needed = (longer_m / cell_width.min(cell_height)).round() as usize + 1;
         let most_tiles = tile_counts[0].max(tile_counts[1]);
         let side = engine.side(options.side, needed, most_tiles)?;
-        let quads = tile_m.map(|m| engine.shorter_quads(side - 1, m / longer_m, most_tiles > 1));
-        let [width, height] = [0, 1].map(|axis| quads[axis].saturating_mul(tile_counts[axis]) + 1);
-        if width.max(height) > engine.most_samples() {
-            let most = engine.most_samples();
-            return Err(format!("{width} × {height} samples is over {most} a side: lower --size"));
+        let most = engine.most_samples();
+        let too_large = || format!("that is over {most} samples a side: lower --size");
+        let (tile, component) =
+            engine.tile(side, tile_m.map(|m| m / longer_m), tile_counts).ok_or_else(too_large)?;
+        let shared = engine.shared_samples();
+        let [width, height] =
+            [0, 1].map(|axis| (tile[axis] - shared).saturating_mul(tile_counts[axis]) + shared);
+        if width.max(height) > most {
+            return Err(too_large());
         }
         let size = |width, height| Size::new(width, height).map_err(|error| error.to_string());
         let mut lattice = Lattice::spanning(&world.frame, size(width, height)?);
@@ -142,8 +171,11 @@ impl Plan {
             Engine::Unreal => true,
             Engine::Godot => GODOT_SPACING_M.contains(&(lattice.spacing_m[0] * scale)),
         };
+        let tile_quads = (most_tiles > 1).then(|| tile[0].min(tile[1]) - 1);
         Ok(Self {
-            tile_size: size(quads[0] + 1, quads[1] + 1)?,
+            tile_size: size(tile[0], tile[1])?,
+            component,
+            regions: (engine == Engine::Godot).then(|| Regions::new([width, height], tile_quads)),
             scale: scale(options.scale, takes).map_err(|fix| format!("{engine:?} {fix}"))?,
             engine,
             tile_counts,
@@ -169,7 +201,8 @@ impl Plan {
 
     /// The column and row in the lattice of a tile's north-west sample.
     pub(super) fn corner(&self, [column, row]: Tile) -> [usize; 2] {
-        [column * (self.tile_size.width() - 1), row * (self.tile_size.height() - 1)]
+        let shared = self.engine.shared_samples();
+        [column * (self.tile_size.width() - shared), row * (self.tile_size.height() - shared)]
     }
 
     /// The lattice's sample at this column and row of a tile.
@@ -196,10 +229,12 @@ impl Plan {
     pub(super) fn position(&self, at_m: Point, height_m: f64) -> [f64; 3] {
         let (east, south) = (f64::from(at_m.x), f64::from(at_m.y));
         let length_m = self.lattice.spacing_m[1] * (self.lattice.size.height() - 1) as f64;
+        let shift = self.regions.map_or([0; 2], |regions| regions.shift);
+        let [west_m, north_m] = shift.map(|samples| samples as f64 * self.lattice.spacing_m[0]);
         let position = match self.engine {
             Engine::Unity => [east, height_m, length_m - south],
             Engine::Unreal => [east, south, height_m],
-            Engine::Godot => [east, height_m, south],
+            Engine::Godot => [east - west_m, height_m, south - north_m],
         };
         position.map(|metres| metres * self.units_per_metre())
     }

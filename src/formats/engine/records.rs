@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Engine, Terrain, landscape::Channel};
-use crate::hydro::Mouth;
+use crate::{grid::Point, hydro::Mouth};
 
 const FORMAT: u32 = 1;
 
@@ -82,6 +82,8 @@ pub fn write_figures(out: &mut impl Write, terrain: &Terrain) -> io::Result<()> 
         "width": plan.tile_size.width(),
         "height": plan.tile_size.height(),
         "first_row": if plan.engine == Engine::Unity { "south" } else { "north" },
+        "shared_samples": plan.engine.shared_samples(),
+        "north_west_position": plan.position(Point::default(), 0.0),
         "spacing_m": plan.lattice.spacing_m,
         "min_m": terrain.min_m,
         "max_m": terrain.max_m,
