@@ -44,6 +44,19 @@ fn all_the_valleys_water_runs_down_to_the_sea_in_blocks_of_any_size() {
 }
 
 #[test]
+fn a_map_in_degrees_has_each_rows_own_width() {
+    let sandbox = Sandbox::new();
+    sandbox.write("N60E010.hgt", [0, 100].repeat(1201 * 1201));
+    sandbox.run("generate --heightmap N60E010.hgt -o w");
+    sandbox.run("export w --to html -o out --size 64");
+    let data = data(&sandbox, "out");
+    for (row, latitude) in [(0, 61.0_f64), (1200, 60.0)] {
+        let expected_m = 111_195.0 / 1200.0 * latitude.to_radians().cos();
+        assert!((number(&data["rowCellWidthM"][row]) - expected_m).abs() < 0.01);
+    }
+}
+
+#[test]
 fn a_title_stays_text() {
     let title = "</script><script>alert('~ ../ \"')</script>/*WORLD*/";
     let sandbox = Sandbox::new();

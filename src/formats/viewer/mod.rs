@@ -57,11 +57,13 @@ pub fn write(out: &mut impl Write, world: &World, page: &Page) -> io::Result<()>
         .par_iter()
         .map(|(name, picture)| Ok(json!({"name": name, "jpeg": jpeg(picture)?})));
     let size = world.frame.size();
+    let row_width_m = |y| world.frame.row_cell_size_m(y)[0];
     let data = json!({
         "title": page.title,
         "folder": page.folder,
         "cells": [size.width(), size.height()],
         "cellM": world.frame.cell_size_m(),
+        "rowCellWidthM": Vec::from_iter((0..size.height()).map(row_width_m)),
         "blocks": blocks.counts,
         "blockCells": blocks.side,
         "biomes": Biome::ALL.map(Biome::name),

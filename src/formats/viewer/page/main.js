@@ -12,7 +12,7 @@ function redraw() {
     isFrameAsked = false;
     const progress = state.trace ? Math.min((performance.now() - state.trace.began) / FALL_MS, 1) : 1;
     drawMap(stage, state, progress);
-    showScale(stage.pixelsAMetre);
+    showScale(stage.pixelsAMetre / world.widening(stage.centre[1]));
     if (state.trace) drawProfile(byId("profile"), state.trace.way, state.marked);
     if (progress < 1) redraw();
   });

@@ -12,10 +12,8 @@ function shapeOf(world, marks) {
     outline.moveTo(x, y);
     outline.lineTo(x + across, y + down);
   };
-  let count = 0;
   for (let block = marks.indexOf(1); block >= 0; block = marks.indexOf(1, block + 1)) {
     const [x, y] = [block % width, Math.floor(block / width)];
-    count++;
     image.data.set([255, 150, 30, 62], block * 4);
     if (!marks[block - width]) side(x, y, 1, 0);
     if (!marks[block + width]) side(x, y + 1, 1, 0);
@@ -24,7 +22,7 @@ function shapeOf(world, marks) {
   }
   const picture = Object.assign(document.createElement("canvas"), { width, height });
   picture.getContext("2d").putImageData(image, 0, 0);
-  return { areaM2: count * world.blockM[0] * world.blockM[1], picture, outline };
+  return { areaM2: world.areaM2(marks), picture, outline };
 }
 
 function drawMap(stage, { view, trace, region, marked }, progress) {

@@ -46,6 +46,27 @@ class World {
     return [((block % this.blocks[0]) + 0.5) * width, (Math.floor(block / this.blocks[0]) + 0.5) * height];
   }
 
+  /** How much wider the ground is than the picture, this far south. Cells in degrees narrow toward the pole. */
+  widening(southM) {
+    const row = Math.min(Math.max(Math.floor(southM / this.cellM[1]), 0), this.cells[1] - 1);
+    return this.rowCellWidthM[row] / this.cellM[0];
+  }
+
+  /** The ground that the blocks marked with 1 cover. The last of a row or column may be cut short. */
+  areaM2(marks) {
+    const [columns, rows] = this.cells;
+    let sum = 0;
+    for (let row = 0; row < rows; row++) {
+      const first = Math.floor(row / this.blockCells) * this.blocks[0];
+      let cells = 0;
+      for (let x = 0; x < this.blocks[0]; x++) {
+        if (marks[first + x]) cells += Math.min(this.blockCells, columns - x * this.blockCells);
+      }
+      sum += cells * this.rowCellWidthM[row] * this.cellM[1];
+    }
+    return sum;
+  }
+
   read(block) {
     const { surface, depth, discharge, cover, biome, river, lake } = this.layers;
     return {
@@ -66,7 +87,7 @@ class World {
     for (let block = first, goneM = 0; way.length < next.length; block += next[block]) {
       const at = this.middle(block);
       const before = way.at(-1)?.at ?? at;
-      goneM += Math.hypot(at[0] - before[0], at[1] - before[1]);
+      goneM += Math.hypot((at[0] - before[0]) * this.widening((at[1] + before[1]) / 2), at[1] - before[1]);
       way.push({ block, at, goneM, ...this.read(block) });
       if (next[block] === 0 || block === last) break;
     }
