@@ -110,3 +110,14 @@ fn every_command_has_a_man_page_with_examples_and_completes() {
         assert!(completions.contains(&format!("\"{command}\"")), "{command}");
     }
 }
+
+#[test]
+fn the_manuals_workflow_uses_nothing_that_a_fork_lacks_or_that_is_deprecated() {
+    let manual = include_str!("../../docs/ci.md");
+    assert!(!manual.contains("{{ vars.") && !manual.contains("{{ secrets."));
+    let actions = manual.lines().filter_map(|line| line.split_once("uses: actions/"));
+    let versions: Vec<u32> =
+        actions.map(|(_, action)| action.split_once("@v").unwrap().1.parse().unwrap()).collect();
+    // Before version 6, one or the other of them runs on Node.js 20, which GitHub has removed.
+    assert!(!versions.is_empty() && versions.iter().all(|&version| version >= 6));
+}
