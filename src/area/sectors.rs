@@ -1,6 +1,10 @@
 //! Sectors: 10×10 surface locations as one character of the world map.
 
-use std::{collections::BTreeMap, fmt, str::FromStr};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    str::FromStr,
+};
 
 use super::{Area, At, Exit, Heading, Location, LocationId, Terrain, Tint, Way};
 
@@ -170,13 +174,14 @@ struct Census<'a> {
 }
 
 impl Census<'_> {
-    fn into_sector(self, at: SectorAt) -> Sector {
+    fn into_sector(self, at: SectorAt, has_current: bool) -> Sector {
         let count = |terrain| self.terrains.get(&terrain).copied().unwrap_or(0);
         // Of equal counts the last is kept: in reverse, the terrain declared first.
         let land = self.terrains.iter().rev().filter(|(terrain, _)| ***terrain != Terrain::River);
         let commonest = land.max_by_key(|(_, count)| **count);
         let terrain = commonest.map_or(Terrain::River, |(&terrain, _)| terrain.clone());
-        let glyph = if !self.river.is_empty() {
+        // A river that only ends here, in a lake or the sea, is drawn up to the border.
+        let glyph = if has_current && !self.river.is_empty() {
             self.river.river_glyph(self.road)
         } else if count(Terrain::City) > 0 {
             Terrain::City.glyph().0
@@ -211,7 +216,14 @@ impl Area {
                 }
             }
         }
-        sectors.into_iter().map(|(at, census)| census.into_sector(at)).collect()
+        let flowing = self.flowing_sectors();
+        sectors.into_iter().map(|(at, it)| it.into_sector(at, flowing.contains(&at))).collect()
+    }
+
+    /// The sectors with a current on the surface. Only they show a river.
+    pub(crate) fn flowing_sectors(&self) -> BTreeSet<SectorAt> {
+        let flowing = self.locations().iter().filter(|it| it.at.z == 0 && it.current().is_some());
+        flowing.map(|location| location.at.sector()).collect()
     }
 
     /// Whether an exit is part of a river: swum, from flowing water, and along a current or into

@@ -2,12 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use thalweg::area::{Area, Heading, Kind, Way};
+use thalweg::area::{Area, Heading, Keyword, Kind, Way};
 
 use crate::sketch::{Edits, at, hostile_vale, sandbox_with, sketch, vale};
 
+/// The headings by door number.
+const DOORS: [Heading; 6] =
+    [Heading::North, Heading::East, Heading::South, Heading::West, Heading::Up, Heading::Down];
+
 struct Room {
     name: String,
+    description: String,
     sector: u8,
     doors: BTreeMap<u8, usize>,
 }
@@ -41,7 +46,8 @@ impl<'a> Reader<'a> {
         while let Some(line) = Some(self.line()).filter(|&line| line != end) {
             assert_eq!(line, format!("#{}", first + rooms.len()));
             let name = self.string(150).to_owned();
-            assert!(self.string(2048).lines().all(|line| line.len() <= 79));
+            let description = self.string(2048).to_owned();
+            assert!(description.lines().all(|line| line.len() <= 79));
             let numbers = self.numbers();
             let &[sector @ 0..=10] = numbers.strip_prefix(flags).unwrap() else {
                 panic!("{numbers:?}")
@@ -53,7 +59,7 @@ impl<'a> Reader<'a> {
                 let [0, -1, to] = self.numbers()[..] else { panic!("a bad exit") };
                 assert_eq!(doors.insert(door, to as usize - first), None);
             }
-            rooms.push(Room { name, sector: sector as u8, doors });
+            rooms.push(Room { name, description, sector: sector as u8, doors });
         }
         rooms
     }
@@ -66,6 +72,7 @@ fn tbamud(area: &Area, options: &str) -> Vec<Room> {
     assert!(!zone.contains('@') && !world.contains('@'), "a colour code");
     let (mut zone, mut world) = (Reader(&zone), Reader(&world));
     let rooms = world.rooms(34_700, &[347, 0, 0, 0, 0], "$~");
+    assert!(rooms.iter().all(|room| room.description.starts_with("   ")), "zcheck wants an indent");
     assert_eq!((zone.line(), zone.string(150)), ("#347", "thalweg"));
     zone.string(150);
     assert_eq!(zone.numbers(), [34_700, 34_699 + rooms.len() as i64, 30, 2, 0, 0, 0, 0, -1, -1]);
@@ -85,6 +92,11 @@ fn rom(area: &Area) -> Vec<Room> {
     let range = file.numbers();
     assert_eq!(file.line(), "#ROOMS");
     let rooms = file.rooms(11_000, &[0, 0], "#0");
+    let strings = BTreeSet::from_iter(rooms.iter().flat_map(|it| [&it.name, &it.description]));
+    let pool: usize = strings.iter().map(|text| 8 + text.replace('\n', "\n\r").len() + 1).sum();
+    let (_, step) = instructions.split_once("3. In src/db.c, add ").unwrap();
+    let added: usize = step.split(' ').next().unwrap().parse().unwrap();
+    assert!((pool..pool + 2000).contains(&added) && step.contains("4. Recompile"), "{step}");
     assert_eq!((range, file.line(), file.0), (vec![11_000, 10_999 + rooms.len() as i64], "#$", ""));
     rooms
 }
@@ -106,6 +118,33 @@ pub fn assert_boots_and_is_joined(area: &Area) {
             assert_eq!(room.sector == 6, matches!(location.kind, Kind::Water(_)));
             for (&door, &to) in &room.doors {
                 assert!(door < 6 && rooms[to].doors.values().any(|&back| back == index));
+                let (door, there) = (DOORS[usize::from(door)].offset(), area.locations()[to].at);
+                let step =
+                    (there.x - location.at.x, there.y - location.at.y, there.z - location.at.z);
+                let along = door.0 * step.0 + door.1 * step.1 + door.2 * step.2;
+                assert!(along > 0, "{} has an exit that leads another way", location.at);
+            }
+            for word in room.description.split(|c: char| !c.is_alphabetic()) {
+                let has_exit =
+                    room.doors.keys().any(|&door| DOORS[usize::from(door)].word() == word);
+                let is_direction = Heading::COMPASS.iter().any(|heading| heading.word() == word);
+                assert!(has_exit || !is_direction, "{}: {}", location.at, room.description);
+            }
+            let lines = location
+                .exits
+                .iter()
+                .filter(|&(heading, way)| way == Way::Road || location.current() == Some(heading));
+            for (heading, _) in lines {
+                let next = area.find(location.at.step(heading)).unwrap().index();
+                // A bridge over a confluence has too few directions, so one river passes it.
+                let is_near = |&to: &usize| {
+                    to == next
+                        || rooms[next]
+                            .doors
+                            .values()
+                            .any(|&it| it == to && area.locations()[to].kind.is_wet())
+                };
+                assert!(room.doors.values().any(is_near), "{} lost a line", location.at);
             }
         }
     }
@@ -136,6 +175,27 @@ fn a_diagonal_river_stays_one_river() {
     let source = area.find(at(0, 3)).unwrap().index();
     assert_eq!(reached(&rom(&area), source, |room| room.sector == 6), 3);
     assert!(tbamud(&area, "--diagonals")[source].doors.contains_key(&8));
+}
+
+#[test]
+fn a_diagonal_road_over_open_ground_stays_level_and_is_told_as_it_runs() {
+    let mut area = sketch(at(0, 0), &["....."; 5]);
+    for step in 1..3 {
+        area.link(at(step, step), Heading::Northeast, Some(Way::Road));
+    }
+    let text = "A road runs northeast. North Tower is near. Southwest of here it is rutted.";
+    area.change(at(2, 2), |location| location.description = text.into());
+    area.change(at(4, 0), |location| location.description = "Grass. A path leads east.".into());
+    assert_boots_and_is_joined(&area);
+    let (rooms, index) = (rom(&area), |x, y| area.find(at(x, y)).unwrap().index());
+    let word = |to| {
+        let (&door, _) = rooms[index(2, 2)].doors.iter().find(|(_, it)| **it == to).unwrap();
+        DOORS[usize::from(door)].word()
+    };
+    let (on, back) = (word(index(3, 3)), word(index(1, 1)));
+    let expected = format!("a road runs {on}. north tower is near. {back} of here it is rutted.\n");
+    assert_eq!(rooms[index(2, 2)].description.to_lowercase(), expected);
+    assert_eq!(rooms[index(4, 0)].description, "Grass.\n");
 }
 
 #[test]

@@ -75,6 +75,10 @@ fn room(source: &str, at: At, cells: &BTreeMap<String, (At, String)>) -> Locatio
     );
     let (base, body) =
         source.strip_prefix(&head).unwrap().split_once(".c\";\n\nvoid setup()\n{\n").unwrap();
+    let queries = "\nint query_outside() { return 0; }\nint query_underground() { return 1; }\n";
+    let setter = "  this_object()->set_underground_kind(\"cave\");\n";
+    assert_eq!([body.ends_with(queries), body.contains(setter)], [at.z < 0; 2], "{at}");
+    let body = body.trim_end_matches(queries).replace(setter, "");
     let (mut name, mut description) = (String::new(), String::new());
     let (mut water, mut coast, mut reachable) = (Water::still(Depth::Shallow), Coast::Beach, true);
     let mut exits = Exits::default();
@@ -111,7 +115,8 @@ fn room(source: &str, at: At, cells: &BTreeMap<String, (At, String)>) -> Locatio
         }
     }
     let kind = match base {
-        "outside" => Kind::Land,
+        "outside" if at.z >= 0 => Kind::Land,
+        "room" if at.z < 0 => Kind::Land,
         "coast" => Kind::Coast(coast),
         "water" => Kind::Water(water),
         "bridge" => Kind::Bridge { water, reachable },
@@ -163,10 +168,12 @@ pub fn assert_round_trip(area: &Area) {
         arms.extend(sector.river.to_string().chars().map(|arm| (sector.at.x, sector.at.y, arm)));
     }
     assert_eq!(hexagon_arms(rooms.values().map(|(room, _)| room)), arms);
-    for (at, (_, component)) in rooms.iter().filter(|(at, _)| at.z == 0) {
-        let has_arm = "nesw".chars().any(|arm| arms.contains(&(at.x / 10, at.y / 10, arm)));
-        let hides = ["forest", "taiga", "mountain", "swamp"].contains(&component.trim_matches('"'));
-        assert!(!(has_arm && hides), "{at} would hide a river");
+    let surface = || rooms.values().filter(|(room, _)| room.at.z == 0);
+    let flowing = surface().filter(|(room, _)| room.current().is_some());
+    let rivers = BTreeSet::from_iter(flowing.map(|(room, _)| room.at.sector()));
+    for (room, component) in surface().filter(|(room, _)| rivers.contains(&room.at.sector())) {
+        let hiding = ["forest", "taiga", "mountain", "swamp", "ruins"];
+        assert!(!hiding.contains(&component.trim_matches('"')), "{} hides a river", room.at);
     }
 }
 
@@ -174,6 +181,34 @@ pub fn assert_round_trip(area: &Area) {
 fn the_rooms_read_back_as_the_same_area() {
     assert_round_trip(&vale());
     assert_eq!(round_trip(&vale())[&at(9, 12)].1, "\"forest\"", "away from the river it stays");
+}
+
+#[test]
+fn a_sector_where_a_river_only_ends_keeps_its_forest() {
+    let rooms = round_trip(&sketch(at(8, 0), &[">>~T", "TTTT"]));
+    assert_eq!([at(9, 0), at(10, 0)].map(|at| &*rooms[&at].1), ["nil", "\"forest\""]);
+}
+
+#[test]
+fn dry_land_underground_is_a_cave_too() {
+    let mut locations = sketch(at(0, 0), &["."]).locations().to_vec();
+    locations.push(Location { at: At::new(0, 0, -1), ..locations[0].clone() });
+    let mut area = Area::new("Cellar", at(0, 0), locations);
+    area.link(at(0, 0), Heading::Down, Some(Way::Walk));
+    assert_round_trip(&area);
+}
+
+#[test]
+fn the_steps_load_the_importer_before_they_call_it() {
+    let sandbox = sandbox_with(&vale());
+    sandbox.run(&format!("export area --to hexagon -o out --game-path {PATH}"));
+    let (steps, importer) = (sandbox.read("out/README.txt"), sandbox.read("out/import.c"));
+    assert!(steps.contains(&format!("load {PATH}/import.c\n     call start() {PATH}/import.c\n")));
+    assert!(steps.contains("/log/thalweg_import") && steps.contains("include \"room/water.h\""));
+    let (before, after) = importer.split_once("room->dest_me()").unwrap();
+    assert!(
+        before.trim_end().ends_with("!sizeof(all_inventory(room)))") && !after.contains("dest_me")
+    );
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! Sectors, and the maps as text.
 
-use thalweg::area::{Area, Tint, text_map};
+use thalweg::area::{
+    Area, Tint,
+    laws::{self, Law},
+    text_map,
+};
 
 use crate::sketch::{at, sandbox_with, sketch, vale};
 
@@ -21,6 +25,17 @@ fn a_road_over_a_river_is_a_crossing() {
 fn a_bend_has_two_arms_and_a_lake_none() {
     assert_eq!(middle_glyph(&sketch(at(18, 19), &["v..", ">>~"])), '╚');
     assert_eq!(middle_glyph(&sketch(at(18, 19), &["~..", "~~~"])), 'o');
+}
+
+#[test]
+fn a_sector_where_a_river_only_ends_draws_none() {
+    let area = sketch(at(8, 15), &["....", ">>~~", "..~~"]);
+    let mut sectors = area.sectors();
+    assert_eq!(Vec::from_iter(sectors.iter().map(|sector| sector.glyph)), ['═', 'o']);
+    assert_eq!(sectors[1].river.to_string(), "w");
+    // Released versions stored a river's glyph there.
+    sectors[1].glyph = '═';
+    assert_eq!(laws::check(&area, Some(&sectors))[Law::SectorLines as usize].breaches, 0);
 }
 
 #[test]

@@ -25,6 +25,12 @@ fn mudlet_gets_every_room_and_open_exit() {
     );
     assert!(colours.iter().all(|colour| colour["id"].as_u64().unwrap() > 272));
 
+    let steps = sandbox.read("out/README.txt");
+    let calls = Vec::from_iter(steps.lines().filter_map(|line| line.split_once(". lua ")));
+    let start = rooms.iter().find(|room| room["coordinates"] == json!([7, 9, 0])).unwrap();
+    assert!(calls[0].1 == "openMapWidget()" && calls[1].1.starts_with("loadJsonMap("));
+    assert_eq!(calls[2].1, format!("centerview({})", start["id"]));
+
     let place = |room: &Value| {
         let [x, y, z] = serde_json::from_value(room["coordinates"].clone()).unwrap();
         At::new(x, y, z)

@@ -28,11 +28,12 @@ pub fn check(area: &Area, stated: Option<&[Sector]>, verdict: &mut Verdict) {
         }
     }
     if let Some(stated) = stated {
-        compare(&area.sectors(), stated, verdict);
+        compare(area, stated, verdict);
     }
 }
 
-fn compare(derived: &[Sector], stated: &[Sector], verdict: &mut Verdict) {
+fn compare(area: &Area, stated: &[Sector], verdict: &mut Verdict) {
+    let flowing = area.flowing_sectors();
     let mut stated: BTreeMap<_, _> = stated.iter().map(|sector| (sector.at, sector)).collect();
     let mut stale = |SectorAt { x, y }, problem: String| {
         breach!(
@@ -42,13 +43,14 @@ fn compare(derived: &[Sector], stated: &[Sector], verdict: &mut Verdict) {
             "correct its line, or delete the \"sectors\" list, which is optional",
         );
     };
-    for Sector { at, river, glyph, .. } in derived {
+    for Sector { at, river, glyph, .. } in &area.sectors() {
+        let shows_river = flowing.contains(at) && !river.is_empty();
         match stated.remove(at) {
             None => stale(*at, "is not listed".into()),
             Some(listed) if listed.river != *river => {
                 stale(*at, format!("has the river arms \"{river}\", not \"{}\"", listed.river));
             }
-            Some(listed) if !river.is_empty() && listed.glyph != river.river_glyph(listed.road) => {
+            Some(listed) if shows_river && listed.glyph != river.river_glyph(listed.road) => {
                 stale(*at, format!("has the glyph {glyph:?}, not {:?}", listed.glyph));
             }
             Some(_) => {}

@@ -51,8 +51,13 @@ A map for Mudlet, made by thalweg
 
 It follows Mudlet's JSON map format, and has not been tried in Mudlet itself.
 
-Loading replaces the profile's whole map, so save that first. Then enter
-  lua loadJsonMap(\"/full/path/to/map.json\")
+Loading replaces the profile's whole map, so save that first. Then enter:
+
+1. lua openMapWidget()
+   No map can be loaded until the mapper is open.
+2. lua loadJsonMap(\"/full/path/to/map.json\")
+3. lua centerview(@START@)
+   The mapper draws nothing until it is told which room you are in.
 
 Arrows show the currents. Each room's user data holds its description, kind,
 terrain and water. Swum exits weigh more, so speedwalks prefer a bridge.
@@ -79,7 +84,8 @@ pub fn write(area: &Area, out: &OutputFolder) -> Result<Vec<String>, ExportError
     };
     out.write("map.json", |file| serde_json::to_writer(file, &map).map_err(io::Error::from))?;
     let notes = Vec::from_iter(population_note(area));
-    write_instructions(out, STEPS, &notes)?;
+    let start = area.find(area.start).map_or(0, LocationId::index) + 1;
+    write_instructions(out, &STEPS.replace("@START@", &start.to_string()), &notes)?;
     Ok(notes)
 }
 

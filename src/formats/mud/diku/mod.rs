@@ -1,7 +1,9 @@
 //! tbaMUD and ROM 2.4, which share the room format of their ancestor, DikuMUD.
 
+mod directions;
 mod doors;
 mod text;
+mod vnums;
 
 use std::{
     collections::BTreeSet,
@@ -13,15 +15,17 @@ use crate::{
     area::{Area, Heading, Kind, Location, Terrain},
     formats::output::OutputFolder,
 };
+use directions::Directions;
 use doors::Doors;
+use text::RoomText;
 
 /// The headings by door number. The last four are tbaMUD's, with `diagonal_dirs` on.
 const DOOR_HEADINGS: [Heading; 10] = {
     use Heading::*;
     [North, East, South, West, Up, Down, Northwest, Northeast, Southeast, Southwest]
 };
-/// By custom, tbaMUD's zone N starts at room N × 100.
-const ROOMS_A_ZONE: usize = 100;
+/// The most that the three strings of an area's header take of ROM's string pool.
+const HEADER_POOL_BYTES: usize = 400;
 
 /// Which MUD to write for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,71 +39,39 @@ pub enum Dialect {
     Rom,
 }
 
-impl Dialect {
-    /// The first and last room number of the largest range that the stock world leaves free,
-    /// and the highest of all.
-    const fn vnums(self) -> [usize; 3] {
-        match self {
-            Self::Tba { .. } => [34_700, 55_499, 65_534],
-            Self::Rom => [11_000, 32_767, 32_767],
-        }
-    }
-
-    /// The first and last room number for `count` rooms.
-    fn number(self, count: usize, first: Option<usize>) -> Result<(usize, usize), String> {
-        let [stock_first, stock_last, highest] = self.vnums();
-        let (first, limit) = first.map_or((stock_first, stock_last), |first| (first, highest));
-        if first == 0 {
-            return Err("--first-vnum must be above 0".into());
-        }
-        if self != Self::Rom && !first.is_multiple_of(ROOMS_A_ZONE) {
-            return Err(format!("--first-vnum {first} must end in 00, as a tbaMUD zone starts"));
-        }
-        let last = first.saturating_add(count) - 1;
-        if last <= limit {
-            return Ok((first, last));
-        }
-        let lower = match highest.saturating_sub(count) / ROOMS_A_ZONE * ROOMS_A_ZONE {
-            0 => String::new(),
-            fits => {
-                format!(", or give --first-vnum {fits} or lower in a MUD with those rooms free")
-            }
-        };
-        Err(format!(
-            "{count} rooms do not fit the numbers from {first} to {limit}: cut a smaller area with \
-             `thalweg area --size`{lower}"
-        ))
-    }
-}
-
 /// Writes the area's files and the instructions. Rooms are numbered from `first_vnum`, or else
-/// from a number that the stock world leaves free.
+/// from a number that the stock world and the folder's other areas leave free.
 pub fn write(
     area: &Area,
     dialect: Dialect,
     first_vnum: Option<usize>,
     out: &OutputFolder,
 ) -> Result<Vec<String>, ExportError> {
-    let count = area.locations().len();
-    let (first, last) = dialect.number(count, first_vnum).map_err(ExportError::Unfit)?;
-    let doors = Doors::new(area, dialect == Dialect::Tba { diagonals: true });
-    let rooms = Rooms { area, dialect, first, doors: doors.map_err(ExportError::Unfit)? };
     let (name, file_name) = (text::title(&area.name, dialect), format!("{}.are", slug(area)));
-    let zone = first / ROOMS_A_ZONE;
+    let header = match dialect {
+        Dialect::Tba { .. } => format!("\nthalweg~\n{name}~\n"),
+        Dialect::Rom => format!("#AREA\n{file_name}~\n"),
+    };
+    let count = area.locations().len();
+    let (first, last) =
+        vnums::choose(dialect, count, first_vnum, out.destination(), &header)?.into_inner();
+    let doors = Doors::new(area, dialect == Dialect::Tba { diagonals: true }).map_err(|at| {
+        ExportError::Unfit(format!("{at} has too many diagonal exits to be joined without them"))
+    })?;
+    let (rooms, zone) = (Rooms::new(area, dialect, first, doors), first / vnums::ROOMS_PER_ZONE);
     let steps = if dialect == Dialect::Rom {
         out.write(&file_name, |file| {
-            write!(file, "#AREA\n{file_name}~\n{name}~\n{{ All }} thalweg {name}~\n")?;
-            write!(file, "{first} {last}\n\n#ROOMS\n")?;
+            write!(file, "{header}{name}~\n{{ All }} thalweg {name}~\n{first} {last}\n\n#ROOMS\n")?;
             rooms.write(file)?;
             write!(file, "#0\n\n#$\n")
         })?;
-        include_str!("rom.txt")
+        include_str!("rom.txt").replace("@BYTES@", &rooms.pool_bytes().to_string())
     } else {
         out.write(format!("wld/{zone}.wld"), |file| rooms.write(file).and(writeln!(file, "$~")))?;
         out.write(format!("zon/{zone}.zon"), |file| {
-            write!(file, "#{zone}\nthalweg~\n{name}~\n{first} {last} 30 2 0 0 0 0 -1 -1\nS\n$\n")
+            write!(file, "#{zone}{header}{first} {last} 30 2 0 0 0 0 -1 -1\nS\n$\n")
         })?;
-        include_str!("tbamud.txt")
+        include_str!("tbamud.txt").to_owned()
     };
     let start = first + area.find(area.start).map_or(0, |id| id.index());
     let steps = steps
@@ -116,25 +88,30 @@ struct Rooms<'a> {
     area: &'a Area,
     dialect: Dialect,
     first: usize,
-    doors: Doors,
+    doors: Doors<'a>,
+    texts: Vec<RoomText>,
 }
 
-impl Rooms<'_> {
+impl<'a> Rooms<'a> {
+    fn new(area: &'a Area, dialect: Dialect, first: usize, doors: Doors<'a>) -> Self {
+        let text = |(id, _)| RoomText::new(&Directions { area, doors: &doors, id }, dialect);
+        let texts = area.iter().map(text).collect();
+        Self { area, dialect, first, doors, texts }
+    }
+
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        for (id, location) in self.area.iter() {
-            writeln!(out, "#{}", self.first + id.index())?;
-            writeln!(out, "{}~", text::title(&location.name, self.dialect))?;
-            writeln!(out, "{}~", text::paragraph(&location.description, self.dialect))?;
+        for ((id, location), text) in self.area.iter().zip(&self.texts) {
+            writeln!(out, "#{}\n{}~\n{}~", self.first + id.index(), text.title, text.description)?;
             let sector = sector_type(location, self.dialect);
             match self.dialect {
                 Dialect::Tba { .. } => {
-                    writeln!(out, "{} 0 0 0 0 {sector}", self.first / ROOMS_A_ZONE)?
+                    writeln!(out, "{} 0 0 0 0 {sector}", self.first / vnums::ROOMS_PER_ZONE)?
                 }
                 Dialect::Rom => writeln!(out, "0 0 {sector}")?,
             }
-            for (door, &heading) in DOOR_HEADINGS.iter().enumerate() {
-                if let Some(to) = self.doors.get(id, heading) {
-                    writeln!(out, "D{door}\n~\n~\n0 -1 {}", self.first + to.index())?;
+            for (number, &heading) in DOOR_HEADINGS.iter().enumerate() {
+                if let Some(door) = self.doors.get(id, heading) {
+                    writeln!(out, "D{number}\n~\n~\n0 -1 {}", self.first + door.exit.to.index())?;
                 }
             }
             writeln!(out, "S")?;
@@ -142,28 +119,38 @@ impl Rooms<'_> {
         Ok(())
     }
 
+    /// What the area takes of ROM's string pool, where equal strings are stored once. Each has a
+    /// pointer before it and a zero after it, and each line break takes two bytes.
+    fn pool_bytes(&self) -> usize {
+        let texts = self.texts.iter().flat_map(|text| [&text.title, &text.description]);
+        let stored = |text: &String| size_of::<u64>() + text.len() + text.matches('\n').count() + 1;
+        let rooms: usize = BTreeSet::from_iter(texts).into_iter().map(stored).sum();
+        (rooms + HEADER_POOL_BYTES).next_multiple_of(1000)
+    }
+
     fn notes(&self) -> Vec<String> {
-        let locations = self.area.locations();
-        let mut notes = Vec::from_iter(self.doors.note());
-        if locations.iter().any(|location| location.kind.is_wet()) {
+        let mut notes = Vec::new();
+        let [turned, dropped] = self.doors.changes();
+        if turned + dropped > 0 {
+            notes.push(format!(
+                "This MUD has no diagonals. Links turned to another direction, to keep rivers, \
+                 roads and land joined: {turned}. Links dropped: {dropped}."
+            ));
+        }
+        let left_out: usize = self.texts.iter().map(|text| text.sentences_left_out).sum();
+        if left_out > 0 {
+            notes.push(format!("Sentences left out, as they point to no exit: {left_out}."));
+        }
+        if self.area.locations().iter().any(|location| location.kind.is_wet()) {
             notes.push(
                 "Currents and the height of bridges are dropped: all water is of the swimmable \
                  type, and is walked both ways."
                     .into(),
             );
         }
-        let is_cut = |location: &&Location| text::is_cut(location, self.dialect);
-        match locations.iter().filter(is_cut).count() {
+        match self.texts.iter().filter(|text| text.is_cut).count() {
             0 => {}
             cut => notes.push(format!("Rooms whose name or description was cut to fit: {cut}.")),
-        }
-        if self.dialect == Dialect::Rom {
-            let texts = locations.iter().flat_map(|room| [&room.name, &room.description]);
-            let bytes: usize = BTreeSet::from_iter(texts).iter().map(|text| text.len() + 16).sum();
-            notes.push(format!(
-                "The text takes about {bytes} bytes of ROM's string pool: raise MAX_STRING in db.c \
-                 by as much."
-            ));
         }
         notes.extend(population_note(self.area));
         notes

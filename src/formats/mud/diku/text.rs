@@ -1,27 +1,41 @@
 //! Users' text as Diku strings: ASCII, with no `~` to end them and no colour codes.
 
-use super::Dialect;
-use crate::area::Location;
+use super::{Dialect, directions::Directions};
 
-/// The limits of tbaMUD's editor, less room for the line ends that it doubles.
+/// The limits of tbaMUD's editor in bytes, less room for the line ends that it doubles.
 const LONGEST_TITLE: usize = 140;
-const LONGEST_PARAGRAPH: usize = 1900;
+const LONGEST_DESCRIPTION: usize = 1900;
+/// The columns of a line, which with the space before a `#` still fits a terminal of 80.
+const LINE_WIDTH: usize = 78;
+
+/// A room's strings, as they are written.
+pub struct RoomText {
+    pub title: String,
+    /// Wrapped, and ending in a line break.
+    pub description: String,
+    pub sentences_left_out: usize,
+    pub is_cut: bool,
+}
+
+impl RoomText {
+    pub fn new(room: &Directions, dialect: Dialect) -> Self {
+        let location = &room.area[room.id];
+        let (title, _) = room.rewrite(&plain(&location.name, dialect));
+        let (description, sentences_left_out) =
+            room.rewrite(&plain(&location.description, dialect));
+        let is_cut = title.len() > LONGEST_TITLE || description.len() > LONGEST_DESCRIPTION;
+        // tbaMUD's `zcheck` wants the first line indented. ROM would skip the spaces.
+        let indent = if dialect == Dialect::Rom { "" } else { "   " };
+        let wrapping = textwrap::Options::new(LINE_WIDTH).initial_indent(indent);
+        let lines = textwrap::fill(&cut(description, LONGEST_DESCRIPTION), wrapping);
+        // tbaMUD counts the lines that start with `#` as rooms.
+        let description = lines.replace("\n#", "\n #") + "\n";
+        Self { title: cut(title, LONGEST_TITLE), description, sentences_left_out, is_cut }
+    }
+}
 
 pub fn title(text: &str, dialect: Dialect) -> String {
     cut(plain(text, dialect), LONGEST_TITLE)
-}
-
-/// Wrapped, and ending in a line break.
-pub fn paragraph(text: &str, dialect: Dialect) -> String {
-    let mut lines = textwrap::fill(&cut(plain(text, dialect), LONGEST_PARAGRAPH), 78);
-    // tbaMUD counts the lines that start with `#` as rooms.
-    lines = lines.replace("\n#", "\n #");
-    lines + "\n"
-}
-
-pub fn is_cut(location: &Location, dialect: Dialect) -> bool {
-    plain(&location.name, dialect).len() > LONGEST_TITLE
-        || plain(&location.description, dialect).len() > LONGEST_PARAGRAPH
 }
 
 fn plain(text: &str, dialect: Dialect) -> String {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::area::{Area, Location, SectorAt, Terrain};
 
-/// A sector of one of these types is drawn over its river.
-const HIDING: [&str; 4] = ["forest", "taiga", "mountain", "swamp"];
+/// Hexagon draws a sector with enough of one of these over its river.
+const HIDING: [&str; 5] = ["forest", "taiga", "mountain", "swamp", "ruins"];
 
 pub struct Components {
     river_sectors: BTreeSet<SectorAt>,
@@ -13,41 +13,23 @@ pub struct Components {
 
 impl Components {
     pub fn new(area: &Area) -> Self {
-        let is_river = |location: &&Location| location.at.z == 0 && location.current().is_some();
-        let rivers = area.locations().iter().filter(is_river).map(|location| location.at.sector());
-        let arms = area.sectors().into_iter().filter(|sector| !sector.river.is_empty());
-        Self { river_sectors: rivers.chain(arms.map(|sector| sector.at)).collect() }
+        Self { river_sectors: area.flowing_sectors() }
     }
 
     /// The component that the importer attaches.
     pub fn of(&self, location: &Location) -> Option<&'static str> {
-        natural(location)
-            .filter(|component| !(HIDING.contains(component) && self.by_river(location)))
+        let by_river = location.at.z == 0 && self.river_sectors.contains(&location.at.sector());
+        natural(location).filter(|component| !(by_river && HIDING.contains(component)))
     }
 
-    fn by_river(&self, location: &Location) -> bool {
-        location.at.z == 0 && self.river_sectors.contains(&location.at.sector())
-    }
-
-    pub fn notes(&self, area: &Area) -> Vec<String> {
-        let by_river = || area.locations().iter().filter(|location| self.by_river(location));
-        let withheld = by_river().filter(|location| self.of(location) != natural(location)).count();
-        let is_built = |location: &&Location| matches!(self.of(location), Some("city" | "ruins"));
-        let built: BTreeSet<_> = by_river().filter(is_built).map(|town| town.at.sector()).collect();
-        let mut notes = vec![];
-        if withheld > 0 {
-            notes.push(format!(
-                "Rooms left without their forest, taiga, mountain or swamp component, which would \
-                 hide a river on Hexagon's world map: {withheld}."
-            ));
-        }
-        if !built.is_empty() {
-            notes.push(format!(
-                "Sectors where that map may draw a city or ruins over the river: {}.",
-                built.len()
-            ));
-        }
-        notes
+    pub fn note(&self, area: &Area) -> Option<String> {
+        let withheld = area.locations().iter().filter(|it| self.of(it) != natural(it)).count();
+        (withheld > 0).then(|| {
+            format!(
+                "Rooms left without their forest, taiga, mountain, swamp or ruins component, which \
+                 would hide a river on Hexagon's world map: {withheld}."
+            )
+        })
     }
 }
 

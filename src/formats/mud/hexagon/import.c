@@ -1,6 +1,7 @@
 /*
  * Turns the rooms of this area into locations, a few in each call_out, since one
- * call runs out of ticks at a few hundred. Call start(), and follow the log.
+ * call runs out of ticks at a few hundred. Load this file, call start() in it, and
+ * follow /log/thalweg_import.
  *
  * Pass 1 converts each room, places it and saves it.
  * Pass 2 points each location's exits at the other locations.
@@ -23,11 +24,21 @@ private void report(string text)
   log_file(IMPORT_LOG, MAP_NAME + ": " + text + "\n");
 }
 
+/* The driver holds only so many objects, but unloading a room throws out whoever is in it. */
+private void unload_if_empty(object room)
+{
+  if (room && !sizeof(all_inventory(room)))
+    room->dest_me();
+}
+
 private void convert_cell(mixed *cell)
 {
   object room, location;
 
-  room = load_object(ROOMS + cell[0]);
+  catch(room = load_object(ROOMS + cell[0]));
+  if (!room)
+    error("the room does not compile. To see why, type: load " + ROOMS + cell[0] + ".c");
+
   location = load_object(LOCATION_HANDLER)->convert_room_to_location(room);
   location->set_map_name(MAP_NAME);
   location->set_coordinates(cell[1], cell[2], cell[3]);
@@ -35,28 +46,27 @@ private void convert_cell(mixed *cell)
     location->add_component(cell[4], ([ ]));
   location->save_me();
   location->clean_up();
-  room->dest_me();
+  unload_if_empty(room);
 }
 
 private void link_cell(mixed *cell)
 {
-  object location, room;
+  object location;
   string *exits;
   int i;
 
   location = load_object(LOCATION_HANDLER)->load_location(LOCATIONS + cell[0] + ".o");
+  if (!location)
+    error("the room did not become a location in pass 1");
+
   exits = location->query_dest_dir()[..];
   location->update_exits_to_locations();
   location->save_me();
   location->clean_up();
 
-  /* Linking loaded the rooms next door, and the driver holds only so many objects. */
+  /* Linking loaded the rooms next door. */
   for (i = 1; i < sizeof(exits); i += 2)
-  {
-    room = find_object(exits[i][..strlen(exits[i]) - 3]);
-    if (room)
-      room->dest_me();
-  }
+    unload_if_empty(find_object(exits[i][..strlen(exits[i]) - 3]));
 }
 
 void run_batch(int pass, int list_number, int first)

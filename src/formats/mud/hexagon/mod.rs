@@ -128,7 +128,7 @@ pub fn write(
         out.write(name, |file| room::write(file, area, id, &layout))
     })?;
 
-    let mut notes = components.notes(area);
+    let mut notes = Vec::from_iter(components.note(area));
     let texts =
         area.locations().iter().flat_map(|location| [&location.name, &location.description]);
     let cut = texts.filter(|text| text.len() > lpc::LONGEST_STRING).count();

@@ -3,16 +3,30 @@
 use std::io::{self, Write};
 
 use super::{Layout, lpc};
-use crate::area::{Area, Exit, Heading, Keyword, Kind, LocationId, Water, Way};
+use crate::area::{Area, Exit, Heading, Keyword, Kind, LocationId, Terrain, Water, Way};
+
+/// The water bases of early October 2026 are told that they are underground, and later ones ask.
+/// Calling the setter through `this_object()` does nothing where the base lacks it.
+const CAVE_SETTER: &str = "  this_object()->set_underground_kind(\"cave\");";
+const CAVE_QUERIES: &str =
+    "int query_outside() { return 0; }\nint query_underground() { return 1; }";
 
 pub fn write(out: &mut impl Write, area: &Area, id: LocationId, layout: &Layout) -> io::Result<()> {
     let location = &area[id];
-    let base = if location.kind == Kind::Land { "outside" } else { location.kind.word() };
+    let is_cave = location.at.z < 0 || location.terrain == Terrain::Cave;
+    let base = match location.kind {
+        Kind::Land if is_cave => "room",
+        Kind::Land => "outside",
+        kind => kind.word(),
+    };
     writeln!(out, "#include <translations/exits.h>\n#include <room/water.h>")?;
     writeln!(out, "#define CELLS \"{}/rooms/\"\n", layout.path)?;
     writeln!(out, "inherit \"/lib/{base}.c\";\n\nvoid setup()\n{{")?;
     writeln!(out, "  set_short({});", lpc::string(&location.name.replace('\n', " ")))?;
     writeln!(out, "  set_long({});", lpc::paragraph(&location.description))?;
+    if is_cave {
+        writeln!(out, "{CAVE_SETTER}")?;
+    }
     if let Some(water) = location.kind.water() {
         write_water(out, water)?;
     }
@@ -28,7 +42,8 @@ pub fn write(out: &mut impl Write, area: &Area, id: LocationId, layout: &Layout)
         let kind = exit_type(way, location.kind, area[to].kind);
         writeln!(out, "  add_exit({direction}, CELLS + \"{room}.c\", {kind});")?;
     }
-    writeln!(out, "}}")
+    writeln!(out, "}}")?;
+    if is_cave { writeln!(out, "\n{CAVE_QUERIES}") } else { Ok(()) }
 }
 
 fn write_water(out: &mut impl Write, water: Water) -> io::Result<()> {

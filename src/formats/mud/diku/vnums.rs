@@ -1,0 +1,116 @@
+//! Room numbers that neither the stock world nor another area in the same folder uses.
+
+use std::{fs, io, ops::RangeInclusive, path::Path};
+
+use super::{Dialect, ExportError};
+use crate::formats::{FileError, InFile};
+
+/// By custom, tbaMUD's zone N starts at room N × 100.
+pub const ROOMS_PER_ZONE: usize = 100;
+/// A later area starts at a multiple of this, which leaves the one before it room to grow.
+const AREA_ALIGNMENT: usize = 1000;
+
+pub type Vnums = RangeInclusive<usize>;
+
+/// An area that the folder already holds.
+struct Existing {
+    file: String,
+    vnums: Vnums,
+    /// Whether it is an earlier export of the area that is being written.
+    is_same: bool,
+}
+
+impl Dialect {
+    /// The largest range that the stock world leaves free, and the highest number of all.
+    const fn vnums(self) -> (Vnums, usize) {
+        match self {
+            Self::Tba { .. } => (34_700..=55_499, 65_534),
+            Self::Rom => (11_000..=32_767, 32_767),
+        }
+    }
+}
+
+/// The numbers for `count` rooms. `header` is what the area's own `.zon` or `.are` file says of it:
+/// an area that is exported again keeps its numbers.
+pub fn choose(
+    dialect: Dialect,
+    count: usize,
+    asked: Option<usize>,
+    folder: &Path,
+    header: &str,
+) -> Result<Vnums, ExportError> {
+    let (same, others): (Vec<_>, Vec<_>) =
+        existing(dialect, folder, header)?.into_iter().partition(|area| area.is_same);
+    let in_the_way = |first: usize| {
+        let overlaps = |it: &Vnums| first <= *it.end() && *it.start() < first.saturating_add(count);
+        others.iter().find(|other| overlaps(&other.vnums))
+    };
+    let (free, highest) = dialect.vnums();
+    let (first, limit) = match asked.or(same.first().map(|area| *area.vnums.start())) {
+        Some(first) => (first, highest),
+        None => {
+            let mut first = *free.start();
+            while let Some(other) = in_the_way(first) {
+                first = (other.vnums.end() + 1).next_multiple_of(AREA_ALIGNMENT);
+            }
+            (first, *free.end())
+        }
+    };
+    let last = first.saturating_add(count) - 1;
+    Err(ExportError::Unfit(if first == 0 {
+        "--first-vnum must be above 0".into()
+    } else if dialect != Dialect::Rom && !first.is_multiple_of(ROOMS_PER_ZONE) {
+        format!("--first-vnum {first} must end in 00, as a tbaMUD zone starts")
+    } else if let Some(Existing { file, vnums, .. }) = in_the_way(first) {
+        format!(
+            "the rooms {first} to {last} would overlap those of {file}, {} to {}: remove that \
+             area, or give another --first-vnum",
+            vnums.start(),
+            vnums.end()
+        )
+    } else if last > limit {
+        let lower = match highest.saturating_sub(count) / ROOMS_PER_ZONE * ROOMS_PER_ZONE {
+            0 => String::new(),
+            fits => {
+                format!(", or give --first-vnum {fits} or lower in a MUD with those rooms free")
+            }
+        };
+        format!(
+            "{count} rooms do not fit the numbers from {first} to {limit}: cut a smaller area with \
+             `thalweg area --size`{lower}"
+        )
+    } else {
+        return Ok(first..=last);
+    }))
+}
+
+fn existing(dialect: Dialect, folder: &Path, header: &str) -> Result<Vec<Existing>, FileError> {
+    let (folder, extension) = match dialect {
+        Dialect::Tba { .. } => (folder.join("zon"), "zon"),
+        Dialect::Rom => (folder.to_owned(), "are"),
+    };
+    let entries = match fs::read_dir(&folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.in_file(&folder)?,
+    };
+    let mut areas = Vec::new();
+    for entry in entries {
+        let path = entry.in_file(&folder)?.path();
+        if path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)) {
+            let text = String::from_utf8_lossy(&fs::read(&path).in_file(&path)?).replace('\r', "");
+            let (file, is_same) = (path.display().to_string(), text.contains(header));
+            areas.extend(stated_vnums(&text).map(|vnums| Existing { file, vnums, is_same }));
+        }
+    }
+    areas.sort_by_key(|area| *area.vnums.start());
+    Ok(areas)
+}
+
+/// The first line that starts with two numbers. ROM's online editor puts `VNUMs` before them.
+fn stated_vnums(text: &str) -> Option<Vnums> {
+    text.lines().filter(|line| !line.ends_with('~')).find_map(|line| {
+        let mut numbers =
+            line.trim_start_matches("VNUMs").split_whitespace().map(str::parse::<u32>);
+        Some(numbers.next()?.ok()? as usize..=numbers.next()?.ok()? as usize)
+    })
+}
