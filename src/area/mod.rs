@@ -1,6 +1,7 @@
 //! A world as the locations of a text game: their exits, currents and sectors, and their laws.
 
 mod atlas;
+pub(crate) mod coarse;
 mod coordinates;
 pub mod cutting;
 mod ignored;

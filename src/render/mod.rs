@@ -9,6 +9,7 @@ pub(crate) mod heat_map;
 mod picture;
 pub mod scene;
 pub mod text;
+pub(crate) mod tiles;
 pub mod world;
 
 pub use picture::Picture;

@@ -4,40 +4,37 @@ use rayon::prelude::*;
 
 use super::{
     Phrasebook,
-    caves::Cave,
     coasts::coast,
-    plan::{Plan, Plot, heading},
+    plan::{AreaPlan, Cave, LandUse},
     prose::{Narrator, Text},
-    settlements::LandUse,
 };
 use crate::{
-    area::{Area, At, Coast, Exits, Heading, Kind, Location, Terrain, Way},
+    area::{
+        Area, At, Coast, Exits, Heading, Kind, Location, Terrain, Way,
+        coarse::{HILL_SLOPE, MOUNTAIN_SLOPE, Plot, heading},
+    },
     climate::Biome,
     grid::{Cell, Direction},
 };
 
-/// The slopes from which land is hills, and mountain.
-pub const HILL_SLOPE: f32 = 0.08;
-pub const MOUNTAIN_SLOPE: f32 = 0.3;
-
 /// The area, unless no land is left to start on.
-pub fn area(plan: &Plan, phrases: &Phrasebook) -> Option<Area> {
-    let start = plan.towns.first().map(|town| town.plot).or_else(|| plan.dry().next())?;
+pub fn area(plan: &AreaPlan, phrases: &Phrasebook) -> Option<Area> {
+    let start = plan.towns.first().map(|town| town.plot).or_else(|| plan.grid.dry().next())?;
     let narrator = Narrator::new(plan, phrases);
     // Column by column from the south is the order of an area, which saves it a sort.
-    let (width, height) = (plan.size.width(), plan.size.height());
+    let (width, height) = (plan.grid.size.width(), plan.grid.size.height());
     let plots: Vec<Cell> = (0..width)
-        .flat_map(|x| (0..height).rev().map(move |y| plan.size.cell(x, y)))
-        .filter(|&plot| plan.plots[plot] != Plot::Absent)
+        .flat_map(|x| (0..height).rev().map(move |y| plan.grid.size.cell(x, y)))
+        .filter(|&plot| plan.grid.plots[plot] != Plot::Absent)
         .collect();
     let mut locations: Vec<_> =
         plan.caves.iter().flat_map(|cave| below(plan, &narrator, cave)).collect();
     locations.par_extend(plots.par_iter().map(|&plot| surface(plan, &narrator, plot)));
 
     let name = plan.settings.name.clone().unwrap_or_else(|| narrator.area_name());
-    let mut area = Area::new(name, plan.layout.at(start), locations);
+    let mut area = Area::new(name, plan.grid.layout.at(start), locations);
     for shaft in plan.caves.iter().flat_map(|cave| [cave.sink(), cave.spring()]) {
-        let id = area.find(plan.layout.at(shaft))?;
+        let id = area.find(plan.grid.layout.at(shaft))?;
         area.edit(id, |location| location.exits.set(Heading::Down, Some(Way::Swim)));
     }
     Some(area)
@@ -54,14 +51,14 @@ fn location(at: At, kind: Kind, terrain: Terrain, exits: Exits, text: Text) -> L
     }
 }
 
-fn surface(plan: &Plan, narrator: &Narrator, plot: Cell) -> Location {
+fn surface(plan: &AreaPlan, narrator: &Narrator, plot: Cell) -> Location {
     let settings = &plan.settings.water;
-    let still = || Kind::Water(settings.still(plan.ground[plot].depth_m));
-    let (kind, terrain) = match plan.plots[plot] {
+    let still = || Kind::Water(settings.still(plan.grid.ground[plot].depth_m));
+    let (kind, terrain) = match plan.grid.plots[plot] {
         Plot::Sea => (still(), Terrain::Sea),
         Plot::Lake(_) => (still(), Terrain::Lake),
         Plot::River => {
-            let water = settings.of(&plan.channels[&plot]);
+            let water = settings.of(&plan.grid.channels[&plot]);
             let kind = match plan.bridges.get(&plot) {
                 Some(bridge) => Kind::Bridge { water, reachable: bridge.is_reachable },
                 None => Kind::Water(water),
@@ -72,11 +69,11 @@ fn surface(plan: &Plan, narrator: &Narrator, plot: Cell) -> Location {
     };
     let exit = |direction| Some((heading(direction), plan.way(plot, direction)?));
     let exits = Direction::ALL.into_iter().filter_map(exit).collect();
-    location(plan.layout.at(plot), kind, terrain, exits, narrator.surface(plot, kind))
+    location(plan.grid.layout.at(plot), kind, terrain, exits, narrator.surface(plot, kind))
 }
 
-fn dry_terrain(plan: &Plan, plot: Cell) -> Terrain {
-    let ground = plan.ground[plot];
+fn dry_terrain(plan: &AreaPlan, plot: Cell) -> Terrain {
+    let ground = plan.grid.ground[plot];
     match (plan.land_use.get(&plot), ground.biome) {
         (Some(LandUse::Street(_)), _) => Terrain::City,
         (Some(LandUse::Farm), _) => Terrain::Farm,
@@ -96,9 +93,9 @@ fn dry_terrain(plan: &Plan, plot: Cell) -> Terrain {
 }
 
 /// The locations of a cave.
-fn below(plan: &Plan, narrator: &Narrator, cave: &Cave) -> Vec<Location> {
-    let at = |plot| plan.layout.at(plot).step(Heading::Down);
-    let swim = |from, to| (heading(plan.bearing(from, to)), Way::Swim);
+fn below(plan: &AreaPlan, narrator: &Narrator, cave: &Cave) -> Vec<Location> {
+    let at = |plot| plan.grid.layout.at(plot).step(Heading::Down);
+    let swim = |from, to| (heading(plan.grid.bearing(from, to)), Way::Swim);
     let mut locations = Vec::new();
     for (index, &(plot, channel)) in cave.stream.iter().enumerate() {
         let ends = [index.checked_sub(1), Some(index + 1)].map(|end| cave.stream.get(end?));

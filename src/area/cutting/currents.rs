@@ -1,7 +1,7 @@
 //! From velocity and depth to the water settings of a location.
 
-use super::{WaterSettings, rivers::Channel};
-use crate::area::{Depth, Upstream, Water};
+use super::WaterSettings;
+use crate::area::{Depth, Upstream, Water, coarse::Channel};
 
 impl WaterSettings {
     pub(super) fn still(&self, depth_m: f32) -> Water {

@@ -1,34 +1,37 @@
 //! Cuts a playable [`Area`] from a [`World`].
 //!
-//! The world is divided into plots, one for each surface location. Each stage adds to a `Plan` of
+//! The world is divided into plots, one for each surface location. Each stage adds to a `AreaPlan` of
 //! those plots, and can only add what the [area laws](super::laws) allow, so nothing is repaired
 //! afterwards.
 
 mod assemble;
 mod caves;
 mod coasts;
-mod courses;
 mod currents;
-mod layout;
 mod passages;
 mod plan;
 mod populate;
 mod prose;
-mod rivers;
 mod roads;
-mod routes;
 mod sea;
 mod settings;
 mod settlements;
-mod shores;
-mod survey;
 
-use super::{Area, At};
+pub use super::coarse::{Extent, Layout, Region};
+use super::{
+    Area, At,
+    coarse::{CoarseGrid, StepRules},
+};
 use crate::world::World;
-pub use layout::{Extent, Layout, Region};
-use plan::Plan;
+use plan::AreaPlan;
 pub use prose::{PhraseError, Phrasebook};
 pub use settings::{Settings, WaterSettings};
+
+/// Rivers take `RIVER_FACTOR × land^RIVER_EXPONENT` of the plots of land, within `RIVER_SHARES`.
+/// Small areas get the larger share, for play. In large ones it would fill the world map.
+const RIVER_FACTOR: f32 = 2.2;
+const RIVER_EXPONENT: f32 = -0.42;
+const RIVER_SHARES: [f32; 2] = [0.025, 0.17];
 
 /// An area, and how it was cut.
 #[derive(Clone, Debug)]
@@ -88,18 +91,26 @@ pub enum CutError {
 /// ```
 pub fn cut(world: &World, settings: &Settings, phrases: &Phrasebook) -> Result<Cut, CutError> {
     settings.check()?;
-    let layout = Layout::new(&world.frame, settings.region, settings.extent)?;
-    let mut plan = Plan::new(world, settings, layout);
-    shores::tidy(&mut plan);
-    if plan.dry().next().is_none() {
+    let region = settings.region.unwrap_or(Region { x: 0, y: 0, size: world.frame.size() });
+    let layout = Layout::new(&world.frame, region, settings.extent)
+        .ok_or(CutError::OutsideWorld(region, world.frame.size()))?;
+    if layout.size.count() > Area::MAX_LOCATIONS {
+        return Err(CutError::TooLarge(layout.size));
+    }
+    let rules = StepRules { diagonals: settings.diagonals, has_sectors: true };
+    let mut grid = CoarseGrid::new(world, layout, rules);
+    let land = grid.dry().count() as f32;
+    if land == 0.0 {
         return Err(CutError::NoLand);
     }
-    let (courses, least_river_m3s) = courses::choose(&mut plan);
-    rivers::trace(&mut plan, &courses);
+    let share = RIVER_FACTOR * libm::powf(land, RIVER_EXPONENT);
+    let share = share.clamp(RIVER_SHARES[0], RIVER_SHARES[1]);
+    let least_river_m3s = grid.add_rivers(settings.rivers * share * land);
+    let mut plan = AreaPlan::new(grid, settings);
     sea::trim(&mut plan);
     caves::dig(&mut plan);
     coasts::find_ports(&mut plan);
-    settlements::found(&mut plan);
+    settlements::place(&mut plan);
     roads::build(&mut plan);
     let dropped = passages::settle(&mut plan);
     let mut area = assemble::area(&plan, phrases).ok_or(CutError::NoLand)?;

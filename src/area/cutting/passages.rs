@@ -9,11 +9,10 @@ use petgraph::unionfind::UnionFind;
 
 use super::{
     Dropped,
-    plan::{Plan, Plot},
-    settlements::LandUse,
+    plan::{AreaPlan, LandUse},
 };
 use crate::{
-    area::Way,
+    area::{Way, coarse::Plot},
     grid::{Cell, Direction},
 };
 
@@ -24,13 +23,18 @@ fn position(plot: Cell, in_water: bool) -> u32 {
     2 * plot.index() as u32 + u32::from(in_water)
 }
 
-pub fn settle(plan: &mut Plan) -> Vec<Dropped> {
+pub fn settle(plan: &mut AreaPlan) -> Vec<Dropped> {
+    let highest_swum_m = plan.settings.water.waterfall_m;
+    for channel in plan.grid.channels.values_mut() {
+        channel.blocks = channel.fall_m.is_some_and(|height_m| height_m >= highest_swum_m);
+    }
     let mut joined = two_way_moves(plan);
-    let falls: Vec<_> = plan.channels.iter().filter(|(_, it)| it.blocks).map(|it| *it.0).collect();
+    let falls: Vec<_> =
+        plan.grid.channels.iter().filter(|(_, it)| it.blocks).map(|it| *it.0).collect();
     for fall in falls {
         let ends: Vec<_> = moves(plan, fall).map(|(_, [_, end])| end).collect();
         let has_way_round = ends.iter().all(|&end| joined.equiv(end, ends[0]));
-        plan.channels.entry(fall).and_modify(|channel| channel.blocks = has_way_round);
+        plan.grid.channels.entry(fall).and_modify(|channel| channel.blocks = has_way_round);
         ends.into_iter().for_each(|end| _ = joined.union(position(fall, true), end));
     }
     for (&plot, bridge) in &mut plan.bridges {
@@ -40,18 +44,26 @@ pub fn settle(plan: &mut Plan) -> Vec<Dropped> {
 }
 
 /// The exits of a plot: where each leads, and the positions at its two ends.
-fn moves<'a>(plan: &'a Plan, plot: Cell) -> impl Iterator<Item = (Cell, [u32; 2])> + 'a {
+fn moves<'a>(plan: &'a AreaPlan, plot: Cell) -> impl Iterator<Item = (Cell, [u32; 2])> + 'a {
     Direction::ALL.into_iter().filter_map(move |direction| {
         let is_swum = plan.way(plot, direction)? == Way::Swim;
-        let next = plan.size.step(plot, direction);
-        Some((next, [plot, next].map(|end| position(end, is_swum && plan.plots[end].is_wet()))))
+        let next = plan.grid.size.step(plot, direction);
+        Some((
+            next,
+            [plot, next].map(|end| position(end, is_swum && plan.grid.plots[end].is_wet())),
+        ))
     })
 }
 
-fn two_way_moves(plan: &Plan) -> Joined {
-    let mut joined = Joined::new(2 * plan.size.count());
-    let blocks = |plot: Cell| plan.plots[plot] == Plot::River && plan.channels[&plot].blocks;
-    for plot in plan.size.cells().filter(|&plot| plan.plots[plot] != Plot::Absent && !blocks(plot))
+fn two_way_moves(plan: &AreaPlan) -> Joined {
+    let mut joined = Joined::new(2 * plan.grid.size.count());
+    let blocks =
+        |plot: Cell| plan.grid.plots[plot] == Plot::River && plan.grid.channels[&plot].blocks;
+    for plot in plan
+        .grid
+        .size
+        .cells()
+        .filter(|&plot| plan.grid.plots[plot] != Plot::Absent && !blocks(plot))
     {
         for (_, [here, there]) in moves(plan, plot).filter(|&(next, _)| !blocks(next)) {
             joined.union(here, there);
@@ -67,22 +79,22 @@ fn two_way_moves(plan: &Plan) -> Joined {
 }
 
 /// Removes all but the part with the most land.
-fn keep_largest(plan: &mut Plan, parts: &[u32]) -> Vec<Dropped> {
+fn keep_largest(plan: &mut AreaPlan, parts: &[u32]) -> Vec<Dropped> {
     let mut lands: BTreeMap<u32, Dropped> = BTreeMap::new();
-    for plot in plan.dry() {
-        let first = Dropped { at: plan.layout.at(plot), locations: 0 };
+    for plot in plan.grid.dry() {
+        let first = Dropped { at: plan.grid.layout.at(plot), locations: 0 };
         lands.entry(parts[position(plot, false) as usize]).or_insert(first).locations += 1;
     }
     let mut lands: Vec<_> = lands.into_iter().collect();
     lands.sort_by_key(|(_, land)| (Reverse(land.locations), land.at));
     let kept = lands.first().map(|&(part, _)| part);
-    for plot in plan.size.cells() {
-        if Some(parts[position(plot, plan.plots[plot].is_wet()) as usize]) != kept {
-            plan.plots[plot] = Plot::Absent;
+    for plot in plan.grid.size.cells() {
+        if Some(parts[position(plot, plan.grid.plots[plot].is_wet()) as usize]) != kept {
+            plan.grid.plots[plot] = Plot::Absent;
         }
     }
-    let is_kept = |plot: Cell| plan.plots[plot] != Plot::Absent;
-    plan.channels.retain(|&plot, _| is_kept(plot));
+    let is_kept = |plot: Cell| plan.grid.plots[plot] != Plot::Absent;
+    plan.grid.channels.retain(|&plot, _| is_kept(plot));
     plan.caves.retain(|cave| is_kept(cave.sink()));
     plan.towns.retain(|town| is_kept(town.plot));
     plan.land_use.retain(|&plot, land_use| match *land_use {

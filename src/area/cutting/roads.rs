@@ -5,12 +5,16 @@ use petgraph::{
     graph::{NodeIndex, UnGraph},
 };
 
-use super::{
-    plan::{Plan, Plot, stride},
-    routes::{Connection, Routes, best_apart, nearest},
-};
+use super::plan::{AreaPlan, Bridge};
 use crate::{
-    area::{Heading, Way},
+    area::{
+        Heading, Way,
+        coarse::{
+            Plot,
+            routes::{Connection, Routes, best_apart, nearest},
+            stride,
+        },
+    },
     climate::Biome,
     grid::{Cell, Direction},
 };
@@ -22,16 +26,7 @@ const BRIDGE: f32 = 6.0;
 /// The steps from a footbridge to any other bridge.
 const FOOTBRIDGE_GAP: usize = 12;
 
-#[derive(Clone, Copy)]
-pub struct Bridge {
-    pub is_reachable: bool,
-    pub has_road: bool,
-}
-
-/// For each end of a road, the way to go and the plot of the town.
-pub type Signpost = [(Direction, Cell); 2];
-
-pub fn build(plan: &mut Plan) {
+pub fn build(plan: &mut AreaPlan) {
     let towns = plan.towns.iter().enumerate().map(|(index, town)| (town.plot, index)).collect();
     let mut network = UnGraph::<(), f32>::default();
     plan.towns.iter().for_each(|_| _ = network.add_node(()));
@@ -47,22 +42,24 @@ pub fn build(plan: &mut Plan) {
 }
 
 /// A road leads from dry land to dry land, at most over one plot of river, so none ends in water.
-fn steps<'a>(plan: &'a Plan, plot: Cell) -> impl Iterator<Item = (Cell, f32)> + 'a {
-    plan.line_steps(plot).filter_map(move |(direction, next)| {
+fn steps<'a>(plan: &'a AreaPlan, plot: Cell) -> impl Iterator<Item = (Cell, f32)> + 'a {
+    plan.grid.line_steps(plot).filter_map(move |(direction, next)| {
         let (end, toll) = match plan.way(plot, direction) {
             Some(Way::Walk) => (next, 0.0),
             _ => (far_bank(plan, next, direction)?, BRIDGE),
         };
-        let (here, there) = (plan.ground[plot], plan.ground[end]);
-        let run_m = stride(direction) * plan.layout.location_m[0].max(plan.layout.location_m[1]);
+        let (here, there) = (plan.grid.ground[plot], plan.grid.ground[end]);
+        let run_m =
+            stride(direction) * plan.grid.layout.location_m[0].max(plan.grid.layout.location_m[1]);
         let grade = (there.height_m - here.height_m).abs() / run_m;
         // A little chance keeps roads on level land from being ruled lines.
-        let going = going(there.biome) + 6.0 * there.slope + 0.5 * plan.chance("road", end);
-        Some((end, stride(direction) * (going + 25.0 * grade) + toll))
+        let terrain =
+            terrain_cost(there.biome) + 6.0 * there.slope + 0.5 * plan.chance("road", end);
+        Some((end, stride(direction) * (terrain + 25.0 * grade) + toll))
     })
 }
 
-fn going(biome: Biome) -> f32 {
+fn terrain_cost(biome: Biome) -> f32 {
     match biome {
         Biome::Snow => 6.0,
         Biome::Marsh | Biome::Rock => 3.0,
@@ -72,24 +69,25 @@ fn going(biome: Biome) -> f32 {
 }
 
 /// The dry plot beyond a river, if a bridge can cross it in this direction.
-fn far_bank(plan: &Plan, river: Cell, direction: Direction) -> Option<Cell> {
-    if direction.is_diagonal() || plan.plots[river] != Plot::River {
+fn far_bank(plan: &AreaPlan, river: Cell, direction: Direction) -> Option<Cell> {
+    if direction.is_diagonal() || plan.grid.plots[river] != Plot::River {
         return None;
     }
-    let channel = &plan.channels[&river];
-    let passes =
-        |turns: [i32; 3]| turns.iter().any(|&n| plan.river_links.has(river, direction.turned(n)));
+    let channel = &plan.grid.channels[&river];
+    let passes = |turns: [i32; 3]| {
+        turns.iter().any(|&n| plan.grid.river_links.has(river, direction.turned(n)))
+    };
     let flows_under = passes([1, 2, 3]) && passes([-1, -2, -3]);
     let is_calm = channel.fall_m.is_none() && channel.current != Some(Heading::Down);
-    let bank = plan.size.neighbour(river, direction)?;
-    (flows_under && is_calm && plan.plots[bank] == Plot::Dry).then_some(bank)
+    let bank = plan.grid.size.neighbour(river, direction)?;
+    (flows_under && is_calm && plan.grid.plots[bank] == Plot::Dry).then_some(bank)
 }
 
-fn pave(plan: &mut Plan, road: &Connection) {
+fn pave(plan: &mut AreaPlan, road: &Connection) {
     let mut plots = vec![road.plots[0]];
     for pair in road.plots.windows(2) {
-        let direction = plan.bearing(pair[0], pair[1]);
-        let next = plan.size.step(pair[0], direction);
+        let direction = plan.grid.bearing(pair[0], pair[1]);
+        let next = plan.grid.size.step(pair[0], direction);
         plan.roads.join(pair[0], direction);
         if next != pair[1] {
             plan.roads.join(next, direction);
@@ -100,30 +98,30 @@ fn pave(plan: &mut Plan, road: &Connection) {
     }
     let (first, last) = (plots[0], plots[plots.len() - 1]);
     for three in plots.windows(3) {
-        let [back, on] = [three[0], three[2]].map(|next| plan.bearing(three[1], next));
+        let [back, on] = [three[0], three[2]].map(|next| plan.grid.bearing(three[1], next));
         plan.signposts.entry(three[1]).or_insert([(back, first), (on, last)]);
     }
 }
 
-fn add_bridge(plan: &mut Plan, plot: Cell, has_road: bool) {
-    let is_reachable = plan.ground[plot].slope < plan.settings.gorge_slope;
+fn add_bridge(plan: &mut AreaPlan, plot: Cell, has_road: bool) {
+    let is_reachable = plan.grid.ground[plot].slope < plan.settings.gorge_slope;
     plan.bridges.insert(plot, Bridge { is_reachable, has_road });
 }
 
 /// Bridges the rivers that roads leave uncrossed, in steep valleys for choice.
-fn add_footbridges(plan: &mut Plan) {
-    let crossing = |plan: &Plan, plot: Cell| {
+fn add_footbridges(plan: &mut AreaPlan) {
+    let crossing = |plan: &AreaPlan, plot: Cell| {
         let spans = |&way: &Direction| {
             far_bank(plan, plot, way).and(far_bank(plan, plot, way.opposite())).is_some()
         };
         [Direction::East, Direction::South].into_iter().find(spans)
     };
-    let bridged = nearest(plan.size, plan.bridges.keys().copied(), FOOTBRIDGE_GAP / 2);
-    let sites = (plan.channels.keys().copied())
+    let bridged = nearest(plan.grid.size, plan.bridges.keys().copied(), FOOTBRIDGE_GAP / 2);
+    let sites = (plan.grid.channels.keys().copied())
         .filter(|&plot| bridged[plot].is_none() && crossing(plan, plot).is_some())
-        .map(|plot| (plot, (0.1 + plan.ground[plot].slope) * plan.chance("footbridge", plot)));
-    let count = plan.channels.len().div_ceil(4 * FOOTBRIDGE_GAP);
-    for plot in best_apart(&plan.layout, sites, FOOTBRIDGE_GAP, count) {
+        .map(|plot| (plot, (0.1 + plan.grid.ground[plot].slope) * plan.chance("footbridge", plot)));
+    let count = plan.grid.channels.len().div_ceil(4 * FOOTBRIDGE_GAP);
+    for plot in best_apart(&plan.grid.layout, sites, FOOTBRIDGE_GAP, count) {
         if let Some(way) = crossing(plan, plot) {
             plan.footways.join(plot, way);
             plan.footways.join(plot, way.opposite());

@@ -4,29 +4,37 @@ use std::collections::BTreeMap;
 
 use petgraph::unionfind::UnionFind;
 
-use super::{
-    plan::{Plan, Plot, stride},
-    routes::{Routes, nearest, regions},
+use super::plan::AreaPlan;
+use crate::{
+    area::coarse::{
+        Plot,
+        routes::{Routes, nearest, regions},
+        stride,
+    },
+    grid::Cell,
 };
-use crate::grid::Cell;
 
-pub fn trim(plan: &mut Plan) {
-    let is_ashore = |plot: &Cell| !matches!(plan.plots[*plot], Plot::Sea | Plot::Absent);
-    let reach = (plan.settings.inshore as usize).clamp(1, plan.size.width() + plan.size.height());
-    let shore = nearest(plan.size, plan.size.cells().filter(is_ashore), reach);
-    let is_open = |plot: Cell| plan.plots[plot] == Plot::Sea && shore[plot].is_none();
+pub fn trim(plan: &mut AreaPlan) {
+    let is_ashore = |plot: &Cell| !matches!(plan.grid.plots[*plot], Plot::Sea | Plot::Absent);
+    let reach =
+        (plan.settings.inshore as usize).clamp(1, plan.grid.size.width() + plan.grid.size.height());
+    let shore = nearest(plan.grid.size, plan.grid.size.cells().filter(is_ashore), reach);
+    let is_open = |plot: Cell| plan.grid.plots[plot] == Plot::Sea && shore[plot].is_none();
 
-    let islands = regions(plan.size, |plot| {
-        (plan.plots[plot] != Plot::Absent && !is_open(plot)).then_some(())
+    let islands = regions(plan.grid.size, |plot| {
+        (plan.grid.plots[plot] != Plot::Absent && !is_open(plot)).then_some(())
     });
     let mut harbours = BTreeMap::new();
     for (island, plots) in islands.iter().enumerate() {
-        let faces_open_sea = |&&plot: &&Cell| plan.beside(plot).any(|(_, next)| is_open(next));
+        let faces_open_sea = |&&plot: &&Cell| plan.grid.beside(plot).any(|(_, next)| is_open(next));
         harbours.extend(plots.iter().filter(faces_open_sea).map(|&plot| (plot, island)));
     }
     let steps = |plot| {
         let may_enter = |&(_, next): &(_, Cell)| is_open(next) || harbours.contains_key(&next);
-        plan.line_steps(plot).filter(may_enter).map(|(direction, next)| (next, stride(direction)))
+        plan.grid
+            .line_steps(plot)
+            .filter(may_enter)
+            .map(|(direction, next)| (next, stride(direction)))
     };
     let mut joined = UnionFind::new(islands.len());
     let mut lanes = Vec::new();
@@ -38,9 +46,9 @@ pub fn trim(plan: &mut Plan) {
         }
     }
 
-    let open: Vec<_> = plan.size.cells().filter(|&plot| is_open(plot)).collect();
+    let open: Vec<_> = plan.grid.size.cells().filter(|&plot| is_open(plot)).collect();
     plan.lanes.extend(lanes);
     for plot in open.into_iter().filter(|plot| !plan.lanes.contains(plot)) {
-        plan.plots[plot] = Plot::Absent;
+        plan.grid.plots[plot] = Plot::Absent;
     }
 }

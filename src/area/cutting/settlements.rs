@@ -1,10 +1,12 @@
 //! Settlements with their farms, and ruins.
 
-use super::{
-    plan::{Plan, Plot},
-    routes::best_apart,
+use super::plan::{AreaPlan, LandUse, Town};
+use crate::{
+    area::coarse::{Plot, routes::best_apart},
+    climate::Biome,
+    grid::Cell,
+    world::names::spare_words,
 };
-use crate::{climate::Biome, grid::Cell, world::names::spare_words};
 
 /// Land is farmed up to this slope.
 const ARABLE_SLOPE: f32 = 0.15;
@@ -12,32 +14,15 @@ const ARABLE_SLOPE: f32 = 0.15;
 /// With fewer plots of land there are only villages.
 const LEAST_LAND_FOR_TOWNS: f32 = 400.0;
 
-pub struct Town {
-    pub plot: Cell,
-    pub name: String,
-    /// Whether it has streets around its centre, and is more than a village.
-    pub is_large: bool,
-}
-
-/// What people have made of a plot.
-#[derive(Clone, PartialEq, Eq)]
-pub enum LandUse {
-    /// Part of the town with its centre here.
-    Street(Cell),
-    Farm,
-    /// With the name of what stood there.
-    Ruin(String),
-}
-
-pub fn found(plan: &mut Plan) {
-    let land = plan.dry().count() as f32;
+pub fn place(plan: &mut AreaPlan) {
+    let land = plan.grid.dry().count() as f32;
     let count = plan.settings.settlements.unwrap_or((land.sqrt() / 6.0).ceil() as usize);
     let gap = |count: usize| (0.6 * (land / count.max(1) as f32).sqrt()).max(2.0) as usize;
-    let sites = plan.dry().map(|plot| (plot, appeal(plan, plot)));
-    let sites = best_apart(&plan.layout, sites, gap(count), count);
+    let sites = plan.grid.dry().map(|plot| (plot, suitability(plan, plot)));
+    let sites = best_apart(&plan.grid.layout, sites, gap(count), count);
 
     let large = if land < LEAST_LAND_FOR_TOWNS { 0 } else { sites.len().div_ceil(4) };
-    let world = plan.world;
+    let world = plan.grid.world;
     let mut names = spare_words(world, plan.seed.derive("settlements"));
     for (rank, (&plot, name)) in sites.iter().zip(&mut names).enumerate() {
         plan.towns.push(Town { plot, name, is_large: rank < large });
@@ -47,12 +32,14 @@ pub fn found(plan: &mut Plan) {
 
     let ruins = sites.len().div_ceil(2);
     let is_wild = |plot: &Cell| {
-        plan.layout
+        plan.grid
+            .layout
             .around(*plot, 1)
-            .all(|near| plan.plots[near] == Plot::Dry && !plan.land_use.contains_key(&near))
+            .all(|near| plan.grid.plots[near] == Plot::Dry && !plan.land_use.contains_key(&near))
     };
-    let hilltops = plan.dry().filter(is_wild).map(|plot| (plot, command(plan, plot)));
-    for (plot, name) in best_apart(&plan.layout, hilltops, gap(ruins), ruins).into_iter().zip(names)
+    let hilltops = plan.grid.dry().filter(is_wild).map(|plot| (plot, prominence(plan, plot)));
+    for (plot, name) in
+        best_apart(&plan.grid.layout, hilltops, gap(ruins), ruins).into_iter().zip(names)
     {
         plan.land_use.insert(plot, LandUse::Ruin(name));
     }
@@ -68,20 +55,21 @@ fn fertility(biome: Biome) -> f32 {
 }
 
 /// People settle on level, fertile land by a harbour, a large river, a junction or a lake.
-fn appeal(plan: &Plan, plot: Cell) -> f32 {
-    let ground = plan.ground[plot];
-    let water = |(_, near): (_, Cell)| match plan.plots[near] {
+fn suitability(plan: &AreaPlan, plot: Cell) -> f32 {
+    let ground = plan.grid.ground[plot];
+    let water = |(_, near): (_, Cell)| match plan.grid.plots[near] {
         Plot::River => {
-            let is_junction = plan.river_links.directions(near).count() > 2;
-            let size = libm::log1pf(plan.channels[&near].discharge_m3s).min(5.0);
+            let is_junction = plan.grid.river_links.directions(near).count() > 2;
+            let size = libm::log1pf(plan.grid.channels[&near].discharge_m3s).min(5.0);
             1.5 + 0.2 * size + f32::from(is_junction)
         }
         Plot::Lake(_) => 1.8,
         Plot::Sea => 0.7,
         _ => 0.0,
     };
-    let hinterland = plan.size.neighbours(plot).filter(|&(_, near)| plan.plots[near] == Plot::Dry);
-    plan.beside(plot).map(water).fold(0.0, f32::max)
+    let hinterland =
+        plan.grid.size.neighbours(plot).filter(|&(_, near)| plan.grid.plots[near] == Plot::Dry);
+    plan.grid.beside(plot).map(water).fold(0.0, f32::max)
         + if plan.ports.contains(&plot) { 1.5 } else { 0.0 }
         + 0.2 * hinterland.count().min(5) as f32
         + fertility(ground.biome)
@@ -90,21 +78,24 @@ fn appeal(plan: &Plan, plot: Cell) -> f32 {
 }
 
 /// How well a plot overlooks its surroundings.
-fn command(plan: &Plan, plot: Cell) -> f32 {
-    let height_m = plan.ground[plot].height_m;
-    let below =
-        plan.size.neighbours(plot).filter(|&(_, near)| plan.ground[near].height_m < height_m);
+fn prominence(plan: &AreaPlan, plot: Cell) -> f32 {
+    let height_m = plan.grid.ground[plot].height_m;
+    let below = plan
+        .grid
+        .size
+        .neighbours(plot)
+        .filter(|&(_, near)| plan.grid.ground[near].height_m < height_m);
     below.count() as f32 + 3.0 * plan.chance("ruin", plot)
 }
 
-fn grow(plan: &mut Plan, town: usize) {
+fn grow(plan: &mut AreaPlan, town: usize) {
     let Town { plot: centre, is_large, .. } = plan.towns[town];
 
     let reach = if is_large { 2.9 } else { 1.9 };
-    for plot in plan.layout.around(centre, 2) {
-        let (ground, distance) = (plan.ground[plot], plan.layout.distance(centre, plot));
+    for plot in plan.grid.layout.around(centre, 2) {
+        let (ground, distance) = (plan.grid.ground[plot], plan.grid.layout.distance(centre, plot));
         let is_arable = ground.slope < ARABLE_SLOPE && fertility(ground.biome) > 0.5;
-        let land_use = match plan.plots[plot] {
+        let land_use = match plan.grid.plots[plot] {
             Plot::Dry if is_large && distance == 1.0 => LandUse::Street(centre),
             Plot::Dry if is_arable && distance + plan.chance("farm", plot) < reach => LandUse::Farm,
             _ => continue,

@@ -4,11 +4,10 @@ use super::{Draft, landmarks::sea_name, water::pace};
 use crate::{
     area::{
         Coast, Keyword,
+        coarse::{HILL_SLOPE, MOUNTAIN_SLOPE, Plot, bearing},
         cutting::{
-            assemble::{HILL_SLOPE, MOUNTAIN_SLOPE},
             coasts::waterside,
-            plan::{Plot, bearing},
-            settlements::{LandUse, Town},
+            plan::{LandUse, Town},
         },
     },
     climate::Biome,
@@ -48,7 +47,7 @@ impl<'a> Draft<'a> {
 
     /// The key of what covers the ground.
     fn cover(&self) -> &'static str {
-        match self.plan.ground[self.plot].biome {
+        match self.plan.grid.ground[self.plot].biome {
             _ if self.plan.land_use.get(&self.plot) == Some(&LandUse::Farm) => "farm",
             Biome::Water | Biome::Outside => "marsh",
             Biome::SaltFlat => "salt",
@@ -70,7 +69,7 @@ impl<'a> Draft<'a> {
                 self.say("built", key, &[("town", &town.name)]);
             }
             Some(&LandUse::Street(centre)) => {
-                let side = self.word(self.plan.bearing(centre, self.plot));
+                let side = self.word(self.plan.grid.bearing(centre, self.plot));
                 let facts = [("town", &*self.town_at(centre).name), ("side", &side)];
                 self.name("street", &facts);
                 self.say("built", "street", &facts);
@@ -98,14 +97,14 @@ impl<'a> Draft<'a> {
     fn shore(&mut self, coast: Coast) {
         let Some((direction, water)) = waterside(self.plan, self.plot) else { return };
         let (way, side) = (self.word(direction), self.word(direction.opposite()));
-        match self.plan.plots[water] {
+        match self.plan.grid.plots[water] {
             Plot::Lake(lake) => {
                 let facts = [("lake", self.narrator.lake(lake)), ("way", &way), ("side", &side)];
                 self.name("lake_shore", &facts);
                 self.say("shore", "lake", &facts);
             }
             Plot::River => {
-                let channel = &self.plan.channels[&water];
+                let channel = &self.plan.grid.channels[&water];
                 let flow = self.flow(water);
                 let river = self.narrator.river(channel.river);
                 let facts = [("river", river), ("way", &way), ("side", &side), ("flow", &flow)];
@@ -151,12 +150,12 @@ impl<'a> Draft<'a> {
     }
 
     fn relief(&mut self) {
-        let (plan, here) = (self.plan, self.plan.ground[self.plot]);
+        let (plan, here) = (self.plan, self.plan.grid.ground[self.plot]);
         let (mut uphill, mut higher, mut around) = (Point::default(), 0, 0);
-        for (direction, next) in plan.size.neighbours(self.plot) {
-            if plan.plots[next] != Plot::Absent {
+        for (direction, next) in plan.grid.size.neighbours(self.plot) {
+            if plan.grid.plots[next] != Plot::Absent {
                 let (rise_m, (x, y)) =
-                    (plan.ground[next].height_m - here.height_m, direction.offset());
+                    (plan.grid.ground[next].height_m - here.height_m, direction.offset());
                 uphill = uphill + Point::new(x as f32, y as f32) * rise_m;
                 (higher, around) = (higher + usize::from(rise_m > 0.0), around + 1);
             }
@@ -176,8 +175,8 @@ impl<'a> Draft<'a> {
         if let Some(fall) =
             self.narrator.landmarks.waterfall[self.plot].filter(|&it| it != self.plot)
         {
-            let river = self.narrator.river(self.plan.channels[&fall].river);
-            let is_its_bank = self.plan.plots[self.plot] == Plot::Dry
+            let river = self.narrator.river(self.plan.grid.channels[&fall].river);
+            let is_its_bank = self.plan.grid.plots[self.plot] == Plot::Dry
                 && waterside(self.plan, self.plot).is_some_and(|(_, water)| water == fall);
             if !is_its_bank {
                 self.say("near", "waterfall", &[("river", river), ("way", &self.towards(fall))]);
@@ -190,7 +189,7 @@ impl<'a> Draft<'a> {
         let (landmarks, plot) = (&self.narrator.landmarks, self.plot);
         let is_in_town = matches!(self.plan.land_use.get(&plot), Some(LandUse::Street(_)));
         if let Some(town) = landmarks.town[plot].filter(|_| !is_in_town) {
-            let (way, side) = (self.towards(town), self.word(self.plan.bearing(town, plot)));
+            let (way, side) = (self.towards(town), self.word(self.plan.grid.bearing(town, plot)));
             let town = &*self.town_at(town).name;
             self.name("near_town", &[("ground", ground), ("town", town), ("side", &side)]);
             if !self.plan.signposts.contains_key(&plot) && self.cares_for("town", 0.5) {
@@ -201,7 +200,7 @@ impl<'a> Draft<'a> {
             self.water_nearby(ground);
         }
         if let Some((peak, name)) = landmarks.peak_in_view(self.plan, plot) {
-            let is_close = self.plan.layout.distance(plot, peak) < 3.0;
+            let is_close = self.plan.grid.layout.distance(plot, peak) < 3.0;
             if is_close {
                 self.name("near_peak", &[("ground", ground), ("peak", name)]);
             }
@@ -218,28 +217,29 @@ impl<'a> Draft<'a> {
             return;
         }
         let is_wanted = self.cares_for("water", 0.6);
-        let pond = plan.ground[plot].lake.filter(|_| landmarks.still_water[plot].is_none());
+        let pond = plan.grid.ground[plot].lake.filter(|_| landmarks.still_water[plot].is_none());
         if let Some(lake) = pond {
             let facts = [("ground", ground), ("lake", self.narrator.lake(lake))];
             self.name("near_lake", &facts);
             self.say("near", "pond", &facts);
         } else if let Some(channel) = landmarks.river[plot].filter(|_| is_wanted) {
             let (way, flow) = (self.towards(channel), self.flow(channel));
-            let river = self.narrator.river(plan.channels[&channel].river);
+            let river = self.narrator.river(plan.grid.channels[&channel].river);
             self.name("near_river", &[("ground", ground), ("river", river)]);
             self.say("near", "river", &[("river", river), ("way", &way), ("flow", &flow)]);
         } else if let Some(water) = landmarks.still_water[plot].filter(|_| is_wanted) {
             let way = self.towards(water);
-            if let Plot::Lake(lake) = plan.plots[water] {
+            if let Plot::Lake(lake) = plan.grid.plots[water] {
                 let lake = self.narrator.lake(lake);
                 self.name("near_lake", &[("ground", ground), ("lake", lake)]);
                 self.say("near", "lake", &[("lake", lake), ("way", &way)]);
             } else {
                 self.say("near", "sea", &[("sea", &self.sea(water)), ("way", &way)]);
             }
-        } else if let Some(brook) = plan.brooks.get(&plot).filter(|_| self.cares_for("brook", 0.7))
+        } else if let Some(brook) =
+            plan.grid.brooks.get(&plot).filter(|_| self.cares_for("brook", 0.7))
         {
-            let traced = landmarks.river[plot].map(|channel| plan.channels[&channel].river);
+            let traced = landmarks.river[plot].map(|channel| plan.grid.channels[&channel].river);
             if traced != Some(brook.river) {
                 let river = self.narrator.river(brook.river);
                 self.name("near_brook", &[("ground", ground), ("river", river)]);

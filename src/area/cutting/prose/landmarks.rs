@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    area::cutting::{
-        plan::{Plan, Plot},
-        routes::nearest,
+    area::{
+        coarse::{Plot, routes::nearest},
+        cutting::plan::AreaPlan,
     },
     grid::{Cell, Raster},
     hydro::RiverId,
@@ -36,18 +36,18 @@ pub struct Landmarks<'a> {
 }
 
 impl<'a> Landmarks<'a> {
-    pub fn new(plan: &Plan<'a>) -> Self {
-        let (size, world) = (plan.size, plan.world);
-        let falls = plan.channels.iter().filter(|(_, it)| it.fall_m.is_some()).map(|it| *it.0);
+    pub fn new(plan: &AreaPlan<'a>) -> Self {
+        let (size, world) = (plan.grid.size, plan.grid.world);
+        let falls = plan.grid.channels.iter().filter(|(_, it)| it.fall_m.is_some()).map(|it| *it.0);
         let still =
-            size.cells().filter(|&plot| matches!(plan.plots[plot], Plot::Sea | Plot::Lake(_)));
+            size.cells().filter(|&plot| matches!(plan.grid.plots[plot], Plot::Sea | Plot::Lake(_)));
         let summits = world.names.places().iter().filter(|place| place.kind == PlaceKind::Peak);
         let mut notable: Vec<_> = summits
             .filter_map(|peak| {
-                let plot = plan.layout.plot_of(world.frame.size().centre(peak.cell))?;
+                let plot = plan.grid.layout.plot_of(world.frame.size().centre(peak.cell))?;
                 Some((plot, (&*peak.name, world.water.surface_m[peak.cell])))
             })
-            .take(1 + plan.dry().count() / PLOTS_PER_PEAK)
+            .take(1 + plan.grid.dry().count() / PLOTS_PER_PEAK)
             .collect();
         // The most notable comes last, and so keeps a plot that two share.
         notable.reverse();
@@ -57,10 +57,10 @@ impl<'a> Landmarks<'a> {
         let buried = plan.caves.iter().flat_map(|cave| &cave.stream);
         Self {
             waterfall: nearest(size, falls, EARSHOT),
-            river: nearest(size, plan.channels.keys().copied(), NEARBY),
+            river: nearest(size, plan.grid.channels.keys().copied(), NEARBY),
             still_water: nearest(size, still, NEARBY),
             town: nearest(size, towns.keys().copied(), NEARBY + 1),
-            shore: nearest(size, plan.dry(), NEARBY + 2),
+            shore: nearest(size, plan.grid.dry(), NEARBY + 2),
             peak: nearest(size, peaks.keys().copied(), PEAK_SIGHT),
             peaks,
             towns,
@@ -69,14 +69,14 @@ impl<'a> Landmarks<'a> {
     }
 
     /// The nearest named peak, if it is well above the plot and no ground hides it.
-    pub fn peak_in_view(&self, plan: &Plan, plot: Cell) -> Option<(Cell, &'a str)> {
+    pub fn peak_in_view(&self, plan: &AreaPlan, plot: Cell) -> Option<(Cell, &'a str)> {
         let peak = self.peak[plot].filter(|&peak| peak != plot)?;
-        let ((name, top_m), eye_m) = (self.peaks[&peak], plan.ground[plot].height_m);
+        let ((name, top_m), eye_m) = (self.peaks[&peak], plan.grid.ground[plot].height_m);
         let is_clear = |sample: usize| {
             let share = sample as f32 / SIGHT_SAMPLES as f32;
-            let point = plan.size.centre(plot).towards(plan.size.centre(peak), share);
-            let between = plan.size.cell_at(point);
-            between == peak || plan.ground[between].height_m <= eye_m + (top_m - eye_m) * share
+            let point = plan.grid.size.centre(plot).towards(plan.grid.size.centre(peak), share);
+            let between = plan.grid.size.cell_at(point);
+            between == peak || plan.grid.ground[between].height_m <= eye_m + (top_m - eye_m) * share
         };
         (top_m > eye_m && (1..SIGHT_SAMPLES).all(is_clear)).then_some((peak, name))
     }
@@ -84,8 +84,8 @@ impl<'a> Landmarks<'a> {
 
 /// The name of the nearest sea, gulf or bay that open water leads to in a straight line. An inlet
 /// belongs to the nearest open sea.
-pub fn sea_name<'a>(plan: &Plan<'a>, plot: Cell) -> Option<&'a str> {
-    let (world, here) = (plan.world, plan.layout.on_world(plan.size.centre(plot)));
+pub fn sea_name<'a>(plan: &AreaPlan<'a>, plot: Cell) -> Option<&'a str> {
+    let (world, here) = (plan.grid.world, plan.grid.layout.on_world(plan.grid.size.centre(plot)));
     let size = world.frame.size();
     let seas = || world.names.places().iter().take_while(|place| place.kind == PlaceKind::Sea);
     let distance = |sea: &&Place| (size.centre(sea.cell) - here).length().to_bits();

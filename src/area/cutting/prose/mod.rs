@@ -6,9 +6,9 @@ mod phrasebook;
 mod template;
 mod water;
 
-use super::plan::{Plan, heading};
+use super::plan::AreaPlan;
 use crate::{
-    area::{Keyword, Kind},
+    area::{Keyword, Kind, coarse::heading},
     grid::{Cell, Direction},
     hydro::{LakeId, RiverId},
     wording::capitalised,
@@ -26,19 +26,19 @@ pub struct Text {
 
 /// Knows the whole plan, and tells of any part of it.
 pub struct Narrator<'a> {
-    plan: &'a Plan<'a>,
+    plan: &'a AreaPlan<'a>,
     phrases: &'a Phrasebook,
     landmarks: Landmarks<'a>,
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(plan: &'a Plan, phrases: &'a Phrasebook) -> Self {
+    pub fn new(plan: &'a AreaPlan, phrases: &'a Phrasebook) -> Self {
         Self { plan, phrases, landmarks: Landmarks::new(plan) }
     }
 
     pub fn area_name(&self) -> String {
         let mut draft = self.draft(Cell::new(0));
-        let channels = self.plan.channels.values();
+        let channels = self.plan.grid.channels.values();
         match (channels.max_by_key(|it| it.discharge_m3s.to_bits()), self.plan.towns.first()) {
             (Some(channel), _) => draft.name("area_river", &[("river", self.river(channel.river))]),
             (_, Some(town)) => draft.name("area_town", &[("town", &town.name)]),
@@ -63,18 +63,18 @@ impl<'a> Narrator<'a> {
     }
 
     fn river(&self, river: RiverId) -> &'a str {
-        self.plan.world.names.river(river).unwrap_or_default()
+        self.plan.grid.world.names.river(river).unwrap_or_default()
     }
 
     fn lake(&self, lake: LakeId) -> &'a str {
-        self.plan.world.names.lake(lake).unwrap_or_default()
+        self.plan.grid.world.names.lake(lake).unwrap_or_default()
     }
 }
 
 /// The text of one location, as it is written.
 struct Draft<'a> {
     narrator: &'a Narrator<'a>,
-    plan: &'a Plan<'a>,
+    plan: &'a AreaPlan<'a>,
     plot: Cell,
     text: Text,
     sentences: usize,
@@ -82,7 +82,7 @@ struct Draft<'a> {
 
 impl Draft<'_> {
     fn phrase(&self, section: &str, key: &str, facts: &Facts) -> String {
-        let at = self.plan.layout.at(self.plot);
+        let at = self.plan.grid.layout.at(self.plot);
         self.narrator.phrases.say(section, key, facts, at, self.plan.seed)
     }
 
@@ -92,7 +92,7 @@ impl Draft<'_> {
 
     /// The word for the direction of another plot.
     fn towards(&self, other: Cell) -> String {
-        self.word(self.plan.bearing(self.plot, other))
+        self.word(self.plan.grid.bearing(self.plot, other))
     }
 
     /// Names the location, unless something more notable has.

@@ -4,7 +4,8 @@ use super::{Draft, Narrator, Text};
 use crate::{
     area::{
         Depth, Heading, Water,
-        cutting::{caves::Cave, plan::Plot, rivers::Channel},
+        coarse::{Channel, Plot},
+        cutting::plan::Cave,
     },
     grid::Cell,
     hydro::LakeKind,
@@ -25,10 +26,10 @@ pub fn pace(channel: &Channel, water: Water) -> &'static str {
 
 impl Draft<'_> {
     pub(super) fn water(&mut self, water: Water) {
-        match self.plan.plots[self.plot] {
+        match self.plan.grid.plots[self.plot] {
             Plot::River => self.river(water),
             Plot::Lake(lake) => {
-                let is_salt = self.plan.world.lakes[lake.0].kind == LakeKind::Salt;
+                let is_salt = self.plan.grid.world.lakes[lake.0].kind == LakeKind::Salt;
                 let facts = [("lake", self.narrator.lake(lake))];
                 self.name("lake", &facts);
                 self.say("water", if is_salt { "salt_lake" } else { "lake" }, &facts);
@@ -46,22 +47,25 @@ impl Draft<'_> {
 
     /// The word for the way that a river runs. Its last plot goes on as it came.
     pub(super) fn flow(&self, plot: Cell) -> String {
-        let onward = self.plan.channels[&plot].next.map(|next| self.plan.bearing(plot, next));
-        let inward = || self.plan.river_links.directions(plot).next().map(|way| way.opposite());
+        let onward =
+            self.plan.grid.channels[&plot].next.map(|next| self.plan.grid.bearing(plot, next));
+        let inward =
+            || self.plan.grid.river_links.directions(plot).next().map(|way| way.opposite());
         onward.or_else(inward).map(|way| self.word(way)).unwrap_or_default()
     }
 
     /// The plots that drain into this one, with their channels.
     fn inflows(&self) -> impl Iterator<Item = (Cell, &Channel)> {
-        let linked = self.plan.river_links.directions(self.plot);
-        let channel = |way| self.plan.channels.get_key_value(&self.plan.size.step(self.plot, way));
+        let linked = self.plan.grid.river_links.directions(self.plot);
+        let channel =
+            |way| self.plan.grid.channels.get_key_value(&self.plan.grid.size.step(self.plot, way));
         let channels = linked.filter_map(channel).map(|(&plot, channel)| (plot, channel));
         channels.filter(|(_, channel)| channel.next == Some(self.plot))
     }
 
     fn river(&mut self, water: Water) {
         let (plan, narrator) = (self.plan, self.narrator);
-        let channel = &plan.channels[&self.plot];
+        let channel = &plan.grid.channels[&self.plot];
         let (flow, height) =
             (self.flow(self.plot), format!("{:.0}", channel.fall_m.unwrap_or(0.0)));
         let facts =
@@ -70,8 +74,8 @@ impl Draft<'_> {
         let key = match pace(channel, water) {
             key @ ("waterfall" | "sink" | "pool") => key,
             _ if is_spring => "spring",
-            _ if plan.river_links.directions(self.plot).count() < 2
-                && !plan.size.is_edge(self.plot) =>
+            _ if plan.grid.river_links.directions(self.plot).count() < 2
+                && !plan.grid.size.is_edge(self.plot) =>
             {
                 "head"
             }
@@ -98,7 +102,7 @@ impl Draft<'_> {
                 self.say("water", depth, &[("width", &width)]);
             }
             if self.sentences < 3 {
-                let is_gorge = plan.ground[self.plot].slope >= plan.settings.gorge_slope;
+                let is_gorge = plan.grid.ground[self.plot].slope >= plan.settings.gorge_slope;
                 self.say("water", if is_gorge { "gorge" } else { "river_detail" }, &[]);
             }
         }
@@ -107,9 +111,9 @@ impl Draft<'_> {
     /// Tells of the lake that a river leaves, and of the still water that it enters.
     fn river_ends(&mut self, channel: &Channel, key: &str) {
         let river = self.narrator.river(channel.river);
-        for direction in self.plan.river_links.directions(self.plot) {
-            let other = self.plan.size.step(self.plot, direction);
-            let still = match self.plan.plots[other] {
+        for direction in self.plan.grid.river_links.directions(self.plot) {
+            let other = self.plan.grid.size.step(self.plot, direction);
+            let still = match self.plan.grid.plots[other] {
                 Plot::Lake(lake) => self.narrator.lake(lake).into(),
                 Plot::Sea => self.sea(other),
                 _ => continue,
@@ -130,8 +134,11 @@ impl Draft<'_> {
             self.say("water", "inflow", &facts);
         } else if let Some(shore) = self.narrator.landmarks.shore[self.plot] {
             let way = self.towards(shore);
-            let key =
-                if self.plan.layout.distance(self.plot, shore) < 1.5 { "close" } else { "far" };
+            let key = if self.plan.grid.layout.distance(self.plot, shore) < 1.5 {
+                "close"
+            } else {
+                "far"
+            };
             self.say("offshore", key, &[("way", &way)]);
         }
         let peak = self.narrator.landmarks.peak_in_view(self.plan, self.plot);
@@ -143,7 +150,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn bridge(&mut self, water: Water, is_reachable: bool) {
-        let channel = &self.plan.channels[&self.plot];
+        let channel = &self.plan.grid.channels[&self.plot];
         let flow = self.flow(self.plot);
         let facts = [("river", self.narrator.river(channel.river)), ("flow", &flow)];
         let key = match (self.plan.bridges[&self.plot].has_road, is_reachable) {

@@ -2,9 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use super::CutError;
 use crate::{
-    area::{Area, At},
+    area::At,
     grid::{Cell, Frame, Point, Size, SizeError},
 };
 
@@ -82,17 +81,13 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(
-        frame: &Frame,
-        region: Option<Region>,
-        extent: Extent,
-    ) -> Result<Self, CutError> {
+    /// None if the region does not lie within the world.
+    pub(crate) fn new(frame: &Frame, region: Region, extent: Extent) -> Option<Self> {
         let world = frame.size();
-        let region = region.unwrap_or(Region { x: 0, y: 0, size: world });
         let (columns, rows) = (region.size.width(), region.size.height());
         let (x, y) = (region.x as usize, region.y as usize);
         if x + columns > world.width() || y + rows > world.height() {
-            return Err(CutError::OutsideWorld(region, world));
+            return None;
         }
         let cell_m = frame.row_cell_size_m(y + rows / 2);
         let (width_m, height_m) = (cell_m[0] * columns as f64, cell_m[1] * rows as f64);
@@ -106,11 +101,8 @@ impl Layout {
                 Size::new(count(width_m), count(height_m)).expect("the sides are clamped")
             }
         };
-        if size.count() > Area::MAX_LOCATIONS {
-            return Err(CutError::TooLarge(size));
-        }
         let location_m = [width_m / size.width() as f64, height_m / size.height() as f64];
-        Ok(Self { region, size, location_m: location_m.map(|side| side as f32) })
+        Some(Self { region, size, location_m: location_m.map(|side| side as f32) })
     }
 
     /// The middle of a location, in the world's cells.
@@ -119,7 +111,7 @@ impl Layout {
         self.on_world(Point::new(at.x as f32 + 0.5, row))
     }
 
-    pub(super) fn cells_per_plot(&self) -> Point {
+    pub(crate) fn cells_per_plot(&self) -> Point {
         Point::new(
             self.region.size.width() as f32 / self.size.width() as f32,
             self.region.size.height() as f32 / self.size.height() as f32,
@@ -127,36 +119,36 @@ impl Layout {
     }
 
     /// From plots to the world's cells.
-    pub(super) fn on_world(&self, Point { x, y }: Point) -> Point {
+    pub(crate) fn on_world(&self, Point { x, y }: Point) -> Point {
         let scale = self.cells_per_plot();
         Point::new(self.region.x as f32 + x * scale.x, self.region.y as f32 + y * scale.y)
     }
 
     /// From the world's cells to plots.
-    pub(super) fn on_grid(&self, Point { x, y }: Point) -> Point {
+    pub(crate) fn on_grid(&self, Point { x, y }: Point) -> Point {
         let scale = self.cells_per_plot();
         Point::new((x - self.region.x as f32) / scale.x, (y - self.region.y as f32) / scale.y)
     }
 
     /// Whether a point, in plots, is within `margin` of the grid.
-    pub(super) fn covers(&self, Point { x, y }: Point, margin: f32) -> bool {
+    pub(crate) fn covers(&self, Point { x, y }: Point, margin: f32) -> bool {
         let within = |value, side: usize| (-margin..side as f32 + margin).contains(&value);
         within(x, self.size.width()) && within(y, self.size.height())
     }
 
     /// The plot that holds a point of the world.
-    pub(super) fn plot_of(&self, point: Point) -> Option<Cell> {
+    pub(crate) fn plot_of(&self, point: Point) -> Option<Cell> {
         let point = self.on_grid(point);
         self.covers(point, 0.0).then(|| self.size.cell_at(point))
     }
 
-    pub(super) fn at(&self, plot: Cell) -> At {
+    pub(crate) fn at(&self, plot: Cell) -> At {
         let (x, row) = self.size.xy(plot);
         At::new(x as i32, (self.size.height() - 1 - row) as i32, 0)
     }
 
     /// The plots at most `reach` steps from one, itself included.
-    pub(super) fn around(&self, plot: Cell, reach: usize) -> impl Iterator<Item = Cell> + use<> {
+    pub(crate) fn around(&self, plot: Cell, reach: usize) -> impl Iterator<Item = Cell> + use<> {
         let (size, (x, y)) = (self.size, self.size.xy(plot));
         let span = move |at: usize, side: usize| at.saturating_sub(reach)..side.min(at + reach + 1);
         span(y, size.height())
@@ -164,7 +156,7 @@ impl Layout {
     }
 
     /// The distance between two plots, in plots.
-    pub(super) fn distance(&self, from: Cell, to: Cell) -> f32 {
+    pub(crate) fn distance(&self, from: Cell, to: Cell) -> f32 {
         (self.size.centre(to) - self.size.centre(from)).length()
     }
 }

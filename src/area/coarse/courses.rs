@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{
-    plan::{Plan, Plot, bearing},
+    plots::{Brook, CoarseGrid, Plot, bearing},
     routes::Routes,
 };
 use crate::{
-    grid::{Cell, Direction, Point},
+    grid::{Cell, Point},
     hydro::{LakeId, Mouth, ReachId, RiverId, Vertex},
 };
 
@@ -15,14 +15,8 @@ use crate::{
 pub const SPACING: f32 = 1.0 / 3.0;
 /// A river that strays this many plots off the grid, and comes back, stays one course.
 const STRAY: f32 = 1.0;
-
-/// A stream that is too small to be locations.
-#[derive(Clone, Copy)]
-pub struct Brook {
-    pub river: RiverId,
-    pub direction: Direction,
-    discharge_m3s: f32,
-}
+/// Added to each plot's share of water, so that the way to a shore is short as well as wet.
+const DRY_WETNESS: f32 = 0.1;
 
 /// A point of a course.
 #[derive(Clone, Copy)]
@@ -57,14 +51,14 @@ pub struct Course {
 }
 
 /// The courses, each after the one that it joins, and the least discharge of any. The streams
-/// that are left become the plan's brooks.
-pub fn choose(plan: &mut Plan) -> (Vec<Course>, f32) {
+/// that are left become the grid's brooks.
+pub fn choose(grid: &mut CoarseGrid, length: f32) -> (Vec<Course>, f32) {
     let lake_of = |&plot| if let Plot::Lake(lake) = plot { Some(lake) } else { None };
-    let lakes: BTreeSet<LakeId> = plan.plots.values().iter().filter_map(lake_of).collect();
+    let lakes: BTreeSet<LakeId> = grid.plots.values().iter().filter_map(lake_of).collect();
     let mut courses: Vec<_> =
-        ranked_rivers(plan).into_iter().flat_map(|river| lay(plan, &lakes, river)).collect();
-    let least_m3s = least_discharge(plan, &courses);
-    courses.iter().for_each(|course| note_brooks(plan, course));
+        ranked_rivers(grid).into_iter().flat_map(|river| lay(grid, &lakes, river)).collect();
+    let least_m3s = least_discharge(length, &courses);
+    courses.iter().for_each(|course| note_brooks(grid, course));
 
     // Once large enough, a river stays so, whatever a lake evaporates.
     let mut begun = None;
@@ -80,13 +74,13 @@ pub fn choose(plan: &mut Plan) -> (Vec<Course>, f32) {
         }
         !course.stations.is_empty()
     });
-    courses.iter_mut().for_each(|course| reach_still_water(plan, course));
+    courses.iter_mut().for_each(|course| reach_still_water(grid, course));
     (courses, least_m3s)
 }
 
 /// The largest first, but none before the river that it joins.
-fn ranked_rivers(plan: &Plan) -> Vec<RiverId> {
-    let network = &plan.world.rivers;
+fn ranked_rivers(grid: &CoarseGrid) -> Vec<RiverId> {
+    let network = &grid.world.rivers;
     let mouth = |river: RiverId| network[river].reaches.last().copied();
     let mut rivers: Vec<_> = (0..network.rivers().len()).map(RiverId).collect();
     rivers.sort_by_key(|&river| std::cmp::Reverse(mouth(river)));
@@ -100,8 +94,8 @@ fn ranked_rivers(plan: &Plan) -> Vec<RiverId> {
 }
 
 /// A river's courses, downstream. It runs straight through the lakes that have no plot.
-fn lay(plan: &Plan, lakes: &BTreeSet<LakeId>, river: RiverId) -> Vec<Course> {
-    let network = &plan.world.rivers;
+fn lay(grid: &CoarseGrid, lakes: &BTreeSet<LakeId>, river: RiverId) -> Vec<Course> {
+    let network = &grid.world.rivers;
     let lake_below = |reach: ReachId| match network[reach].mouth {
         Mouth::Lake(lake) if lakes.contains(&lake) => Some(lake),
         _ => None,
@@ -122,15 +116,15 @@ fn lay(plan: &Plan, lakes: &BTreeSet<LakeId>, river: RiverId) -> Vec<Course> {
             _ => End::Nowhere,
         };
         let from_lake = network[first].from_lake.filter(|lake| lakes.contains(lake));
-        clip(plan, Course { river, stations: stations(plan, &line), from_lake, end }, &mut courses);
+        clip(grid, Course { river, stations: stations(grid, &line), from_lake, end }, &mut courses);
     }
     courses
 }
 
 /// Even stations along a line, and one at its end.
-fn stations(plan: &Plan, line: &[Vertex]) -> Vec<Station> {
+fn stations(grid: &CoarseGrid, line: &[Vertex]) -> Vec<Station> {
     let station = |from: Vertex, to: Vertex, share: f32, along_m: f32| Station {
-        at: plan.layout.on_grid(from.at.towards(to.at, share)),
+        at: grid.layout.on_grid(from.at.towards(to.at, share)),
         along_m,
         level_m: from.surface_m + (to.surface_m - from.surface_m) * share,
         discharge_m3s: from.discharge_m3s,
@@ -138,10 +132,10 @@ fn stations(plan: &Plan, line: &[Vertex]) -> Vec<Station> {
     };
     let (mut stations, mut due, mut along_m) = (Vec::new(), 0.0, 0.0);
     for (&from, &to) in line.iter().zip(&line[1..]) {
-        let length = (plan.layout.on_grid(to.at) - plan.layout.on_grid(from.at)).length();
-        let length_m = plan.world.frame.distance_m(from.at, to.at) as f32;
+        let length = (grid.layout.on_grid(to.at) - grid.layout.on_grid(from.at)).length();
+        let length_m = grid.world.frame.distance_m(from.at, to.at) as f32;
         // Far off a small region, one station is enough to show that the river has left.
-        if !plan.layout.covers(plan.layout.on_grid(from.at), length + STRAY) {
+        if !grid.layout.covers(grid.layout.on_grid(from.at), length + STRAY) {
             stations.push(station(from, to, 0.0, along_m));
             due = length;
         }
@@ -156,10 +150,10 @@ fn stations(plan: &Plan, line: &[Vertex]) -> Vec<Station> {
 }
 
 /// Adds the parts of a course that lie on the grid.
-fn clip(plan: &Plan, whole: Course, courses: &mut Vec<Course>) {
-    let is_inside = |station: &Station| plan.layout.covers(station.at, 0.01);
+fn clip(grid: &CoarseGrid, whole: Course, courses: &mut Vec<Course>) {
+    let is_inside = |station: &Station| grid.layout.covers(station.at, 0.01);
     let mut offset = 0;
-    for part in whole.stations.split(|station| !plan.layout.covers(station.at, STRAY)) {
+    for part in whole.stations.split(|station| !grid.layout.covers(station.at, STRAY)) {
         let inside = part.iter().position(is_inside).zip(part.iter().rposition(is_inside));
         if let Some((first, last)) = inside {
             let is_last = offset + last + 1 == whole.stations.len();
@@ -174,12 +168,9 @@ fn clip(plan: &Plan, whole: Course, courses: &mut Vec<Course>) {
     }
 }
 
-/// The discharge above which there is as much river as the land should have. Small areas get the
-/// larger share, for play; in large ones it would fill every sector of the world map.
-fn least_discharge(plan: &Plan, courses: &[Course]) -> f32 {
-    let land = plan.dry().count() as f32;
-    let share = (2.2 * libm::powf(land, -0.42)).clamp(0.025, 0.17);
-    let wanted = (plan.settings.rivers * share * land / SPACING) as usize;
+/// The discharge above which the courses have this length, in plots.
+fn least_discharge(length: f32, courses: &[Course]) -> f32 {
+    let wanted = (length / SPACING) as usize;
     let stations = courses.iter().flat_map(|course| &course.stations);
     let mut flows: Vec<f32> = stations.map(|station| station.discharge_m3s).collect();
     match wanted.min(flows.len()).checked_sub(1) {
@@ -189,13 +180,13 @@ fn least_discharge(plan: &Plan, courses: &[Course]) -> f32 {
 }
 
 /// Keeps the largest stream of each plot.
-fn note_brooks(plan: &mut Plan, course: &Course) {
+fn note_brooks(grid: &mut CoarseGrid, course: &Course) {
     for (index, station) in course.stations.iter().enumerate() {
         let ahead = course.stations.get(index + 2);
-        let Some(ahead) = ahead.filter(|_| plan.layout.covers(station.at, 0.0)) else { continue };
+        let Some(ahead) = ahead.filter(|_| grid.layout.covers(station.at, 0.0)) else { continue };
         let Station { at, discharge_m3s, .. } = *station;
         let brook = Brook { river: course.river, direction: bearing(ahead.at - at), discharge_m3s };
-        let largest = plan.brooks.entry(plan.size.cell_at(at)).or_insert(brook);
+        let largest = grid.brooks.entry(grid.size.cell_at(at)).or_insert(brook);
         if discharge_m3s > largest.discharge_m3s {
             *largest = brook;
         }
@@ -204,35 +195,35 @@ fn note_brooks(plan: &mut Plan, course: &Course) {
 
 /// A true shore can be far from the nearest plot of its water. A lake is flooded up to it, and
 /// toward the sea the river goes on as an estuary.
-fn reach_still_water(plan: &mut Plan, course: &mut Course) {
+fn reach_still_water(grid: &mut CoarseGrid, course: &mut Course) {
     let (source, mouth) = (course.stations[0], course.stations[course.stations.len() - 1]);
     if let End::Still(water) = course.end {
-        match way_to(plan, mouth.at, water) {
-            Some(way) if water == Plot::Sea => course.stations.extend(estuary(plan, mouth, &way)),
-            Some(way) => flood(plan, &way, water),
+        match way_to(grid, mouth.at, water) {
+            Some(way) if water == Plot::Sea => course.stations.extend(estuary(grid, mouth, &way)),
+            Some(way) => flood(grid, &way, water),
             None => course.end = End::Nowhere,
         }
     }
     if let Some(lake) = course.from_lake.map(Plot::Lake) {
-        match way_to(plan, source.at, lake) {
-            Some(way) => flood(plan, &way, lake),
+        match way_to(grid, source.at, lake) {
+            Some(way) => flood(grid, &way, lake),
             None => course.from_lake = None,
         }
     }
 }
 
 /// The wettest plots from a shore to the nearest plot of its water, without the shore's own.
-fn way_to(plan: &Plan, shore: Point, water: Plot) -> Option<Vec<Cell>> {
+fn way_to(grid: &CoarseGrid, shore: Point, water: Plot) -> Option<Vec<Cell>> {
     let wetness = |plot: Cell| match water {
-        Plot::Sea => plan.ground[plot].sea_share,
-        _ => plan.ground[plot].lake_share,
+        Plot::Sea => grid.ground[plot].sea_share,
+        _ => grid.ground[plot].lake_share,
     };
     let steps = |plot| {
-        let wet = plan.beside(plot).filter(|&(_, next)| wetness(next) > 0.0);
-        wet.map(|(_, next)| (next, 1.0 / (0.1 + wetness(next))))
+        let wet = grid.beside(plot).filter(|&(_, next)| wetness(next) > 0.0);
+        wet.map(|(_, next)| (next, 1.0 / (DRY_WETNESS + wetness(next))))
     };
-    let is_goal = |plot| plan.plots[plot] == water;
-    let routes = Routes::spread([(plan.size.cell_at(shore), 0.0)], steps, is_goal);
+    let is_goal = |plot| grid.plots[plot] == water;
+    let routes = Routes::spread([(grid.size.cell_at(shore), 0.0)], steps, is_goal);
     let goal = routes.reached.last().copied().filter(|&plot| is_goal(plot))?;
     let mut way: Vec<_> = routes.back_from(goal).collect();
     way.pop();
@@ -240,16 +231,16 @@ fn way_to(plan: &Plan, shore: Point, water: Plot) -> Option<Vec<Cell>> {
     Some(way)
 }
 
-fn flood(plan: &mut Plan, way: &[Cell], lake: Plot) {
+fn flood(grid: &mut CoarseGrid, way: &[Cell], lake: Plot) {
     for &plot in way {
-        if plan.plots[plot] == Plot::Dry {
-            plan.plots[plot] = lake;
+        if grid.plots[plot] == Plot::Dry {
+            grid.plots[plot] = lake;
         }
     }
 }
 
-fn estuary(plan: &Plan, mouth: Station, way: &[Cell]) -> Vec<Station> {
-    let centres = way.iter().map(|&plot| plan.size.centre(plot));
+fn estuary(grid: &CoarseGrid, mouth: Station, way: &[Cell]) -> Vec<Station> {
+    let centres = way.iter().map(|&plot| grid.size.centre(plot));
     let points: Vec<_> = std::iter::once(mouth.at).chain(centres).collect();
     let thirds = |pair: &[Point]| [1.0, 2.0, 3.0].map(|n| pair[0].towards(pair[1], n * SPACING));
     points.windows(2).flat_map(thirds).map(|at| Station { at, is_tidal: true, ..mouth }).collect()

@@ -1,25 +1,17 @@
 //! A map for the Tiled editor, with a tileset drawn for it.
 
-mod art;
-mod survey;
-mod tiles;
+use std::io;
 
-use std::{
-    collections::BTreeSet,
-    io::{self, Write},
-};
-
-use image::{RgbaImage, codecs::png::PngEncoder};
+use image::codecs::png::PngEncoder;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{FileError, output::OutputFolder};
 use crate::{
     grid::Size,
+    render::tiles::{Body, COLUMNS, Layer, SIDE, Tile, TileMap},
     world::{Place, PlaceKind, World},
 };
-use art::SIDE;
-use tiles::{Body, Layer, Tile};
 
 /// The map's file.
 pub const MAP: &str = "map.tmj";
@@ -27,22 +19,16 @@ pub const MAP: &str = "map.tmj";
 pub const MOST_TILES: usize = 2048;
 
 const TILESET: &str = "tiles.png";
-const COLUMNS: usize = 16;
 
-/// Writes a map with `side` tiles on its longer side.
+/// Writes a map with `side` tiles on its longer side, and the picture of its tiles.
 pub fn write(world: &World, side: usize, folder: &OutputFolder) -> Result<(), FileError> {
-    let ([cell_width, cell_height], cells) = (world.frame.cell_size_m(), world.frame.size());
-    let extent_m = [cell_width * cells.width() as f64, cell_height * cells.height() as f64];
-    let tile_m = extent_m[0].max(extent_m[1]) / side.clamp(2, MOST_TILES) as f64;
-    let [width, height] = extent_m.map(|metres| ((metres / tile_m).round() as usize).max(2));
-    let size = Size::new(width, height).expect("each side is from 2 to MOST_TILES");
-
-    let layers = tiles::layers(&survey::survey(world, size));
-    let used = layers.iter().flat_map(|layer| layer.tiles.values()).flatten().copied();
-    let mut palette: BTreeSet<_> = tiles::currents().collect();
-    palette.extend(used);
-    let palette: Vec<_> = palette.into_iter().collect();
-    folder.write(TILESET, |out| write_tileset(out, &palette))?;
+    let map = TileMap::new(world, side);
+    let TileMap { layout, layers, tileset: palette } = &map;
+    let (size, width, height) = (layout.size, layout.size.width(), layout.size.height());
+    let tile_m = layout.location_m[usize::from(height > width)];
+    folder.write(TILESET, |out| {
+        map.draw_tileset().write_with_encoder(PngEncoder::new(out)).map_err(io::Error::other)
+    })?;
 
     let places = places(world, size);
     let header = json!({
@@ -50,10 +36,10 @@ pub fn write(world: &World, side: usize, folder: &OutputFolder) -> Result<(), Fi
         "width": width, "height": height, "tilewidth": SIDE, "tileheight": SIDE, "infinite": false,
         "nextlayerid": layers.len() + 2, "nextobjectid": places.len() + 1,
         "properties": [property("tile_size_m", "float", tile_m)],
-        "tilesets": [tileset(&palette)],
+        "tilesets": [tileset(palette)],
     });
     let mut entries: Vec<_> =
-        layers.iter().zip(1..).map(|(layer, id)| tile_layer(layer, id, &palette)).collect();
+        layers.iter().zip(1..).map(|(layer, id)| tile_layer(layer, id, palette)).collect();
     let mut objects = layer_header("objectgroup", "places", layers.len() + 1);
     (objects["draworder"], objects["objects"]) = ("topdown".into(), places.into());
     // Shown, the pins would hide the map.
@@ -121,16 +107,6 @@ fn tileset(palette: &[Tile]) -> Value {
         "tilecount": rows * COLUMNS, "columns": COLUMNS, "margin": 0, "spacing": 0,
         "tiles": described.collect::<Vec<_>>(),
     })
-}
-
-fn write_tileset(out: impl Write, palette: &[Tile]) -> io::Result<()> {
-    let (width, height) = (COLUMNS * SIDE, palette.len().div_ceil(COLUMNS) * SIDE);
-    let image = RgbaImage::from_fn(width as u32, height as u32, |x, y| {
-        let (x, y) = (x as usize, y as usize);
-        let tile = palette.get(y / SIDE * COLUMNS + x / SIDE);
-        tile.map_or([0; 4], |&tile| art::pixel(tile, x % SIDE, y % SIDE)).into()
-    });
-    image.write_with_encoder(PngEncoder::new(out)).map_err(io::Error::other)
 }
 
 /// A point for each named place.

@@ -8,13 +8,12 @@ use std::collections::BTreeMap;
 
 use super::{
     courses::{Course, End, SPACING, Station},
-    plan::{Plan, Plot, heading, stride},
+    plots::{Channel, CoarseGrid, Plot, heading, stride},
     routes::Routes,
 };
 use crate::{
-    area::Heading,
     grid::Cell,
-    hydro::{DropKind, Hydraulics, RiverId},
+    hydro::{DropKind, Hydraulics},
 };
 
 /// How many plots a river may be pushed from its line.
@@ -35,23 +34,6 @@ const EARLY_MOUTH: f32 = 3.0;
 /// For passing through or ending in water that is not the river's own.
 const WRONG_WATER: f32 = 12.0;
 
-/// A plot of a river.
-#[derive(Clone, Copy)]
-pub struct Channel {
-    pub river: RiverId,
-    /// None in the last plot of a river that leaves the area or dries up.
-    pub current: Option<Heading>,
-    /// The plot that gets its water.
-    pub next: Option<Cell>,
-    pub discharge_m3s: f32,
-    pub hydraulics: Hydraulics,
-    pub is_tidal: bool,
-    /// The height of its waterfall, if it has one.
-    pub fall_m: Option<f32>,
-    /// Whether swimmers can leave it only with the current.
-    pub blocks: bool,
-}
-
 /// Where a plot lies on a course.
 #[derive(Clone, Copy)]
 struct Fix {
@@ -67,31 +49,31 @@ struct Run {
     from_lake: bool,
 }
 
-pub fn trace(plan: &mut Plan, courses: &[Course]) {
-    let runs: Vec<Run> = courses.iter().filter_map(|course| trace_course(plan, course)).collect();
-    runs.iter().rev().for_each(|run| remove_if_stub(plan, run));
+pub fn trace(grid: &mut CoarseGrid, courses: &[Course]) {
+    let runs: Vec<Run> = courses.iter().filter_map(|course| trace_course(grid, course)).collect();
+    runs.iter().rev().for_each(|run| remove_if_stub(grid, run));
     for run in &runs {
-        let is_water = |plot: &Cell| plan.plots[*plot].is_wet();
+        let is_water = |plot: &Cell| grid.plots[*plot].is_wet();
         if run.plots.iter().all(is_water) {
             for pair in run.plots.windows(2) {
-                plan.river_links.join(pair[0], plan.bearing(pair[0], pair[1]));
+                grid.river_links.join(pair[0], grid.bearing(pair[0], pair[1]));
             }
         }
     }
-    mark_waterfalls(plan);
+    mark_waterfalls(grid);
 }
 
-fn trace_course(plan: &mut Plan, course: &Course) -> Option<Run> {
-    let corridor = corridor(plan, course);
+fn trace_course(grid: &mut CoarseGrid, course: &Course) -> Option<Run> {
+    let corridor = corridor(grid, course);
     // A course that only clips a corner of the area has nowhere to flow.
-    let plots = search(plan, course, &corridor).filter(|plots| plots.len() > 1)?;
+    let plots = search(grid, course, &corridor).filter(|plots| plots.len() > 1)?;
     let mut taken = Vec::new();
     for (index, &plot) in plots.iter().enumerate() {
-        if plan.plots[plot] == Plot::Dry {
+        if grid.plots[plot] == Plot::Dry {
             let next = plots.get(index + 1).copied();
-            let channel = channel(plan, course, corridor[&plot].station, plot, next);
-            plan.plots[plot] = Plot::River;
-            plan.channels.insert(plot, channel);
+            let channel = channel(grid, course, corridor[&plot].station, plot, next);
+            grid.plots[plot] = Plot::River;
+            grid.channels.insert(plot, channel);
             taken.push(plot);
         }
     }
@@ -99,11 +81,11 @@ fn trace_course(plan: &mut Plan, course: &Course) -> Option<Run> {
 }
 
 /// The plots near a course, each with its nearest station.
-fn corridor(plan: &Plan, course: &Course) -> BTreeMap<Cell, Fix> {
+fn corridor(grid: &CoarseGrid, course: &Course) -> BTreeMap<Cell, Fix> {
     let mut corridor: BTreeMap<Cell, Fix> = BTreeMap::new();
     for (station, &Station { at, .. }) in course.stations.iter().enumerate() {
-        for plot in plan.layout.around(plan.size.cell_at(at), LEEWAY) {
-            let fix = Fix { station, off_line: (plan.size.centre(plot) - at).length() };
+        for plot in grid.layout.around(grid.size.cell_at(at), LEEWAY) {
+            let fix = Fix { station, off_line: (grid.size.centre(plot) - at).length() };
             let nearest = corridor.entry(plot).or_insert(fix);
             if fix.off_line < nearest.off_line {
                 *nearest = fix;
@@ -114,48 +96,48 @@ fn corridor(plan: &Plan, course: &Course) -> BTreeMap<Cell, Fix> {
 }
 
 /// The plots from as near the source as can be reached, down to the receiving water.
-fn search(plan: &Plan, course: &Course, corridor: &BTreeMap<Cell, Fix>) -> Option<Vec<Cell>> {
+fn search(grid: &CoarseGrid, course: &Course, corridor: &BTreeMap<Cell, Fix>) -> Option<Vec<Cell>> {
     let own_lake = course.from_lake.map(Plot::Lake);
-    let mouths = corridor.iter().filter(|&(&plot, _)| Some(plan.plots[plot]) != own_lake);
+    let mouths = corridor.iter().filter(|&(&plot, _)| Some(grid.plots[plot]) != own_lake);
     let mouths =
-        mouths.filter_map(|(&plot, &fix)| Some((plot, mouth_cost(plan, course, plot, fix)?)));
+        mouths.filter_map(|(&plot, &fix)| Some((plot, mouth_cost(grid, course, plot, fix)?)));
     let steps = |plot| {
-        plan.line_steps(plot).filter_map(move |(direction, next)| {
-            let is_taken = |flank: &Cell| plan.plots[*flank] == Plot::River;
-            if plan.flanks(plot, direction).is_some_and(|flanks| flanks.iter().all(is_taken)) {
+        grid.line_steps(plot).filter_map(move |(direction, next)| {
+            let is_taken = |flank: &Cell| grid.plots[*flank] == Plot::River;
+            if grid.flanks(plot, direction).is_some_and(|flanks| flanks.iter().all(is_taken)) {
                 return None;
             }
             let off_line = corridor.get(&next)?.off_line;
-            let is_crowded = plan.beside(next).any(|(_, near)| plan.plots[near].is_wet());
-            let toll = match plan.plots[next] {
+            let is_crowded = grid.beside(next).any(|(_, near)| grid.plots[near].is_wet());
+            let toll = match grid.plots[next] {
                 Plot::Dry if is_crowded => CROWDED,
                 Plot::Dry => 0.0,
                 lake @ Plot::Lake(_) if Some(lake) == own_lake => 0.0,
                 Plot::Lake(_) => WRONG_WATER,
                 _ => return None,
             };
-            let border = plan.border_crossed(plot, direction).map_or(0.0, |_| BORDER);
+            let border = grid.border_crossed(plot, direction).map_or(0.0, |_| BORDER);
             Some((next, stride(direction) + OFF_LINE * off_line * off_line + toll + border))
         })
     };
-    let is_own_lake = |plot| Some(plan.plots[plot]) == own_lake;
+    let is_own_lake = |plot| Some(grid.plots[plot]) == own_lake;
     let routes = Routes::spread(mouths, steps, is_own_lake);
     let from_source = |plot: &Cell| {
         let Fix { station, off_line } = corridor[plot];
         station as f32 * SPACING + 2.0 * off_line
     };
-    let dry = routes.reached.iter().copied().filter(|&plot| plan.plots[plot] == Plot::Dry);
+    let dry = routes.reached.iter().copied().filter(|&plot| grid.plots[plot] == Plot::Dry);
     let source = (routes.reached.last().copied().filter(|&plot| is_own_lake(plot)))
         .or_else(|| dry.min_by(|a, b| from_source(a).total_cmp(&from_source(b))))?;
     Some(routes.back_from(source).collect())
 }
 
 /// The cost of ending a course in this plot, if it may.
-fn mouth_cost(plan: &Plan, course: &Course, plot: Cell, fix: Fix) -> Option<f32> {
+fn mouth_cost(grid: &CoarseGrid, course: &Course, plot: Cell, fix: Fix) -> Option<f32> {
     // Past the true mouth nothing is early, so rivers that share an estuary merge in it.
     let mouth = course.stations.partition_point(|station| !station.is_tidal) - 1;
     let early = mouth.saturating_sub(fix.station) as f32 * SPACING;
-    let (here, channel) = (plan.plots[plot], plan.channels.get(&plot));
+    let (here, channel) = (grid.plots[plot], grid.channels.get(&plot));
     let is_right = match (course.end, channel) {
         (End::River(river), Some(channel)) => channel.river == river,
         (End::Still(Plot::Sea), Some(channel)) => channel.is_tidal,
@@ -172,14 +154,20 @@ fn mouth_cost(plan: &Plan, course: &Course, plot: Cell, fix: Fix) -> Option<f32>
     }
 }
 
-fn channel(plan: &Plan, course: &Course, index: usize, plot: Cell, next: Option<Cell>) -> Channel {
+fn channel(
+    grid: &CoarseGrid,
+    course: &Course,
+    index: usize,
+    plot: Cell,
+    next: Option<Cell>,
+) -> Channel {
     let (stations, last) = (&course.stations, course.stations.len() - 1);
     let (above, below) = (stations[index.saturating_sub(2)], stations[last.min(index + 2)]);
     let slope = (above.level_m - below.level_m) / (below.along_m - above.along_m).max(1e-3);
     let Station { discharge_m3s, is_tidal, .. } = stations[index];
     Channel {
         river: course.river,
-        current: next.map(|next| heading(plan.bearing(plot, next))),
+        current: next.map(|next| heading(grid.bearing(plot, next))),
         next,
         discharge_m3s,
         hydraulics: Hydraulics::new(discharge_m3s, if is_tidal { 0.0 } else { slope }),
@@ -189,56 +177,53 @@ fn channel(plan: &Plan, course: &Course, index: usize, plot: Cell, next: Option<
     }
 }
 
-fn remove_if_stub(plan: &mut Plan, run: &Run) {
+fn remove_if_stub(grid: &mut CoarseGrid, run: &Run) {
     let is_joined = |&plot: &Cell| {
-        let mut others = plan.size.neighbours(plot).filter(|(_, near)| !run.taken.contains(near));
+        let mut others = grid.size.neighbours(plot).filter(|(_, near)| !run.taken.contains(near));
         others.any(|(_, near)| {
             let drains_here = |channel: &Channel| channel.next == Some(plot);
-            matches!(plan.plots[near], Plot::Lake(_))
-                || plan.channels.get(&near).is_some_and(drains_here)
+            matches!(grid.plots[near], Plot::Lake(_))
+                || grid.channels.get(&near).is_some_and(drains_here)
         })
     };
-    let side = plan.size.width().max(plan.size.height()) as f32;
+    let side = grid.size.width().max(grid.size.height()) as f32;
     let least = LEAST_PLOTS.max((LEAST_SHARE * side) as usize);
     if run.taken.len() < least && !run.from_lake && !run.taken.iter().any(is_joined) {
         for plot in &run.taken {
-            plan.channels.remove(plot);
-            plan.plots[*plot] = Plot::Dry;
+            grid.channels.remove(plot);
+            grid.plots[*plot] = Plot::Dry;
         }
     }
 }
 
 /// Puts each of the world's waterfalls in the nearest plot of its river, the highest first. Two
 /// are never adjacent, so that there is a pool below each.
-fn mark_waterfalls(plan: &mut Plan) {
+fn mark_waterfalls(grid: &mut CoarseGrid) {
     let mut falls = Vec::new();
-    for (_, reach) in plan.world.rivers.reaches() {
+    for (_, reach) in grid.world.rivers.reaches() {
         for fall in reach.drops.iter().filter(|drop| drop.kind == DropKind::Waterfall) {
-            let middle = plan
+            let middle = grid
                 .world
                 .frame
                 .size()
                 .centre(reach.cells[fall.steps.start.midpoint(fall.steps.end)]);
             falls
-                .extend(plan.layout.plot_of(middle).map(|plot| (fall.height_m, reach.river, plot)));
+                .extend(grid.layout.plot_of(middle).map(|plot| (fall.height_m, reach.river, plot)));
         }
     }
     falls.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (height_m, river, true_plot) in falls {
         let suits = |plot: &Cell| {
-            let channel = plan.channels.get(plot);
+            let channel = grid.channels.get(plot);
             channel.is_some_and(|it| it.river == river && it.next.is_some() && !it.is_tidal)
         };
-        let distance = |plot: &Cell| plan.layout.distance(*plot, true_plot).to_bits();
-        let Some(plot) = plan.layout.around(true_plot, 1).filter(suits).min_by_key(distance) else {
+        let distance = |plot: &Cell| grid.layout.distance(*plot, true_plot).to_bits();
+        let Some(plot) = grid.layout.around(true_plot, 1).filter(suits).min_by_key(distance) else {
             continue;
         };
-        let has_fall = |near| plan.channels.get(&near).is_some_and(|it| it.fall_m.is_some());
-        if !plan.layout.around(plot, 2).any(has_fall) {
-            plan.channels.entry(plot).and_modify(|channel| {
-                channel.fall_m = Some(height_m);
-                channel.blocks = height_m >= plan.settings.water.waterfall_m;
-            });
+        let has_fall = |near| grid.channels.get(&near).is_some_and(|it| it.fall_m.is_some());
+        if !grid.layout.around(plot, 2).any(has_fall) {
+            grid.channels.entry(plot).and_modify(|channel| channel.fall_m = Some(height_m));
         }
     }
 }

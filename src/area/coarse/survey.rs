@@ -2,30 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Layout, plan::Plot};
+use super::{
+    layout::Layout,
+    plots::{Ground, Plot},
+};
 use crate::{
     climate::Biome,
     grid::{Cell, Direction, Point, Raster, Size},
     hydro::{Cover, LakeId, LakeKind},
     world::World,
 };
-
-/// The lie of the land in a plot.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Ground {
-    /// The mean height of its surface.
-    pub height_m: f32,
-    /// The mean slope of its land, from cell to cell.
-    pub slope: f32,
-    /// The mean depth of its lake or sea.
-    pub depth_m: f32,
-    pub sea_share: f32,
-    pub lake_share: f32,
-    /// A lake that lies in it, however small.
-    pub lake: Option<LakeId>,
-    /// The commonest on its land.
-    pub biome: Biome,
-}
 
 pub fn survey(world: &World, layout: &Layout) -> (Raster<Plot>, Raster<Ground>) {
     let lakes = world.lakes.iter().enumerate().filter(|(_, lake)| lake.kind != LakeKind::SaltPan);

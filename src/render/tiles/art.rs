@@ -1,6 +1,6 @@
 //! The pixels of each tile.
 
-use super::tiles::{Body, Feature, Neighbours, Tile};
+use super::tile::{Body, Feature, Neighbours, Tile};
 use crate::{
     climate::Biome,
     grid::{Direction, Point},

@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::Layout;
+use super::layout::Layout;
 use crate::grid::{Cell, Raster, Size};
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,57 @@
+//! A world as a map of tiles, with pixel art drawn for it.
+
+mod art;
+mod layers;
+mod tile;
+
+use std::collections::BTreeSet;
+
+use image::RgbaImage;
+
+use crate::{
+    area::coarse::{CoarseGrid, Extent, Layout, Region, StepRules},
+    world::World,
+};
+pub use art::SIDE;
+pub use layers::Layer;
+pub use tile::{Body, Tile};
+
+/// The tiles in a row of the tileset.
+pub const COLUMNS: usize = 16;
+/// The length of the rivers, for each tile of land. Since they turn through the tiles' sides, they
+/// then take about a tenth of them. Beyond that a map is more water than land.
+const RIVER_LENGTH: f32 = 0.08;
+
+pub struct TileMap {
+    pub layout: Layout,
+    /// From the bottom up.
+    pub layers: Vec<Layer>,
+    /// Each kind of tile that the map needs, in order.
+    pub tileset: Vec<Tile>,
+}
+
+impl TileMap {
+    /// A map with `side` tiles on its longer side.
+    pub fn new(world: &World, side: usize) -> Self {
+        let whole = Region { x: 0, y: 0, size: world.frame.size() };
+        let layout = Layout::new(&world.frame, whole, Extent::LongerSide(side));
+        let layout = layout.expect("the region is the whole world");
+        let rules = StepRules { diagonals: false, has_sectors: false };
+        let mut grid = CoarseGrid::new(world, layout, rules);
+        grid.add_rivers((RIVER_LENGTH * grid.dry().count() as f32).max(side as f32));
+        let layers = layers::layers(grid);
+        let used = layers.iter().flat_map(|layer| layer.tiles.values()).flatten().copied();
+        let mut tileset = BTreeSet::from_iter(tile::currents());
+        tileset.extend(used);
+        Self { layout, layers, tileset: Vec::from_iter(tileset) }
+    }
+
+    pub fn draw_tileset(&self) -> RgbaImage {
+        let (width, height) = (COLUMNS * SIDE, self.tileset.len().div_ceil(COLUMNS) * SIDE);
+        RgbaImage::from_fn(width as u32, height as u32, |x, y| {
+            let (x, y) = (x as usize, y as usize);
+            let tile = self.tileset.get(y / SIDE * COLUMNS + x / SIDE);
+            tile.map_or([0; 4], |&tile| art::pixel(tile, x % SIDE, y % SIDE)).into()
+        })
+    }
+}
