@@ -30,6 +30,33 @@ impl Point {
         self.x * other.x + self.y * other.y
     }
 
+    /// The cross product, which is positive if `other` points clockwise of this on the map.
+    #[inline]
+    pub fn cross(self, other: Self) -> f32 {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// The same length, a quarter turn clockwise on the map.
+    #[inline]
+    pub fn perpendicular(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// The same direction with a length of 1. The origin stays where it is.
+    #[inline]
+    pub fn unit(self) -> Self {
+        self * (1.0 / self.length().max(1e-6))
+    }
+
+    /// Projects the point onto a segment. Returns how far along the segment its nearest point is,
+    /// from 0 to 1, and the way from there to this point.
+    #[inline]
+    pub fn project(self, from: Self, to: Self) -> (f32, Self) {
+        let along = to - from;
+        let share = ((self - from).dot(along) / along.dot(along).max(1e-12)).clamp(0.0, 1.0);
+        (share, self - from.towards(to, share))
+    }
+
     /// The point that lies `share` of the way to `other`.
     #[inline]
     pub fn towards(self, other: Self, share: f32) -> Self {

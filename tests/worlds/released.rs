@@ -91,8 +91,12 @@ fn a_world_has_the_same_rivers_lakes_and_names() {
             let [stored, now] = both(name);
             assert_holds(&now, &stored, &format!("{folder}/{name}"));
         }
-        // Bends finer than a cell are not stored in the layers, and may be drawn otherwise.
-        let [mut stored, now] = both("rivers.geojson");
+        // Delta arms and bends finer than a cell are not stored in the layers, and may be drawn otherwise.
+        let [mut stored, now] = both("rivers.geojson").map(|mut lines| {
+            let features = lines["features"].as_array_mut().unwrap();
+            features.retain(|line| line["properties"]["delta_arm_of"].is_null());
+            lines
+        });
         for reach in stored["features"].as_array_mut().unwrap() {
             if folder == "world" {
                 reach.as_object_mut().unwrap().remove("geometry");

@@ -1,53 +1,183 @@
-//! Turns chains of cells into smooth lines, with meanders where the valley has room.
+//! Turns chains of cells into smooth lines, with meanders and delta arms where there is room.
 
-use std::f32::consts::TAU;
+use std::cmp::Reverse;
 
-use super::{Hydraulics, Mouth, ReachId, RiverNetwork, Vertex, delta};
+use rayon::prelude::*;
+
+use super::{
+    Mouth, ReachId, River, RiverNetwork, Vertex, delta,
+    layout::{Anchors, Draft, Layout},
+    meander,
+};
 use crate::{
-    grid::{Cell, Frame, Point},
+    grid::{Cell, Direction, Frame, Point},
     hydro::{Cover, Water},
     seed::Seed,
 };
 
-/// Rivers steeper than this run straight.
-const MEANDER_SLOPE: f32 = 0.004;
+/// The points of a line for each step from cell to cell. Meanders need more than the valley does.
+const SMOOTH_POINTS: usize = 2;
+const MEANDER_POINTS: usize = 4;
+/// A bend that gives way to another line regains its swing over this share of a wavelength.
+const EASING_WAVELENGTHS: f32 = 0.5;
 
-/// Gives every reach its course and its delta arms.
+/// A river between its lakes. It is drawn whole, so that it has no kink at a junction.
+struct Run<'a> {
+    reaches: &'a [ReachId],
+    /// Its cell centres, and its two ends.
+    knots: Vec<Vertex>,
+    /// The positions in `knots` where each reach starts, and where the last one ends.
+    bounds: Vec<usize>,
+    /// The run that it flows into, and the knot of that run.
+    joins: Option<(usize, usize)>,
+    /// Where its smooth line ends, which at a junction is on the smooth line of that run.
+    end: Point,
+    meander_seed: Option<Seed>,
+    /// The points of its line for each step from knot to knot.
+    pieces: usize,
+}
+
+/// Gives every reach its course and its delta arms. No two lines cross.
 pub(super) fn draw_courses(
     network: &mut RiverNetwork,
     frame: &Frame,
     water: &Water,
-    ornament: Option<Seed>,
+    meander_seed: Option<Seed>,
 ) {
-    // A river is smoothed whole between its lakes, so that it has no kink at a junction.
+    let rivers = network.rivers.clone();
+    let runs = runs(network, &rivers, water, meander_seed);
+    let draft = |run: &Run| run.draft(&runs, network, frame, water);
+    let (mut lines, drafts): (Vec<_>, Vec<_>) = runs.par_iter().map(draft).unzip();
+    let mut layout = Layout::new(drafts, &water.cover);
+    for (number, (run, line)) in runs.iter().zip(&mut lines).enumerate() {
+        line.iter_mut().zip(layout.line(number)).for_each(|(vertex, &at)| vertex.at = at);
+        for (&reach, ends) in run.reaches.iter().zip(run.bounds.windows(2)) {
+            network.reach_mut(reach).course =
+                line[ends[0] * run.pieces..=ends[1] * run.pieces].to_vec();
+        }
+    }
+
+    let is_river_to_sea = |(run, _): &(&Run, _)| {
+        let last = &network[run.last()];
+        last.mouth == Mouth::Sea && water.cover[last.cells[last.cells.len() - 1]] == Cover::River
+    };
+    let mut to_sea: Vec<_> = runs.iter().zip(lines).filter(is_river_to_sea).collect();
+    // The greatest river has the first claim on a plain.
+    to_sea.sort_by_key(|(run, _)| Reverse(network[run.last()].discharge_m3s.to_bits()));
+    for (run, line) in to_sea {
+        let Some(seed) = run.meander_seed else { break };
+        for (fork, arm) in delta::arms(&line, &mut layout, frame, water, seed) {
+            let started = run.bounds.partition_point(|&start| start * run.pieces <= fork);
+            network.reach_mut(run.reaches[started - 1]).delta_arms.push(arm);
+        }
+    }
+}
+
+/// The runs of all rivers, each after the one that it flows into.
+fn runs<'a>(
+    network: &RiverNetwork,
+    rivers: &'a [River],
+    water: &Water,
+    meander_seed: Option<Seed>,
+) -> Vec<Run<'a>> {
     let joined = |a: &ReachId, _: &ReachId| matches!(network[*a].mouth, Mouth::Junction(_));
-    let mut runs: Vec<Vec<ReachId>> = network
-        .rivers
-        .iter()
-        .flat_map(|river| river.reaches.chunk_by(joined))
-        .map(<[_]>::to_vec)
-        .collect();
-    // Downstream first: a tributary ends wherever the line that it joins has moved to.
-    runs.sort_by_key(|run| std::cmp::Reverse(run[run.len() - 1]));
-    for run in runs {
-        let (knots, mut bounds) = knots(network, water, &run);
-        let last = run[run.len() - 1];
-        let ornament = ornament.map(|seed| seed.nth(network[last].cells[0].index() as u64));
-        let slopes = run.iter().map(|&reach| network[reach].slope);
-        let meanders = ornament.filter(|_| slopes.clone().any(|slope| slope < MEANDER_SLOPE));
-        let pieces = if meanders.is_some() { 4 } else { 2 };
-        let mut line = smooth(&knots, pieces);
-        bounds.iter_mut().for_each(|bound| *bound *= pieces);
-        if let Some(seed) = meanders {
-            meander(&mut line, &bounds, slopes, frame, water, seed);
+    let mut chains: Vec<_> = rivers.iter().flat_map(|it| it.reaches.chunk_by(joined)).collect();
+    chains.sort_by_key(|reaches| Reverse(reaches[reaches.len() - 1]));
+    let run = |reaches: &'a [ReachId]| {
+        let (knots, bounds) = knots(network, water, reaches);
+        let key = network[reaches[reaches.len() - 1]].cells[0];
+        let meander_seed = meander_seed.map(|seed| seed.nth(key.index() as u64));
+        let is_gentle = reaches.iter().any(|&reach| network[reach].slope < meander::STEEPEST_SLOPE);
+        let pieces =
+            if is_gentle && meander_seed.is_some() { MEANDER_POINTS } else { SMOOTH_POINTS };
+        let end = knots[knots.len() - 1].at;
+        Run { reaches, knots, bounds, joins: None, end, meander_seed, pieces }
+    };
+    let mut runs: Vec<_> = chains.into_par_iter().map(run).collect();
+
+    let mut starts = vec![(0, 0); network.reaches().len()];
+    for number in 0..runs.len() {
+        let Run { reaches, bounds, .. } = &runs[number];
+        reaches.iter().zip(bounds).for_each(|(reach, &knot)| starts[reach.0] = (number, knot));
+        if let Mouth::Junction(next) = network[runs[number].last()].mouth {
+            let (main, knot) = starts[next.0];
+            let end = runs[main].smooth_step(knot)(0.0);
+            (runs[number].joins, runs[number].end) = (Some((main, knot)), end);
         }
-        for (&reach, ends) in run.iter().zip(bounds.windows(2)) {
-            network.reach_mut(reach).course = line[ends[0]..=ends[1]].to_vec();
+    }
+    runs
+}
+
+impl Run<'_> {
+    fn last(&self) -> ReachId {
+        self.reaches[self.reaches.len() - 1]
+    }
+
+    /// The smooth line from a knot to the next, by the share of that step. It is a cubic B-spline
+    /// that keeps both ends of the run.
+    fn smooth_step(&self, step: usize) -> impl Fn(f32) -> Point + use<> {
+        let last = self.knots.len() - 1;
+        let knot = |at: usize| if at == last { self.end } else { self.knots[at].at };
+        // One round of averaging first, which takes out the stair steps of the eight directions.
+        let eased = |at: usize| match at {
+            at if at == 0 || at == last => knot(at),
+            at => knot(at).towards(knot(at - 1).towards(knot(at + 1), 0.5), 0.5),
+        };
+        let (from, to) = (eased(step), eased(step + 1));
+        let before = if step == 0 { from * 2.0 - to } else { eased(step - 1) };
+        let after = if step + 1 == last { to * 2.0 - from } else { eased(step + 2) };
+        let c = [before, from, to, after];
+        move |t| {
+            if step == 0 && t == 0.0 {
+                return from;
+            }
+            let [a, b, d] = [0, 1, 2].map(|i| c[i].towards(c[i + 1], (t + 2.0 - i as f32) / 3.0));
+            a.towards(b, (t + 1.0) / 2.0).towards(b.towards(d, t / 2.0), t)
         }
-        if let Some(seed) = ornament.filter(|_| network[last].mouth == Mouth::Sea) {
-            let (reach, arms) = delta::arms(&line, &bounds, frame, water, seed);
-            network.reach_mut(run[reach]).delta_arms = arms;
+    }
+
+    /// Its smooth line, and its meanders as they would be with no other line in the way.
+    fn draft(
+        &self,
+        runs: &[Run],
+        network: &RiverNetwork,
+        frame: &Frame,
+        water: &Water,
+    ) -> (Vec<Vertex>, Draft) {
+        let count = (self.knots.len() - 1) * self.pieces + 1;
+        let (mut line, mut points) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut add = |on_cells: Point, vertex: Vertex| {
+            points.push(Anchors { on_cells, smooth: vertex.at, swing: Point::default() });
+            line.push(vertex);
+        };
+        for (step, &[from, to]) in self.knots.array_windows().enumerate() {
+            let smooth = self.smooth_step(step);
+            for t in (0..self.pieces).map(|piece| piece as f32 / self.pieces as f32) {
+                let surface_m =
+                    (from.surface_m + (to.surface_m - from.surface_m) * t).max(to.surface_m);
+                add(from.at.towards(to.at, t), Vertex { at: smooth(t), surface_m, ..from });
+            }
         }
+        let mouth = self.knots[self.knots.len() - 1];
+        add(mouth.at, Vertex { at: self.end, ..mouth });
+
+        if let Some(seed) = self.meander_seed.filter(|_| self.pieces == MEANDER_POINTS) {
+            let reaches =
+                self.bounds.array_windows().zip(self.reaches).map(|([start, end], &reach)| {
+                    (start * self.pieces..end * self.pieces, network[reach].slope)
+                });
+            let swings = meander::swings(&line, reaches, frame, water, seed);
+            points.iter_mut().zip(swings).for_each(|(point, swing)| point.swing = swing);
+        }
+        let draft = Draft {
+            points,
+            joins: self.joins.map(|(main, knot)| (main, knot * runs[main].pieces)),
+            leaves_lake: network[self.reaches[0]].from_lake.is_some(),
+            points_per_cell: self.pieces as f32,
+            easing_cells: EASING_WAVELENGTHS
+                * meander::wavelength_cells(mouth.discharge_m3s, frame),
+        };
+        (line, draft)
     }
 }
 
@@ -69,9 +199,13 @@ fn knots(network: &RiverNetwork, water: &Water, run: &[ReachId]) -> (Vec<Vertex>
     let spills_here = |&(_, cell): &(_, Cell)| {
         water.cover[cell] == Cover::Lake && water.downstream(cell) == Some(first)
     };
+    // Where a stream joins a lake's outflow in its first cell, both lines meet in that cell's middle.
+    let joins_here = |other: ReachId| network[other].mouth == Mouth::Junction(run[0]);
+    let is_junction = network.tributaries(run[0]).any(joins_here);
     let mut knots: Vec<_> = size
         .neighbours(first)
         .find(spills_here)
+        .filter(|_| !is_junction)
         .map(|(_, lake)| shore(first, lake))
         .into_iter()
         .collect();
@@ -84,98 +218,18 @@ fn knots(network: &RiverNetwork, water: &Water, run: &[ReachId]) -> (Vec<Vertex>
     let end = last.cells[last.cells.len() - 1];
     knots.push(match (last.mouth, water.downstream(end)) {
         (Mouth::Junction(next), _) => {
-            Vertex { discharge_m3s: last.discharge_m3s, ..network[next].course[0] }
+            Vertex { discharge_m3s: last.discharge_m3s, ..vertex(network[next].cells[0]) }
         }
         (_, Some(below)) => shore(end, below),
         (_, None) => {
             let is_off = |way: &_| {
                 size.neighbour(end, *way).is_none_or(|cell| water.cover[cell] == Cover::Outside)
             };
-            let ways = crate::grid::Direction::ALL.into_iter().filter(is_off);
+            let ways = Direction::ALL.into_iter().filter(is_off);
             let (dx, dy) =
                 ways.min_by_key(|way| way.is_diagonal()).map_or((0, 0), |way| way.offset());
             Vertex { at: size.centre(end) + Point::new(dx as f32, dy as f32) * 0.5, ..vertex(end) }
         }
     });
     (knots, bounds)
-}
-
-/// A cubic B-spline over the knots that keeps both ends, with `pieces` points for each step.
-fn smooth(knots: &[Vertex], pieces: usize) -> Vec<Vertex> {
-    let last = knots.len() - 1;
-    // One round of averaging first, which takes out the stair steps of the eight directions.
-    let eased = |at: usize| match at {
-        at if at == 0 || at == last => knots[at].at,
-        at => knots[at].at.towards(knots[at - 1].at.towards(knots[at + 1].at, 0.5), 0.5),
-    };
-    let mut controls = vec![eased(0) * 2.0 - eased(1)];
-    controls.extend((0..=last).map(eased));
-    controls.push(eased(last) * 2.0 - eased(last - 1));
-
-    let mut line = Vec::with_capacity(last * pieces + 1);
-    for (step, c) in knots.windows(2).zip(controls.windows(4)) {
-        line.extend((0..pieces).map(|piece| {
-            let t = piece as f32 / pieces as f32;
-            let [a, b, d] = [0, 1, 2].map(|i| c[i].towards(c[i + 1], (t + 2.0 - i as f32) / 3.0));
-            let at = a.towards(b, (t + 1.0) / 2.0).towards(b.towards(d, t / 2.0), t);
-            let surface_m = step[0].surface_m + (step[1].surface_m - step[0].surface_m) * t;
-            Vertex {
-                at,
-                surface_m: surface_m.max(step[1].surface_m),
-                discharge_m3s: step[0].discharge_m3s,
-            }
-        }));
-    }
-    line[0] = knots[0];
-    line.push(knots[last]);
-    line
-}
-
-/// Swings the line from side to side, as far as the level ground beside it allows.
-fn meander(
-    line: &mut [Vertex],
-    bounds: &[usize],
-    slopes: impl Iterator<Item = f32>,
-    frame: &Frame,
-    water: &Water,
-    seed: Seed,
-) {
-    let cell_m = frame.cell_size_m()[1] as f32;
-    let straight: Vec<_> = line.iter().map(|vertex| vertex.at).collect();
-    let last = line.len() - 1;
-    let mut turns = seed.unit();
-    let mut swings = vec![Point::default(); line.len()];
-    for (ends, slope) in bounds.windows(2).zip(slopes) {
-        let laziness = (1.0 - slope / MEANDER_SLOPE).max(0.0).sqrt();
-        let width_m = Hydraulics::new(line[ends[0]].discharge_m3s, slope).width_m;
-        // Eleven widths (Leopold and Wolman 1960), but long enough to be seen at this scale.
-        let wavelength =
-            (11.0 * width_m / cell_m).clamp(3.0 + 0.9 * width_m.sqrt().min(12.0), 20.0);
-        for at in ends[0].max(1)..ends[1] {
-            let along = straight[at + 1] - straight[at - 1];
-            let bend = seed.nth((turns * 2.0) as u64);
-            turns += along.length() / 2.0 / (wavelength * (0.6 + 0.9 * bend.unit()));
-            let along = along * (1.0 / along.length().max(1e-6));
-            let amplitude = 0.2
-                * wavelength
-                * laziness
-                * (0.3 + bend.nth(0).unit())
-                * (at.min(last - at) as f32 / 6.0).min(1.0);
-            let (across, ahead) = (libm::sinf(turns * TAU), libm::sinf(turns * 2.0 * TAU));
-            let swing =
-                (Point::new(-along.y, along.x) * across + along * (0.35 * ahead)) * amplitude;
-            let bank = straight[at] + swing;
-            let rise_m = water.surface_m.sample(bank) - line[at].surface_m;
-            let is_dry = !water.cover[frame.size().cell_at(bank)].is_open_water();
-            if is_dry && rise_m.is_finite() {
-                swings[at] = swing * (0.02 * cell_m / rise_m.abs().max(1e-3)).min(1.0);
-            }
-        }
-    }
-    let corner = Point::new(frame.size().width() as f32, frame.size().height() as f32);
-    for at in 1..last {
-        let to =
-            straight[at] + swings[at].towards(swings[at - 1].towards(swings[at + 1], 0.5), 0.5);
-        line[at].at = Point::new(to.x.clamp(0.0, corner.x), to.y.clamp(0.0, corner.y));
-    }
 }

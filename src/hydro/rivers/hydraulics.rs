@@ -22,10 +22,15 @@ impl Hydraulics {
     /// bounded, because a level reach still flows and a torrent spends its fall on steps.
     pub fn new(discharge_m3s: f32, slope: f32) -> Self {
         let discharge_m3s = discharge_m3s.max(1e-12);
-        let width_m = 6.0 * discharge_m3s.sqrt();
+        let width_m = Self::width_m(discharge_m3s);
         let least_slope = 4e-4 * libm::powf(discharge_m3s, -1.0 / 3.0);
         let slope = slope.max(least_slope).min(0.06);
         let depth_m = libm::powf(ROUGHNESS * discharge_m3s / (width_m * slope.sqrt()), 0.6);
         Self { width_m, depth_m, velocity_ms: discharge_m3s / (width_m * depth_m) }
+    }
+
+    /// The width alone, which does not depend on the slope.
+    pub(super) fn width_m(discharge_m3s: f32) -> f32 {
+        6.0 * discharge_m3s.sqrt()
     }
 }

@@ -4,6 +4,9 @@ mod course;
 mod delta;
 mod drops;
 mod hydraulics;
+mod layout;
+mod meander;
+mod segments;
 mod trace;
 
 use std::ops::Index;
@@ -108,6 +111,7 @@ pub struct River {
 }
 
 /// All reaches, each linked to the one that gets its water, at a junction or through a lake.
+/// No line of theirs meets itself or crosses another.
 #[derive(Clone, Debug, Default)]
 pub struct RiverNetwork {
     graph: DiGraph<Reach, ()>,

@@ -1,6 +1,7 @@
 //! Follows the channel cells into reaches, and joins the reaches into rivers.
 
 use petgraph::graph::{DiGraph, NodeIndex};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Hydraulics, Mouth, Reach, ReachId, River, RiverId, RiverNetwork, course, drops};
@@ -11,13 +12,13 @@ use crate::{
 };
 
 impl RiverNetwork {
-    /// The network in layers that keep the water laws. With a seed for `ornament`, lowland rivers
+    /// The network in layers that keep the water laws. With a `meander_seed`, lowland rivers
     /// get meanders and delta arms that the cells are too coarse to show.
-    pub fn trace(frame: &Frame, water: &Water, lakes: &[Lake], ornament: Option<Seed>) -> Self {
+    pub fn trace(frame: &Frame, water: &Water, lakes: &[Lake], meander_seed: Option<Seed>) -> Self {
         let tracer = Tracer::new(frame, water, lakes);
         let mut graph = DiGraph::with_capacity(tracer.chains.len(), tracer.chains.len());
-        for chain in &tracer.chains {
-            graph.add_node(tracer.reach(chain));
+        for reach in tracer.chains.par_iter().map(|chain| tracer.reach(chain)).collect::<Vec<_>>() {
+            graph.add_node(reach);
         }
         for (id, chain) in tracer.chains.iter().enumerate() {
             if let Some(next) = tracer.next(chain) {
@@ -27,7 +28,7 @@ impl RiverNetwork {
         let mut network = Self { graph, rivers: Vec::new() };
         network.assign_orders();
         network.gather_rivers(frame);
-        course::draw_courses(&mut network, frame, water, ornament);
+        course::draw_courses(&mut network, frame, water, meander_seed);
         network
     }
 
@@ -92,7 +93,8 @@ impl<'a> Tracer<'a> {
     fn new(frame: &'a Frame, water: &'a Water, lakes: &'a [Lake]) -> Self {
         let size = frame.size();
         let is_channel = |cell: &Cell| water.cover[*cell].is_channel();
-        let channels: Vec<_> = size.cells().filter(is_channel).collect();
+        let in_row = |y| (0..size.width()).map(move |x| size.cell(x, y)).filter(is_channel);
+        let channels: Vec<_> = (0..size.height()).into_par_iter().flat_map_iter(in_row).collect();
         let numbered = || lakes.iter().enumerate().map(|(id, lake)| (LakeId(id), lake));
         // Smallest first, so that the largest of the lakes that share an outlet is kept.
         let lake_above: FxHashMap<_, _> =
@@ -112,14 +114,14 @@ impl<'a> Tracer<'a> {
             };
             size.neighbours(*cell).filter(feeds).count() != 1 || lake_above.contains_key(cell)
         };
-        let starts: Vec<_> = channels.iter().copied().filter(starts_a_reach).collect();
+        let starts: Vec<_> = channels.par_iter().copied().filter(starts_a_reach).collect();
         let reach_from: FxHashMap<_, _> =
             starts.iter().enumerate().map(|(id, &cell)| (cell, ReachId(id))).collect();
         let onward = |&cell: &Cell| {
             water.downstream(cell).filter(|next| is_channel(next) && !reach_from.contains_key(next))
         };
         let chains = starts
-            .iter()
+            .par_iter()
             .map(|&start| std::iter::successors(Some(start), onward).collect())
             .collect();
         let mut tracer = Self { frame, water, lakes, lake_at, lake_above, chains, reach_from };
