@@ -70,7 +70,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["world", "output"])]
     print_phrases: bool,
 
-    /// Overwrite an earlier area, with any edits to it
+    /// Replace an area that you have edited too, and keep each edited file as NAME.edited-N
     #[arg(long)]
     force: bool,
 

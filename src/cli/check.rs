@@ -1,12 +1,19 @@
 //! `thalweg check`: proves the laws from the saved files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::{formats::world_folder, hydro::laws::Law};
+use crate::{
+    formats::{InFile, world_folder},
+    hydro::laws::{Breach, Law},
+    render::world::{Map, Options, PictureSize, View},
+};
 use anyhow::Result;
 use serde_json::json;
 
 use super::{Console, Outcome, check_area, open_world};
+
+/// The side of the map that is laid out to see that it can be lettered: the least by default.
+const TRIAL_MAP_PX: u32 = 1024;
 
 /// Prove the laws on a world folder or an area folder
 #[derive(clap::Args)]
@@ -30,9 +37,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         return check_area::run(&args.folder, args.json, console);
     }
     open_world::admit(&[&args.folder])?;
-    let layers = world_folder::read_layers(&args.folder)?;
-    let examiner = layers.examiner();
-    let verdicts = Law::ALL.map(|law| (law, examiner.prove(law).err()));
+    let Findings { verdicts, converges } =
+        world_folder::consistently(&args.folder, || examine(&args.folder))?;
     let broken = verdicts.iter().filter(|(_, breach)| breach.is_some()).count();
     let printed = if args.json {
         let laws = verdicts.map(
@@ -42,11 +48,30 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     } else {
         verdicts.iter().try_for_each(|(law, breach)| match breach {
             Some(breach) => console.print(format_args!("{law:<9} BROKEN: {breach}")),
-            None if *law == Law::Unbroken && !layers.config.runoff.converge => {
+            None if *law == Law::Unbroken && !converges => {
                 console.summary(format_args!("{law:<9} does not apply without runoff.converge"))
             }
             None => console.summary(format_args!("{law:<9} holds")),
         })
     };
     Outcome::of_check(broken == 0, printed)
+}
+
+struct Findings {
+    verdicts: [(Law, Option<Breach>); Law::ALL.len()],
+    converges: bool,
+}
+
+/// A world that passes must open in every command, so one that keeps the laws is then read whole.
+fn examine(folder: &Path) -> Result<Findings> {
+    let layers = world_folder::read_layers(folder)?;
+    let examiner = layers.examiner();
+    let verdicts = Law::ALL.map(|law| (law, examiner.prove(law).err()));
+    let converges = layers.config.runoff.converge;
+    if verdicts.iter().all(|(_, breach)| breach.is_none()) {
+        let world = world_folder::read_rest(folder, layers)?;
+        let size = PictureSize::LongerSide(TRIAL_MAP_PX);
+        Map::new(&world, &Options { size, ..Options::of(&world, View::Map) }).in_file(folder)?;
+    }
+    Ok(Findings { verdicts, converges })
 }

@@ -8,6 +8,8 @@ use std::{
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use super::hint;
+
 /// Where a command speaks. Unlike `println!`, nothing here panics on a closed pipe.
 pub struct Console {
     quiet: bool,
@@ -15,6 +17,9 @@ pub struct Console {
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
+        if !quiet && log::set_logger(&LibraryNotes).is_ok() {
+            log::set_max_level(log::LevelFilter::Warn);
+        }
         Self { quiet }
     }
 
@@ -57,7 +62,25 @@ impl Console {
     }
 }
 
-/// Prints an error with its chain of causes.
+/// Shows what the library logs, such as where a replaced file was kept.
+struct LibraryNotes;
+
+impl log::Log for LibraryNotes {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+    }
+
+    fn log(&self, record: &log::Record) {
+        if self.enabled(record.metadata()) {
+            let _ = writeln!(io::stderr(), "note: {}", record.args());
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+/// Prints an error with its chain of causes, and the option that would help.
 pub fn print_error(error: &anyhow::Error) {
-    let _ = writeln!(io::stderr(), "error: {error:#}");
+    let hint = error.chain().find_map(hint::for_cause).unwrap_or_default();
+    let _ = writeln!(io::stderr(), "error: {error:#}{hint}");
 }

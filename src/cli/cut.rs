@@ -1,11 +1,14 @@
 //! `thalweg cut`: a 2D water scene from a world or an area.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{
     area::At,
     cut::{Course, MAX_STATIONS, POOL_DEPTHS, Spot},
-    formats::{area_json, output::Overwrite, scene},
+    formats::{
+        area_json,
+        output::{self, Overwrite},
+    },
     physics::scene::{Scene, View},
 };
 use anyhow::{Context, Result, ensure};
@@ -66,7 +69,7 @@ pub struct Args {
     #[arg(long, value_name = "FACTOR", value_parser = factor)]
     deepen: Option<f32>,
 
-    /// Replace the scene file if it exists
+    /// Replace the scene file if it exists, and keep that one as NAME.edited-N
     #[arg(long)]
     force: bool,
 
@@ -92,12 +95,15 @@ impl From<Viewpoint> for View {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let (overwrite, view) = (Overwrite::forced(args.force), args.view.into());
+    let view = args.view.into();
     ensure!(
         view == View::Side || args.deepen.is_none(),
         "a scene from above has no depths: leave out --deepen"
     );
-    args.output.as_ref().map_or(Ok(()), |path| scene::check_writable(path, overwrite.clone()))?;
+    if let Some(path) = &args.output {
+        let cause = "is part of what the scene is cut from: choose another name";
+        ensure!(!is_part_of(path, &args.folder), "{} {cause}", path.display());
+    }
     let is_area = args.folder.is_file() || args.folder.join(area_json::FILE_NAME).exists();
     let course = if is_area { from_area(args, console)? } else { from_world(args)? };
     warn_of_ignored(args, &course, console);
@@ -108,7 +114,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         console.print(text.trim_end())?;
         return Ok(Outcome::Done);
     };
-    scene::write_new(path, &text, overwrite)?;
+    output::write_text(path, &text, Overwrite::forced(args.force))?;
 
     let drops = waters.iter().filter(|water| water.waterfall).count();
     let (name, length_m, pools) = (course.title(), course.length_m(), waters.len() - drops);
@@ -121,6 +127,13 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         console.note(format_args!("Next: thalweg scene {} --png scene.png", path.display()));
     }
     Ok(Outcome::Done)
+}
+
+/// Whether there is a file at `path` that lies in `folder` and is of a sort that is read from it.
+fn is_part_of(path: &Path, folder: &Path) -> bool {
+    let (Ok(file), Ok(folder)) = (path.canonicalize(), folder.canonicalize()) else { return false };
+    file.starts_with(folder)
+        && file.extension().is_some_and(|it| it == "json" || it == "toml" || it == "tif")
 }
 
 fn warn_of_ignored(args: &Args, course: &Course, console: &Console) {

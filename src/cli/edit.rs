@@ -86,7 +86,7 @@ enum Action {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let mut editor = scene::open_editor(&args.file)?;
+    let (mut editor, revision) = scene::open_editor(&args.file)?;
     let before = editor.text().to_owned();
     let warnings = match args.action {
         Action::Water { name, entity, position, fields } => {
@@ -106,7 +106,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     if editor.text() == before {
         console.note(format_args!("{} is that way already", args.file.display()));
     } else {
-        scene::save_editor(&args.file, &editor)?;
+        scene::save_editor(&args.file, &editor, revision)?;
         console.note(format_args!("Saved {}", args.file.display()));
     }
     Ok(Outcome::Done)

@@ -22,7 +22,7 @@ use super::{Console, Outcome, memory, recipe::Recipe, stopwatch::Stopwatch};
   thalweg generate --heightmap N44W072.hgt -o white-mountains
   thalweg generate world/world.toml --set climate.rain_mm=300 -o drier")]
 pub struct Args {
-    /// The world folder to write. An earlier world there is replaced
+    /// The world folder to write. An earlier world there is replaced, and files that you changed are kept
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long)]
     preview: bool,
 
-    /// Overwrite files that are not part of an earlier world
+    /// Replace files that are not part of an earlier world too, and keep each as NAME.edited-N
     #[arg(long)]
     force: bool,
 
@@ -54,8 +54,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let mut stopwatch = Stopwatch::start(console);
     let config = args.recipe.config(console)?;
     let extent = if args.preview { Extent::Preview } else { Extent::Whole };
-    let writer = WorldWriter::create(&args.output, extent, args.force)?;
-    args.recipe.config.iter().try_for_each(|path| writer.spare(path))?;
+    let mut writer = WorldWriter::create(&args.output, extent, args.force)?;
+    args.recipe.config.iter().try_for_each(|path| writer.protect_input(path))?;
     let (source, provenance) = load_source(&config, &memory::admit)?;
     writer.check_source(&provenance)?;
     memory::admit(source.size(&config)).map_err(Error::msg)?;

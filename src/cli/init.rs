@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
 
-    /// Overwrite files that are there
+    /// Replace files that are there, and keep each as NAME.edited-N
     #[arg(long)]
     force: bool,
 }

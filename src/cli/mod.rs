@@ -10,6 +10,7 @@ mod edit;
 mod export;
 mod fonts;
 mod generate;
+mod hint;
 mod init;
 mod map;
 mod memory;

@@ -87,7 +87,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     drop(progress);
     if let Some((path, chart)) = args.png.as_ref().zip(chart) {
         let picture = heat_map::draw(&chart, &findings, trials);
-        output::write_file(path, output::Content::Picture, |file| png::write(file, &picture))?;
+        output::write_marked(path, output::Mark::Png, |file| png::write(file, &picture))?;
     }
     let report = Report::new(&area, &findings, args);
     if args.json {

@@ -4,7 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use crate::formats::{
     config_template,
-    output::{OutputFolder, Overwrite},
+    output::{Listing, OutputFolder, Overwrite},
 };
 use anyhow::Result;
 use clap::Command;
@@ -34,7 +34,7 @@ pub struct ManArgs {
     #[arg(long, short, value_name = "DIR")]
     output: Option<PathBuf>,
 
-    /// Overwrite pages that are there
+    /// Replace pages that you may have changed too, and keep each as NAME.edited-N
     #[arg(long, requires = "output")]
     force: bool,
 }
@@ -64,7 +64,8 @@ pub fn man(args: &ManArgs, command: Command, console: &Console) -> Result<Outcom
         console.print(page(&command)?)?;
         return Ok(Outcome::Done);
     };
-    let folder = OutputFolder::create(output, Overwrite::forced(args.force))?;
+    let folder =
+        OutputFolder::listed(output, Overwrite::forced(args.force), Listing::single("man"))?;
     for command in command.get_subcommands().chain([&command]) {
         let text = page(command)?;
         folder.write(Man::new(command.clone()).get_filename(), |out| {

@@ -4,7 +4,7 @@ use std::{io::Write, path::Path};
 
 use super::{
     FileError, InFile, area_json,
-    output::{OutputFolder, Overwrite},
+    output::{self, Listing, Mark, OutputFolder, Overwrite},
     png,
 };
 use crate::{
@@ -18,10 +18,12 @@ const WORLD_MAP: &str = "worldmap.txt";
 
 /// Reads an area's folder, or its `area.json`. The area may break its [laws](crate::area::laws).
 pub fn read(path: &Path) -> Result<Area, FileError> {
+    output::recover(path)?;
     Ok(area_json::read(path)?.area)
 }
 
-/// Writes an area folder. Only `force` replaces an earlier one, which a designer may have edited.
+/// Writes an area folder, in place of an unchanged earlier one. A file that a designer may have
+/// edited is an error, or with `force` is kept as `NAME.edited-N`.
 pub fn write(folder: &Path, area: &Area, force: bool) -> Result<(), FileError> {
     write_with_fonts(folder, area, force, &Fonts::default())
 }
@@ -42,9 +44,10 @@ pub fn write_with_fonts(
 pub(crate) struct AreaWriter(OutputFolder);
 
 impl AreaWriter {
-    /// Fails if a file would be overwritten without `force`: a designer may have edited it.
+    /// Without `force`, this fails if a file that a designer may have edited is in the way.
     pub fn create(folder: &Path, force: bool) -> Result<Self, FileError> {
-        let folder = OutputFolder::create(folder, Overwrite::forced(force))?;
+        let folder =
+            OutputFolder::listed(folder, Overwrite::forced(force), Listing::single("area"))?;
         [area_json::FILE_NAME, WORLD_MAP, PICTURE]
             .iter()
             .try_for_each(|name| folder.check(name))?;
@@ -58,7 +61,8 @@ impl AreaWriter {
             || folder.write(area_json::FILE_NAME, |out| area_json::write(area, out)),
             || {
                 folder.write(WORLD_MAP, |out| writeln!(out, "{}", text_map::world(area)))?;
-                folder.write(PICTURE, |out| png::write(out, &chart.picture()))
+                let picture = chart.picture();
+                folder.write(PICTURE, |out| Mark::Png.write(out, |out| png::write(out, &picture)))
             },
         );
         source.and(maps)?;

@@ -13,12 +13,33 @@ pub struct FileError {
     pub path: PathBuf,
     /// What is wrong, in words for the user.
     pub cause: String,
+    kind: FileErrorKind,
+}
+
+/// The sorts of [`FileError`] that a caller may want to answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileErrorKind {
+    /// Writing would replace what may be the user's work. With `force` it goes ahead.
+    InTheWay,
+    /// Any other.
+    Other,
 }
 
 impl FileError {
     /// An error in the file at `path`.
     pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
-        Self { path: path.to_owned(), cause: cause.to_string() }
+        Self { path: path.to_owned(), cause: cause.to_string(), kind: FileErrorKind::Other }
+    }
+
+    /// The same, for a refusal that `force` overrules.
+    pub(crate) fn in_the_way(path: &Path, cause: impl Display) -> Self {
+        Self { kind: FileErrorKind::InTheWay, ..Self::new(path, cause) }
+    }
+
+    /// What sort of error it is.
+    pub fn kind(&self) -> FileErrorKind {
+        self.kind
     }
 }
 

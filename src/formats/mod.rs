@@ -5,7 +5,6 @@ pub mod area_folder;
 pub mod area_json;
 pub mod config;
 pub(crate) mod config_template;
-mod content;
 mod engine;
 mod error;
 pub mod export;
@@ -31,5 +30,5 @@ mod tiled;
 mod viewer;
 pub mod world_folder;
 
-pub use error::FileError;
 pub(crate) use error::InFile;
+pub use error::{FileError, FileErrorKind};

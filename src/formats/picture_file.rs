@@ -1,4 +1,7 @@
 //! Saving a picture in the format that its file's name asks for.
+//!
+//! Each picture carries its own checksum, so an unchanged one is simply replaced. Any other picture
+//! of that name is kept as `NAME.edited-N`, with a warning through the `log` crate.
 
 use std::{
     fs,
@@ -10,7 +13,7 @@ use image::codecs::jpeg::JpegEncoder;
 
 use super::{
     FileError,
-    output::{self, Content},
+    output::{self, Mark},
     png, svg,
 };
 use crate::{
@@ -37,6 +40,14 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    fn mark(self) -> Mark {
+        match self {
+            Self::Png => Mark::Png,
+            Self::Jpeg => Mark::Jpeg,
+            Self::Svg => Mark::Svg,
+        }
+    }
+
     /// The format that a file's ending names. With no ending, as for `/dev/stdout`, it is PNG.
     pub fn of(path: &Path) -> Result<Self, FileError> {
         match path.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
@@ -70,7 +81,7 @@ pub fn save_map(path: &Path, map: &Map, progress: impl Fn(u32)) -> Result<(), Fi
         admit_at_once(path, map.dimensions())?;
     }
     let strips = map.strips().inspect(|strip| progress(strip.height()));
-    output::write_file(path, Content::Picture, |out| match format {
+    output::write_marked(path, format.mark(), |out| match format {
         Format::Png => png::write_strips(out, map.dimensions(), strips),
         Format::Jpeg => write_jpeg(out, &map.picture()),
         Format::Svg => svg::write(out, map),
@@ -87,13 +98,13 @@ pub(crate) fn save_animation(
     let dimensions = animation.dimensions();
     admit_at_once(path, dimensions)?;
     let frames = animation.frames().inspect(|_| progress()).map(|it| it.map_err(io::Error::other));
-    output::write_file(path, Content::Picture, |out| png::write_animation(out, dimensions, frames))
+    output::write_marked(path, Mark::Png, |out| png::write_animation(out, dimensions, frames))
 }
 
 /// Saves a picture that has only pixels.
 pub fn save(path: &Path, picture: &Picture) -> Result<(), FileError> {
     let format = Format::of_pixels(path)?;
-    output::write_file(path, Content::Picture, |out| match format {
+    output::write_marked(path, format.mark(), |out| match format {
         Format::Jpeg => write_jpeg(out, picture),
         _ => png::write(out, picture),
     })

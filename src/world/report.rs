@@ -47,7 +47,7 @@ pub struct Report {
     pub largest_lakes: Vec<LakeFigures>,
     /// What was assumed about a heightmap.
     pub assumed: Vec<String>,
-    /// The files of the world folder, which a later run may replace.
+    /// The files of the world folder.
     pub files: Vec<String>,
 }
 
@@ -123,7 +123,7 @@ fn rounded(value: impl Into<f64>) -> f64 {
 
 impl Report {
     /// The version of the world folder that this release writes.
-    pub(crate) const FORMAT: u32 = 1;
+    pub(crate) const FORMAT: u32 = 2;
 
     /// Measures a world. What only the reader and the writer of files know is left empty.
     pub fn of(world: &World) -> Self {

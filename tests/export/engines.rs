@@ -301,7 +301,7 @@ fn a_forced_export_removes_the_earlier_tiles_and_nothing_else() {
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", sandbox.path("unity/link")).unwrap();
     let foreign = "00000000 ../kept.txt\n00000000 link/kept.txt\n00000000 height_old.raw\n";
-    sandbox.write("unity/.terrain-files", sandbox.read("unity/.terrain-files") + foreign);
+    sandbox.write("unity/.terrain-files", foreign);
     export(&sandbox, "unity", "");
     let names = fs::read_dir(sandbox.path("unity")).unwrap().map(|file| file.unwrap().file_name());
     let mut heights: Vec<_> =

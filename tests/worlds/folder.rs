@@ -34,7 +34,7 @@ fn assert_same(sandbox: &Sandbox, a: &str, b: &str) {
     assert!(a.len() > 10 && differing.is_empty(), "{differing:?}");
 }
 
-fn with_valley() -> Sandbox {
+pub fn with_valley() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("valley.asc", valley());
     sandbox
@@ -62,18 +62,6 @@ fn an_imported_world_is_made_again_without_its_heightmap_and_in_place() {
 }
 
 #[test]
-fn an_earlier_worlds_sidecar_does_not_pass_to_the_next() {
-    let sandbox = with_valley();
-    sandbox.write("feet/valley.asc", valley());
-    sandbox.write("feet/valley.prj", r#"LOCAL_CS["site",UNIT["Foot",0.3048]]"#);
-    sandbox.run("generate --heightmap feet/valley.asc -o world");
-    assert!(sandbox.path("world/source/valley.prj").exists());
-    sandbox.run("generate --heightmap valley.asc -o world");
-    sandbox.run("generate world/world.toml -o again");
-    assert_same(&sandbox, "world", "again");
-}
-
-#[test]
 fn a_saved_world_reads_back_whole() {
     let sandbox = Sandbox::new();
     let made = World::generate(preset("delta", &["world.size=120x90"])).unwrap();
@@ -85,40 +73,6 @@ fn a_saved_world_reads_back_whole() {
     );
     assert!(read.rivers.reaches().eq(made.rivers.reaches()));
     assert!(read.biome == made.biome && read.climate.rain_mm == made.climate.rain_mm);
-}
-
-#[test]
-fn a_new_world_replaces_an_old_one_and_leaves_other_files() {
-    let sandbox = with_valley();
-    sandbox.run("generate --heightmap valley.asc -o world");
-    sandbox.write("world/layers/notes.txt", "mine");
-    sandbox.run("generate --heightmap valley.asc --set world.sea_level_m=170 -o world");
-    assert!(sandbox.read("world/world.toml").contains("sea_level_m = 170"));
-    assert!(sandbox.refusal("generate world/world.toml --preview -o world").contains("--force"));
-    for input in ["world/world.toml", "--heightmap world/source/valley.asc"] {
-        let message = sandbox.refusal(&format!("generate {input} --preview --force -o world"));
-        assert!(message.contains("would remove it"), "{message}");
-    }
-    sandbox.run("generate --heightmap valley.asc --preview --force -o world");
-    let left: Vec<_> = files(&sandbox.path("world")).into_keys().collect();
-    assert_eq!(left, ["layers/", "layers/notes.txt", "map.png", "report.json"]);
-    assert!(sandbox.refusal("check world").contains("preview"));
-    sandbox.run("generate --heightmap valley.asc -o world");
-    sandbox.run("check world");
-}
-
-#[test]
-fn a_file_that_is_not_ours_stops_the_run_unless_forced() {
-    for name in ["map.png", "world.toml", "report.json", "layers/ground.tif", "source/valley.asc"] {
-        let sandbox = with_valley();
-        sandbox.write(&format!("out/{name}"), "mine");
-        let before = files(&sandbox.path(""));
-        // The work itself would fail on this name, so the file must be found before it.
-        let message = sandbox.refusal("generate --heightmap valley.asc --set rename.X=Y -o out");
-        assert!(message.contains(name) && message.contains("--force"), "{message}");
-        assert!(files(&sandbox.path("")) == before);
-        sandbox.run("generate --heightmap valley.asc -o out --force");
-    }
 }
 
 #[test]
@@ -228,4 +182,28 @@ fn the_smallest_and_thinnest_maps_go_through_every_stage() {
         assert_eq!(format!("{}x{}", report["width"], report["height"]), size);
         sandbox.run("check world");
     }
+}
+
+#[test]
+fn check_refuses_whatever_the_other_commands_could_not_open() {
+    let sandbox = with_valley();
+    for (name, text) in [
+        ("names.json", Some("garbage")),
+        ("names.json", Some(r#"[{"kind":"lake","name":"Nowhere","at":[0,0]}]"#)),
+        ("names.json", None),
+        ("layers/temperature.tif", Some("garbage")),
+        ("layers/rain.tif", None),
+        ("layers/evaporation.tif", Some("")),
+        ("layers/biome.tif", Some("garbage")),
+    ] {
+        sandbox.run("generate --heightmap valley.asc -o world");
+        let path = sandbox.path(&format!("world/{name}"));
+        text.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
+        let message = sandbox.refusal("check world");
+        assert!(message.contains(name), "{message}");
+        assert_eq!(message, sandbox.refusal("render world -o map.png"));
+    }
+    sandbox.run("generate --heightmap valley.asc --set map.labels=true -o world");
+    sandbox.write("world/names.json", r#"[{"kind":"peak","name":"富士山","at":[0,0]}]"#);
+    assert!(sandbox.refusal("check world").contains("map.font"));
 }

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
 
-    /// Overwrite files that are there. For an engine or Hexagon, also remove an earlier export's spare tiles or rooms
+    /// Replace files that you may have changed too, and keep each as NAME.edited-N
     #[arg(long)]
     force: bool,
 

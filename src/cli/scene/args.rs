@@ -10,10 +10,7 @@ use clap::ArgGroup;
 
 use crate::{
     cli::replaceable,
-    formats::{
-        output::{OutputFolder, Overwrite},
-        scene,
-    },
+    formats::output::{self, OutputFolder, Overwrite},
     grid::Size,
     physics::{FRAMES_PER_SECOND, MAX_FRAMES},
     render::scene::{Effect, Effects},
@@ -68,7 +65,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Controls")]
     pub record: Option<PathBuf>,
 
-    /// Let --record replace a file
+    /// Let --record replace a file, which is kept as NAME.edited-N
     #[arg(long, help_heading = "Controls")]
     pub force: bool,
 
@@ -152,7 +149,7 @@ impl Args {
             ensure!(is_free, "{} is named twice: give each output its own file", path.display());
             taken.push(real(path));
             let may_replace = self.force || Some(path) != self.record.as_ref();
-            scene::check_writable(path, Overwrite::forced(may_replace))?;
+            output::check_file(path, Overwrite::forced(may_replace))?;
         }
         if let Some(folder) = &self.stills {
             ensure!(

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use crate::{
     formats::{
-        output::{self, OutputFolder, Overwrite},
+        output::{self, Mark, OutputFolder, Overwrite},
         png,
         scene::{animation::Animation, trace},
     },
@@ -76,7 +76,7 @@ impl<'a> Film<'a> {
 
     /// Runs on to the end, with a line for each frame.
     pub fn write_trace(&mut self, path: &Path) -> Result<()> {
-        Ok(output::write_file(path, output::Content::Trace, |out| {
+        Ok(output::write_marked(path, Mark::Trace, |out| {
             while self.advance() {
                 trace::Frame::of(&self.simulation).write(&mut *out)?;
             }
@@ -92,7 +92,7 @@ impl<'a> Film<'a> {
 
     pub fn write_still(&self, path: &Path, backend: &mut Backend) -> Result<()> {
         let picture = self.picture(&Artist::new(&self.simulation), self.args.effects(), backend)?;
-        Ok(output::write_file(path, output::Content::Picture, |out| png::write(out, &picture))?)
+        Ok(output::write_marked(path, Mark::Png, |out| png::write(out, &picture))?)
     }
 
     /// Writes `EFFECT-on.png` and `EFFECT-off.png`, which differ in that effect alone.
@@ -105,7 +105,7 @@ impl<'a> Film<'a> {
             let name = effect.to_possible_value().context("every effect has a name")?;
             for (state, picture) in [("on", &on), ("off", &off)] {
                 folder.write(format!("{}-{state}.png", name.get_name()), |out| {
-                    png::write(out, picture)
+                    Mark::Png.write(out, |out| png::write(out, picture))
                 })?;
             }
         }
@@ -122,7 +122,7 @@ impl<'a> Film<'a> {
         let pictures = (self.frames - first) / u64::from(stride) + 1;
         let (artist, progress) = (Artist::new(&self.simulation), console.progress(pictures));
         progress.set_message("drawing");
-        Ok(output::write_file(path, output::Content::Picture, |out| {
+        Ok(output::write_marked(path, Mark::Png, |out| {
             let delay_s = (1, self.args.fps as u16);
             let mut animation = Animation::start(out, self.args.size, pictures as u32, delay_s)?;
             for frame in (first..=self.frames).step_by(stride as usize) {

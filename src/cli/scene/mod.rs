@@ -16,7 +16,7 @@ use std::path::Path;
 
 use crate::{
     formats::{
-        output::Overwrite,
+        output::{self, Overwrite},
         scene::{self, replay},
     },
     physics::{
@@ -47,7 +47,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let film = args.check_start(keys.frames()).and_then(|()| Film::new(&scene, &keys, args));
     // What a person has played cannot be had again, so it is saved even then.
     if let Some(path) = args.record.as_ref().filter(|_| film.is_ok() || args.window) {
-        scene::write_new(path, &replay::to_text(&keys), Overwrite::forced(args.force))?;
+        output::write_text(path, &replay::to_text(&keys), Overwrite::forced(args.force))?;
     }
     let mut film = film?;
     if let Some(path) = &args.trace {

@@ -12,6 +12,7 @@ use crate::{
             diku::{self, Dialect},
             evennia, hexagon, mudlet,
         },
+        output::Listing,
     },
 };
 
@@ -40,9 +41,11 @@ pub enum AreaFormat {
 
 impl AreaFormat {
     pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<Destination, FileError> {
-        // In the others, several areas may share a folder.
-        let list = matches!(self, Self::Hexagon(_)).then_some(".hexagon-files");
-        Destination::claim(folder, force, INSTRUCTIONS, list)
+        let listing = match self {
+            Self::Hexagon(_) => Listing::single("hexagon"),
+            _ => Listing { is_shared: true, ..Listing::single("mud") },
+        };
+        Destination::claim(folder, force, INSTRUCTIONS, listing)
     }
 
     /// The area's laws must hold.

@@ -40,7 +40,7 @@ pub use world::WorldFormat;
 pub struct Exported {
     /// The file to open first: the export itself, or the instructions for loading it.
     pub open: PathBuf,
-    /// What the format could not hold, in words for the user.
+    /// What the format could not hold, and which files were kept, in words for the user.
     pub notes: Vec<String>,
 }
 
@@ -55,7 +55,8 @@ pub enum ExportError {
     File(#[from] FileError),
 }
 
-/// Writes a world into a folder. Only `force` replaces files that are there.
+/// Writes a world into a folder, in place of the unchanged files of an earlier export. Any other
+/// file in the way is an error, or with `force` is kept as `NAME.edited-N`.
 pub fn world(
     world: &World,
     format: &WorldFormat,
@@ -65,7 +66,7 @@ pub fn world(
     format.write(world, format.claim(folder, force)?)
 }
 
-/// Writes an area whose laws hold into a folder. Only `force` replaces files that are there.
+/// Writes an area whose laws hold into a folder. Files in the way are treated as by [`world()`].
 pub fn area(
     area: &Area,
     format: &AreaFormat,

@@ -10,7 +10,7 @@ use crate::{
         FileError,
         engine::{self, Plan},
         gltf,
-        output::OutputFolder,
+        output::{Listing, OutputFolder},
         tiled, viewer, world_folder,
     },
     render::{
@@ -51,19 +51,19 @@ pub enum WorldFormat {
 
 impl WorldFormat {
     pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<Destination, FileError> {
-        let (main_file, list) = match self {
+        let (main_file, kind) = match self {
             Self::Engine(..) if world_folder::read_size(folder).is_ok() => {
                 return Err(FileError::new(
                     folder,
                     "holds a world, which has a flow.png of its own: choose another folder",
                 ));
             }
-            Self::Engine(..) => (engine::NOTE, Some(".terrain-files")),
-            Self::Gltf { .. } => (MODEL, None),
-            Self::Tiled { .. } => (tiled::MAP, Some(".tiled-files")),
-            Self::Html { .. } => (PAGE, None),
+            Self::Engine(..) => (engine::NOTE, "terrain"),
+            Self::Gltf { .. } => (MODEL, "model"),
+            Self::Tiled { .. } => (tiled::MAP, "tiled"),
+            Self::Html { .. } => (PAGE, "viewer"),
         };
-        Destination::claim(folder, force, main_file, list)
+        Destination::claim(folder, force, main_file, Listing::single(kind))
     }
 
     /// The memory that writing takes besides the world, rounded up from what is measured.

@@ -4,17 +4,20 @@
 //! the stored names back on those.
 
 mod names;
+mod own_config;
 mod read;
 mod source;
 mod write;
 
-pub(crate) use read::read_size;
 pub use read::{Layers, read, read_layers};
+pub(crate) use read::{consistently, read_rest, read_size};
 pub use source::{Provenance, load_source};
 pub use write::{Extent, WorldWriter, write};
 
 /// The file whose presence makes a folder a finished world.
 pub(crate) const REPORT: &str = "report.json";
+/// Names the manifest.
+const KIND: &str = "world";
 const CONFIG: &str = "world.toml";
 const NAMES: &str = "names.json";
 

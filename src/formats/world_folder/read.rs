@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{CONFIG, NAMES, REPORT, layer, names};
+use super::{CONFIG, KIND, NAMES, REPORT, layer, names};
 use crate::{
     climate::{Biome, Climate},
     formats::{
-        FileError, InFile, area_json, config, geotiff,
+        FileError, InFile, area_json, config, geotiff, output,
         text::{SETTINGS_LIMIT_MIB, read_text},
     },
     grid::{Direction, Frame, Raster, Size},
@@ -46,6 +46,7 @@ pub(super) struct Header {
 }
 
 pub(super) fn read_header(folder: &Path) -> Result<Header, FileError> {
+    output::recover(folder)?;
     let path = folder.join(REPORT);
     if !path.is_file() {
         let cause = if folder.join(area_json::FILE_NAME).exists() {
@@ -59,11 +60,11 @@ pub(super) fn read_header(folder: &Path) -> Result<Header, FileError> {
     }
     let header: Header =
         serde_json::from_str(&read_text(&path, SETTINGS_LIMIT_MIB)?).in_file(&path)?;
-    if header.format != Report::FORMAT {
+    if !(1..=Report::FORMAT).contains(&header.format) {
         return Err(FileError::new(
             &path,
             format!(
-                "has format {}, and this release reads {}: upgrade thalweg",
+                "has format {}, and this release reads 1 to {}: upgrade thalweg",
                 header.format,
                 Report::FORMAT
             ),
@@ -126,9 +127,17 @@ impl LayerReader<'_> {
     }
 }
 
+/// Runs `read`, and runs it again if another command replaced the world meanwhile.
+pub fn consistently<T, E: From<FileError>>(
+    folder: &Path,
+    read: impl Fn() -> Result<T, E>,
+) -> Result<T, E> {
+    output::read_between_commits(folder, KIND, read)
+}
+
 /// Reads a world's config and water, without judging them.
 pub fn read_layers(folder: &Path) -> Result<Layers, FileError> {
-    layers(&LayerReader { folder, header: read_header(folder)? })
+    consistently(folder, || layers(folder))
 }
 
 /// A world's size, from its report alone.
@@ -137,11 +146,12 @@ pub fn read_size(folder: &Path) -> Result<Size, FileError> {
     Size::new(width, height).in_file(&folder.join(REPORT))
 }
 
-fn layers(reader @ &LayerReader { folder, .. }: &LayerReader) -> Result<Layers, FileError> {
+fn layers(folder: &Path) -> Result<Layers, FileError> {
+    let reader = LayerReader { folder, header: read_header(folder)? };
     if !reader.header.files.contains(&layer("ground")) {
         return Err(FileError::new(
             folder,
-            "is a preview, which has no layers: generate it without --preview",
+            "is a preview, which has no layers: generate the whole world",
         ));
     }
     let config = config::read(&folder.join(CONFIG))?;
@@ -163,14 +173,21 @@ fn layers(reader @ &LayerReader { folder, .. }: &LayerReader) -> Result<Layers, 
 
 /// Reads a whole world. One that breaks a water law is refused, since all that uses it counts on them.
 pub fn read(folder: &Path) -> Result<World, FileError> {
+    consistently(folder, || {
+        let layers = layers(folder)?;
+        if let Some((law, breach)) = layers.examiner().first_breach() {
+            return Err(FileError::new(
+                folder,
+                format!("breaks the law `{law}` ({breach}): generate it again"),
+            ));
+        }
+        read_rest(folder, layers)
+    })
+}
+
+/// Reads the rest of a world whose layers keep the water laws.
+pub fn read_rest(folder: &Path, layers: Layers) -> Result<World, FileError> {
     let reader = LayerReader { folder, header: read_header(folder)? };
-    let layers = layers(&reader)?;
-    if let Some((law, breach)) = layers.examiner().first_breach() {
-        return Err(FileError::new(
-            folder,
-            format!("breaks the law `{law}` ({breach}): generate it again"),
-        ));
-    }
     let Layers { config, frame, elevation_m, water } = layers;
     let climate = Climate {
         temperature_c: reader.floats("temperature")?,

@@ -8,12 +8,13 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{CONFIG, NAMES, Provenance, REPORT, layer, names, read::read_header};
+use super::{CONFIG, KIND, NAMES, Provenance, REPORT, layer, names, own_config, read::read_header};
 use crate::{
     formats::{
         FileError, InFile, geojson, geotiff,
-        output::{OutputFolder, Overwrite},
+        output::{Listing, Mark, OutputFolder, Overwrite},
         png,
+        text::{SETTINGS_LIMIT_MIB, read_text},
     },
     grid::{Direction, Raster},
     hydro::Cover,
@@ -32,13 +33,18 @@ pub enum Extent {
 
 type Writer = fn(&mut BufWriter<File>, &World) -> io::Result<()>;
 
+/// The subfolder for copies of the files that the world was made from.
+const SOURCE: &str = "source";
+
+/// A world stands alone, so it never writes through a link into another folder.
+const LISTING: Listing = Listing { replaces_links: true, ..Listing::single(KIND) };
+
 const PICTURES: [(&str, View); 2] = [("map.png", View::Map), ("flow.png", View::Flow)];
 
-const VECTORS: [(&str, Writer); 4] = [
+const VECTORS: [(&str, Writer); 3] = [
     ("rivers.geojson", geojson::write_rivers),
     ("lakes.geojson", geojson::write_lakes),
     (NAMES, names::write),
-    (CONFIG, write_config),
 ];
 
 const LAYERS: [(&str, Writer); 11] = [
@@ -63,72 +69,102 @@ pub fn write(folder: &Path, world: &World) -> Result<Report, FileError> {
 }
 
 /// A world folder on its way to the disk. Nothing shows there until [`finish`](Self::finish).
+///
+/// An earlier world there is replaced. Those of its files that were changed, and the copies of its
+/// sources, are kept: as `NAME.edited-N` if their names are needed, with a warning through `log`.
 #[derive(Debug)]
 pub struct WorldWriter {
     folder: OutputFolder,
     extent: Extent,
     /// The files of the earlier world here.
     earlier: Vec<PathBuf>,
-    path: PathBuf,
+    /// Whether the new world is made from the folder's own config.
+    reads_own_config: bool,
 }
 
 impl WorldWriter {
-    /// Claims a folder. An earlier world's files will be replaced; any other file in the way is an
-    /// error now, before the work, unless `force` is set.
+    /// Claims a folder. A file in the way that is no part of an earlier world is an error now,
+    /// before the work. With `force` it is kept as `NAME.edited-N`.
     pub fn create(path: &Path, extent: Extent, force: bool) -> Result<Self, FileError> {
-        let earlier: Vec<PathBuf> = read_header(path)
-            .map_or(Vec::new(), |header| header.files.iter().map(PathBuf::from).collect());
+        // In format 1, only the report lists the files.
+        let reported = read_header(path).map(|header| header.files).unwrap_or_default();
+        let mut earlier = Vec::from_iter(reported.into_iter().map(PathBuf::from));
+        let overwrite =
+            if force { Overwrite::Anything } else { Overwrite::Earlier(earlier.clone()) };
+        let mut folder = OutputFolder::listed(path, overwrite, LISTING)?;
+        earlier.extend(folder.earlier_files().cloned());
         if extent == Extent::Preview && !force && earlier.contains(&PathBuf::from(CONFIG)) {
-            return Err(FileError::new(
+            return Err(FileError::in_the_way(
                 path,
-                "holds a whole world, which a preview would remove: choose another folder, or give --force",
+                "holds a whole world, which a preview would remove: choose another folder",
             ));
         }
-        let overwrite = if force { Overwrite::Anything } else { Overwrite::Only(earlier.clone()) };
-        let writer = Self {
-            folder: OutputFolder::create(path, overwrite)?,
-            extent,
-            earlier,
-            path: path.into(),
-        };
-        file_names(extent).iter().try_for_each(|name| writer.folder.check(name))?;
-        Ok(writer)
+        file_names(extent).iter().try_for_each(|name| folder.check(name))?;
+        folder.protect(SOURCE);
+        Ok(Self { folder, extent, earlier, reads_own_config: false })
     }
 
-    /// Refuses a preview that would remove a file that it is made from.
-    pub(crate) fn spare(&self, input: &Path) -> Result<(), FileError> {
-        let real = fs::canonicalize(input).ok();
-        let mut earlier = self.earlier.iter().filter_map(|name| self.folder.existing(name));
-        if self.extent == Extent::Preview && earlier.any(|path| Some(path) == real) {
-            let cause = "is needed for this preview, which would remove it: choose another folder";
-            return Err(FileError::new(input, cause));
+    /// Keeps the bytes of a file that the new world is made from, should it lie in the folder.
+    pub(crate) fn protect_input(&mut self, input: &Path) -> Result<(), FileError> {
+        if let Some(name) = self.name_of_input(input)? {
+            self.reads_own_config |= name == Path::new(CONFIG);
+            self.folder.protect(name);
         }
         Ok(())
     }
 
-    /// Fails now, before the work, if a source file would be removed, or its copy overwrite another.
-    pub fn check_source(&self, provenance: &Provenance) -> Result<(), FileError> {
-        provenance.files.iter().try_for_each(|file| self.spare(file))?;
-        let copied = provenance.files.iter().filter(|_| self.extent == Extent::Whole);
-        let mut missing = copied.filter(|file| !self.has_copy(file));
-        missing.try_for_each(|file| self.folder.check(copy_name(file)))
+    /// An input's name in the folder. It fails if a preview would take that input's world away.
+    fn name_of_input(&self, input: &Path) -> Result<Option<PathBuf>, FileError> {
+        let real = fs::canonicalize(input).ok();
+        let mut names = self
+            .earlier
+            .iter()
+            .cloned()
+            .chain(file_names(self.extent).into_iter().map(PathBuf::from));
+        let name =
+            names.find(|name| real.is_some() && fs::canonicalize(self.path(name)).ok() == real);
+        if self.extent == Extent::Preview
+            && name.as_ref().is_some_and(|it| self.earlier.contains(it))
+        {
+            let cause =
+                "is part of the world here, and a preview would remove it: choose another folder";
+            return Err(FileError::new(input, cause));
+        }
+        Ok(name)
     }
 
-    fn has_copy(&self, file: &Path) -> bool {
-        same_bytes(file, &self.path.join(copy_name(file))).unwrap_or(false)
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.destination().join(name)
+    }
+
+    /// Fails now, before the work, if the copy of a source would overwrite a file of the user's, or
+    /// if a preview would remove the world that the source is part of.
+    pub fn check_source(&self, provenance: &Provenance) -> Result<(), FileError> {
+        provenance.files.iter().try_for_each(|file| {
+            self.name_of_input(file)?;
+            let name = copy_name(file);
+            let is_there = || same_bytes(file, &self.path(&name)).unwrap_or(false);
+            if self.extent == Extent::Preview || is_there() {
+                Ok(())
+            } else {
+                self.folder.check(name)
+            }
+        })
     }
 
     /// Draws the pictures.
     pub fn draw(&self, world: &World) -> Result<(), FileError> {
         let pictures = &PICTURES[..if self.extent == Extent::Whole { 2 } else { 1 }];
         pictures.par_iter().try_for_each(|&(name, view)| {
-            let map = Map::new(world, &Options::of(world, view)).in_file(&self.path.join(name))?;
-            self.folder.write(name, |out| png::write(out, &map.picture()))
+            let map = Map::new(world, &Options::of(world, view)).in_file(&self.path(name))?;
+            let picture = map.picture();
+            self.folder.write(name, |out| Mark::Png.write(out, |out| png::write(out, &picture)))
         })
     }
 
     /// Writes everything else, and moves the world into place.
     pub fn finish(mut self, world: &World, provenance: &Provenance) -> Result<Report, FileError> {
+        provenance.files.iter().try_for_each(|file| self.protect_input(file))?;
         let mut report = Report {
             assumed: provenance.assumed.clone(),
             files: file_names(self.extent),
@@ -136,46 +172,66 @@ impl WorldWriter {
         };
         report.counts.holes_filled = provenance.holes_filled;
         if self.extent == Extent::Whole {
-            let vectors = VECTORS.map(|(name, write)| (name.to_owned(), write));
-            let files: Vec<_> = vectors
-                .into_iter()
-                .chain(LAYERS.map(|(name, write)| (layer(name), write)))
-                .collect();
-            files
-                .par_iter()
-                .with_max_len(1)
-                .try_for_each(|(name, write)| self.folder.write(name, |out| write(out, world)))?;
+            self.write_data(world)?;
+            self.write_config(world)?;
             if !world.water.inflows.is_empty() {
                 self.folder.write(layer("inflow"), |out| write_inflow(out, world))?;
                 report.files.push(layer("inflow"));
             }
             for file in &provenance.files {
-                let name = copy_name(file);
-                // If the same bytes are there already they stay, and stay the user's if they were.
-                let is_there = self.has_copy(file);
-                if !is_there {
-                    let mut source = File::open(file).in_file(file)?;
-                    self.folder.write(&name, |out| io::copy(&mut source, out).map(drop))?;
-                }
-                report.files.extend(
-                    (!is_there || self.earlier.contains(&PathBuf::from(&name))).then_some(name),
-                );
+                report.files.push(self.copy_source(file)?);
             }
         }
         self.folder
             .write(REPORT, |out| writeln!(out, "{}", serde_json::to_string_pretty(&report)?))?;
         // What is left of the earlier world would pass for part of this one.
-        let whole = [file_names(Extent::Whole), vec![layer("inflow")]].concat();
-        let is_ours = |name: &str| {
-            whole.iter().any(|ours| ours == name) || name == copy_name(Path::new(name))
-        };
-        for name in self.earlier.iter().filter_map(|name| name.to_str()) {
-            if is_ours(name) && !report.files.iter().any(|kept| kept == name) {
+        let whole = file_names(Extent::Whole);
+        let listed = Vec::from_iter(self.folder.earlier_files().cloned());
+        for name in self.earlier.iter().filter(|name| !name.starts_with(SOURCE)) {
+            if listed.contains(name) || whole.iter().any(|ours| name == Path::new(ours)) {
                 self.folder.remove(name);
             }
         }
         self.folder.commit(REPORT)?;
         Ok(report)
+    }
+
+    fn write_data(&self, world: &World) -> Result<(), FileError> {
+        let vectors = VECTORS.map(|(name, write)| (name.to_owned(), write));
+        let layers = LAYERS.map(|(name, write)| (layer(name), write));
+        let files = Vec::from_iter(vectors.into_iter().chain(layers));
+        files
+            .par_iter()
+            .with_max_len(1)
+            .try_for_each(|(name, write)| self.folder.write(name, |out| write(out, world)))
+    }
+
+    /// The config that this run read stays untouched if it is still true of the world. If not, it is
+    /// kept beside the new one, which takes over its comments where it can.
+    fn write_config(&mut self, world: &World) -> Result<(), FileError> {
+        let path = self.path(CONFIG);
+        let mut text = config_text(world).in_file(&path)?;
+        if self.reads_own_config {
+            let own = read_text(&path, SETTINGS_LIMIT_MIB)?;
+            if own_config::says_the_same(&own, &text) {
+                self.folder.leave_untouched(CONFIG);
+            } else if let Some(updated) = own_config::updated(&own, &text) {
+                text = updated;
+            }
+        }
+        self.folder.write(CONFIG, |out| out.write_all(text.as_bytes()))
+    }
+
+    /// Copies a source into the folder, and returns the copy's name.
+    fn copy_source(&mut self, file: &Path) -> Result<String, FileError> {
+        let (name, mut source) = (copy_name(file), File::open(file).in_file(file)?);
+        self.folder.write(&name, |out| io::copy(&mut source, out).map(drop))?;
+        // The sidecars of an earlier source of this name would be read as the new one's.
+        let is_sidecar = |earlier: &&PathBuf| {
+            earlier.parent() == Some(SOURCE.as_ref()) && earlier.file_prefix() == file.file_prefix()
+        };
+        self.earlier.iter().filter(is_sidecar).for_each(|earlier| self.folder.remove(earlier));
+        Ok(name)
     }
 }
 
@@ -184,6 +240,7 @@ fn file_names(extent: Extent) -> Vec<String> {
     if extent == Extent::Whole {
         names.push(PICTURES[1].0.to_owned());
         names.extend(VECTORS.map(|(name, _)| name.to_owned()));
+        names.push(CONFIG.to_owned());
         names.extend(LAYERS.map(|(name, _)| layer(name)));
     }
     names
@@ -191,24 +248,23 @@ fn file_names(extent: Extent) -> Vec<String> {
 
 /// Where the folder keeps its copy of a source file.
 fn copy_name(source: &Path) -> String {
-    format!("source/{}", source.file_name().unwrap_or_default().to_string_lossy())
+    format!("{SOURCE}/{}", source.file_name().unwrap_or_default().to_string_lossy())
 }
 
 fn same_bytes(a: &Path, b: &Path) -> io::Result<bool> {
     Ok(a.metadata()?.len() == b.metadata()?.len() && fs::read(a)? == fs::read(b)?)
 }
 
-fn write_config(out: &mut BufWriter<File>, world: &World) -> io::Result<()> {
+fn config_text(world: &World) -> Result<String, toml::ser::Error> {
     let mut config = world.config.clone();
     if let Some(path) = config.heightmap.file.as_mut().or(config.terrain.sketch.as_mut()) {
         *path = copy_name(path).into();
     }
-    let text = toml::to_string(&config).map_err(io::Error::other)?;
-    write!(
-        out,
+    let text = toml::to_string(&config)?;
+    Ok(format!(
         "# Every setting of this world. Generating from this file makes it again.\n\
          # A value that is repeated under [derived] is worked out anew each time, until you change it.\n\n{text}"
-    )
+    ))
 }
 
 fn write_inflow(out: &mut BufWriter<File>, world: &World) -> io::Result<()> {

@@ -1,0 +1,15 @@
+//! The options that answer the library's errors. The library itself knows nothing of them.
+
+use std::error::Error;
+
+use crate::formats::{FileError, FileErrorKind, export::ExportError};
+
+/// The words to add to the message of an error that has this cause.
+pub fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
+    let file = match cause.downcast_ref() {
+        Some(ExportError::File(file)) => file,
+        _ => cause.downcast_ref::<FileError>()?,
+    };
+    (file.kind() == FileErrorKind::InTheWay)
+        .then_some(". With --force the run goes ahead, and keeps your files as NAME.edited-N")
+}
