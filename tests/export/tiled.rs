@@ -73,10 +73,11 @@ fn every_current_ends_in_still_water_or_a_pan_or_off_the_map() {
                     std::iter::successors(Some(start), |&at| step(at)).take(9999).collect();
                 let end = &tiles[way[way.len() - 1]];
                 assert!(way.len() < 9999, "a loop at seed {seed}, size {side}");
-                assert!(
-                    end.contains_key("water") || end["biome"] == "salt flat",
-                    "{seed}, {side}, {way:?}"
-                );
+                let has_ended = match end.get("water") {
+                    Some(water) => water != "river" || end["current"] != "none",
+                    None => end["biome"] == "salt flat",
+                };
+                assert!(has_ended, "{seed}, {side}, {way:?}");
             }
         }
     }

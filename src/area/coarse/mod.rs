@@ -5,6 +5,7 @@
 
 mod courses;
 mod layout;
+mod mouths;
 mod plots;
 mod rivers;
 pub mod routes;

@@ -5,7 +5,6 @@ use crate::{
     area::coarse::{Channel, CoarseGrid, Plot},
     climate::Biome,
     grid::{Cell, Direction, Raster},
-    hydro::{LakeKind, Mouth},
     seed::Seed,
 };
 
@@ -28,8 +27,7 @@ pub struct Layer {
 }
 
 /// The layers, from the bottom up.
-pub fn layers(mut grid: CoarseGrid) -> Vec<Layer> {
-    end_rivers_in_pans(&mut grid);
+pub fn layers(grid: CoarseGrid) -> Vec<Layer> {
     let (size, map) = (grid.size, Map::new(grid));
     let layer = |name, tile: fn(&Map, Cell) -> Option<Tile>| Layer {
         name,
@@ -43,21 +41,6 @@ pub fn layers(mut grid: CoarseGrid) -> Vec<Layer> {
         layer("features", |map, cell| map.feature(cell).map(Tile::Feature)),
         layer("current", |map, cell| map.current(cell)),
     ]
-}
-
-/// Shows the salt pan or lake at a river's end, however small it is.
-fn end_rivers_in_pans(grid: &mut CoarseGrid) {
-    let rivers = &grid.world.rivers;
-    grid.channels.retain(|&cell, channel| {
-        let mouth = rivers[channel.river].reaches.last().map(|&reach| rivers[reach].mouth);
-        let (None, Some(Mouth::Lake(lake))) = (channel.next, mouth) else { return true };
-        if grid.world.lakes[lake.0].kind == LakeKind::SaltPan {
-            (grid.plots[cell], grid.ground[cell].biome) = (Plot::Dry, Biome::SaltFlat);
-        } else {
-            grid.plots[cell] = Plot::Lake(lake);
-        }
-        false
-    });
 }
 
 fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
@@ -136,11 +119,8 @@ impl<'a> Map<'a> {
     fn outflow(&self, cell: Cell) -> Option<(&Channel, Direction)> {
         let grid = &self.grid;
         let channel = (grid.plots[cell] == Plot::River).then(|| &grid.channels[&cell])?;
-        let leads_off = |&side: &Direction| {
-            grid.size.neighbour(cell, side).is_none_or(|next| grid.plots[next] == Plot::Absent)
-        };
         let onward = channel.next.map(|next| grid.bearing(cell, next));
-        Some((channel, onward.or_else(|| Direction::ALL.into_iter().step_by(2).find(leads_off))?))
+        Some((channel, onward.or_else(|| grid.way_off(cell))?))
     }
 
     fn water(&self, cell: Cell) -> Option<Tile> {

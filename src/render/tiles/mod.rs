@@ -18,9 +18,8 @@ pub use tile::{Body, Tile};
 
 /// The tiles in a row of the tileset.
 pub const COLUMNS: usize = 16;
-/// The length of the rivers, for each tile of land. Since they turn through the tiles' sides, they
-/// then take about a tenth of them. Beyond that a map is more water than land.
-const RIVER_LENGTH: f32 = 0.08;
+/// The length of the rivers, for each tile of land. Beyond it a map is more water than land.
+const RIVER_LENGTH: f32 = 0.1;
 
 pub struct TileMap {
     pub layout: Layout,
@@ -39,6 +38,7 @@ impl TileMap {
         let rules = StepRules { diagonals: false, has_sectors: false };
         let mut grid = CoarseGrid::new(world, layout, rules);
         grid.add_rivers((RIVER_LENGTH * grid.dry().count() as f32).max(side as f32));
+        grid.complete_mouths();
         let layers = layers::layers(grid);
         let used = layers.iter().flat_map(|layer| layer.tiles.values()).flatten().copied();
         let mut tileset = BTreeSet::from_iter(tile::currents());
