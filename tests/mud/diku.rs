@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use thalweg::area::{Area, Heading, Keyword, Kind, Way};
 
-use crate::sketch::{Edits, at, hostile_vale, sandbox_with, sketch, vale};
+use crate::sketch::{Edits, at, hostile_vale, json, sandbox_with, sketch, vale};
 
 /// The headings by door number.
 const DOORS: [Heading; 6] =
@@ -196,6 +196,36 @@ fn a_diagonal_road_over_open_ground_stays_level_and_is_told_as_it_runs() {
     let expected = format!("a road runs {on}. north tower is near. {back} of here it is rutted.\n");
     assert_eq!(rooms[index(2, 2)].description.to_lowercase(), expected);
     assert_eq!(rooms[index(4, 0)].description, "Grass.\n");
+}
+
+#[test]
+fn areas_share_a_folder_with_their_own_rooms_and_instructions() {
+    let sandbox = sandbox_with(&vale());
+    let mut moor = sketch(at(0, 0), &["..", ".."]);
+    moor.name = "Moor".into();
+    sandbox.write("moor/area.json", json(&moor));
+    for (format, first, second, name) in [
+        ("tbamud", "rooms 34700 to 34748", "rooms 35000 to 35003", "350"),
+        ("rom", "rooms 11000 to 11048", "rooms 12000 to 12003", "moor"),
+        ("evennia", "world/test_vale_area/", "world/moor_area/", "moor_area"),
+    ] {
+        // Each keeps its place when it is exported again, in any order.
+        for area in ["area", "moor", "moor", "area"] {
+            sandbox.run(&format!("export {area} --to {format} -o {format}"));
+        }
+        assert!(sandbox.read(&format!("{format}/README.txt")).contains(first));
+        assert!(sandbox.read(&format!("{format}/README-{name}.txt")).contains(second));
+    }
+    assert!(sandbox.read("tbamud/zon/347.zon").contains("Test vale~\n34700 34748 "));
+    assert!(sandbox.read("tbamud/wld/350.wld").starts_with("#35000\n"));
+    assert!(sandbox.read("rom/test_vale.are").contains("\n#11000\n"));
+    let refusal = sandbox.refusal("export moor --to rom -o rom --first-vnum 11040 --force");
+    assert!(refusal.contains("test_vale.are, 11000 to 11048"), "{refusal}");
+
+    sandbox.write("olc/old.are", "#AREADATA\r\nName 1 2~\r\nVNUMs 10900 13099\r\nEnd\r\n");
+    sandbox.write("olc/README.txt", "Mine.");
+    sandbox.run("export moor --to rom -o olc");
+    assert!(sandbox.read("olc/README-moor.txt").contains("rooms 14000 to 14003"));
 }
 
 #[test]

@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use super::{ExportError, Exported, HexagonSettings, destination::Destination};
+use super::{ExportError, Exported, HexagonSettings};
 use crate::{
     area::Area,
     formats::{
         FileError,
         mud::{
-            INSTRUCTIONS,
             diku::{self, Dialect},
             evennia, hexagon, mudlet,
         },
-        output::Listing,
+        output::{Listing, OutputFolder, Overwrite},
     },
 };
 
@@ -40,25 +39,26 @@ pub enum AreaFormat {
 }
 
 impl AreaFormat {
-    pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<Destination, FileError> {
+    pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<OutputFolder, FileError> {
         let listing = match self {
             Self::Hexagon(_) => Listing::single("hexagon"),
             _ => Listing { is_shared: true, ..Listing::single("mud") },
         };
-        Destination::claim(folder, force, INSTRUCTIONS, listing)
+        OutputFolder::listed(folder, Overwrite::forced(force), listing)
     }
 
     /// The area's laws must hold.
-    pub(crate) fn write(&self, area: &Area, to: Destination) -> Result<Exported, ExportError> {
-        let notes = match *self {
-            Self::Hexagon(ref settings) => hexagon::write(area, settings, &to.out),
-            Self::Evennia => evennia::write(area, &to.out),
-            Self::Mudlet => mudlet::write(area, &to.out),
+    pub(crate) fn write(&self, area: &Area, out: OutputFolder) -> Result<Exported, ExportError> {
+        let instructions = match *self {
+            Self::Hexagon(ref settings) => hexagon::write(area, settings, &out),
+            Self::Evennia => evennia::write(area, &out),
+            Self::Mudlet => mudlet::write(area, &out),
             Self::Tbamud { first_vnum, diagonals } => {
-                diku::write(area, Dialect::Tba { diagonals }, first_vnum, &to.out)
+                diku::write(area, Dialect::Tba { diagonals }, first_vnum, &out)
             }
-            Self::Rom { first_vnum } => diku::write(area, Dialect::Rom, first_vnum, &to.out),
+            Self::Rom { first_vnum } => diku::write(area, Dialect::Rom, first_vnum, &out),
         }?;
-        Ok(to.finish(notes)?)
+        instructions.write(&out)?;
+        Exported::commit(out, &instructions.file, instructions.notes)
     }
 }

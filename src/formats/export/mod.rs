@@ -18,12 +18,11 @@
 //! ```
 
 mod area;
-mod destination;
 mod world;
 
 use std::path::{Path, PathBuf};
 
-use super::FileError;
+use super::{FileError, output::OutputFolder};
 pub use super::{
     engine::{Engine, Options as EngineOptions},
     mud::hexagon::Settings as HexagonSettings,
@@ -42,6 +41,15 @@ pub struct Exported {
     pub open: PathBuf,
     /// What the format could not hold, and which files were kept, in words for the user.
     pub notes: Vec<String>,
+}
+
+impl Exported {
+    /// Moves the files into place, the one to open last.
+    fn commit(out: OutputFolder, open: &str, mut notes: Vec<String>) -> Result<Self, ExportError> {
+        let path = out.destination().join(open);
+        notes.extend(out.commit_with_notes(open)?);
+        Ok(Self { open: path, notes })
+    }
 }
 
 /// Why nothing was exported.

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::{Engine, EngineOptions, ExportError, Exported, destination::Destination};
+use super::{Engine, EngineOptions, ExportError, Exported};
 use crate::{
     formats::{
         FileError,
         engine::{self, Plan},
         gltf,
-        output::{Listing, OutputFolder},
+        output::{Listing, OutputFolder, Overwrite},
         tiled, viewer, world_folder,
     },
     render::{
@@ -50,20 +50,26 @@ pub enum WorldFormat {
 }
 
 impl WorldFormat {
-    pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<Destination, FileError> {
-        let (main_file, kind) = match self {
-            Self::Engine(..) if world_folder::read_size(folder).is_ok() => {
-                return Err(FileError::new(
-                    folder,
-                    "holds a world, which has a flow.png of its own: choose another folder",
-                ));
-            }
+    /// Fails now, before the work, if the main file is in the way.
+    pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<OutputFolder, FileError> {
+        if matches!(self, Self::Engine(..)) && world_folder::read_size(folder).is_ok() {
+            let cause = "holds a world, which has a flow.png of its own: choose another folder";
+            return Err(FileError::new(folder, cause));
+        }
+        let (main_file, kind) = self.names();
+        let out = OutputFolder::listed(folder, Overwrite::forced(force), Listing::single(kind))?;
+        out.check(main_file)?;
+        Ok(out)
+    }
+
+    /// The file to open first, and the kind of the folder's manifest.
+    fn names(&self) -> (&'static str, &'static str) {
+        match self {
             Self::Engine(..) => (engine::NOTE, "terrain"),
             Self::Gltf { .. } => (MODEL, "model"),
             Self::Tiled { .. } => (tiled::MAP, "tiled"),
             Self::Html { .. } => (PAGE, "viewer"),
-        };
-        Destination::claim(folder, force, main_file, Listing::single(kind))
+        }
     }
 
     /// The memory that writing takes besides the world, rounded up from what is measured.
@@ -82,7 +88,7 @@ impl WorldFormat {
         Ok(bytes as u64)
     }
 
-    pub(crate) fn write(&self, world: &World, to: Destination) -> Result<Exported, ExportError> {
+    pub(crate) fn write(&self, world: &World, out: OutputFolder) -> Result<Exported, ExportError> {
         let (side, mut notes) = (self.side(world)?, Vec::new());
         match self {
             Self::Engine(engine, options) => {
@@ -97,19 +103,19 @@ impl WorldFormat {
                 // Lines drawn finer than the samples would break into dots.
                 let colour =
                     texture(world, PictureSize::LongerSide(plan.longer_side().min(4096) as u32))?;
-                engine::write(world, &colour, &plan, &to.out)?;
+                engine::write(world, &colour, &plan, &out)?;
             }
             Self::Gltf { scale, .. } => {
                 if !(scale.is_normal() && *scale > 0.0) {
                     return Err(ExportError::Unfit(format!("the scale {scale} is not above 0")));
                 }
                 let texture = texture(world, sharp(side))?;
-                to.out.write(MODEL, |file| gltf::write(file, world, &texture, side, *scale))?;
+                out.write(MODEL, |file| gltf::write(file, world, &texture, side, *scale))?;
             }
-            Self::Tiled { .. } => tiled::write(world, side, &to.out)?,
-            Self::Html { world_folder, .. } => write_viewer(world, world_folder, side, &to.out)?,
+            Self::Tiled { .. } => tiled::write(world, side, &out)?,
+            Self::Html { world_folder, .. } => write_viewer(world, world_folder, side, &out)?,
         }
-        Ok(to.finish(notes)?)
+        Exported::commit(out, self.names().0, notes)
     }
 
     /// The size that was asked for, or else one a cell up to the format's usual. An engine's

@@ -5,7 +5,7 @@ use std::io;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{ExportError, population_note, write_instructions};
+use super::{ExportError, Instructions, population_note};
 use crate::{
     area::{Area, At, Exit, Keyword, Kind, Location, LocationId, Terrain, Way},
     formats::output::OutputFolder,
@@ -64,7 +64,7 @@ terrain and water. Swum exits weigh more, so speedwalks prefer a bridge.
 ";
 
 /// Writes `map.json` and the instructions.
-pub fn write(area: &Area, out: &OutputFolder) -> Result<Vec<String>, ExportError> {
+pub fn write(area: &Area, out: &OutputFolder) -> Result<Instructions, ExportError> {
     let colour = |(index, rgb)| json!({"id": FIRST_ENVIRONMENT + index, "color24RGB": rgb});
     let count = area.locations().len();
     let map = Map {
@@ -85,8 +85,8 @@ pub fn write(area: &Area, out: &OutputFolder) -> Result<Vec<String>, ExportError
     out.write("map.json", |file| serde_json::to_writer(file, &map).map_err(io::Error::from))?;
     let notes = Vec::from_iter(population_note(area));
     let start = area.find(area.start).map_or(0, LocationId::index) + 1;
-    write_instructions(out, &STEPS.replace("@START@", &start.to_string()), &notes)?;
-    Ok(notes)
+    let steps = STEPS.replace("@START@", &start.to_string());
+    Ok(Instructions::new(steps, notes).beside_others(out, "A map for Mudlet", "mudlet"))
 }
 
 #[derive(Serialize)]

@@ -10,7 +10,7 @@ use std::{
     io::{self, Write},
 };
 
-use super::{ExportError, population_note, slug, write_instructions};
+use super::{ExportError, Instructions, population_note, slug};
 use crate::{
     area::{Area, Heading, Kind, Location, Terrain},
     formats::output::OutputFolder,
@@ -46,7 +46,7 @@ pub fn write(
     dialect: Dialect,
     first_vnum: Option<usize>,
     out: &OutputFolder,
-) -> Result<Vec<String>, ExportError> {
+) -> Result<Instructions, ExportError> {
     let (name, file_name) = (text::title(&area.name, dialect), format!("{}.are", slug(area)));
     let header = match dialect {
         Dialect::Tba { .. } => format!("\nthalweg~\n{name}~\n"),
@@ -80,8 +80,11 @@ pub fn write(
         .replace("@VNUMS@", &format!("{first} to {last}"))
         .replace("@START@", &start.to_string());
     let notes = rooms.notes();
-    write_instructions(out, &steps, &notes)?;
-    Ok(notes)
+    let (mark, name) = match dialect {
+        Dialect::Tba { .. } => (format!("Copy wld/{zone}.wld"), zone.to_string()),
+        Dialect::Rom => (format!("Copy {file_name}"), slug(area)),
+    };
+    Ok(Instructions::new(steps, notes).beside_others(out, &mark, &name))
 }
 
 struct Rooms<'a> {

@@ -4,14 +4,14 @@
 
 use std::{fs, io::Write};
 
-use super::{ExportError, population_note, slug, write_instructions};
+use super::{ExportError, Instructions, population_note, slug};
 use crate::{
     area::Area,
     formats::{area_json, output::OutputFolder},
 };
 
 /// Writes a package under `world/`, and the instructions.
-pub fn write(area: &Area, out: &OutputFolder) -> Result<Vec<String>, ExportError> {
+pub fn write(area: &Area, out: &OutputFolder) -> Result<Instructions, ExportError> {
     // The suffix keeps the name clear of Python's keywords and of Evennia's own modules.
     let package = format!("{}_area", slug(area));
     let batch = format!(
@@ -35,10 +35,6 @@ pub fn write(area: &Area, out: &OutputFolder) -> Result<Vec<String>, ExportError
         )),
         _ => out.write(name, |file| file.write_all(rules))?,
     }
-    write_instructions(
-        out,
-        &include_str!("instructions.txt").replace("@PACKAGE@", &package),
-        &notes,
-    )?;
-    Ok(notes)
+    let steps = include_str!("instructions.txt").replace("@PACKAGE@", &package);
+    Ok(Instructions::new(steps, notes).beside_others(out, &format!("world/{package}/"), &package))
 }

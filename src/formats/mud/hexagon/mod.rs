@@ -9,7 +9,7 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::{ExportError, population_note, slug, write_instructions};
+use super::{ExportError, Instructions, population_note, slug};
 use crate::{
     area::{Area, At, SECTOR_SIDE},
     formats::output::OutputFolder,
@@ -102,7 +102,7 @@ pub fn write(
     area: &Area,
     settings: &Settings,
     out: &OutputFolder,
-) -> Result<Vec<String>, ExportError> {
+) -> Result<Instructions, ExportError> {
     let layout = Layout::new(area, settings).map_err(ExportError::Unfit)?;
     let components = Components::new(area);
     let lists = area.locations().chunks(CELLS_A_LIST);
@@ -137,8 +137,7 @@ pub fn write(
             .push(format!("Texts cut to {} bytes, to fit the driver: {cut}.", lpc::LONGEST_STRING));
     }
     notes.extend(population_note(area));
-    write_instructions(out, &steps, &notes)?;
-    Ok(notes)
+    Ok(Instructions::new(steps, notes))
 }
 
 fn write_cells(
