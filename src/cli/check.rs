@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use crate::{
     formats::{InFile, world_folder},
     hydro::laws::{Breach, Law},
-    render::world::{Map, Options, PictureSize, View},
+    render::{
+        text::TextError,
+        world::{Map, OptionError, Options, PictureSize, View},
+    },
 };
 use anyhow::Result;
 use serde_json::json;
@@ -15,7 +18,7 @@ use super::{Console, Outcome, check_area, open_world};
 /// The side of the map that is laid out to see that it can be lettered: the least by default.
 const TRIAL_MAP_PX: u32 = 1024;
 
-/// Prove the laws on a world folder or an area folder
+/// Check that a world obeys the water laws, or an area the area laws
 #[derive(clap::Args)]
 #[command(after_help = "Exits with 1 if a law is broken.
 
@@ -27,7 +30,7 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
-    /// Print the verdicts as JSON
+    /// Print the results as JSON
     #[arg(long)]
     json: bool,
 }
@@ -38,7 +41,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     }
     open_world::admit(&[&args.folder])?;
     let Findings { verdicts, converges } =
-        world_folder::consistently(&args.folder, || examine(&args.folder))?;
+        world_folder::consistently(&args.folder, || examine(&args.folder, console))?;
     let broken = verdicts.iter().filter(|(_, breach)| breach.is_some()).count();
     let printed = if args.json {
         let laws = verdicts.map(
@@ -63,7 +66,7 @@ struct Findings {
 }
 
 /// A world that passes must open in every command, so one that keeps the laws is then read whole.
-fn examine(folder: &Path) -> Result<Findings> {
+fn examine(folder: &Path, console: &Console) -> Result<Findings> {
     let layers = world_folder::read_layers(folder)?;
     let examiner = layers.examiner();
     let verdicts = Law::ALL.map(|law| (law, examiner.prove(law).err()));
@@ -71,7 +74,13 @@ fn examine(folder: &Path) -> Result<Findings> {
     if verdicts.iter().all(|(_, breach)| breach.is_none()) {
         let world = world_folder::read_rest(folder, layers)?;
         let size = PictureSize::LongerSide(TRIAL_MAP_PX);
-        Map::new(&world, &Options { size, ..Options::of(&world, View::Map) }).in_file(folder)?;
+        match Map::new(&world, &Options { size, ..Options::of(&world, View::Map) }) {
+            // The world itself is sound, and the first release stored such names.
+            Err(OptionError::Text(missing @ TextError::MissingCharacter { .. })) => {
+                console.note(format_args!("warning: {}: {missing}", folder.display()));
+            }
+            other => drop(other.in_file(folder)?),
+        }
     }
     Ok(Findings { verdicts, converges })
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::{
     formats::world_folder::{Extent, WorldWriter, load_source},
     hydro::Phase,
+    render::world::check_lettering,
     wording::significant,
     world::{Report, Stage, World, expect, names},
 };
@@ -53,6 +54,7 @@ struct TimedReport<'a> {
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let mut stopwatch = Stopwatch::start(console);
     let config = args.recipe.config(console)?;
+    check_lettering(&config)?;
     let extent = if args.preview { Extent::Preview } else { Extent::Whole };
     let mut writer = WorldWriter::create(&args.output, extent, args.force)?;
     args.recipe.config.iter().try_for_each(|path| writer.protect_input(path))?;

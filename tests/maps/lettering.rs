@@ -1,6 +1,6 @@
 //! Shaping, fonts, and the refusal of characters that no font has.
 
-use std::{path::Path, sync::Arc};
+use std::{fs, path::Path, sync::Arc};
 
 use thalweg::{
     grid::Point,
@@ -151,4 +151,55 @@ fn every_picture_refuses_a_missing_character_and_takes_a_font() {
     assert!(svg.contains(">نهر<") && !svg.contains("@font-face"));
     let message = sandbox.refusal("render world --font world/map.png -o map.svg");
     assert!(message.contains("world/map.png: is not a whole TrueType"), "{message}");
+}
+
+#[test]
+fn a_worlds_fonts_travel_with_it() {
+    let sandbox = Sandbox::new();
+    // Two different fonts with one name.
+    sandbox.write("mine/a/font.ttf", Face::Italic.built_in_file());
+    sandbox.write("mine/b/font.ttf", arabic_font());
+    sandbox.write("mine/c.toml", "[map]\ntitle = 'نهر'\nfont = ['a/font.ttf', 'b/font.ttf']");
+    sandbox.run("generate mine/c.toml --size 48 -o first");
+    fs::remove_dir_all(sandbox.path("mine")).unwrap();
+    fs::rename(sandbox.path("first"), sandbox.path("moved")).unwrap();
+
+    sandbox.run("check moved");
+    sandbox.run("area moved --size 8 --name نهر -o vale");
+    sandbox.run("export moved --to html -o page");
+    sandbox.run("generate moved/world.toml -o again");
+    sandbox.run("generate again/world.toml -o again");
+    for name in ["map.png", "world.toml", "source/fonts/font.ttf", "source/fonts/2/font.ttf"] {
+        let bytes = |world: &str| fs::read(sandbox.path(world).join(name)).unwrap();
+        assert!(bytes("moved") == bytes("again"), "{name}");
+    }
+}
+
+#[test]
+fn a_config_is_refused_before_its_world_is_made() {
+    let sandbox = Sandbox::new();
+    let long_title = format!("map.title={}", "a".repeat(121));
+    for (setting, expected) in [
+        ("map.title=黄河", "`黄` (U+9EC4) in `黄河`: set map.font"),
+        ("rename.Nowhere=黄河", "`黄` (U+9EC4)"),
+        ("map.font=absent.ttf", "map.font: absent.ttf"),
+        (&long_title, "map.title takes up to 120"),
+    ] {
+        // A world of this size would be refused for its memory, or take many minutes.
+        let message = sandbox.refusal(&format!("generate --size 32768 --set {setting} -o world"));
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!(!sandbox.path("world").exists());
+}
+
+#[test]
+fn a_stored_name_without_a_font_stops_only_the_pictures_that_show_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --size 48 -o world");
+    let names = sandbox.read("world/names.json");
+    sandbox.write("world/names.json", names.replacen("\"name\":\"", "\"name\":\"黄", 1));
+    sandbox.run("check world");
+    sandbox.run("render world --no-labels --size 64 -o map.png");
+    sandbox.run("export world --to gltf -o model");
+    assert!(sandbox.refusal("render world --size 64 -o map.png").contains("`黄`"));
 }

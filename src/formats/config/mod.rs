@@ -9,7 +9,7 @@ use std::path::Path;
 use toml::{Table, Value, de::DeTable};
 
 use super::{
-    FileError, InFile,
+    FileError, InFile, font,
     text::{SETTINGS_LIMIT_MIB, fault_at, read_text},
 };
 use crate::world::{
@@ -88,7 +88,9 @@ impl ConfigLayers {
 
     /// The config, with a default for each key that no layer gave.
     pub fn finish(self) -> Result<Config, ConfigError> {
-        typed(self.merged)
+        let mut config = typed(self.merged)?;
+        font::load_all(&mut config.map)?;
+        Ok(config)
     }
 
     fn add(&mut self, layer: Table) -> Result<(), ConfigError> {
@@ -109,7 +111,9 @@ fn merge(old: &mut Table, new: Table) {
 
 /// Reads one config file as it stands.
 pub fn read(path: &Path) -> Result<Config, FileError> {
-    Ok(read_table(path)?.1)
+    let (_, mut config) = read_table(path)?;
+    font::load_all(&mut config.map).in_file(path)?;
+    Ok(config)
 }
 
 /// The keys that a file sets, with its paths made whole, and the config that they give.
@@ -136,6 +140,7 @@ fn read_table(path: &Path) -> Result<(Table, Config), FileError> {
             *file = path.with_file_name("").join(&*file).to_string_lossy().into_owned();
         }
     }
+    font::resolve_paths(&mut table, path);
     let config = typed(table.clone()).map_err(|error| at(offset_of(&text, &error.key), &error))?;
     Ok((table, config))
 }

@@ -19,7 +19,7 @@ use crate::{
     grid::{Direction, Raster},
     hydro::Cover,
     render::world::{Map, Options, View},
-    world::{Report, World},
+    world::{FontFile, Report, World},
 };
 
 /// How much of a world is written.
@@ -164,7 +164,9 @@ impl WorldWriter {
 
     /// Writes everything else, and moves the world into place.
     pub fn finish(mut self, world: &World, provenance: &Provenance) -> Result<Report, FileError> {
-        provenance.files.iter().try_for_each(|file| self.protect_input(file))?;
+        let fonts = &world.config.map.font;
+        let mut inputs = provenance.files.iter().chain(fonts.iter().map(|font| &font.path));
+        inputs.try_for_each(|file| self.protect_input(file))?;
         let mut report = Report {
             assumed: provenance.assumed.clone(),
             files: file_names(self.extent),
@@ -180,6 +182,12 @@ impl WorldWriter {
             }
             for file in &provenance.files {
                 report.files.push(self.copy_source(file)?);
+            }
+            for (font, name) in fonts.iter().zip(font_copy_names(fonts)) {
+                if !report.files.contains(&name) {
+                    self.folder.write(&name, |out| out.write_all(&font.bytes))?;
+                    report.files.push(name);
+                }
             }
         }
         self.folder
@@ -251,6 +259,23 @@ fn copy_name(source: &Path) -> String {
     format!("{SOURCE}/{}", source.file_name().unwrap_or_default().to_string_lossy())
 }
 
+/// Where the folder keeps its copy of each font. One that shares its name with an earlier, different
+/// font goes into a numbered folder.
+fn font_copy_names(fonts: &[FontFile]) -> Vec<String> {
+    let copy_name = |font: &FontFile| {
+        let file_name = font.path.file_name().unwrap_or_default();
+        let has_name = |other: &&FontFile| {
+            other.path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(file_name))
+        };
+        let folder = match fonts.iter().filter(has_name).position(|it| it.bytes == font.bytes) {
+            Some(0) | None => String::new(),
+            Some(earlier) => format!("{}/", earlier + 1),
+        };
+        format!("{SOURCE}/fonts/{folder}{}", file_name.display())
+    };
+    fonts.iter().map(copy_name).collect()
+}
+
 fn same_bytes(a: &Path, b: &Path) -> io::Result<bool> {
     Ok(a.metadata()?.len() == b.metadata()?.len() && fs::read(a)? == fs::read(b)?)
 }
@@ -259,6 +284,9 @@ fn config_text(world: &World) -> Result<String, toml::ser::Error> {
     let mut config = world.config.clone();
     if let Some(path) = config.heightmap.file.as_mut().or(config.terrain.sketch.as_mut()) {
         *path = copy_name(path).into();
+    }
+    for (font, name) in config.map.font.iter_mut().zip(font_copy_names(&world.config.map.font)) {
+        font.path = name.into();
     }
     let text = toml::to_string(&config)?;
     Ok(format!(

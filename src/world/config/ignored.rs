@@ -51,6 +51,7 @@ impl Config {
                 "carve.max_depth_m",
                 "carve.method is \"none\"",
             ),
+            (!self.map.legend, "map.title", "map.legend is false, and the title heads the legend"),
         ];
         let [values, defaults] =
             [self, &Self::default()].map(|it| serde_json::to_value(it).unwrap_or_default());
