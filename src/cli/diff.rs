@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::{Console, Outcome, open_world};
 
-/// Tell how two worlds differ, with exit status 1 if they do
+/// Compare two worlds, and exit with status 1 if they differ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thalweg diff world drier

@@ -48,7 +48,7 @@ enum Action {
         #[arg(long, group = "target")]
         entity: Option<String>,
 
-        /// Where its centre goes
+        /// The position of its centre
         #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
         position: Option<Vec2>,
 
@@ -69,7 +69,7 @@ enum Action {
         #[arg(value_parser = value, allow_hyphen_values = true)]
         value: Value,
     },
-    /// Make an entity refuse edits
+    /// Protect an entity from edits
     Lock {
         /// The entity's name
         entity: String,
@@ -79,9 +79,9 @@ enum Action {
         /// The entity's name
         entity: String,
     },
-    /// Take back the last edit
+    /// Undo the last edit
     Undo,
-    /// Make the last undone edit again
+    /// Redo the last undone edit
     Redo,
 }
 

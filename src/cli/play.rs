@@ -40,11 +40,11 @@ pub struct Args {
     /// The area's folder
     area: PathBuf,
 
-    /// Where to begin [default: the area's start]
+    /// The starting location [default: the area's start]
     #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true)]
     at: Option<At>,
 
-    /// The seed of all chance [default: 0 from a pipe, a new one on a terminal]
+    /// The random seed [default: 0 from a pipe, a new one on a terminal]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 

@@ -25,7 +25,7 @@ pub struct Recipe {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// How finely the land is resolved, in cells: N or WxH [default: 1024]
+    /// The resolution in cells: N or WxH [default: 1024]
     #[arg(long)]
     pub size: Option<Size>,
 

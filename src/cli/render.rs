@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "map")]
     view: View,
 
-    /// Pixels on the longer side, or exactly WxH [default: one a cell, from 1024 to 4096]
+    /// Pixels on the longer side, or exactly WxH [default: one per cell, from 1024 to 4096]
     #[arg(long, value_name = "N|WxH")]
     size: Option<PictureSize>,
 
@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "X,Y,WxH", visible_alias = "region")]
     crop: Option<Crop>,
 
-    /// The look of the map view
+    /// The style of the map view
     #[arg(long, value_name = "NAME")]
     style: Option<MapStyle>,
 
@@ -56,7 +56,7 @@ pub struct Args {
     #[command(flatten)]
     fonts: FontArgs,
 
-    /// The unit of lines and lettering, in pixels: smaller shows more [default: 1 at size 1024]
+    /// The scale of line widths and text, in pixels; a smaller one shows more detail [default: 1 at size 1024]
     #[arg(long, value_name = "PX")]
     pen: Option<f32>,
 

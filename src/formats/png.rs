@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use png::{BitDepth, BlendOp, ColorType, Compression, Encoder, Filter};
 
-use crate::render::{Picture, world::Frame};
+use crate::render::{Picture, world::AnimationFrame};
 
 /// Writes a picture.
 pub fn write(out: impl Write, picture: &Picture) -> io::Result<()> {
@@ -32,7 +32,7 @@ pub fn write_strips(
 pub fn write_animation(
     out: impl Write,
     (width, height): (u32, u32),
-    frames: impl ExactSizeIterator<Item = io::Result<Frame>>,
+    frames: impl ExactSizeIterator<Item = io::Result<AnimationFrame>>,
 ) -> io::Result<()> {
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Rgba);
@@ -40,7 +40,7 @@ pub fn write_animation(
     let mut writer = encoder.write_header()?;
     let mut before: Option<Picture> = None;
     for frame in frames {
-        let Frame { picture, pause } = frame?;
+        let AnimationFrame { picture, pause } = frame?;
         let mut changes = Vec::with_capacity(picture.len() / 3);
         for (x, y, pixel) in picture.enumerate_pixels() {
             let [red, green, blue] = pixel.0;

@@ -18,7 +18,7 @@ pub enum Target {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The samples, vertices or tiles on the longer side [default: one a cell, up to 513 for gltf,
+    /// The samples, vertices or tiles on the longer side [default: one per cell, up to 513 for gltf,
     /// 128 for tiled and 2048 for html]
     #[arg(long, value_name = "N", help_heading = "Worlds")]
     size: Option<usize>,
@@ -27,12 +27,12 @@ pub struct Options {
     #[arg(long, value_name = "N|WxH", value_parser = parse_tiles, help_heading = "Worlds")]
     tiles: Option<[usize; 2]>,
 
-    /// unity, unreal, godot, gltf: the engine's metres for one of the world's [default: 1, or the
+    /// unity, unreal, godot, gltf: engine metres per world metre [default: 1, or the
     /// nearest that the engine takes]
     #[arg(long, value_name = "FACTOR", value_parser = parse_scale, help_heading = "Worlds")]
     scale: Option<f64>,
 
-    /// unity, unreal, godot: turn the flow map's green the other way
+    /// unity, unreal, godot: invert the flow map's green channel
     #[arg(long, help_heading = "Worlds")]
     flip_green: bool,
 

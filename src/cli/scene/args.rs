@@ -57,11 +57,11 @@ pub struct Args {
     #[arg(long, conflicts_with = "replay", help_heading = "Controls")]
     pub bot: bool,
 
-    /// Play recorded keys
+    /// Play back recorded key presses
     #[arg(long, value_name = "FILE", help_heading = "Controls")]
     pub replay: Option<PathBuf>,
 
-    /// Save the keys as a replay
+    /// Record the key presses for --replay
     #[arg(long, value_name = "FILE", help_heading = "Controls")]
     pub record: Option<PathBuf>,
 
@@ -77,7 +77,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", value_parser = animated_png, help_heading = "Pictures")]
     pub animation: Option<PathBuf>,
 
-    /// The animation's pictures a second: 60 or a divisor of it
+    /// The animation's frames per second: 60 or a divisor of it
     #[arg(long, default_value_t = 30, value_parser = frame_rate, requires = "animation")]
     #[arg(help_heading = "Pictures")]
     pub fps: u32,
@@ -96,7 +96,7 @@ pub struct Args {
     #[arg(help_heading = "Pictures")]
     pub size: [u32; 2],
 
-    /// Keep the camera close on this body [default: show the whole scene]
+    /// Make the camera follow this body [default: show the whole scene]
     #[arg(long, value_name = "BODY", help_heading = "Pictures")]
     pub follow: Option<String>,
 

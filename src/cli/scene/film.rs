@@ -78,7 +78,7 @@ impl<'a> Film<'a> {
     pub fn write_trace(&mut self, path: &Path) -> Result<()> {
         Ok(output::write_marked(path, Mark::Trace, |out| {
             while self.advance() {
-                trace::Frame::of(&self.simulation).write(&mut *out)?;
+                trace::Record::of(&self.simulation).write(&mut *out)?;
             }
             Ok(())
         })?)

@@ -18,13 +18,13 @@ struct Report<'a> {
     frames: u64,
     #[serde(flatten)]
     tally: Tally,
-    last: trace::Frame<'a>,
+    last: trace::Record<'a>,
 }
 
 pub fn print(simulation: &Simulation, json: bool, console: &Console) -> io::Result<()> {
     let (frames, tally) = (simulation.frame(), simulation.tally());
     if json {
-        return console.print_json(&Report { frames, tally, last: trace::Frame::of(simulation) });
+        return console.print_json(&Report { frames, tally, last: trace::Record::of(simulation) });
     }
     console.print(format_args!("{:.2} s   {}", simulation.time_s(), counts(tally)))?;
     let moving: Vec<_> = simulation.bodies().iter().filter(|b| b.settings().dynamic).collect();

@@ -11,7 +11,7 @@ use crate::physics::{self, EventKind, FRAMES_PER_SECOND, Simulation};
 
 /// The state after a frame, as a line of the trace has it.
 #[derive(Serialize)]
-pub struct Frame<'a> {
+pub struct Record<'a> {
     time: f64,
     bodies: BTreeMap<&'a str, Body<'a>>,
     waters: BTreeMap<&'a str, Water>,
@@ -58,7 +58,7 @@ struct Crossing<'a> {
     y: f32,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> Record<'a> {
     /// The simulation as it now is.
     pub fn of(simulation: &'a Simulation) -> Self {
         let bodies = simulation

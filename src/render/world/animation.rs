@@ -27,7 +27,7 @@ const NEW_CUT: Rgb = Rgb::hex(0xf0201c);
 const OLD_CUT: Rgb = Rgb::hex(0x7c2a24);
 
 /// One picture of an animation.
-pub struct Frame {
+pub struct AnimationFrame {
     /// What it shows.
     pub picture: Picture,
     /// How long it stays.
@@ -91,11 +91,11 @@ impl<'w> Animation<'w> {
     }
 
     /// Draws the frames one by one.
-    pub fn frames(mut self) -> impl ExactSizeIterator<Item = Result<Frame, ConfigError>> {
+    pub fn frames(mut self) -> impl ExactSizeIterator<Item = Result<AnimationFrame, ConfigError>> {
         std::mem::take(&mut self.steps).into_iter().map(move |step| self.frame(step))
     }
 
-    fn frame(&mut self, step: Step) -> Result<Frame, ConfigError> {
+    fn frame(&mut self, step: Step) -> Result<AnimationFrame, ConfigError> {
         let world = self.map.backdrop.world;
         let (title, pause_ms, marks) = match step {
             Step::Carving { title, fresh, made } => {
@@ -126,7 +126,7 @@ impl<'w> Animation<'w> {
         let picture = self.map.picture();
         self.map.on_top.remove(0);
         self.map.on_top.pop();
-        Ok(Frame { picture, pause: Duration::from_millis(pause_ms) })
+        Ok(AnimationFrame { picture, pause: Duration::from_millis(pause_ms) })
     }
 
     fn show_rivers(&mut self, world: &World) {

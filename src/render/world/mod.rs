@@ -40,7 +40,7 @@ use super::{
 };
 use crate::world::World;
 #[doc(hidden)]
-pub use animation::{Animation, Frame};
+pub use animation::{Animation, AnimationFrame};
 use backdrop::{Backdrop, Washes};
 pub(crate) use compose::check_lettering;
 pub(crate) use contact_sheet::{Thumbnail, contact_sheet};
