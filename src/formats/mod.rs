@@ -5,10 +5,12 @@ pub mod area_folder;
 pub mod area_json;
 pub mod config;
 pub(crate) mod config_template;
+mod crs;
 mod engine;
 mod error;
 pub mod export;
 pub mod font;
+mod gdal;
 #[doc(hidden)]
 pub mod geojson;
 #[doc(hidden)]

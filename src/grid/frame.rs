@@ -2,9 +2,6 @@
 
 use super::{Cell, Direction, Point, Size};
 
-/// A degree of latitude on a sphere of the Earth's mean radius.
-const METRES_PER_DEGREE: f64 = 111_195.0;
-
 /// The GeoTIFF keys of an imported map, kept whole so that any projection survives.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GeoKeys {
@@ -27,7 +24,7 @@ pub enum Crs {
     Projected {
         /// The projection, as far as the source gave it.
         keys: GeoKeys,
-        /// The length of one coordinate unit on the ground.
+        /// The length of one coordinate unit on the ground, from west to east.
         metres_per_unit: f64,
     },
 }
@@ -56,6 +53,9 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// A degree of latitude on a sphere of the Earth's mean radius.
+    pub(crate) const METRES_PER_DEGREE: f64 = 111_195.0;
+
     /// The frame of a grid that lies somewhere.
     pub fn new(size: Size, placement: Placement) -> Self {
         let [step_x, step_y] = placement.step;
@@ -66,12 +66,26 @@ impl Frame {
                 let latitude = placement.north - step_y * rows_down;
                 // A row centred on the pole still has some width.
                 let shrink = libm::cos(latitude.to_radians()).max(1e-6);
-                [step_x * METRES_PER_DEGREE * shrink, step_y * METRES_PER_DEGREE]
+                [step_x * Self::METRES_PER_DEGREE * shrink, step_y * Self::METRES_PER_DEGREE]
             }
         };
         let cell_width_m = (0..size.height()).map(|y| size_at(y as f64 + 0.5)[0]).collect();
         let cell_size_m = size_at(size.height() as f64 / 2.0);
         Self { size, placement, cell_size_m, cell_width_m }
+    }
+
+    /// The same grid, scaled on the ground so that a cell in its middle has this width and height.
+    ///
+    /// A placement alone does not tell a planet's radius, or that a projection stretches one axis.
+    pub fn with_cell_size_m(self, cell_size_m: [f64; 2]) -> Self {
+        let mut frame = Self::new(self.size, self.placement);
+        let middle_width_m = std::mem::replace(&mut frame.cell_size_m, cell_size_m)[0];
+        if middle_width_m != cell_size_m[0] {
+            for width_m in &mut frame.cell_width_m {
+                *width_m = *width_m / middle_width_m * cell_size_m[0];
+            }
+        }
+        frame
     }
 
     /// The frame of an invented place, centred on 0°, 0°.

@@ -37,6 +37,36 @@ fn every_spelling_gives_the_same_grid() {
     }
 }
 
+const GRASS: &str = "north: 4000020\nsouth: 4000000\neast: 500030\nwest: 500000\nrows: 2\ncols: 3\n1.5 2 3\n4 5 *\n";
+
+#[test]
+fn every_spelling_of_a_grass_grid_gives_the_same_grid() {
+    for text in [
+        GRASS.to_owned(),
+        GRASS.to_uppercase().replace('\n', "\r\n"),
+        GRASS.replace(": ", ":"),
+        GRASS.replace(": ", " : "),
+        GRASS.replace("*", "-1").replace("cols: 3", "cols: 3\nnull: -1\ntype: float"),
+        GRASS.replace("*", "N").replace("cols: 3", "cols: 3\nnull: N"),
+        GRASS.replace("1.5 2 3\n4 5", "multiplier: 0.5\n3 4 6\n8 10"),
+    ] {
+        let map = read("a.txt", text);
+        assert_heights(&map, &HEIGHTS);
+        assert_eq!(map.frame, read("a.asc", GRID).frame);
+    }
+    assert_refused("a.asc", GRASS.replace("east: 5", "east: 4"), "east above west");
+    assert_refused("a.asc", GRASS.replace("south: 4000000\n", ""), "no south");
+}
+
+#[test]
+fn a_grass_grid_may_be_bounded_in_degrees_and_minutes() {
+    let header = "north: 0:30N\nsouth: 1:30S\neast: 178W\nwest: 179E\nrows: 2\ncols: 3\n";
+    let map = read("a.asc", format!("{header}* 2 3\n4 5 6\n"));
+    let placement = map.frame.placement();
+    assert_eq!((placement.west, placement.north, placement.step), (179.0, 0.5, [1.0; 2]));
+    assert!(matches!(placement.crs, Crs::Geographic(_)) && map.elevation_m[(0, 0)].is_nan());
+}
+
 #[test]
 fn faults_are_named_with_their_line() {
     for (from, to, cause) in [
@@ -52,6 +82,7 @@ fn faults_are_named_with_their_line() {
         ("nrows 2\n", "", "no nrows"),
         ("nrows 2", "nrows 2 nrows 2", "twice"),
         ("ncols 3\nnrows 2", "ncols 2\nnrows 3", "swap ncols and nrows"),
+        ("1.5 2 3\n4 5", "1.5 2\n3 4\n5", "swap ncols and nrows"),
         ("ncols 3", "ncols 30000", "too short"),
         ("ncols 3", "ncols 1e12", "outside the limits"),
         ("4 5", "inf 5", "column 0, row 1"),
@@ -80,7 +111,7 @@ fn a_prj_gives_the_unit_and_is_listed() {
     let map = read_with(&[("a.asc", GRID.as_bytes()), ("a.prj", prj)], Scale::default()).unwrap();
     assert_eq!(map.frame.cell_size_m(), [3.048; 2]);
     assert_heights(&map, &HEIGHTS.map(|feet| feet * 0.3048));
-    assert!(map.files[1].ends_with("a.prj") && map.assumed[0].contains("feet"));
+    assert!(map.files[1].ends_with("a.prj") && map.assumed.concat().contains("feet"));
 }
 
 #[test]

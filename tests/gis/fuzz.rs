@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use image::ImageFormat;
 use thalweg::{
     formats::{
         geojson,
@@ -20,7 +21,7 @@ use thalweg::{
 };
 use tiff::{encoder::colortype::*, tags::Tag};
 
-use crate::{common::Sandbox, samples::*};
+use crate::{common::Sandbox, coordinate_systems::LONG_ISLAND_METRES_UP, samples::*};
 
 /// Far more than any sound reader needs, so that only a hang can reach it.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -87,16 +88,28 @@ fn replace(path: &Path, bytes: &[u8]) {
 
 #[test]
 fn mutated_heightmaps_are_sound_or_refused() {
-    let prj = br#"PROJCS["x",GEOGCS["y",UNIT["Degree",0.017]],UNIT["Foot",0.3048],AUTHORITY["EPSG","2232"]]"#;
+    let grey = grey_picture(&hills("20x12").map(|height| (height * 255.0) as u8));
+    let floats = hills("20x12").into_values();
+    let grass = b"north: 2N\nsouth: 1:30N\neast: 3E\nwest: 2E\nrows: 2\ncols: 2\n1 *\n3 4\n";
+    let albers = b"Projection ALBERS\nDatum NAD27\nUnits FEET\nParameters\n29 30 0\n45 30 0\n-96 0 0\n23 0 0\n0\n0";
     let ramp: Vec<_> = (0..48_u8).collect();
     let tagged = |tags: &mut Tags| {
         place(tags, [3e5, 5e6], 10.0, UTM);
         tags.write_tag(Tag::GdalNodata, "17").unwrap();
     };
     let picture = png(4, png::ColorType::GrayscaleAlpha, png::BitDepth::Sixteen, &ramp);
-    let files: [(&str, &str, &[u8]); 8] = [
+    let files: [(&str, &str, &[u8]); 17] = [
         ("a.asc", "a.asc", GRID.as_bytes()),
-        ("a.asc", "a.prj", prj),
+        ("a.asc", "a.prj", LONG_ISLAND_METRES_UP.as_bytes()),
+        ("a.asc", "a.prj", albers),
+        ("a.asc", "a.prj", b"+proj=lcc +lat_1=33 +lat_2=45 +ellps=intl +towgs84=1,2,3 +units=ft"),
+        ("f.asc", "f.asc", grass),
+        ("g.jpg", "g.jpg", &encoded(&grey, ImageFormat::Jpeg)),
+        ("h.bmp", "h.bmp", &encoded(&grey, ImageFormat::Bmp)),
+        ("i.tga", "i.tga", &encoded(&grey, ImageFormat::Tga)),
+        ("j.webp", "j.webp", &encoded(&grey, ImageFormat::WebP)),
+        ("k.exr", "k.exr", &exr((20, 12), &[("Y", &floats)])),
+        ("l.raw", "l.raw", &hills("16x16").map(f32::to_le_bytes).into_values().concat()),
         ("b.png", "b.png", &picture),
         ("b.png", "b.pgw", b"4\n0\n0\n-6\n1002\n4997\n"),
         (

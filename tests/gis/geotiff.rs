@@ -116,6 +116,47 @@ fn scale_offset_and_feet_are_applied() {
 }
 
 #[test]
+fn with_a_vertical_system_the_scale_and_offset_are_in_the_z_of_the_tags() {
+    let scaled = |keys: &[[u16; 2]]| {
+        tiff::<Gray32Float>(3, &RAMP, |tags| {
+            place(tags, [0.0; 2], 1.0, keys);
+            tags.write_tag(Tag::ModelPixelScaleTag, &[30.0, 30.0, 0.1][..]).unwrap();
+            tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, 5e5, 5e6, 100.0][..]).unwrap();
+        })
+    };
+    let map = read("a.tif", scaled(&[[1024, 1], [3072, 32618], [4096, 5773]]));
+    assert_heights(&map, &RAMP.map(|value| value * 0.1 + 100.0));
+    assert_heights(&read("a.tif", scaled(UTM)), &RAMP);
+}
+
+#[test]
+fn white_is_zero_turns_over_a_picture_but_not_heights() {
+    let white_is_zero =
+        |tags: &mut Tags| tags.write_tag(Tag::PhotometricInterpretation, 0_u16).unwrap();
+    let placed = |tags: &mut Tags| (in_utm(tags), white_is_zero(tags)).0;
+    assert_heights(&read("a.tif", tiff::<Gray32Float>(3, &RAMP, placed)), &RAMP);
+    assert_heights(&read("a.tif", tiff::<GrayI16>(3, &RAMP.map(|v| v as i16), placed)), &RAMP);
+    let picture = tiff::<Gray8>(2, &[0, 51, 255, 255], white_is_zero);
+    assert_heights(&read("a.tif", picture), &[2000.0, 1600.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_palette_of_greys_is_read_and_one_of_colours_gets_advice() {
+    let with_palette = |blue_share: u16| {
+        let greys = (0..256).map(|index| (255 - index) * 257);
+        let blues = greys.clone().map(|grey| grey / blue_share);
+        let palette: Vec<u16> = greys.clone().chain(greys).chain(blues).collect();
+        tiff::<Gray8>(2, &[0, 1, 2, 250], |tags| {
+            in_utm(tags);
+            tags.write_tag(Tag::PhotometricInterpretation, 3_u16).unwrap();
+            tags.write_tag(Tag::ColorMap, &palette[..]).unwrap();
+        })
+    };
+    assert_heights(&read("a.tif", with_palette(1)), &[255.0, 254.0, 253.0, 5.0]);
+    assert_refused("a.tif", with_palette(2), "gdal_translate -expand gray");
+}
+
+#[test]
 fn pixel_is_point_moves_the_corner_half_a_cell() {
     let keys = [[1024, 1], [1025, 2], [3072, 32619]];
     let map = read("a.tif", tiff::<Gray32Float>(3, &RAMP, |t| place(t, [105., 195.], 10., &keys)));

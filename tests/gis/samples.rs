@@ -2,7 +2,11 @@
 
 use std::io::Cursor;
 
-use thalweg::formats::heightmap::{self, Heightmap, Scale};
+use image::{DynamicImage, GrayImage, ImageFormat};
+use thalweg::{
+    formats::heightmap::{self, Heightmap, Scale},
+    grid::Raster,
+};
 use tiff::{
     encoder::{
         Compression, DirectoryEncoder, TiffEncoder, TiffKindStandard, TiffValue,
@@ -22,6 +26,17 @@ pub fn read_with(files: &[(&str, &[u8])], scale: Scale) -> Result<Heightmap, Str
         sandbox.write(name, bytes);
     }
     heightmap::read(&sandbox.path(files[0].0), &scale, &|_| Ok(())).map_err(|e| e.to_string())
+}
+
+/// Reads the first of these files, given the text of a config's `[heightmap]` section.
+pub fn read_with_keys(files: &[(&str, &[u8])], keys: &str) -> Result<Heightmap, String> {
+    let sandbox = Sandbox::new();
+    for (name, bytes) in files {
+        sandbox.write(name, bytes);
+    }
+    let settings = toml::from_str(keys).unwrap();
+    heightmap::read_with(&sandbox.path(files[0].0), &settings, &|_| Ok(()))
+        .map_err(|e| e.to_string())
 }
 
 pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> Heightmap {
@@ -65,6 +80,40 @@ pub fn place(tags: &mut Tags, corner: [f64; 2], step: f64, keys: &[[u16; 2]]) {
     let mut directory = vec![1, 1, 0, keys.len() as u16];
     directory.extend(keys.iter().flat_map(|&[key, code]| [key, 0, 1, code]));
     tags.write_tag(Tag::GeoKeyDirectoryTag, &directory[..]).unwrap();
+}
+
+/// Hills from about 0 to 1 that are alike under no mirroring.
+pub fn hills(size: &str) -> Raster<f32> {
+    Raster::from_fn(size.parse().unwrap(), |x, y| {
+        let (x, y) = (x as f32, y as f32);
+        0.5 + 0.25 * (x / 19.0 + 1.0).sin() * (y / 13.0).cos()
+            + 0.2 * (x / 7.0 - y / 31.0).sin() * (y / 5.0).sin()
+    })
+}
+
+pub fn grey_picture(shades: &Raster<u8>) -> DynamicImage {
+    let (width, height) = (shades.size().width() as u32, shades.size().height() as u32);
+    GrayImage::from_raw(width, height, shades.values().to_vec()).unwrap().into()
+}
+
+pub fn encoded(picture: &DynamicImage, format: ImageFormat) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    picture.write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+/// An OpenEXR picture with these channels of floats.
+pub fn exr(size: (usize, usize), channels: &[(&str, &[f32])]) -> Vec<u8> {
+    use exr::prelude::*;
+    let channel =
+        |(name, values): &(&str, &[f32])| AnyChannel::new(*name, FlatSamples::F32(values.to_vec()));
+    let channels = AnyChannels::sort(channels.iter().map(channel).collect());
+    let mut file = Cursor::new(Vec::new());
+    Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels)
+        .write()
+        .to_buffered(&mut file)
+        .unwrap();
+    file.into_inner()
 }
 
 pub const UTM: &[[u16; 2]] = &[[1024, 1], [3072, 32619]];

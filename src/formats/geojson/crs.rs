@@ -3,11 +3,15 @@
 //! RFC 7946 allows only WGS 84, which invented worlds and most maps in degrees are written in.
 //! Other maps keep their own coordinates under the older `crs` member, which GDAL honours.
 
-use std::fmt::Write;
+use std::collections::BTreeMap;
 
+use super::outline::{Ring, Tracer};
 use crate::{
-    formats::geotiff::keys::{self, Keys, MERCATOR_RADIUS_M},
-    grid::{Crs, Frame, Point},
+    formats::{
+        crs,
+        geotiff::keys::{Keys, MERCATOR_RADIUS_M, WGS_84},
+    },
+    grid::{Cell, Crs, Frame, Point},
 };
 
 pub type Position = [f64; 2];
@@ -33,114 +37,102 @@ impl<'a> Projection<'a> {
         Self { frame, rounding }
     }
 
-    pub fn position(&self, point: Point) -> Position {
+    /// A point's coordinates. A longitude may lie beyond ±180°.
+    fn position(&self, point: Point) -> Position {
         let [mut x, mut y] = self.frame.coordinates(point);
         if matches!(self.frame.placement().crs, Crs::Fictional) {
             x = (x / MERCATOR_RADIUS_M).to_degrees();
             y = libm::atan(libm::sinh(y / MERCATOR_RADIUS_M)).to_degrees();
         }
-        [x, y].map(|value| (value * self.rounding).round() / self.rounding + 0.0)
+        self.round([x, y])
+    }
+
+    fn round(&self, position: Position) -> Position {
+        position.map(|value| (value * self.rounding).round() / self.rounding + 0.0)
+    }
+
+    fn is_in_degrees(&self) -> bool {
+        !matches!(self.frame.placement().crs, Crs::Projected { .. })
+    }
+
+    /// Brings a longitude of this turn around the globe within ±180°.
+    fn wrap(&self, [longitude, latitude]: Position, turn: i64) -> Position {
+        self.round([(longitude - 360.0 * turn as f64).clamp(-180.0, 180.0), latitude])
+    }
+
+    /// A line in one part, or in several if it crosses the antimeridian (RFC 7946, section 3.1.9).
+    pub fn line(&self, points: impl Iterator<Item = Point>) -> Vec<Vec<Position>> {
+        let line: Vec<_> = points.map(|point| self.position(point)).collect();
+        if !self.is_in_degrees() || line.iter().all(|[longitude, _]| longitude.abs() <= 180.0) {
+            return vec![line];
+        }
+        let mut parts: Vec<(i64, Vec<Position>)> = Vec::new();
+        for [from, to] in line.windows(2).flat_map(|step| cut_step(step[0], step[1])) {
+            let turn = turn_of((from[0] + to[0]) / 2.0);
+            match parts.last_mut() {
+                Some((last, part)) if *last == turn => part.push(self.wrap(to, turn)),
+                _ => parts.push((turn, vec![self.wrap(from, turn), self.wrap(to, turn)])),
+            }
+        }
+        parts.into_iter().map(|(_, part)| part).collect()
+    }
+
+    /// The polygons of cells that are given in index order, cut at the antimeridian.
+    pub fn polygons(&self, cells: &[Cell], tracer: &mut Tracer) -> Vec<Vec<Vec<Position>>> {
+        let mut trace = |cells: &[Cell], place: &dyn Fn(Position) -> Position| -> Vec<_> {
+            let ring = |ring: Ring| ring.into_iter().map(|at| place(self.position(at))).collect();
+            tracer
+                .outline(cells)
+                .into_iter()
+                .map(|rings| rings.into_iter().map(ring).collect())
+                .collect()
+        };
+        if !self.is_in_degrees() {
+            return trace(cells, &|position| position);
+        }
+        // A cell that the antimeridian crosses is traced on both sides, and each clamps it.
+        let mut cells_by_turn: BTreeMap<i64, Vec<Cell>> = BTreeMap::new();
+        for &cell in cells {
+            let column = self.frame.size().xy(cell).0 as f32;
+            let [west, east] = [column, column + 1.0].map(|x| self.position(Point::new(x, 0.0))[0]);
+            let hair = 0.5 / self.rounding;
+            for turn in turn_of(west + hair)..=turn_of(east - hair) {
+                cells_by_turn.entry(turn).or_default().push(cell);
+            }
+        }
+        cells_by_turn
+            .into_iter()
+            .flat_map(|(turn, cells)| trace(&cells, &|position| self.wrap(position, turn)))
+            .collect()
     }
 
     /// What to call the system, unless it is WGS 84.
     pub fn crs_name(&self) -> Option<String> {
-        let urn = |code| format!("urn:ogc:def:crs:EPSG::{code}");
-        match &self.frame.placement().crs {
-            Crs::Fictional => None,
-            Crs::Geographic(keys) => {
-                let keys = Keys::unpack(keys);
-                match keys.epsg(keys::GEOGRAPHIC_CRS) {
-                    Some(keys::WGS_84) => None,
-                    Some(code) => Some(urn(code)),
-                    None => datum(&keys).map(|datum| format!("+proj=longlat {datum}")),
-                }
-            }
+        // Without a name, readers would take the coordinates for degrees on WGS 84.
+        let (keys, unnamed) = match &self.frame.placement().crs {
+            Crs::Fictional => return None,
+            Crs::Geographic(keys) => (keys, "+proj=longlat +ellps=WGS84".to_owned()),
             Crs::Projected { keys, metres_per_unit } => {
-                let keys = Keys::unpack(keys);
-                let wkt = keys.text(keys::PROJECTED_CITATION).strip_prefix(keys::WKT_PREFIX);
-                let name = keys.epsg(keys::PROJECTED_CRS).map(urn).or(wkt.map(str::to_owned));
-                // Without a name, readers would take the coordinates for degrees.
-                let plane = || format!(r#"LOCAL_CS["unnamed",UNIT["unit",{metres_per_unit}]]"#);
-                Some(name.or_else(|| proj_string(&keys)).unwrap_or_else(plane))
+                (keys, format!(r#"LOCAL_CS["unnamed",UNIT["unit",{metres_per_unit}]]"#))
             }
-        }
+        };
+        let keys = Keys::unpack(keys);
+        (keys.horizontal_code() != Some(WGS_84)).then(|| crs::name(&keys).unwrap_or(unnamed))
     }
 }
 
-/// A projection that the keys spell out, in the words of PROJ.
-fn proj_string(keys: &Keys) -> Option<String> {
-    const PROJECTION: u16 = 3074;
-    const METHOD: u16 = 3075;
-    let unit_m = keys.linear_unit_m().ok()?;
-    let tail = format!("{} +to_meter={unit_m}", datum(keys)?);
-    match keys.code(PROJECTION) {
-        Some(code @ 16001..=16060) => {
-            return Some(format!("+proj=utm +zone={} {tail}", code - 16000));
-        }
-        Some(code @ 16101..=16160) => {
-            return Some(format!("+proj=utm +zone={} +south {tail}", code - 16100));
-        }
-        _ => {}
-    }
-    // Each parameter has several keys, by what the method calls its origin.
-    let first = |names: &[u16]| names.iter().find_map(|&key| keys.numbers(key).first().copied());
-    let (parallel, scale) = (first(&[3078]), first(&[3092, 3093]));
-    let latitude = first(&[3081, 3085, 3089]);
-    let (method, lat_0, lat_1, lat_ts) = match keys.code(METHOD)? {
-        1 => ("tmerc", latitude, None, None),
-        7 => ("merc", None, None, parallel),
-        8 => ("lcc", latitude, parallel, None),
-        9 => ("lcc", latitude, latitude, None),
-        10 => ("laea", latitude, None, None),
-        11 => ("aea", latitude, parallel, None),
-        12 => ("aeqd", latitude, None, None),
-        13 => ("eqdc", latitude, parallel, None),
-        14 => ("stere", latitude, None, None),
-        15 => ("stere", latitude.map(|at| 90_f64.copysign(at)), None, latitude),
-        16 => ("sterea", latitude, None, None),
-        17 => ("eqc", latitude, None, parallel),
-        18 => ("cass", latitude, None, None),
-        22 => ("poly", latitude, None, None),
-        24 => ("sinu", None, None, None),
-        _ => return None,
-    };
-    let parameters = [
-        ("lat_0", lat_0),
-        ("lat_1", lat_1),
-        ("lat_2", first(&[3079])),
-        ("lat_ts", lat_ts),
-        ("lon_0", first(&[3080, 3084, 3088, 3095])),
-        ("k_0", scale),
-        ("x_0", first(&[3082, 3086, 3090]).map(|easting| easting * unit_m)),
-        ("y_0", first(&[3083, 3087, 3091]).map(|northing| northing * unit_m)),
-    ];
-    let mut text = format!("+proj={method}");
-    for (name, value) in parameters {
-        if let Some(value) = value {
-            write!(text, " +{name}={value}").ok()?;
-        }
-    }
-    Some(format!("{text} {tail}"))
+/// How many turns around the globe a longitude lies east of the range from -180° to 180°.
+fn turn_of(longitude: f64) -> i64 {
+    ((longitude + 180.0) / 360.0).floor() as i64
 }
 
-/// The figure of the planet and its shift from WGS 84, in the words of PROJ.
-fn datum(keys: &Keys) -> Option<String> {
-    const DATUM: u16 = 2050;
-    let figure = match (keys.epsg(keys::GEOGRAPHIC_CRS), keys.epsg(DATUM)) {
-        (Some(keys::WGS_84), _) | (_, Some(6326)) => "+datum=WGS84".to_owned(),
-        (Some(4269), _) | (_, Some(6269)) => "+datum=NAD83".to_owned(),
-        (Some(4267), _) | (_, Some(6267)) => "+datum=NAD27".to_owned(),
-        _ => match [2057, 2058, 2059].map(|key| keys.numbers(key)) {
-            [[major], _, [inverse]] if *inverse != 0.0 => format!("+a={major} +rf={inverse}"),
-            [[major], [minor], _] => format!("+a={major} +b={minor}"),
-            [[radius], ..] => format!("+R={radius}"),
-            _ => return None,
-        },
-    };
-    let shift: Vec<_> = keys.numbers(2062).iter().map(f64::to_string).collect();
-    let meridian = keys.numbers(2061).first().filter(|&&degrees| degrees != 0.0);
-    let meridian = meridian.map_or(String::new(), |degrees| format!(" +pm={degrees}"));
-    let shift =
-        if shift.is_empty() { String::new() } else { format!(" +towgs84={}", shift.join(",")) };
-    Some(figure + &meridian + &shift)
+/// A step of a line, as two steps if the antimeridian lies between its ends.
+fn cut_step(from: Position, to: Position) -> Vec<[Position; 2]> {
+    let meridian = 360.0 * turn_of(from[0].max(to[0])) as f64 - 180.0;
+    if (from[0] - meridian) * (to[0] - meridian) >= 0.0 {
+        return vec![[from, to]];
+    }
+    let share = (meridian - from[0]) / (to[0] - from[0]);
+    let crossing = [meridian, from[1] + share * (to[1] - from[1])];
+    vec![[from, crossing], [crossing, to]]
 }

@@ -26,6 +26,7 @@ struct Feature<P> {
 #[serde(tag = "type", content = "coordinates")]
 enum Geometry {
     LineString(Vec<Position>),
+    MultiLineString(Vec<Vec<Position>>),
     Polygon(Vec<Vec<Position>>),
     MultiPolygon(Vec<Vec<Vec<Position>>>),
 }
@@ -79,8 +80,12 @@ pub fn write_rivers(out: &mut impl Write, world: &World) -> io::Result<()> {
             None => (reach_properties(world, reach), &world.rivers[reach].course[..]),
             Some(arm) => (arm_properties(world, id, reach, arm), arm),
         };
-        let line = course.iter().map(|vertex| projection.position(vertex.at)).collect();
-        Feature { properties, geometry: Geometry::LineString(line) }
+        let parts = projection.line(course.iter().map(|vertex| vertex.at));
+        let geometry = match <[_; 1]>::try_from(parts) {
+            Ok([whole]) => Geometry::LineString(whole),
+            Err(parts) => Geometry::MultiLineString(parts),
+        };
+        Feature { properties, geometry }
     })
 }
 
@@ -146,14 +151,13 @@ fn arm_properties<'a>(
 pub fn write_lakes(out: &mut impl Write, world: &World) -> io::Result<()> {
     let projection = Projection::new(&world.frame);
     let mut tracer = Tracer::new(world.frame.size());
-    let outlines = world.lakes.iter().map(|lake| (lake, tracer.outline(&lake.cells)));
+    let outlines =
+        world.lakes.iter().map(|lake| (lake, projection.polygons(&lake.cells, &mut tracer)));
     let outlines: Vec<_> = outlines.enumerate().collect();
     write_collection(out, &projection, &outlines, |(id, (lake, parts))| {
-        let ring = |ring: &Vec<_>| ring.iter().map(|&corner| projection.position(corner)).collect();
-        let polygon = |rings: &Vec<_>| rings.iter().map(ring).collect();
         let geometry = match &parts[..] {
-            [whole] => Geometry::Polygon(polygon(whole)),
-            parts => Geometry::MultiPolygon(parts.iter().map(polygon).collect()),
+            [whole] => Geometry::Polygon(whole.clone()),
+            parts => Geometry::MultiPolygon(parts.to_vec()),
         };
         let properties = LakeProperties {
             id: *id,

@@ -12,7 +12,7 @@ const SIDES: [Direction; 4] =
     [Direction::East, Direction::South, Direction::West, Direction::North];
 const UNCLAIMED: u32 = u32::MAX;
 
-/// Scratch space for tracing sets of cells that do not overlap.
+/// Scratch space for tracing sets of cells.
 pub struct Tracer {
     /// For each cell the number, from 1, of its part: the cells joined to it by sides.
     part: Raster<u32>,
@@ -29,7 +29,7 @@ impl Tracer {
     /// The polygons of cells that are given in index order. Each has its outer ring first.
     pub fn outline(&mut self, cells: &[Cell]) -> Vec<Vec<Ring>> {
         for &cell in cells {
-            self.part[cell] = UNCLAIMED;
+            (self.part[cell], self.north_traced[cell]) = (UNCLAIMED, false);
         }
         let first_part = self.parts + 1;
         let mut polygons: Vec<Vec<Ring>> = Vec::new();

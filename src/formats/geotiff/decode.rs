@@ -17,12 +17,17 @@ use tiff::{
 use super::{
     SOFTWARE, Transform,
     keys::{self, Keys},
+    photometric::{self, AsStored},
 };
-use crate::grid::{GeoKeys, Raster, Size};
+use crate::{
+    formats::gdal,
+    grid::{GeoKeys, Raster, Size},
+};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 const MOST_BANDS: usize = 4;
-const CONVERT: &str = "convert it with `gdal_translate -b 1 -co COMPRESS=DEFLATE`";
+
+type FileDecoder = Decoder<BufReader<AsStored<File>>>;
 
 /// The type of a TIFF's values, with their bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +52,9 @@ pub struct Tiff {
     pub size: Size,
     pub sample: Sample,
     pub bands: usize,
+    photometric: u64,
     path: PathBuf,
-    decoder: Decoder<BufReader<File>>,
+    decoder: FileDecoder,
 }
 
 impl Tiff {
@@ -56,24 +62,24 @@ impl Tiff {
         let mut decoder = open_decoder(path)?;
         let (width, height) = decoder.dimensions().map_err(damaged)?;
         let size = Size::new(width as usize, height as usize).map_err(|error| error.to_string())?;
-        let mut tiff =
-            Self { size, sample: Sample::Float(32), bands: 1, path: path.to_owned(), decoder };
+        let (sample, photometric) = (Sample::Float(32), decoder.inner().get_ref().photometric);
+        let mut tiff = Self { size, sample, bands: 1, photometric, path: path.to_owned(), decoder };
         let bits = tiff.first(Tag::BitsPerSample, 1)?;
         tiff.sample = match (tiff.first(Tag::SampleFormat, 1)?, bits) {
             (1, 8 | 16 | 32 | 64) => Sample::Unsigned(bits),
             (2, 8 | 16 | 32 | 64) => Sample::Signed(bits),
             (3, 16 | 32 | 64) => Sample::Float(bits),
             (1..=3, _) => {
-                return Err(format!("has {bits}-bit values: {CONVERT} and `-ot Float32`"));
+                return Err(unreadable(path, &format!("has {bits}-bit values")));
             }
             _ => return Err("holds complex or untyped values, not heights".into()),
         };
         tiff.bands = tiff.first(Tag::SamplesPerPixel, 1)? as usize;
         if tiff.bands > MOST_BANDS {
-            return Err(format!("has {} bands: {CONVERT}", tiff.bands));
+            return Err(unreadable(path, &format!("has {} bands", tiff.bands)));
         }
-        if tiff.first(Tag::PhotometricInterpretation, 1)? > 2 {
-            return Err(format!("holds a palette or print colours, not heights: {CONVERT}"));
+        if photometric > photometric::PALETTE {
+            return Err(unreadable(path, "holds its colours as CMYK, YCbCr or Lab"));
         }
         if tiff.first(Tag::Orientation, 1)? != 1 {
             return Err("has an Orientation tag that turns it: save it upright".into());
@@ -84,13 +90,15 @@ impl Tiff {
 
     /// Refuses strips and tiles that are missing, or too short for what they claim to hold.
     fn check_chunks(&mut self, sample_bytes: u64) -> Result<(), String> {
-        let ratio = best_ratio(self.first(Tag::Compression, 1)?)?;
+        let ratio = best_ratio(self.first(Tag::Compression, 1)?).map_err(|name| {
+            unreadable(&self.path, &format!("is compressed with {name}, which cannot be read"))
+        })?;
         let (kind, offsets, lengths) = match self.decoder.get_chunk_type() {
             ChunkType::Strip => ("strip", Tag::StripOffsets, Tag::StripByteCounts),
             ChunkType::Tile => ("tile", Tag::TileOffsets, Tag::TileByteCounts),
         };
         let (offsets, lengths) = (self.integers(offsets)?, self.integers(lengths)?);
-        let file_bytes = self.decoder.inner().get_ref().metadata().map_or(0, |file| file.len());
+        let file_bytes = self.path.metadata().map_or(0, |file| file.len());
         let pixel_bytes = sample_bytes * (self.bands / self.planes()?) as u64;
         let width = u64::from(self.decoder.chunk_dimensions().0);
         if width > Size::MAX_SIDE as u64 {
@@ -99,7 +107,10 @@ impl Tiff {
         let per_plane = offsets.len() / self.planes()?;
         for (index, (&offset, &length)) in offsets.iter().zip(&lengths).enumerate() {
             if offset == 0 || length == 0 {
-                return Err(format!("is sparse ({kind} {index} is left out): {CONVERT}"));
+                return Err(unreadable(
+                    &self.path,
+                    &format!("is sparse ({kind} {index} is left out)"),
+                ));
             }
             if offset.saturating_add(length) > file_bytes {
                 return Err(format!("is cut short: {kind} {index} lies past its end"));
@@ -137,7 +148,8 @@ impl Tiff {
                 for column in 0..across {
                     let first = (task * rows_a_task + row) * across + column;
                     let indices = (0..planes).map(|plane| plane * across * down + first);
-                    let chunk = read_chunk(&mut decoder, indices)?;
+                    let chunk = read_chunk(&mut decoder, indices)
+                        .map_err(|error| undecodable(path, error))?;
                     let left = column * chunk_width as usize;
 
                     let lines = values
@@ -172,7 +184,7 @@ impl Tiff {
             }
             (_, _, &[width, shear_x, _, x, shear_y, height, _, y, ..]) => {
                 if shear_x.abs().max(shear_y.abs()) > 1e-7 * width.abs() {
-                    return Err(Transform::ROTATED.into());
+                    return Err(Transform::rotated(&self.path));
                 }
                 ([x, y], [width, height])
             }
@@ -182,6 +194,16 @@ impl Tiff {
         let is_point = self.keys()?.code(keys::RASTER_TYPE) == Some(keys::PIXEL_IS_POINT);
         let shift = if is_point { 0.5 } else { 0.0 };
         Ok(Some(Transform { corner: [0, 1].map(|axis| origin[axis] - shift * step[axis]), step }))
+    }
+
+    /// The scale and the offset of the values, from the z of the tags that place the file.
+    pub fn z_scale_and_offset(&mut self) -> Result<[f64; 2], String> {
+        let scale = self.doubles(Tag::ModelPixelScaleTag)?.get(2).copied();
+        let scale = scale.filter(|&scale| scale != 0.0).unwrap_or(1.0);
+        Ok(match self.doubles(Tag::ModelTiepointTag)?[..] {
+            [_, _, value, _, _, height, ..] => [scale, height - value * scale],
+            _ => [scale, 0.0],
+        })
     }
 
     pub fn keys(&mut self) -> Result<Keys, String> {
@@ -212,8 +234,26 @@ impl Tiff {
     }
 
     /// Whether the first three bands are red, green and blue.
-    pub fn is_colour(&mut self) -> Result<bool, String> {
-        Ok(self.bands >= 3 && self.first(Tag::PhotometricInterpretation, 1)? == 2)
+    pub fn is_colour(&self) -> bool {
+        self.bands >= 3 && self.photometric == photometric::RGB
+    }
+
+    /// Whether a viewer shows the lowest value as white. The pixels are read as they are stored.
+    pub fn is_white_zero(&self) -> bool {
+        self.photometric == photometric::WHITE_IS_ZERO
+    }
+
+    /// The red, green and blue that each value stands for, if the values are indices.
+    pub fn palette(&mut self) -> Result<Option<Vec<[u8; 3]>>, String> {
+        if self.photometric != photometric::PALETTE {
+            return Ok(None);
+        }
+        let levels = self.integers(Tag::ColorMap)?;
+        // The standard asks for 16 bits, but some writers store 8.
+        let shift = if levels.iter().all(|&level| level < 256) { 0 } else { 8 };
+        let count = levels.len() / 3;
+        let colour = |index| [0, 1, 2].map(|band| (levels[band * count + index] >> shift) as u8);
+        Ok(Some((0..count).map(colour).collect()))
     }
 
     /// Whether the last band is opacity.
@@ -263,12 +303,12 @@ impl Tiff {
     }
 }
 
-fn open_decoder(path: &Path) -> Result<Decoder<BufReader<File>>, String> {
-    let file = File::open(path).map_err(|error| error.to_string())?;
-    Decoder::new(BufReader::new(file)).map_err(damaged)
+fn open_decoder(path: &Path) -> Result<FileDecoder, String> {
+    let file = File::open(path).and_then(AsStored::new).map_err(|error| error.to_string())?;
+    Decoder::new(BufReader::new(file)).map_err(|error| undecodable(path, error))
 }
 
-/// The most that a compression method can shrink its input.
+/// The most that a compression method can shrink its input, or its name if it cannot be read.
 fn best_ratio(compression: u64) -> Result<u64, String> {
     let name = match compression {
         1 => return Ok(1),
@@ -284,7 +324,7 @@ fn best_ratio(compression: u64) -> Result<u64, String> {
         50002 | 52546 => "JPEG XL".to_owned(),
         other => format!("method {other}"),
     };
-    Err(format!("is compressed with {name}, which cannot be read: {CONVERT}"))
+    Err(name)
 }
 
 /// One strip or tile as floats with its bands interleaved, given its index in each plane.
@@ -292,18 +332,18 @@ fn best_ratio(compression: u64) -> Result<u64, String> {
 /// A tile at the right edge keeps its padding. To leave that out, the decoder would read row by
 /// row, and its LZW reader takes some such short reads for the end of the data.
 fn read_chunk(
-    decoder: &mut Decoder<BufReader<File>>,
+    decoder: &mut FileDecoder,
     indices: impl Iterator<Item = usize>,
-) -> Result<Vec<f32>, String> {
+) -> Result<Vec<f32>, TiffError> {
     let mut planes = Vec::new();
     for index in indices {
         let index = index as u32;
-        let layout = decoder.image_chunk_buffer_layout(index).map_err(damaged)?;
+        let layout = decoder.image_chunk_buffer_layout(index)?;
         let (columns, rows) = decoder.chunk_data_dimensions(index);
         let pixel_bytes = layout.len / (columns as usize * rows as usize);
         let row_bytes = pixel_bytes * decoder.chunk_dimensions().0 as usize;
         let mut chunk = DecodingResult::U8(Vec::new());
-        decoder.read_chunk_to_buffer(&mut chunk, index, row_bytes).map_err(damaged)?;
+        decoder.read_chunk_to_buffer(&mut chunk, index, row_bytes)?;
         planes.push(floats(chunk));
     }
     if planes.len() == 1 {
@@ -332,9 +372,18 @@ fn floats(chunk: DecodingResult) -> Vec<f32> {
     }
 }
 
-fn damaged(error: TiffError) -> String {
+/// The message for a sound file that uses something which we do not read.
+fn unreadable(path: &Path, cause: &str) -> String {
+    format!("{cause}: convert it with {}", gdal::command(gdal::TRANSLATE, path))
+}
+
+fn undecodable(path: &Path, error: TiffError) -> String {
     match error {
-        TiffError::UnsupportedError(kind) => format!("cannot be read ({kind}): {CONVERT}"),
-        other => format!("is damaged or cut short ({other})"),
+        TiffError::UnsupportedError(kind) => unreadable(path, &format!("cannot be read ({kind})")),
+        other => damaged(other),
     }
+}
+
+fn damaged(error: TiffError) -> String {
+    format!("is damaged or cut short ({error})")
 }

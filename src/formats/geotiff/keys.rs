@@ -8,9 +8,20 @@ pub const MODEL: u16 = 1024;
 pub const RASTER_TYPE: u16 = 1025;
 pub const CITATION: u16 = 1026;
 pub const GEOGRAPHIC_CRS: u16 = 2048;
+pub const GEOGRAPHIC_CITATION: u16 = 2049;
+pub const DATUM: u16 = 2050;
 pub const ANGULAR_UNIT: u16 = 2054;
+pub const ANGULAR_UNIT_RADIANS: u16 = 2055;
+pub const ELLIPSOID: u16 = 2056;
+pub const SEMI_MAJOR_M: u16 = 2057;
+pub const SEMI_MINOR_M: u16 = 2058;
+pub const INVERSE_FLATTENING: u16 = 2059;
+pub const PRIME_MERIDIAN: u16 = 2061;
+pub const TO_WGS_84: u16 = 2062;
 pub const PROJECTED_CRS: u16 = 3072;
 pub const PROJECTED_CITATION: u16 = 3073;
+pub const PROJECTION: u16 = 3074;
+pub const METHOD: u16 = 3075;
 pub const LINEAR_UNIT: u16 = 3076;
 pub const LINEAR_UNIT_M: u16 = 3077;
 pub const VERTICAL_CRS: u16 = 4096;
@@ -22,7 +33,7 @@ pub const PIXEL_IS_AREA: u16 = 1;
 pub const PIXEL_IS_POINT: u16 = 2;
 pub const USER_DEFINED: u16 = 32767;
 pub const METRE: u16 = 9001;
-pub const FOOT: u16 = 9002;
+pub const DEGREE: u16 = 9102;
 pub const WGS_84: u16 = 4326;
 pub const WEB_MERCATOR: u16 = 3857;
 
@@ -31,7 +42,7 @@ pub const SURVEY_FOOT_M: f64 = 1200.0 / 3937.0;
 /// The radius of Web Mercator's sphere.
 pub const MERCATOR_RADIUS_M: f64 = 6_378_137.0;
 /// How GDAL and ArcGIS put a whole WKT definition into a citation.
-pub const WKT_PREFIX: &str = "ESRI PE String = ";
+const WKT_PREFIX: &str = "ESRI PE String = ";
 
 const DOUBLES_TAG: u16 = 34736;
 const TEXT_TAG: u16 = 34737;
@@ -99,9 +110,14 @@ impl Keys {
         packed
     }
 
-    /// Longitude and latitude on WGS 84.
-    pub fn wgs_84() -> Self {
-        Self::default().with(MODEL, MODEL_GEOGRAPHIC).with(GEOGRAPHIC_CRS, WGS_84)
+    /// The system of longitude and latitude that has this code.
+    pub fn geographic(code: u16) -> Self {
+        Self::default().with(MODEL, MODEL_GEOGRAPHIC).with(GEOGRAPHIC_CRS, code)
+    }
+
+    /// The projected system that has this code.
+    pub fn projected(code: u16) -> Self {
+        Self::default().with(MODEL, MODEL_PROJECTED).with(PROJECTED_CRS, code)
     }
 
     /// A plane of which only the unit is known.
@@ -124,7 +140,17 @@ impl Keys {
         self
     }
 
-    fn has(&self, key: u16) -> bool {
+    pub fn with_numbers(mut self, key: u16, numbers: &[f64]) -> Self {
+        self.0.insert(key, Value::Numbers(numbers.to_vec()));
+        self
+    }
+
+    /// Adds the whole definition as a citation.
+    pub fn with_wkt(self, wkt: &str) -> Self {
+        self.with_text(PROJECTED_CITATION, &[WKT_PREFIX, wkt].concat())
+    }
+
+    pub fn has(&self, key: u16) -> bool {
         self.0.contains_key(&key)
     }
 
@@ -141,8 +167,23 @@ impl Keys {
         if let Some(Value::Numbers(numbers)) = self.0.get(&key) { numbers } else { &[] }
     }
 
+    pub fn number(&self, key: u16) -> Option<f64> {
+        self.numbers(key).first().copied()
+    }
+
     pub fn text(&self, key: u16) -> &str {
         if let Some(Value::Text(text)) = self.0.get(&key) { text } else { "" }
+    }
+
+    /// The whole definition, if a citation holds it.
+    pub fn wkt(&self) -> Option<&str> {
+        let citations = [PROJECTED_CITATION, CITATION, GEOGRAPHIC_CITATION];
+        citations.into_iter().find_map(|key| self.text(key).strip_prefix(WKT_PREFIX))
+    }
+
+    /// The EPSG code of the system that the coordinates are in.
+    pub fn horizontal_code(&self) -> Option<u16> {
+        self.epsg(if self.is_geographic() { GEOGRAPHIC_CRS } else { PROJECTED_CRS })
     }
 
     pub fn is_geographic(&self) -> bool {
@@ -153,6 +194,12 @@ impl Keys {
         }
     }
 
+    /// Whether the coordinates are a projection of a planet, and not just a plane.
+    pub fn is_projected(&self) -> bool {
+        let has_projection = self.has(PROJECTED_CRS) || self.has(METHOD) || self.wkt().is_some();
+        !self.is_geographic() && (self.code(MODEL) == Some(MODEL_PROJECTED) || has_projection)
+    }
+
     /// Whether the keys tell degrees from lengths.
     pub fn names_a_system(&self) -> bool {
         self.is_geographic()
@@ -161,51 +208,20 @@ impl Keys {
             || self.has(LINEAR_UNIT)
     }
 
-    /// The length of a plane's unit.
-    pub fn linear_unit_m(&self) -> Result<f64, String> {
-        let length = match self.code(LINEAR_UNIT) {
-            Some(USER_DEFINED) => self.numbers(LINEAR_UNIT_M).first().copied(),
-            Some(code) if code != 0 => unit_m(code),
-            // With an EPSG code the unit is optional, but the registry's name gives it.
-            _ => {
-                let name = [CITATION, PROJECTED_CITATION].map(|key| self.text(key)).concat();
-                let horizontal = name.split(" + ").next().unwrap_or_default();
-                let feet = [("(ftUS)", SURVEY_FOOT_M), ("(ft)", FOOT_M)];
-                Some(feet.iter().find(|foot| horizontal.contains(foot.0)).map_or(1.0, |f| f.1))
-            }
-        };
-        length
-            .filter(|length| length.is_normal() && *length > 0.0)
-            .ok_or_else(|| "has an unknown unit of length: reproject it with gdalwarp".to_owned())
+    /// Whether these are the keys of an invented place.
+    pub fn is_fictional(&self) -> bool {
+        self.text(CITATION) == FICTIONAL && self.code(PROJECTED_CRS) == Some(WEB_MERCATOR)
     }
 
-    /// The length of the heights' unit, if the keys give it.
-    pub fn vertical_unit_m(&self) -> Option<f64> {
-        let of_system = |code| match code {
-            5702 | 6360 => SURVEY_FOOT_M,
-            5754 | 6130 | 8050 | 8228 => FOOT_M,
-            _ => 1.0,
-        };
-        self.code(VERTICAL_UNIT).and_then(unit_m).or(self.epsg(VERTICAL_CRS).map(of_system))
-    }
-
-    /// What the keys mean for a map whose middle has this northing.
-    pub fn crs(self, northing: f64) -> Result<Crs, String> {
-        if self.text(CITATION) == FICTIONAL && self.code(PROJECTED_CRS) == Some(WEB_MERCATOR) {
-            return Ok(Crs::Fictional);
+    /// The system of a frame, given how long a projection's unit is on the ground there.
+    pub fn into_crs(self, metres_per_unit: f64) -> Crs {
+        if self.is_fictional() {
+            Crs::Fictional
+        } else if self.is_geographic() {
+            Crs::Geographic(self.with(MODEL, MODEL_GEOGRAPHIC).pack())
+        } else {
+            Crs::Projected { keys: self.pack(), metres_per_unit }
         }
-        if self.is_geographic() {
-            if !matches!(self.code(ANGULAR_UNIT), None | Some(0 | 9102 | 9122 | USER_DEFINED)) {
-                return Err("has angles that are not degrees: reproject it with gdalwarp".into());
-            }
-            return Ok(Crs::Geographic(self.with(MODEL, MODEL_GEOGRAPHIC).pack()));
-        }
-        let mut metres_per_unit = self.linear_unit_m()?;
-        // Mercator's metres are true only at the equator, and twice too many at 60°.
-        if matches!(self.code(PROJECTED_CRS), Some(WEB_MERCATOR | 3395 | 3785)) {
-            metres_per_unit /= libm::cosh(northing / MERCATOR_RADIUS_M);
-        }
-        Ok(Crs::Projected { keys: self.pack(), metres_per_unit })
     }
 }
 
@@ -213,24 +229,7 @@ impl Keys {
 pub fn of(crs: &Crs) -> GeoKeys {
     match crs {
         Crs::Geographic(keys) | Crs::Projected { keys, .. } => keys.clone(),
-        Crs::Fictional => Keys::default()
-            .with(MODEL, MODEL_PROJECTED)
-            .with(PROJECTED_CRS, WEB_MERCATOR)
-            .with_text(CITATION, FICTIONAL)
-            .pack(),
-    }
-}
-
-/// The length of a unit of the EPSG registry.
-fn unit_m(code: u16) -> Option<f64> {
-    match code {
-        METRE => Some(1.0),
-        FOOT => Some(FOOT_M),
-        9003 => Some(SURVEY_FOOT_M),
-        9036 => Some(1000.0),
-        1025 => Some(0.001),
-        1033 => Some(0.01),
-        _ => None,
+        Crs::Fictional => Keys::projected(WEB_MERCATOR).with_text(CITATION, FICTIONAL).pack(),
     }
 }
 

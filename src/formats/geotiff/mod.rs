@@ -2,6 +2,7 @@
 
 mod decode;
 pub(super) mod keys;
+mod photometric;
 mod transform;
 mod write;
 
@@ -37,6 +38,11 @@ fn read_layer<T: Copy + Default + Send + Sync>(
     }
     let transform = tiff.transform()?.filter(|transform| transform.is_north_up());
     let transform = transform.ok_or("has lost its georeferencing: generate the world again")?;
-    let placement = transform.place(tiff.size, tiff.keys()?)?;
-    Ok((tiff.pixels(|bands| convert(bands[0]))?, Frame::new(tiff.size, placement)))
+    let keys = tiff.keys()?;
+    // The report has the size of the cells, so a system that cannot be measured is no obstacle.
+    let face_value = if keys.is_geographic() { Frame::METRES_PER_DEGREE } else { 1.0 };
+    let scale = transform.measure(tiff.size, &keys);
+    let metres_per_unit = scale.map_or([face_value; 2], |scale| scale.metres_per_unit);
+    let frame = transform.frame(tiff.size, keys, metres_per_unit)?;
+    Ok((tiff.pixels(|bands| convert(bands[0]))?, frame))
 }

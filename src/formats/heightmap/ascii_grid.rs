@@ -1,18 +1,16 @@
-//! ESRI ASCII grids: a header of keys and values, then the heights, north first.
+//! ESRI and GRASS ASCII grids: a header of keys and values, then the heights, north first.
 
 use std::{
     collections::BTreeMap,
-    fs::File,
     io::{BufRead, BufReader, Read},
-    path::Path,
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Admit, Contents, Transform, Unit, plain};
+use super::{Contents, Input, Transform, Unit, plain};
 use crate::grid::{Raster, Size};
 
-const KEYS: [&str; 10] = [
+const ESRI_KEYS: [&str; 10] = [
     "ncols",
     "nrows",
     "xllcorner",
@@ -24,33 +22,43 @@ const KEYS: [&str; 10] = [
     "dy",
     "nodata_value",
 ];
+const GRASS_KEYS: [&str; 9] =
+    ["north", "south", "east", "west", "rows", "cols", "null", "type", "multiplier"];
+/// GRASS's word for no-data, unless the header gives another.
+const GRASS_NULL: &[u8] = b"*";
 const LONGEST_WORD: usize = 400;
+/// A value and the space after it take two bytes.
+const MOST_CELLS_A_BYTE: f64 = 0.5;
 
-/// Whether a file that starts with these bytes is a grid, whatever its extension.
-pub fn has_header(start: &[u8]) -> bool {
-    encoding_rs::UTF_8.decode(start).0.to_lowercase().contains("ncols")
+/// Whether a file with this extension and these first bytes is meant as a grid.
+pub fn is_one(extension: &str, start: &[u8]) -> bool {
+    let text = encoding_rs::UTF_8.decode(start).0.to_lowercase();
+    let first_word = text.trim_start().split([' ', '\t', ':']).next().unwrap_or_default();
+    // Other programs give `.asc` to lists of points, and `ncols` stands in other formats' headers.
+    let is_key = ESRI_KEYS.contains(&first_word) || GRASS_KEYS.contains(&first_word);
+    is_key || extension == "asc" && text.contains("cols")
 }
 
-pub fn read(path: &Path, bytes: u64, admit: Admit) -> Result<Contents, String> {
-    let file = File::open(path).map_err(plain)?;
-    let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+pub fn read(input: Input) -> Result<Contents, String> {
+    let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(input.open()?);
     let mut words = Words::new(text)?;
     let header = Header::read(&mut words)?;
-    let size = header.size()?;
-    if size.count() as u64 * 2 > bytes {
-        return Err(format!("claims {size} cells, but is too short to hold them"));
-    }
-    let transform = header.transform(size)?;
-    admit(size)?;
-    let values = read_values(&mut words, size, header.get("nodata_value").map(|v| v as f32))?;
-    Ok(Contents { transform: Some(transform), ..Contents::unplaced(values, Unit::UNSTATED) })
+    let [width, height] = header.sides()?;
+    let transform = header.transform([width, height])?;
+    let size = input.admit_size(width, height, MOST_CELLS_A_BYTE)?;
+    let values = read_values(&mut words, size, &header)?;
+    let unit = Unit::Heights { scale: header.get("multiplier").unwrap_or(1.0), offset: 0.0 };
+    let mut contents = Contents { transform: Some(transform), ..Contents::unplaced(values, unit) };
+    contents.is_in_degrees = header.is_in_degrees;
+    Ok(contents)
 }
 
 fn read_values(
     words: &mut Words<impl Read>,
     size: Size,
-    no_data: Option<f32>,
+    header: &Header,
 ) -> Result<Raster<f32>, String> {
+    let no_data = header.get("nodata_value").or(header.get("null")).map(|value| value as f32);
     let mut values = Vec::with_capacity(size.count());
     let (first_line, mut first_row) = (words.line, 0);
     let mut last_line = first_line;
@@ -60,7 +68,7 @@ fn read_values(
         if values.len() == size.count() {
             return Err(words.fault(&format!("is one value more than the header's {size} cells")));
         }
-        let value = words.number()? as f32;
+        let value = if header.is_null(words) { f32::NAN } else { words.number()? as f32 };
         commas.see(words);
         values.push(if Some(value) == no_data { f32::NAN } else { value });
         first_row += usize::from(words.line == first_line);
@@ -75,11 +83,12 @@ fn read_values(
         return Err(fault);
     }
     // Rows may wrap anywhere, but this shape means a slip that would shear the land.
-    if size.width() != size.height()
-        && (first_row, line_count) == (size.height(), size.width())
-        && first_row > size.width()
-    {
-        return Err(format!("has {line_count} rows of {first_row} values: swap ncols and nrows"));
+    if size.width() != size.height() && (first_row, line_count) == (size.height(), size.width()) {
+        let [columns, rows] = header.side_keys();
+        return Err(format!(
+            "has {line_count} rows of {first_row} values: swap {columns} and {rows}, or put each row \
+             on one line"
+        ));
     }
     Ok(Raster::from_vec(size, values))
 }
@@ -107,43 +116,99 @@ impl Commas {
     }
 }
 
-struct Header(BTreeMap<&'static str, f64>);
+#[derive(Default)]
+struct Header {
+    numbers: BTreeMap<&'static str, f64>,
+    is_grass: bool,
+    /// GRASS's word for no-data, if that is not a number.
+    null: Option<Vec<u8>>,
+    /// Whether GRASS's bounds are written as longitudes and latitudes.
+    is_in_degrees: bool,
+}
 
 impl Header {
     fn read(words: &mut Words<impl Read>) -> Result<Self, String> {
-        let mut header = BTreeMap::new();
-        while !words.word.is_empty() && (header.is_empty() || words.number().is_err()) {
-            let name = String::from_utf8_lossy(&words.word).to_lowercase();
+        let mut header = Self::default();
+        let is_value =
+            |header: &Self, words: &Words<_>| words.number().is_ok() || header.is_null(words);
+        while !words.word.is_empty() && (header.numbers.is_empty() || !is_value(&header, words)) {
+            // GRASS puts a colon after each key, with or without spaces around it.
+            let end = words.word.iter().position(|&byte| byte == b':').unwrap_or(words.word.len());
+            let name = String::from_utf8_lossy(&words.word[..end]).to_lowercase();
             let name = name.replace("centre", "center");
             let name = if name == "nodata" { "nodata_value" } else { &name };
-            let Some(key) = KEYS.into_iter().find(|&key| key == name) else {
-                let keys = KEYS.join(", ");
+            header.is_grass |= header.numbers.is_empty() && GRASS_KEYS.contains(&name);
+            let keys: &[_] = if header.is_grass { &GRASS_KEYS } else { &ESRI_KEYS };
+            let Some(&key) = keys.iter().find(|&&key| key == name) else {
+                let keys = keys.join(", ");
                 return Err(words.fault(&format!("is not a height or a header key ({keys})")));
             };
-            if header.contains_key(key) {
+            if header.numbers.contains_key(key) {
                 return Err(words.fault("is given twice"));
             }
-            words.advance()?;
-            header.insert(key, words.number()?);
+            words.skip(end)?;
+            if words.word.starts_with(b":") {
+                words.skip(1)?;
+            }
+            let value = header.read_value(key, words)?;
+            header.numbers.insert(key, value);
             words.advance()?;
         }
-        Ok(Self(header))
+        Ok(header)
+    }
+
+    /// The number after a key, or NaN where a word may stand there.
+    fn read_value(&mut self, key: &str, words: &Words<impl Read>) -> Result<f64, String> {
+        words.number().or_else(|fault| match key {
+            "type" => Ok(f64::NAN),
+            "null" => {
+                self.null = Some(words.word.clone());
+                Ok(f64::NAN)
+            }
+            "north" | "south" | "east" | "west" => {
+                self.is_in_degrees = true;
+                degrees(&String::from_utf8_lossy(&words.word)).ok_or(fault)
+            }
+            _ => Err(fault),
+        })
+    }
+
+    fn is_null(&self, words: &Words<impl Read>) -> bool {
+        self.is_grass && words.word == self.null.as_deref().unwrap_or(GRASS_NULL)
     }
 
     fn get(&self, key: &str) -> Option<f64> {
-        self.0.get(key).copied()
+        self.numbers.get(key).copied()
     }
 
-    fn size(&self) -> Result<Size, String> {
-        let side = |key| match self.get(key) {
-            Some(side) if side >= 0.0 && side.fract() == 0.0 => Ok(side as usize),
-            Some(side) => Err(format!("{key} is {side}, which is not a number of cells")),
-            None => Err(format!("has no {key} in its header")),
-        };
-        Size::new(side("ncols")?, side("nrows")?).map_err(plain)
+    fn need(&self, key: &str) -> Result<f64, String> {
+        self.get(key).ok_or_else(|| format!("has no {key} in its header"))
     }
 
-    fn transform(&self, size: Size) -> Result<Transform, String> {
+    fn side_keys(&self) -> [&'static str; 2] {
+        if self.is_grass { ["cols", "rows"] } else { ["ncols", "nrows"] }
+    }
+
+    fn sides(&self) -> Result<[usize; 2], String> {
+        let [width, height] = self.side_keys().map(|key| match self.need(key)? {
+            side if side >= 0.0 && side.fract() == 0.0 => Ok(side as usize),
+            side => Err(format!("{key} is {side}, which is not a number of cells")),
+        });
+        Ok([width?, height?])
+    }
+
+    fn transform(&self, [columns, rows]: [usize; 2]) -> Result<Transform, String> {
+        if self.is_grass {
+            let (west, north) = (self.need("west")?, self.need("north")?);
+            let (across, down) = (self.need("east")? - west, north - self.need("south")?);
+            // A region that crosses the antimeridian ends at a western longitude.
+            let across = if self.is_in_degrees && across <= 0.0 { across + 360.0 } else { across };
+            if !(across > 0.0 && down > 0.0) {
+                return Err("must have east above west and north above south in its header".into());
+            }
+            let step = [across / columns as f64, -down / rows as f64];
+            return Ok(Transform { corner: [west, north], step });
+        }
         let side = |key| match self.get(key).or(self.get("cellsize")) {
             Some(side) if side > 0.0 => Ok(side),
             Some(side) => Err(format!("has a cell size of {side}, which must be above 0")),
@@ -154,9 +219,18 @@ impl Header {
             self.get(corner).or(self.get(centre).map(|centre| centre - side / 2.0)).unwrap_or(0.0)
         };
         let west = start("xllcorner", "xllcenter", width);
-        let north = start("yllcorner", "yllcenter", height) + height * size.height() as f64;
+        let north = start("yllcorner", "yllcenter", height) + height * rows as f64;
         Ok(Transform { corner: [west, north], step: [width, -height] })
     }
+}
+
+/// An angle as GRASS writes it, such as `45:30:15N` or `7W`.
+fn degrees(text: &str) -> Option<f64> {
+    let sign = if text.ends_with(['S', 'W', 's', 'w']) { -1.0 } else { 1.0 };
+    let parts = text.strip_suffix(['N', 'S', 'E', 'W', 'n', 's', 'e', 'w'])?.split(':');
+    let parts =
+        parts.zip([1.0, 60.0, 3600.0]).map(|(part, per)| Some(part.parse::<f64>().ok()? / per));
+    Some(sign * parts.sum::<Option<f64>>()?)
 }
 
 /// The words of a file that may be far larger than the grid in it, one at a time.
@@ -201,6 +275,12 @@ impl<R: Read> Words<R> {
                 return Ok(());
             }
         }
+    }
+
+    /// Drops the first bytes of the word, and goes on to the next if none are left.
+    fn skip(&mut self, bytes: usize) -> Result<(), String> {
+        self.word.drain(..bytes);
+        if self.word.is_empty() { self.advance() } else { Ok(()) }
     }
 
     fn number(&self) -> Result<f64, String> {

@@ -2,25 +2,36 @@
 //! `position` then turn that into metres and a place, the same way for all.
 
 mod ascii_grid;
+mod colours;
+mod exported;
+mod exr;
 mod heights;
-mod png;
+mod picture;
 mod position;
 mod raw;
+mod raw_layout;
+mod ringing;
 mod sidecar;
 mod srtm;
 mod tiff;
 
 use std::{
     fs::File,
-    io::Read,
+    io::{BufReader, Read},
     path::{Path, PathBuf},
 };
 
 use super::{
     FileError, InFile,
+    crs::Vertical,
+    gdal,
     geotiff::{Transform, keys::Keys},
 };
-use crate::grid::{Frame, Raster, Size, fill_holes};
+use crate::{
+    grid::{Frame, Raster, Size, fill_holes},
+    world::config::HeightmapSettings,
+};
+use exported::Export;
 
 /// What the user says about a file's scale. A value that is given overrules the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,92 +51,242 @@ pub struct Heightmap {
     pub frame: Frame,
     /// Its heights. NaN is no-data that is joined to the edge.
     pub elevation_m: Raster<f32>,
-    /// Whether the heights are a picture's shades, and nothing said how high black is. The height
-    /// of 0 m is then only a convention, and need not be the level of the sea.
-    pub is_zero_assumed: bool,
+    /// How a picture's shades became heights, if nothing said how high black is. The height of 0 m
+    /// is then only a convention, and need not be the level of the sea. `None` for true elevations.
+    pub assumed_shades: Option<ShadeScale>,
     /// How many cells of no-data inside the map were interpolated.
     pub holes_filled: usize,
     /// Sentences for the user: what was assumed, and the key that sets it.
     pub assumed: Vec<String>,
-    /// The file, then any beside it that were read. Those share its name up to the extension.
+    /// The file, then any beside it that were read.
     pub files: Vec<PathBuf>,
+}
+
+/// The heights that a picture's shades were given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShadeScale {
+    /// The height of black.
+    pub black_m: f64,
+    /// The rise from one shade to the next. Floats have one such step, from black to white.
+    pub step_m: f64,
 }
 
 /// Judges a file's size before its cells are read.
 pub type Admit<'a> = &'a dyn Fn(Size) -> Result<(), String>;
 
+/// The file that is being read, and what the user says about it.
+#[derive(Clone, Copy)]
+struct Input<'a> {
+    path: &'a Path,
+    bytes: u64,
+    settings: &'a HeightmapSettings,
+    admit: Admit<'a>,
+}
+
+impl Input<'_> {
+    fn open(&self) -> Result<BufReader<File>, String> {
+        File::open(self.path).map(BufReader::new).map_err(plain)
+    }
+
+    /// Accepts the size in a header, unless no file of this length could hold so many cells.
+    fn admit_size(
+        &self,
+        width: usize,
+        height: usize,
+        most_cells_a_byte: f64,
+    ) -> Result<Size, String> {
+        let size = Size::new(width, height).map_err(plain)?;
+        if size.count() as f64 > self.bytes as f64 * most_cells_a_byte {
+            return Err(format!("claims {size} cells, but is too short to hold them"));
+        }
+        (self.admit)(size).map(|()| size)
+    }
+
+    /// The advice for a file that GDAL can read and we cannot.
+    fn convert(&self) -> String {
+        format!("convert it with {}", gdal::command(gdal::TRANSLATE, self.path))
+    }
+}
+
 /// What a file's numbers are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Unit {
-    /// Shades of grey from 0 to this white.
-    Shades(f32),
-    /// Heights, of which one is `scale` units and 0 is `offset` units. The unit may be unstated.
-    Heights { scale: f64, offset: f64, unit_m: Option<f64> },
+    /// Shades of grey from 0 to `white`, and the heights of those two if the file gives them.
+    Shades { white: f32, range_m: Option<[f32; 2]> },
+    /// Heights, of which one is `scale` units and 0 is `offset` units of the vertical axis.
+    Heights { scale: f64, offset: f64 },
     /// Metres that we wrote, where no value is a code for no-data.
     OurMetres,
 }
 
 impl Unit {
-    const UNSTATED: Self = Self::Heights { scale: 1.0, offset: 0.0, unit_m: None };
+    const HEIGHTS: Self = Self::Heights { scale: 1.0, offset: 0.0 };
+
+    const fn shades(white: f32) -> Self {
+        Self::Shades { white, range_m: None }
+    }
+
+    /// Floats that lie nowhere are shades if they run from 0 to 1, and otherwise heights.
+    fn of_floats(values: &Raster<f32>) -> Self {
+        // Resampling a picture overshoots black and white a little.
+        const SHADES: std::ops::RangeInclusive<f32> = -0.1..=1.1;
+        let are_shades = |(low, high)| SHADES.contains(&low) && SHADES.contains(&high);
+        if values.range().is_some_and(are_shades) { Self::shades(1.0) } else { Self::HEIGHTS }
+    }
 }
 
 /// A file's contents in its own order and units, with declared no-data as NaN.
 struct Contents {
     values: Raster<f32>,
     unit: Unit,
+    vertical: Vertical,
     transform: Option<Transform>,
     keys: Keys,
+    /// Whether the coordinates are written as degrees, although no system may be named.
+    is_in_degrees: bool,
     assumed: Vec<String>,
 }
 
 impl Contents {
     fn unplaced(values: Raster<f32>, unit: Unit) -> Self {
-        Self { values, unit, transform: None, keys: Keys::default(), assumed: Vec::new() }
+        let (vertical, keys) = Default::default();
+        Self {
+            values,
+            unit,
+            vertical,
+            transform: None,
+            keys,
+            is_in_degrees: false,
+            assumed: Vec::new(),
+        }
     }
 }
 
-/// Reads a PNG, GeoTIFF, ESRI ASCII grid, SRTM `.hgt` or square `.r16` or `.raw` file.
+/// Reads an elevation file, given only its scale. See [`read_with`].
+pub fn read(path: &Path, scale: &Scale, admit: Admit) -> Result<Heightmap, FileError> {
+    let [min_m, max_m] = [scale.min_m, scale.max_m].map(|height| height.map(f64::from));
+    let settings =
+        HeightmapSettings { cell_size_m: scale.cell_size_m, min_m, max_m, ..Default::default() };
+    read_with(path, &settings, admit)
+}
+
+/// Reads a GeoTIFF; a PNG, JPEG, BMP, WebP, TGA or OpenEXR picture; an ESRI or GRASS ASCII grid; an
+/// SRTM `.hgt`; or a raw file. The file that is read is `path`, whichever the settings name.
 ///
 /// `admit` sees the size in the file's header before any cell is read, and may refuse it.
-pub fn read(path: &Path, scale: &Scale, admit: Admit) -> Result<Heightmap, FileError> {
-    let mut contents = decode(path, admit).in_file(path)?;
+pub fn read_with(
+    path: &Path,
+    settings: &HeightmapSettings,
+    admit: Admit,
+) -> Result<Heightmap, FileError> {
+    let metadata = std::fs::metadata(path).in_file(path)?;
+    let input = Input { path, bytes: metadata.len(), settings, admit };
+    if !metadata.is_file() {
+        let cause = format!("is not a file. If it is an ArcInfo grid, {}", input.convert());
+        return Err(FileError::new(path, cause));
+    }
+    let format = Format::of(input).in_file(path)?;
+    let export = Export::beside(path);
+    let mut contents = format.decode(input, export.as_ref()).in_file(path)?;
+
     let mut files = vec![path.to_owned()];
-    files.extend(sidecar::complete(path, &mut contents)?);
+    let mut settings = settings.clone();
+    match export.filter(|export| export.size == contents.values.size()) {
+        Some(export) => files.extend(export.complete(&mut contents, &mut settings)?),
+        None => files.extend(sidecar::complete(path, &mut contents)?),
+    }
     heights::drop_undeclared_no_data(&mut contents);
-    let frame = position::settle(&mut contents, scale.cell_size_m).in_file(path)?;
-    heights::to_metres(&mut contents, scale).in_file(path)?;
-    // Where white is as many metres as it has shades, the shades are true elevations.
-    let is_zero_assumed = matches!(contents.unit, Unit::Shades(white)
-        if scale.min_m.is_none() && scale.max_m != Some(white));
+    let frame = position::settle(&mut contents, &settings, path).in_file(path)?;
+    let assumed_shades = heights::to_metres(&mut contents, &settings).in_file(path)?;
     let Contents { values: mut elevation_m, assumed, .. } = contents;
     let holes_filled = fill_holes(&mut elevation_m);
-    Ok(Heightmap { frame, elevation_m, is_zero_assumed, holes_filled, assumed, files })
+    Ok(Heightmap { frame, elevation_m, assumed_shades, holes_filled, assumed, files })
 }
 
-/// Tells the format by its first bytes or, for those that have no header, by the extension.
-fn decode(path: &Path, admit: Admit) -> Result<Contents, String> {
-    let bytes = std::fs::metadata(path).map_err(plain)?;
-    if !bytes.is_file() {
-        return Err("is not a file".into());
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    AsciiGrid,
+    Exr,
+    Picture(picture::Codec),
+    Raw,
+    Srtm,
+    Tiff,
+}
+
+impl Format {
+    /// Tells the format by its first bytes or, for those that have no signature, by the extension.
+    fn of(input: Input) -> Result<Self, String> {
+        use picture::Codec;
+        let mut start = Vec::new();
+        input.open()?.take(4096).read_to_end(&mut start).map_err(plain)?;
+        Ok(match (extension(input.path).as_str(), &start[..]) {
+            (_, []) => return Err("is empty".into()),
+            ("hgt", _) => Self::Srtm,
+            ("raw" | "r8" | "r16" | "r32" | "f32", _) => Self::Raw,
+            (_, [0x89, b'P', b'N', b'G', ..]) => Self::Picture(Codec::Png),
+            (_, [0xff, 0xd8, 0xff, ..]) => Self::Picture(Codec::Jpeg),
+            (_, [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..]) | ("bmp", [b'B', b'M', ..]) => {
+                Self::Picture(Codec::Bmp)
+            }
+            (_, [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]) => {
+                Self::Picture(Codec::WebP)
+            }
+            (_, [0x76, 0x2f, 0x31, 0x01, ..]) => Self::Exr,
+            (_, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..]) => Self::Tiff,
+            ("tga", _) => Self::Picture(Codec::Tga),
+            (_, [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..]) => {
+                return Err("is an archive: unpack it".into());
+            }
+            (extension, _) if ascii_grid::is_one(extension, &start) => Self::AsciiGrid,
+            _ if input.settings.sample_type.is_some() => Self::Raw,
+            _ => {
+                return Err(format!(
+                    "is not a GeoTIFF, PNG, JPEG, BMP, WebP, TGA, EXR, ASCII grid, .hgt or raw \
+                     file. If it is in another GIS format, {}. If it is raw samples without a \
+                     header, set heightmap.sample_type",
+                    input.convert()
+                ));
+            }
+        })
     }
-    let mut start = Vec::new();
-    File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).map_err(plain)?;
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match (extension.as_str(), &start[..]) {
-        (_, []) => Err("is empty".into()),
-        ("hgt", _) => srtm::read(path, bytes.len(), admit),
-        ("r16" | "raw", _) => raw::read(path, bytes.len(), admit),
-        (_, [0x89, b'P', b'N', b'G', ..]) => png::read(path, bytes.len(), admit),
-        (_, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..]) => tiff::read(path, admit),
-        (_, [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..]) => Err("is an archive: unpack it".into()),
-        _ if extension == "asc" || ascii_grid::has_header(&start) => {
-            ascii_grid::read(path, bytes.len(), admit)
+
+    fn decode(self, input: Input, export: Option<&Export>) -> Result<Contents, String> {
+        let settings = input.settings;
+        let is_raw = self == Self::Raw;
+        let has_colours = matches!(self, Self::Picture(_) | Self::Tiff);
+        let misplaced = [
+            ("width", settings.width.is_some() && !is_raw && self != Self::Srtm),
+            ("sample_type", settings.sample_type.is_some() && !is_raw),
+            ("byte_order", settings.byte_order.is_some() && !is_raw),
+            ("encoding", settings.encoding.is_some() && !has_colours),
+        ];
+        if let Some((key, _)) = misplaced.iter().find(|(_, is_misplaced)| *is_misplaced) {
+            return Err(format!(
+                "is in a format that has no use for heightmap.{key}: delete that key"
+            ));
         }
-        _ => Err("is not a PNG, GeoTIFF, ESRI ASCII grid, .hgt, .r16 or .raw file".into()),
+        match self {
+            Self::AsciiGrid => ascii_grid::read(input),
+            Self::Exr => exr::read(input),
+            Self::Picture(codec) => picture::read(input, codec),
+            Self::Raw => raw::read(input, export),
+            Self::Srtm => srtm::read(input),
+            Self::Tiff => tiff::read(input),
+        }
     }
+}
+
+/// A file's extension in lower case.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// An error as the words that follow a file's name.
 fn plain(error: impl ToString) -> String {
     error.to_string()
+}
+
+/// A decoder's error as the words that follow a file's name.
+fn damaged(error: impl std::fmt::Display) -> String {
+    format!("is damaged or cut short ({})", error.to_string().trim())
 }

@@ -1,42 +1,171 @@
-//! `.r16` and `.raw`: a square of little-endian 16-bit shades, without a header.
+//! Raw files: samples without a header.
+//!
+//! The layout comes from the user's keys, from our own export's record or from the file's name.
+//! What none of those gives, `raw_layout` infers from the samples.
 
-use std::path::Path;
+use std::io::{Read, Seek, SeekFrom};
 
-use super::{Admit, Contents, Unit, plain};
-use crate::grid::{Raster, Size};
+use rayon::prelude::*;
 
-pub fn read(path: &Path, bytes: u64, admit: Admit) -> Result<Contents, String> {
-    let samples = read_square(path, bytes, admit)?;
-    let little = samples.map(|pair| f32::from(u16::from_le_bytes(pair)));
-    let big = samples.map(|pair| f32::from(u16::from_be_bytes(pair)));
-    // In the wrong byte order, land is noise that spans most of the range.
-    let is_big = roughness(&little) > 8000.0 && roughness(&little) > 8.0 * roughness(&big);
-    let mut contents = Contents::unplaced(if is_big { big } else { little }, Unit::Shades(65535.0));
-    if is_big {
-        contents.assumed.push("Read as big-endian: in the usual byte order it is noise.".into());
+use super::{Contents, Export, Input, Unit, extension, plain, raw_layout};
+use crate::{
+    grid::{Raster, Size},
+    world::config::{ByteOrder, SampleType},
+};
+
+/// How much of a file is examined for its layout: 128 rows of the widest map of floats.
+const EXCERPT_BYTES: u64 = 1 << 24;
+
+/// How the bytes of one sample are read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample(pub SampleType, pub ByteOrder);
+
+impl Sample {
+    pub fn bytes(self) -> usize {
+        match self.0 {
+            SampleType::U8 => 1,
+            SampleType::U16 | SampleType::I16 => 2,
+            SampleType::F32 => 4,
+        }
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Vec<f32> {
+        let value = |bytes: &[u8]| {
+            let append = |bits: u32, &byte: &u8| bits << 8 | u32::from(byte);
+            let bits = match self.1 {
+                ByteOrder::Big => bytes.iter().fold(0, append),
+                ByteOrder::Little => bytes.iter().rfold(0, append),
+            };
+            match self.0 {
+                SampleType::U8 | SampleType::U16 => bits as f32,
+                SampleType::I16 => f32::from(bits as i16),
+                SampleType::F32 => f32::from_bits(bits),
+            }
+        };
+        bytes.par_chunks_exact(self.bytes()).map(value).collect()
+    }
+
+    fn describe(self) -> String {
+        let order = if self.1 == ByteOrder::Big { "big-endian" } else { "little-endian" };
+        match self.0 {
+            SampleType::U8 => "8-bit values".into(),
+            SampleType::U16 => format!("{order} 16-bit values"),
+            SampleType::I16 => format!("{order} signed 16-bit values"),
+            SampleType::F32 => format!("{order} 32-bit floats"),
+        }
+    }
+}
+
+pub fn read(input: Input, export: Option<&Export>) -> Result<Contents, String> {
+    if ["hdr", "HDR"].iter().any(|header| input.path.with_extension(header).is_file())
+        && input.settings.sample_type.is_none()
+    {
+        return Err(format!(
+            "is described by the .hdr file beside it, which is not read: {}",
+            input.convert()
+        ));
+    }
+    let settings = input.settings;
+    let name = input.path.file_stem().unwrap_or_default().to_string_lossy();
+    let exported =
+        export.map(|export| export.size).filter(|size| size.count() as u64 * 2 == input.bytes);
+    let named = name
+        .split(['_', '-', ' ', '.'])
+        .find_map(|word| word.parse::<Size>().ok().filter(|_| word.contains(['x', 'X'])));
+    let stated_size = exported.or(named);
+
+    let excerpt = read_excerpt(input)?;
+    let sample = match exported {
+        Some(_) => Sample(
+            settings.sample_type.unwrap_or(SampleType::U16),
+            settings.byte_order.unwrap_or(ByteOrder::Little),
+        ),
+        None => {
+            raw_layout::sample(&excerpt, &possible_types(input, stated_size), settings.byte_order)
+        }
+    };
+    let count = input.bytes / sample.bytes() as u64;
+    let stated_width = stated_size.filter(|size| size.count() as u64 == count).map(Size::width);
+    let width = match settings.width.or(stated_width) {
+        Some(width) => Ok(width),
+        None => raw_layout::width(&sample.decode(&excerpt), count),
+    };
+    let values =
+        read_samples(input, sample, width.map_err(|likely| no_whole_rows(input, sample, likely))?)?;
+
+    let size = values.size();
+    let unit = match sample.0 {
+        SampleType::U8 => Unit::Shades { white: 255.0, range_m: named_range_m(&name) },
+        SampleType::U16 => Unit::Shades { white: 65535.0, range_m: named_range_m(&name) },
+        SampleType::I16 => Unit::HEIGHTS,
+        SampleType::F32 => Unit::of_floats(&values),
+    };
+    let mut contents = Contents::unplaced(values, unit);
+    if exported.is_none() && (settings.width.is_none() || settings.sample_type.is_none()) {
+        contents.assumed.push(format!(
+            "Took the file for {size} {}: set heightmap.width, heightmap.sample_type and \
+             heightmap.byte_order.",
+            sample.describe()
+        ));
+    }
+    if exported.is_none() && settings.first_row.is_none() {
+        contents.assumed.push(
+            "Took the first row for the northern one: set heightmap.first_row to \"south\" if the \
+             file is from Unity."
+                .into(),
+        );
     }
     Ok(contents)
 }
 
-/// The byte pairs of a file whose length is all that gives its size.
-pub fn read_square(path: &Path, bytes: u64, admit: Admit) -> Result<Raster<[u8; 2]>, String> {
-    let side = (bytes / 2).isqrt();
-    if side * side * 2 != bytes {
-        return Err(format!(
-            "its {bytes} bytes are not a square of 16-bit values: it is cut short, or needs a \
-             format with a header, such as 16-bit PNG"
-        ));
+/// The types of sample that the user's key, the extension and the file's length leave open.
+fn possible_types(input: Input, stated_size: Option<Size>) -> Vec<SampleType> {
+    use SampleType::{F32, I16, U8, U16};
+    let stated_bytes = stated_size.map(|size| input.bytes as f64 / size.count() as f64);
+    match (input.settings.sample_type, extension(input.path).as_str(), stated_bytes) {
+        (Some(given), ..) => vec![given],
+        (_, "r16", _) | (_, "raw", Some(2.0)) => vec![U16, I16],
+        (_, "r8", _) | (_, "raw", Some(1.0)) => vec![U8],
+        (_, "r32" | "f32", _) | (_, "raw", Some(4.0)) => vec![F32],
+        _ => vec![U16, I16, U8, F32],
     }
-    let size = Size::new(side as usize, side as usize).map_err(plain)?;
-    admit(size)?;
-    let mut samples = Raster::filled(size, [0; 2]);
-    let mut file = std::fs::File::open(path).map_err(plain)?;
-    std::io::Read::read_exact(&mut file, samples.values_mut().as_flattened_mut()).map_err(plain)?;
-    Ok(samples)
 }
 
-/// The mean step from one value to the next.
-fn roughness(values: &Raster<f32>) -> f64 {
-    let steps = values.values().windows(2).map(|pair| f64::from((pair[1] - pair[0]).abs()));
-    steps.sum::<f64>() / values.size().count() as f64
+/// The range in a name such as `height_256x64_-12.5_to_840`, as our exports for Godot have it.
+fn named_range_m(name: &str) -> Option<[f32; 2]> {
+    let (before, max) = name.rsplit_once("_to_")?;
+    let (before, min) = before.rsplit_once('_')?;
+    before.rsplit('_').next()?.parse::<Size>().ok()?;
+    Some([min.parse().ok()?, max.parse().ok()?])
+}
+
+/// The middle of the file, from a multiple of every sample's length.
+fn read_excerpt(input: Input) -> Result<Vec<u8>, String> {
+    let (mut file, mut excerpt) = (input.open()?, Vec::new());
+    let start = input.bytes.saturating_sub(EXCERPT_BYTES) / 8 * 4;
+    file.seek(SeekFrom::Start(start)).map_err(plain)?;
+    file.take(EXCERPT_BYTES).read_to_end(&mut excerpt).map_err(plain)?;
+    Ok(excerpt)
+}
+
+/// Reads the whole file as rows of this many samples.
+pub fn read_samples(input: Input, sample: Sample, width: usize) -> Result<Raster<f32>, String> {
+    let row_bytes = (width as u64).saturating_mul(sample.bytes() as u64);
+    if !input.bytes.is_multiple_of(row_bytes) {
+        return Err(no_whole_rows(input, sample, Some(width)));
+    }
+    let size = input.admit_size(width, (input.bytes / row_bytes) as usize, 1.0)?;
+    let mut bytes = vec![0; size.count() * sample.bytes()];
+    input.open()?.read_exact(&mut bytes).map_err(plain)?;
+    Ok(Raster::from_vec(size, sample.decode(&bytes)))
+}
+
+fn no_whole_rows(input: Input, sample: Sample, width: Option<usize>) -> String {
+    let shape = width.map_or("a square of".into(), |width| format!("whole rows of {width}"));
+    format!(
+        "its {} bytes are not {shape} {}: it is cut short, or needs the right heightmap.width and \
+         heightmap.sample_type",
+        input.bytes,
+        sample.describe()
+    )
 }

@@ -42,6 +42,8 @@ pub(super) struct Header {
     format: u32,
     width: usize,
     height: usize,
+    #[serde(default)]
+    cell_size_m: [f64; 2],
     pub files: Vec<String>,
 }
 
@@ -156,6 +158,12 @@ fn layers(folder: &Path) -> Result<Layers, FileError> {
     }
     let config = config::read(&folder.join(CONFIG))?;
     let (ground_m, frame) = reader.sized("ground", geotiff::read_f32)?;
+    if !reader.header.cell_size_m.iter().all(|side_m| (1e-12..=1e8).contains(side_m)) {
+        let cause = "has no usable cell_size_m: generate the world again";
+        return Err(FileError::new(&folder.join(REPORT), cause));
+    }
+    // The water was worked out for these cells, however a later release measures their system.
+    let frame = frame.with_cell_size_m(reader.header.cell_size_m);
     let receiver = |code| {
         if matches!(code, 0 | 255) { Some(None) } else { Direction::from_code(code).map(Some) }
     };

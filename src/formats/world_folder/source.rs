@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::{
     formats::{
         FileError,
-        heightmap::{self, Admit, Heightmap, Scale},
+        heightmap::{self, Admit, Heightmap},
         sketch,
     },
     world::{Config, Source},
@@ -26,7 +26,6 @@ pub struct Provenance {
 pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance), FileError> {
     let settings = &config.heightmap;
     if let Some(path) = &settings.file {
-        let [min_m, max_m] = [settings.min_m, settings.max_m].map(|m| m.map(|m| m as f32));
         // A world's own config records the size, so only another one is a mistake.
         let admit = |size| match config.chosen().world.size {
             Some(asked) if asked != size => Err(format!(
@@ -34,11 +33,8 @@ pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance)
             )),
             _ => admit(size),
         };
-        let Heightmap { frame, elevation_m, holes_filled, assumed, files, .. } = heightmap::read(
-            path,
-            &Scale { cell_size_m: settings.cell_size_m, min_m, max_m },
-            &admit,
-        )?;
+        let Heightmap { frame, elevation_m, holes_filled, assumed, files, .. } =
+            heightmap::read_with(path, settings, &admit)?;
         return Ok((
             Source::Heightmap(frame, elevation_m),
             Provenance { files, assumed, holes_filled },

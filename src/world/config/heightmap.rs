@@ -5,11 +5,13 @@ use std::{ops::RangeInclusive, path::PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::grid::Size;
+
 /// An elevation file, and its scale. A value that is given overrules the file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct HeightmapSettings {
-    /// A PNG, GeoTIFF, ESRI ASCII grid, SRTM .hgt, or square .r16 or .raw file.
+    /// A GeoTIFF, PNG, JPEG, BMP, WebP, TGA, EXR, ESRI or GRASS ASCII grid, SRTM .hgt or raw file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<PathBuf>,
     /// The side of a cell, or its width and height.
@@ -22,6 +24,71 @@ pub struct HeightmapSettings {
     /// The height of full white.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_m: Option<f64>,
+    /// The metres in one unit of the file's values: 0.3048 for feet, or -1 for depths.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit_m: Option<f64>,
+    /// How a picture's colours hold its heights: "grey", "terrain-rgb" or "terrarium".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+    /// The samples in each row of a raw file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub width: Option<usize>,
+    /// The type of a raw file's samples: "u8", "u16", "i16" or "f32".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample_type: Option<SampleType>,
+    /// The order of the bytes in a raw file's samples: "little" or "big".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub byte_order: Option<ByteOrder>,
+    /// The side at which a file without coordinates starts: "north", or "south" as in Unity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_row: Option<FirstRow>,
+}
+
+/// How a picture's colours hold its heights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Encoding {
+    /// Brighter is higher.
+    #[serde(alias = "gray")]
+    Grey,
+    /// Mapbox's tiles: -10000 + 0.1 × (65536 R + 256 G + B) metres.
+    TerrainRgb,
+    /// Mapzen's tiles: 256 R + G + B / 256 - 32768 metres.
+    Terrarium,
+}
+
+/// The type of a raw file's samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SampleType {
+    /// Shades of 8 bits.
+    U8,
+    /// Shades of 16 bits.
+    U16,
+    /// Heights as signed integers of 16 bits.
+    I16,
+    /// Floats of 32 bits: shades if they run from 0 to 1, and otherwise heights.
+    F32,
+}
+
+/// The order of the bytes in a raw file's samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ByteOrder {
+    /// The least significant byte first, which Unity calls "Windows".
+    Little,
+    /// The most significant byte first, which Unity calls "Mac".
+    Big,
+}
+
+/// The side of the map at which a file starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum FirstRow {
+    /// As in a picture.
+    North,
+    /// As in Unity's raw files.
+    South,
 }
 
 impl HeightmapSettings {
@@ -39,6 +106,8 @@ impl HeightmapSettings {
             ("heightmap.cell_size_m", side(1), 0.001..=1e6),
             ("heightmap.min_m", self.min_m, height_m.clone()),
             ("heightmap.max_m", self.max_m, height_m),
+            ("heightmap.unit_m", self.unit_m.map(f64::abs), 1e-9..=1e5),
+            ("heightmap.width", self.width.map(|width| width as f64), 2.0..=Size::MAX_SIDE as f64),
         ]
     }
 }

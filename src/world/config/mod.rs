@@ -20,7 +20,7 @@ use crate::{
     terrain::{Placed, Sketch, TerrainSettings},
 };
 pub use derived::{Derived, ResolvedConfig};
-pub use heightmap::HeightmapSettings;
+pub use heightmap::{ByteOrder, Encoding, FirstRow, HeightmapSettings, SampleType};
 pub use ignored::Ignored;
 pub use presets::PRESETS;
 pub use sections::{LakeSettings, RiverSettings, WorldSettings};
