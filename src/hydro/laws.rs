@@ -1,4 +1,6 @@
-//! The water laws, proved from the layers alone.
+//! The water laws, proved from the layers and the lines of the rivers.
+
+mod lines;
 
 use std::fmt;
 
@@ -7,6 +9,7 @@ use serde::Serialize;
 
 use super::{Cover, MAX_LOSS_MM, Water, YEAR_S, boundary::rim_cells, sea, visited::Visited};
 use crate::grid::{Cell, Frame, Raster};
+pub use lines::{LinePoint, RiverLine};
 
 /// One thing that is true of every world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,11 +32,14 @@ pub enum Law {
     Balance,
     /// No cell is cut deeper than the limit.
     Gentle,
+    /// No river's line meets itself, and none crosses another. Layers hold no lines, so this is
+    /// proved only of those given to [`Examiner::with_lines`].
+    Lines,
 }
 
 impl Law {
     /// Every law.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Complete,
         Self::Drains,
         Self::Downhill,
@@ -42,6 +48,7 @@ impl Law {
         Self::Unbroken,
         Self::Balance,
         Self::Gentle,
+        Self::Lines,
     ];
 }
 
@@ -136,6 +143,7 @@ pub struct Examiner<'a> {
     terms: Terms,
     /// In the order of the grid.
     rim: Vec<Cell>,
+    lines: &'a [RiverLine],
 }
 
 type Verdict = Result<(), Breach>;
@@ -148,7 +156,13 @@ impl<'a> Examiner<'a> {
         water: &'a Water,
         terms: Terms,
     ) -> Self {
-        Self { frame, elevation_m, water, terms, rim: rim_cells(&water.ground_m) }
+        Self { frame, elevation_m, water, terms, rim: rim_cells(&water.ground_m), lines: &[] }
+    }
+
+    /// Examines these lines of rivers too.
+    #[must_use]
+    pub fn with_lines(self, lines: &'a [RiverLine]) -> Self {
+        Self { lines, ..self }
     }
 
     /// Proves a law, or says what breaks it.
@@ -168,6 +182,7 @@ impl<'a> Examiner<'a> {
                 f64::from(self.elevation_m[cell] - self.water.ground_m[cell])
                     > self.terms.max_depth_m + 0.01
             }),
+            Law::Lines => lines::prove(self.lines),
         }
     }
 

@@ -3,6 +3,7 @@
 mod boundaries;
 mod cases;
 mod laws;
+mod lines;
 mod properties;
 mod reference;
 mod rivers;
