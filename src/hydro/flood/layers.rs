@@ -22,7 +22,7 @@ pub(super) fn finish(
 ) -> Water {
     let size = land.size();
     let mut lake_runoff_mm = starved_lakes(&supply, &flooded, &flow);
-    let Flooded { mut surface_m, mut cover, mut receiver, surfaces } = flooded;
+    let Flooded { mut surface_m, mut cover, mut receiver, surfaces, .. } = flooded;
     let mut discharge_m3s = Raster::filled(size, 0.0);
     discharge_m3s.update_rows(&|y, row| {
         let cells = cover.row(y).iter().zip(flow.row(y).iter().zip(label.row(y)));

@@ -10,6 +10,7 @@ mod ladder;
 mod layers;
 pub(super) mod settle;
 mod sums;
+mod uncross;
 
 use std::hint::select_unpredictable;
 
@@ -17,7 +18,7 @@ use rayon::prelude::*;
 
 use super::{
     Cover, Land, Phase, Settings, Water,
-    basins::{Basins, descent::Descent, labels::BasinId, open_passes},
+    basins::{Basins, Exit, descent::Descent, labels::BasinId, open_passes},
     land::Site,
     runoff::{Shares, sweep},
     supply::{Flow, Supply},
@@ -55,6 +56,8 @@ struct Flooded {
     receiver: Raster<Option<Direction>>,
     /// By basin: the water over its pit.
     surfaces: Vec<PoolSurface>,
+    /// By basin: the pass that it drains over.
+    exits: Vec<Option<Exit>>,
 }
 
 /// One pool's water.
@@ -149,7 +152,7 @@ impl Flooded {
         };
         let (receiver, (surface_m, cover)) =
             rayon::join(open, || submerge(land, &basins.label, &surfaces));
-        Self { surface_m, cover, receiver, surfaces }
+        Self { surface_m, cover, receiver, surfaces, exits }
     }
 
     /// Settles the receivers, and returns each cell's flow.
@@ -166,6 +169,7 @@ impl Flooded {
             }
         });
         drop(steepest);
+        self.uncross_passes();
         ways.update_with(&self.receiver, |codes, way| codes | way.map_or(0, Direction::code));
 
         let size = land.size();

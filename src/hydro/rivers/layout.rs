@@ -1,7 +1,7 @@
 //! Keeps the lines of rivers from meeting themselves or each other.
 //!
-//! Lines from cell centre to cell centre meet only at junctions, because two ways of steepest
-//! descent cannot cross. Each point of a line therefore has a *freedom*: at 0 it is on that path,
+//! Lines from cell centre to cell centre meet only at junctions, because the ways to two receivers
+//! never cross. Each point of a line therefore has a *freedom*: at 0 it is on that path,
 //! at 1 on the smooth line, and at 2 on the meander. All start as free as they can be. Wherever two
 //! segments come too close, the points that put them there lose some freedom, and this repeats until
 //! none are too close. It ends, because with no freedom left every gap is what it was on the cells.
