@@ -40,7 +40,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         return check_area::run(&args.folder, args.json, console);
     }
     open_world::admit(&[&args.folder])?;
-    let Findings { verdicts, converges } =
+    let Findings { verdicts, converges, has_lines } =
         world_folder::consistently(&args.folder, || examine(&args.folder, console))?;
     let broken = verdicts.iter().filter(|(_, breach)| breach.is_some()).count();
     let printed = if args.json {
@@ -54,6 +54,9 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
             None if *law == Law::Unbroken && !converges => {
                 console.summary(format_args!("{law:<9} does not apply without runoff.converge"))
             }
+            None if *law == Law::Lines && !has_lines => console.summary(format_args!(
+                "{law:<9} does not apply to format 1: generate the world again to renew its lines"
+            )),
             None => console.summary(format_args!("{law:<9} holds")),
         })
     };
@@ -63,14 +66,16 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
 struct Findings {
     verdicts: [(Law, Option<Breach>); Law::ALL.len()],
     converges: bool,
+    has_lines: bool,
 }
 
 /// A world that passes must open in every command, so one that keeps the laws is then read whole.
 fn examine(folder: &Path, console: &Console) -> Result<Findings> {
     let layers = world_folder::read_layers(folder)?;
-    let examiner = layers.examiner();
+    let lines = world_folder::read_river_lines(folder, &layers.frame)?;
+    let examiner = layers.examiner().with_lines(lines.as_deref().unwrap_or_default());
     let verdicts = Law::ALL.map(|law| (law, examiner.prove(law).err()));
-    let converges = layers.config.runoff.converge;
+    let (converges, has_lines) = (layers.config.runoff.converge, lines.is_some());
     if verdicts.iter().all(|(_, breach)| breach.is_none()) {
         let world = world_folder::read_rest(folder, layers)?;
         let size = PictureSize::LongerSide(TRIAL_MAP_PX);
@@ -82,5 +87,5 @@ fn examine(folder: &Path, console: &Console) -> Result<Findings> {
             other => drop(other.in_file(folder)?),
         }
     }
-    Ok(Findings { verdicts, converges })
+    Ok(Findings { verdicts, converges, has_lines })
 }

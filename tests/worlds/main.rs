@@ -6,6 +6,7 @@ mod climate;
 mod common;
 mod config;
 mod folder;
+mod lines;
 mod overwriting;
 mod released;
 mod settings;

@@ -47,6 +47,21 @@ impl<'a> Projection<'a> {
         self.round([x, y])
     }
 
+    /// The column and row of the cell at a position, or of the nearest one.
+    pub fn cell(&self, [mut x, mut y]: Position) -> (usize, usize) {
+        let (size, placement) = (self.frame.size(), self.frame.placement());
+        if placement.crs == Crs::Fictional {
+            x = x.to_radians() * MERCATOR_RADIUS_M;
+            y = libm::asinh(libm::tan(y.to_radians())) * MERCATOR_RADIUS_M;
+        } else if self.is_in_degrees() {
+            let middle = placement.west + placement.step[0] * size.width() as f64 / 2.0;
+            x -= 360.0 * turn_of(x - middle) as f64;
+        }
+        let (east, south) = (x - placement.west, placement.north - y);
+        let at = Point::new((east / placement.step[0]) as f32, (south / placement.step[1]) as f32);
+        size.xy(size.cell_at(at))
+    }
+
     fn round(&self, position: Position) -> Position {
         position.map(|value| (value * self.rounding).round() / self.rounding + 0.0)
     }

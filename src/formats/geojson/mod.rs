@@ -2,6 +2,7 @@
 
 mod crs;
 mod outline;
+mod read;
 
 use std::io::{self, Write};
 
@@ -14,6 +15,7 @@ use crate::{
 };
 use crs::{Position, Projection};
 use outline::Tracer;
+pub(crate) use read::read_river_lines;
 
 #[derive(Serialize)]
 #[serde(tag = "type")]
@@ -138,7 +140,10 @@ fn arm_properties<'a>(
         depth_m,
         velocity_ms,
         length_m: steps.sum::<f64>() as f32,
+        downstream: None,
+        mouth: "sea",
         from_lake: None,
+        to_lake: None,
         rapids: 0,
         waterfalls: 0,
         highest_fall_m: None,

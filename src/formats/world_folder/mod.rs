@@ -10,7 +10,7 @@ mod source;
 mod write;
 
 pub use read::{Layers, read, read_layers};
-pub(crate) use read::{consistently, read_rest, read_size};
+pub(crate) use read::{consistently, read_rest, read_river_lines, read_size};
 pub use source::{Provenance, load_source};
 pub use write::{Extent, WorldWriter, write};
 
@@ -19,6 +19,7 @@ pub(crate) const REPORT: &str = "report.json";
 /// Names the manifest.
 const KIND: &str = "world";
 const CONFIG: &str = "world.toml";
+const RIVERS: &str = "rivers.geojson";
 const NAMES: &str = "names.json";
 
 fn layer(name: &str) -> String {

@@ -4,15 +4,18 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{CONFIG, KIND, NAMES, REPORT, layer, names};
+use super::{CONFIG, KIND, NAMES, REPORT, RIVERS, layer, names};
 use crate::{
     climate::{Biome, Climate},
     formats::{
-        FileError, InFile, area_json, config, geotiff, output,
+        FileError, InFile, area_json, config, geojson, geotiff, output,
         text::{SETTINGS_LIMIT_MIB, read_text},
     },
     grid::{Direction, Frame, Raster, Size},
-    hydro::{Cover, Inflow, Water, laws::Examiner},
+    hydro::{
+        Cover, Inflow, Water,
+        laws::{Examiner, RiverLine},
+    },
     world::{Config, Report, World, lakes_and_rivers},
 };
 
@@ -140,6 +143,12 @@ pub fn consistently<T, E: From<FileError>>(
 /// Reads a world's config and water, without judging them.
 pub fn read_layers(folder: &Path) -> Result<Layers, FileError> {
     consistently(folder, || layers(folder))
+}
+
+/// The lines of `rivers.geojson`, unless the folder has format 1, which had no law of lines.
+pub fn read_river_lines(folder: &Path, frame: &Frame) -> Result<Option<Vec<RiverLine>>, FileError> {
+    let has_the_law = read_header(folder)?.format > 1;
+    has_the_law.then(|| geojson::read_river_lines(&folder.join(RIVERS), frame)).transpose()
 }
 
 /// A world's size, from its report alone.

@@ -8,7 +8,9 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{CONFIG, KIND, NAMES, Provenance, REPORT, layer, names, own_config, read::read_header};
+use super::{
+    CONFIG, KIND, NAMES, Provenance, REPORT, RIVERS, layer, names, own_config, read::read_header,
+};
 use crate::{
     formats::{
         FileError, InFile, geojson, geotiff,
@@ -42,7 +44,7 @@ const LISTING: Listing = Listing { replaces_links: true, ..Listing::single(KIND)
 const PICTURES: [(&str, View); 2] = [("map.png", View::Map), ("flow.png", View::Flow)];
 
 const VECTORS: [(&str, Writer); 3] = [
-    ("rivers.geojson", geojson::write_rivers),
+    (RIVERS, geojson::write_rivers),
     ("lakes.geojson", geojson::write_lakes),
     (NAMES, names::write),
 ];

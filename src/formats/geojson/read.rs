@@ -1,0 +1,60 @@
+//! Reading the lines of rivers back, to prove the law of lines on what a file really holds.
+
+use std::{fs::File, io::BufReader, path::Path};
+
+use encoding_rs_io::DecodeReaderBytes;
+use serde::Deserialize;
+
+use super::crs::Projection;
+use crate::{
+    formats::{FileError, InFile},
+    grid::Frame,
+    hydro::laws::{LinePoint, RiverLine},
+};
+
+#[derive(Deserialize)]
+struct Collection {
+    features: Vec<Feature>,
+}
+
+#[derive(Deserialize)]
+struct Feature {
+    properties: Properties,
+    geometry: Geometry,
+}
+
+#[derive(Deserialize)]
+struct Properties {
+    id: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", content = "coordinates")]
+enum Geometry {
+    LineString(Vec<Position>),
+    MultiLineString(Vec<Vec<Position>>),
+}
+
+/// A GIS that saves the file may add a height to each position.
+#[derive(Deserialize)]
+struct Position(f64, f64, #[serde(default)] serde::de::IgnoredAny);
+
+/// The lines in a world's `rivers.geojson`. Each part of a line in several parts is a line.
+pub fn read_river_lines(path: &Path, frame: &Frame) -> Result<Vec<RiverLine>, FileError> {
+    let text = DecodeReaderBytes::new(File::open(path).in_file(path)?);
+    let Collection { features } = serde_json::from_reader(BufReader::new(text)).in_file(path)?;
+    let projection = Projection::new(frame);
+    let point = |Position(x, y, _)| LinePoint { position: [x, y], cell: projection.cell([x, y]) };
+    let lines = features.into_iter().flat_map(|Feature { properties, geometry }| {
+        let parts = match geometry {
+            Geometry::LineString(whole) => vec![whole],
+            Geometry::MultiLineString(parts) => parts,
+        };
+        let line = move |part: Vec<_>| RiverLine {
+            id: properties.id,
+            points: part.into_iter().map(point).collect(),
+        };
+        parts.into_iter().map(line)
+    });
+    Ok(lines.collect())
+}
