@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use serde::{Serialize, Serializer};
+
 use super::{Keyword, keyword::keywords};
 
 /// A location's coordinates. Unlike the rows of a raster, `y` grows to the north.
@@ -25,14 +27,13 @@ impl At {
     }
 
     /// The coordinates, or why an area cannot hold them.
-    pub(crate) fn checked(self) -> Result<Self, String> {
+    pub(crate) fn checked(self) -> Result<Self, ParseError> {
         let limit = Self::LIMIT;
         let level = 0..=limit;
-        if level.contains(&self.x) && level.contains(&self.y) && (-limit..=limit).contains(&self.z)
-        {
-            return Ok(self);
-        }
-        Err(format!("{self} is out of range: x and y run from 0, and z from -{limit}, to {limit}"))
+        let fits = level.contains(&self.x)
+            && level.contains(&self.y)
+            && (-limit..=limit).contains(&self.z);
+        fits.then_some(self).ok_or(ParseError::OutOfRange(self))
     }
 
     /// The adjacent coordinates.
@@ -58,16 +59,37 @@ impl fmt::Display for At {
     }
 }
 
+/// Writes `[x, y, z]`.
+impl Serialize for At {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        [self.x, self.y, self.z].serialize(out)
+    }
+}
+
+/// Why a text does not name a place, a size or a sector's borders.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum ParseError {
+    #[error("coordinates are X,Y or X,Y,Z in whole numbers, such as 12,9")]
+    Coordinates,
+    #[error("{0} is out of range: x and y run from 0, and z from -{limit}, to {limit}", limit = At::LIMIT)]
+    OutOfRange(At),
+    #[error("write one number, or width and height as in 80x50, of 2 to 32768 locations")]
+    Extent,
+    #[error("{0:?} is not made of n, e, s and w")]
+    Arms(String),
+}
+
 /// Reads `X,Y` or `X,Y,Z`, also with spaces or as it is displayed.
 impl FromStr for At {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let parts = text.split([',', ' ', '[', ']']).filter(|part| !part.is_empty());
         match parts.map(str::parse).collect::<Result<Vec<i32>, _>>().as_deref() {
             Ok(&[x, y]) => Self::new(x, y, 0).checked(),
             Ok(&[x, y, z]) => Self::new(x, y, z).checked(),
-            _ => Err("coordinates are X,Y or X,Y,Z in whole numbers, such as 12,9".into()),
+            _ => Err(ParseError::Coordinates),
         }
     }
 }

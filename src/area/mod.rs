@@ -14,7 +14,7 @@ pub mod text_map;
 mod tinted;
 
 pub use atlas::{Area, Exit, LocationId, Position};
-pub use coordinates::{At, Heading};
+pub use coordinates::{At, Heading, ParseError};
 pub use ignored::ignored_settings;
 pub use keyword::Keyword;
 pub use location::{Coast, Depth, Exits, Kind, Location, Terrain, Upstream, Water, Way};

@@ -98,13 +98,13 @@ impl fmt::Display for Arms {
 }
 
 impl FromStr for Arms {
-    type Err = String;
+    type Err = super::ParseError;
 
-    fn from_str(letters: &str) -> Result<Self, String> {
+    fn from_str(letters: &str) -> Result<Self, Self::Err> {
         let mut arms = Self::default();
         for letter in letters.chars() {
             let index = "nesw".find(letter.to_ascii_lowercase());
-            let index = index.ok_or_else(|| format!("{letters:?} is not made of n, e, s and w"))?;
+            let index = index.ok_or_else(|| super::ParseError::Arms(letters.into()))?;
             arms.add(Self::BORDERS[index]);
         }
         Ok(arms)

@@ -3,10 +3,7 @@
 use std::path::PathBuf;
 
 use crate::{
-    area::{
-        At, Keyword, Kind, Upstream,
-        cutting::{self, Cut, Extent, Phrasebook, Region, Settings, WaterSettings},
-    },
+    area::cutting::{self, Cut, Extent, Phrasebook, Region, Report, Settings, WaterSettings},
     formats::{
         area_folder::{AreaWriter, PICTURE},
         phrases, world_folder,
@@ -15,7 +12,6 @@ use crate::{
 };
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
-use serde_json::json;
 
 use super::{
     Console, Outcome,
@@ -215,7 +211,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     }
 
     if args.json {
-        console.print_json(&report(&cut))?;
+        console.print_json(&Report::of(&cut))?;
     } else {
         console.summary(summary(&cut))?;
         console.note(format_args!("The picture is {}", output.join(PICTURE).display()));
@@ -223,53 +219,13 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn count(cut: &Cut, test: impl Fn(Kind) -> bool) -> u64 {
-    cut.area.locations().iter().filter(|location| test(location.kind)).count() as u64
-}
-
-fn kinds(cut: &Cut) -> [(&'static str, u64); 4] {
-    ["land", "coast", "water", "bridge"].map(|word| (word, count(cut, |kind| kind.word() == word)))
-}
-
-fn strengths(cut: &Cut) -> [u64; 4] {
-    [0, 1, 2, 3].map(|n| count(cut, |kind| kind.water().is_some_and(|water| water.strength == n)))
-}
-
-fn upstream(cut: &Cut, rule: Upstream) -> u64 {
-    count(cut, |kind| kind.water().is_some_and(|water| water.upstream == rule))
-}
-
-fn report(cut: &Cut) -> serde_json::Value {
-    let triple = |at: At| [at.x, at.y, at.z];
-    let counts = |(word, count): (&str, u64)| (word.to_owned(), json!(count));
-    let rules = Upstream::ALL.iter().map(|&rule| (rule.word(), upstream(cut, rule)));
-    let towns = cut.settlements.iter().map(|(name, at)| json!({"name": name, "at": triple(*at)}));
-    let dropped =
-        cut.dropped.iter().map(|it| json!({"at": triple(it.at), "locations": it.locations}));
-    json!({
-        "name": cut.area.name,
-        "start": triple(cut.area.start),
-        "size": cut.layout.size,
-        "region": cut.layout.region.to_string(),
-        "location_m": cut.layout.location_m,
-        "locations": cut.area.locations().len(),
-        "kinds": serde_json::Map::from_iter(kinds(cut).map(counts)),
-        "strengths": strengths(cut),
-        "upstream": serde_json::Map::from_iter(rules.map(counts)),
-        "least_river_m3s": cut.least_river_m3s,
-        "caves": cut.caves,
-        "settlements": Vec::from_iter(towns),
-        "items": cut.area.items.len(),
-        "npcs": cut.area.npcs.len(),
-        "dropped": Vec::from_iter(dropped),
-    })
-}
-
-fn summary(cut: &Cut) -> String {
-    let (area, size) = (&cut.area, cut.layout.size);
-    let [width_m, height_m] = cut.layout.location_m;
-    let kinds = kinds(cut).map(|(word, count)| format!("{} {word}", HumanCount(count)));
-    let [_, gentle, strong, rapids] = strengths(cut);
+fn summary(cut @ Cut { area, .. }: &Cut) -> String {
+    let Report { size, location_m: [width_m, height_m], kinds, strengths, upstream, .. } =
+        Report::of(cut);
+    let kinds = ["land", "coast", "water", "bridge"]
+        .map(|word| format!("{} {word}", HumanCount(kinds[word] as u64)));
+    let ([_, gentle, strong, rapids], hard, block) =
+        (strengths, upstream["hard"], upstream["block"]);
     let mut lines = vec![
         format!("Name         {}", area.name),
         format!(
@@ -279,9 +235,7 @@ fn summary(cut: &Cut) -> String {
         ),
         format!("Locations    {}: {}", HumanCount(area.locations().len() as u64), kinds.join(", ")),
         format!(
-            "Currents     {gentle} of strength 1, {strong} of 2, {rapids} of 3; {} hard, {} block",
-            upstream(cut, Upstream::Hard),
-            upstream(cut, Upstream::Block)
+            "Currents     {gentle} of strength 1, {strong} of 2, {rapids} of 3; {hard} hard, {block} block"
         ),
         format!("Caves        {}", cut.caves),
         format!("Settlements  {}", cut.settlements.len()),

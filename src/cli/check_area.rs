@@ -10,7 +10,7 @@ use crate::{
     formats::area_json,
 };
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Console, Outcome, open_area::read_area};
 
@@ -24,7 +24,8 @@ pub fn run(path: &Path, as_json: bool, console: &Console) -> Result<Outcome> {
     let verdicts = laws::check(&file.area, file.sectors.as_deref());
     let holds = verdicts.iter().all(Verdict::holds);
     let printed = if as_json {
-        let laws: Vec<_> = verdicts.iter().map(verdict_json).collect();
+        let law = |it: &Verdict| json!({ "law": it.law.word(), "holds": it.holds(), "breaches": it.breaches, "examples": it.examples });
+        let laws = Vec::from_iter(verdicts.iter().map(law));
         console.print_json(&json!({ "holds": holds, "laws": laws }))
     } else {
         verdicts.iter().try_for_each(|verdict| print_verdict(verdict, console))
@@ -45,14 +46,4 @@ fn print_verdict(verdict: &Verdict, console: &Console) -> std::io::Result<()> {
         0 => Ok(()),
         more => console.print(format_args!("  and {more} more")),
     }
-}
-
-fn verdict_json(verdict: &Verdict) -> Value {
-    let breach = |Breach { at, problem, mend }: &Breach| json!({ "at": [at.x, at.y, at.z], "problem": problem, "mend": mend });
-    json!({
-        "law": verdict.law.word(),
-        "holds": verdict.holds(),
-        "breaches": verdict.breaches,
-        "examples": Value::from_iter(verdict.examples.iter().map(breach)),
-    })
 }

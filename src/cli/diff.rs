@@ -43,7 +43,7 @@ struct Verdict<'a> {
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     if let Some(path) = &args.output {
-        picture_file::Format::of_pixels(path)?;
+        picture_file::format_of_pixels(path)?;
     }
     open_world::admit(&[&args.a, &args.b])?;
     let (a, b) = (world_folder::read(&args.a)?, world_folder::read(&args.b)?);

@@ -2,10 +2,20 @@
 
 use std::error::Error;
 
-use crate::formats::{FileError, FileErrorKind, export::ExportError};
+use crate::{
+    area::cutting::CutError,
+    formats::{FileError, FileErrorKind, export::ExportError},
+};
 
 /// The words to add to the message of an error that has this cause.
 pub fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
+    #[cfg(feature = "gpu")]
+    if let Some(crate::render::scene::GpuError::NoAdapter) = cause.downcast_ref() {
+        return Some(". Without --gpu and --window, scenes are drawn on the CPU");
+    }
+    if let Some(CutError::StrengthOrder(..)) = cause.downcast_ref() {
+        return Some(": lower --strong-ms, or raise --rapids-ms");
+    }
     let file = match cause.downcast_ref() {
         Some(ExportError::File(file)) => file,
         _ => cause.downcast_ref::<FileError>()?,

@@ -1,19 +1,18 @@
 //! `thalweg playtest`: which crossings are deadly, and where flotsam lands.
 
-use std::{cmp::Reverse, io, path::PathBuf, time::Duration};
+use std::{io, path::PathBuf, time::Duration};
 
 use crate::{
-    area::{Area, At, LocationId, Tint, Tinted},
+    area::{At, Tint, Tinted},
     formats::{output, png},
     game::{
         Skill,
-        playtest::{self, Findings, Settings},
+        playtest::{self, Report, Row, Settings},
     },
     render::{area::Chart, heat_map, text::Fonts},
     seed::Seed,
 };
 use anyhow::Result;
-use serde::Serialize;
 
 use super::{
     Console, Outcome,
@@ -89,139 +88,49 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         let picture = heat_map::draw(&chart, &findings, trials);
         output::write_marked(path, output::Mark::Png, |file| png::write(file, &picture))?;
     }
-    let report = Report::new(&area, &findings, args);
+    let report = Report::new(&area, &findings, &settings);
     if args.json {
         console.print_json(&report)?;
     } else {
-        report.print(args.top.unwrap_or(DEFAULT_ROWS), console)?;
+        print(&report, args.top.unwrap_or(DEFAULT_ROWS), console)?;
     }
     Ok(Outcome::Done)
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    trials: u32,
-    ability: u8,
-    pace_s: u64,
-    seed: u64,
-    swimmers: u64,
-    swimmers_died: u64,
-    items_ashore: u64,
-    items_afloat: u64,
-    items_lost: u64,
-    crossings: Vec<CrossingRow<'a>>,
-    deaths: Vec<CountRow<'a>>,
-    landings: Vec<CountRow<'a>>,
-}
-
-#[derive(Serialize)]
-struct Place<'a> {
-    at: [i32; 3],
-    name: &'a str,
-    kind: &'static str,
-}
-
-#[derive(Serialize)]
-struct CrossingRow<'a> {
-    #[serde(flatten)]
-    place: Place<'a>,
-    strength: u8,
-    died: u32,
-    swept: u32,
-    crossed: u32,
-    stranded: u32,
-    mean_life_lost: f64,
-}
-
-#[derive(Serialize)]
-struct CountRow<'a> {
-    #[serde(flatten)]
-    place: Place<'a>,
-    count: u64,
-}
-
-impl<'a> Place<'a> {
-    fn new(area: &'a Area, id: LocationId) -> Self {
-        let At { x, y, z } = area[id].at;
-        Self { at: [x, y, z], name: &area[id].name, kind: area[id].kind.word() }
+fn print(report: &Report, top: usize, console: &Console) -> io::Result<()> {
+    if report.crossings.is_empty() {
+        return console.print("The area has no flowing water that a player can enter.");
     }
-
-    fn row(&self, figures: &str) -> String {
-        let at = format!("{:?}", self.at);
-        paint(&Tinted::new(Tint::Plain, format!("{at:<16}{figures}  {}", self.name)))
+    let &Report { swimmers, ability, swimmers_died: died, .. } = report;
+    let heading = |text| console.print(paint(&Tinted::new(Tint::Bold, text)));
+    let print_row = |at: At, figures: String, name| {
+        console.print(paint(&Tinted::new(
+            Tint::Plain,
+            format!("{:<16}{figures}  {name}", at.to_string()),
+        )))
+    };
+    let of_all = |count: u64| percent(count as f64 / swimmers as f64);
+    let crossings = report.crossings.len();
+    console.print(format_args!(
+        "Of {swimmers} swimmers of ability {ability} at {crossings} crossings, {died} died.\n"
+    ))?;
+    heading("crossing        strength     died    swept  crossed  life lost")?;
+    for &Row { at, name, figures, .. } in report.crossings.iter().take(top) {
+        let share = |count| percent(f64::from(count) / f64::from(report.trials));
+        let [died, swept, crossed] = [figures.died, figures.swept, figures.crossed].map(share);
+        let (strength, life) = (figures.strength, figures.mean_life_lost);
+        print_row(at, format!("{strength:>8}{died:>9}{swept:>9}{crossed:>9}{life:>11.0}"), name)?;
     }
-}
-
-impl<'a> Report<'a> {
-    fn new(area: &'a Area, findings: &Findings, args: &Args) -> Self {
-        let ranked = |count: fn(&playtest::Tally) -> u64| {
-            let row = |(&id, tally)| CountRow { place: Place::new(area, id), count: count(tally) };
-            let mut rows: Vec<_> =
-                findings.tallies.iter().map(row).filter(|row| row.count > 0).collect();
-            rows.sort_by_key(|row| Reverse(row.count));
-            rows
-        };
-        let (deaths, landings) = (ranked(|tally| tally.deaths), ranked(|tally| tally.items));
-        let crossing = |crossing: &playtest::Crossing| CrossingRow {
-            place: Place::new(area, crossing.location),
-            strength: area[crossing.location].kind.water().map_or(0, |water| water.strength),
-            died: crossing.died,
-            swept: crossing.swept,
-            crossed: crossing.crossed,
-            stranded: crossing.stranded,
-            mean_life_lost: crossing.life_lost as f64 / f64::from(args.trials),
-        };
-        let items = |ashore| {
-            let rows = landings.iter().filter(|row| ashore == (row.place.kind == "coast"));
-            rows.map(|row| row.count).sum()
-        };
-        Self {
-            trials: args.trials,
-            ability: args.ability,
-            pace_s: args.pace,
-            seed: args.seed,
-            swimmers: findings.crossings.len() as u64 * u64::from(args.trials),
-            swimmers_died: deaths.iter().map(|row| row.count).sum(),
-            items_ashore: items(true),
-            items_afloat: items(false),
-            items_lost: findings.items_lost,
-            crossings: findings.crossings.iter().map(crossing).collect(),
-            deaths,
-            landings,
-        }
-    }
-
-    fn print(&self, top: usize, console: &Console) -> io::Result<()> {
-        if self.crossings.is_empty() {
-            return console.print("The area has no flowing water that a player can enter.");
-        }
-        let heading = |text| console.print(paint(&Tinted::new(Tint::Bold, text)));
-        let of_all = |count: u64| percent(count as f64 / self.swimmers as f64);
-        let (swimmers, ability, crossings) = (self.swimmers, self.ability, self.crossings.len());
-        let died = self.swimmers_died;
-        console.print(format_args!(
-            "Of {swimmers} swimmers of ability {ability} at {crossings} crossings, {died} died.\n"
-        ))?;
-        heading("crossing        strength     died    swept  crossed  life lost")?;
-        for row in self.crossings.iter().take(top) {
-            let share = |count| percent(f64::from(count) / f64::from(self.trials));
-            let [died, swept, crossed] = [row.died, row.swept, row.crossed].map(share);
-            let (strength, life) = (row.strength, row.mean_life_lost);
-            let figures = format!("{strength:>8}{died:>9}{swept:>9}{crossed:>9}{life:>11.0}");
-            console.print(row.place.row(&figures))?;
-        }
-        let [lost, ashore, afloat] =
-            [self.items_lost, self.items_ashore, self.items_afloat].map(of_all);
-        console.print(format_args!(
-            "\nOf as many items, {lost} were lost, {ashore} landed and {afloat} reached still water.\n"
-        ))?;
-        heading("flotsam lands at   items    share")?;
-        let ashore = self.landings.iter().filter(|row| row.place.kind == "coast");
-        for CountRow { place, count } in ashore.take(top) {
-            console.print(place.row(&format!("{count:>8}{:>9}", of_all(*count))))?;
-        }
-        Ok(())
-    }
+    let [lost, ashore, afloat] =
+        [report.items_lost, report.items_ashore, report.items_afloat].map(of_all);
+    console.print(format_args!(
+        "\nOf as many items, {lost} were lost, {ashore} landed and {afloat} reached still water.\n"
+    ))?;
+    heading("flotsam lands at   items    share")?;
+    report.landings.iter().filter(|row| row.is_ashore()).take(top).try_for_each(|row| {
+        let count = row.figures.count;
+        print_row(row.at, format!("{count:>8}{:>9}", of_all(count)), row.name)
+    })
 }
 
 fn percent(share: f64) -> String {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::{
-    formats::picture_file::{self, Format},
+    formats::picture_file::{self, format_of, format_of_animation},
     render::world::{Animation, Crop, LONGEST_TITLE, Map, OptionError, Options, PictureSize, View},
     world::{MapSettings, MapStyle},
 };
@@ -112,7 +112,7 @@ impl Args {
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     args.refuse_unused()?;
     let path = &args.output;
-    if args.animate { Format::of_animation(path) } else { Format::of(path) }?;
+    if args.animate { format_of_animation(path) } else { format_of(path) }?;
     let world = read_world(&args.world)?;
     picture_file::spare_source(path, &world.config)?;
     let options = args.options(&world.config.map)?;

@@ -7,8 +7,7 @@ use crate::{
     render::world::{Options, PictureSize, Thumbnail, View, contact_sheet, draw},
     world::{
         Config, Source,
-        figure::{Condition, Figure},
-        search::{self, Trial},
+        search::{self, Condition, Figure, Trial},
     },
 };
 use anyhow::{Error, Result, ensure};
@@ -87,7 +86,7 @@ struct Figures {
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let mut config = args.recipe.config(console)?;
     if let Some(path) = &args.output {
-        picture_file::Format::of_pixels(path)?;
+        picture_file::format_of_pixels(path)?;
         picture_file::spare_source(path, &config)?;
     }
     ensure!(
@@ -104,12 +103,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let trials = search::try_seeds(&seeds, &config, &source, || bar.inc(1))?;
     bar.finish_and_clear();
 
-    let is_wanted = |trial: &&Trial| args.conditions.iter().all(|it| it.holds(&trial.report));
-    let mut best: Vec<_> = trials.iter().filter(is_wanted).collect();
-    let sign = if args.ascending { 1.0 } else { -1.0 };
-    best.sort_by(|a, b| {
-        (sign * args.rank.of(&a.report)).total_cmp(&(sign * args.rank.of(&b.report)))
-    });
+    let mut best = search::rank(&trials, &args.conditions, args.rank, args.ascending);
     let matched = best.len();
     best.truncate(args.top.into());
 

@@ -43,6 +43,18 @@ impl FileError {
     }
 }
 
+/// Something wrong in a text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}{}: {cause}", column.map_or(String::new(), |it| format!(", column {it}")))]
+pub struct LineError {
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, where it is known.
+    pub column: Option<usize>,
+    /// What is wrong, in words for the user.
+    pub cause: String,
+}
+
 /// Names the file that a failure concerns.
 pub trait InFile<T> {
     /// Turns the error into a [`FileError`] for `path`.

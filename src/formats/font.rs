@@ -1,10 +1,10 @@
 //! Reading font files.
 
-use std::{fs::File, io::Read, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use toml::{Table, Value};
 
-use super::{FileError, InFile};
+use super::{FileError, InFile, text::read_bytes};
 use crate::{
     render::text::check_font,
     world::{ConfigError, FontFile, MapSettings},
@@ -40,11 +40,6 @@ pub(super) fn load_all(map: &mut MapSettings) -> Result<(), ConfigError> {
 }
 
 fn load(font: &mut FontFile) -> Result<(), FileError> {
-    let (path, limit, mut bytes) = (&font.path, LIMIT_MIB << 20, Vec::new());
-    let file = File::open(path).in_file(path)?;
-    if file.take(limit + 1).read_to_end(&mut bytes).in_file(path)? as u64 > limit {
-        return Err(FileError::new(path, format!("is over the limit of {LIMIT_MIB} MiB")));
-    }
-    font.bytes = Arc::new(bytes);
+    font.bytes = Arc::new(read_bytes(&font.path, LIMIT_MIB)?);
     check_font(font).in_file(&font.path)
 }

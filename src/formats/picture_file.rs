@@ -28,63 +28,42 @@ const JPEG_QUALITY: u8 = 88;
 /// Only a still PNG is written strip by strip. The others need the whole picture in memory.
 const MOST_PIXELS_AT_ONCE: u64 = 1 << 28;
 
-/// A format for pictures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    /// Exact pixels.
-    Png,
-    /// Nearly the same pixels in a much smaller file.
-    Jpeg,
-    /// Lines and text as vectors.
-    Svg,
+/// The format that a file's ending names. With no ending, as for `/dev/stdout`, it is PNG.
+pub(crate) fn format_of(path: &Path) -> Result<Mark, FileError> {
+    match path.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
+        None if path.exists() && !path.is_file() && !path.is_dir() => Ok(Mark::Png),
+        Some("png") => Ok(Mark::Png),
+        Some("jpg" | "jpeg") => Ok(Mark::Jpeg),
+        Some("svg") => Ok(Mark::Svg),
+        _ => Err(FileError::new(path, "names no picture format: end it in .png, .jpg or .svg")),
+    }
 }
 
-impl Format {
-    fn mark(self) -> Mark {
-        match self {
-            Self::Png => Mark::Png,
-            Self::Jpeg => Mark::Jpeg,
-            Self::Svg => Mark::Svg,
-        }
+/// The same, for a picture that has only pixels.
+pub(crate) fn format_of_pixels(path: &Path) -> Result<Mark, FileError> {
+    match format_of(path)? {
+        Mark::Svg => Err(FileError::new(path, "cannot be an SVG: end it in .png or .jpg")),
+        format => Ok(format),
     }
+}
 
-    /// The format that a file's ending names. With no ending, as for `/dev/stdout`, it is PNG.
-    pub fn of(path: &Path) -> Result<Self, FileError> {
-        match path.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
-            None if path.exists() && !path.is_file() && !path.is_dir() => Ok(Self::Png),
-            Some("png") => Ok(Self::Png),
-            Some("jpg" | "jpeg") => Ok(Self::Jpeg),
-            Some("svg") => Ok(Self::Svg),
-            _ => Err(FileError::new(path, "names no picture format: end it in .png, .jpg or .svg")),
-        }
-    }
-
-    /// The same, for a picture that has only pixels.
-    pub fn of_pixels(path: &Path) -> Result<Self, FileError> {
-        match Self::of(path)? {
-            Self::Svg => Err(FileError::new(path, "cannot be an SVG: end it in .png or .jpg")),
-            format => Ok(format),
-        }
-    }
-
-    /// The same, for an animation.
-    pub fn of_animation(path: &Path) -> Result<Self, FileError> {
-        let png = Self::of(path).ok().filter(|&format| format == Self::Png);
-        png.ok_or_else(|| FileError::new(path, "an animation is an animated PNG: end it in .png"))
-    }
+/// The same, for an animation.
+pub(crate) fn format_of_animation(path: &Path) -> Result<Mark, FileError> {
+    let png = format_of(path).ok().filter(|&format| format == Mark::Png);
+    png.ok_or_else(|| FileError::new(path, "an animation is an animated PNG: end it in .png"))
 }
 
 /// Paints and saves a map, and tells `progress` how many more rows are done.
 pub fn save_map(path: &Path, map: &Map, progress: impl Fn(u32)) -> Result<(), FileError> {
-    let format = Format::of(path)?;
-    if format != Format::Png {
+    let format = format_of(path)?;
+    if format != Mark::Png {
         admit_at_once(path, map.dimensions())?;
     }
     let strips = map.strips().inspect(|strip| progress(strip.height()));
-    output::write_marked(path, format.mark(), |out| match format {
-        Format::Png => png::write_strips(out, map.dimensions(), strips),
-        Format::Jpeg => write_jpeg(out, &map.picture()),
-        Format::Svg => svg::write(out, map),
+    output::write_marked(path, format, |out| match format {
+        Mark::Jpeg => write_jpeg(out, &map.picture()),
+        Mark::Svg => svg::write(out, map),
+        _ => png::write_strips(out, map.dimensions(), strips),
     })
 }
 
@@ -94,7 +73,7 @@ pub(crate) fn save_animation(
     animation: Animation,
     progress: impl Fn(),
 ) -> Result<(), FileError> {
-    Format::of_animation(path)?;
+    format_of_animation(path)?;
     let dimensions = animation.dimensions();
     admit_at_once(path, dimensions)?;
     let frames = animation.frames().inspect(|_| progress()).map(|it| it.map_err(io::Error::other));
@@ -103,9 +82,9 @@ pub(crate) fn save_animation(
 
 /// Saves a picture that has only pixels.
 pub fn save(path: &Path, picture: &Picture) -> Result<(), FileError> {
-    let format = Format::of_pixels(path)?;
-    output::write_marked(path, format.mark(), |out| match format {
-        Format::Jpeg => write_jpeg(out, picture),
+    let format = format_of_pixels(path)?;
+    output::write_marked(path, format, |out| match format {
+        Mark::Jpeg => write_jpeg(out, picture),
         _ => png::write(out, picture),
     })
 }

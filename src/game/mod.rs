@@ -9,11 +9,9 @@ mod command;
 mod event;
 mod ids;
 mod living;
-#[doc(hidden)]
 pub mod odds;
-#[doc(hidden)]
 pub mod path;
-pub(crate) mod playtest;
+pub mod playtest;
 mod rules;
 mod session;
 mod state;

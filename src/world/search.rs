@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+pub use super::figure::{Condition, Figure, QueryError};
 use super::{Config, ConfigError, Report, Source, World};
 
 /// The worlds that are under way together have at most this many cells, unless one has more.
@@ -45,4 +46,19 @@ pub fn try_seeds(
         results.retain(Result::is_ok);
     }
     results.into_iter().collect()
+}
+
+/// The trials that meet every condition, the greatest of a figure first, or the least. Ties keep
+/// their order.
+pub fn rank<'a>(
+    trials: &'a [Trial],
+    conditions: &[Condition],
+    by: Figure,
+    ascending: bool,
+) -> Vec<&'a Trial> {
+    let is_wanted = |trial: &&Trial| conditions.iter().all(|it| it.holds(&trial.report));
+    let mut best = Vec::from_iter(trials.iter().filter(is_wanted));
+    let key = |trial: &Trial| by.of(&trial.report) * if ascending { 1.0 } else { -1.0 };
+    best.sort_by(|a, b| key(a).total_cmp(&key(b)));
+    best
 }

@@ -45,6 +45,10 @@ fn a_mistake_is_told_with_its_line_and_cause() {
         (r#""up": "swim""#, r#""up": "swim", "up": "walk""#, "two exits up"),
         (r#""up": "swim""#, r#""up": "swim","#, "no comma before"),
         (r#""cliff","#, r#""cliff""#, "a comma may be missing"),
+        (r#""strength": 3"#, r#""strength": 300"#, "300 is too high"),
+        (r#""strength": 3"#, r#""strength": 3 // swift"#, "no comments"),
+        (r#""strength": 3"#, "'strength': 3", "double quotes"),
+        ("[12, 7, -1]", "[12, 7.5, -1]", "7.5 is not a whole number"),
         ("[12, 7, -1]", "[12, 7]", "[x, y, z]"),
         ("[12, 7, -1]", "[-12, 7, 1]", "out of range"),
         (r#""format": 1"#, r#""format": 2"#, "reads format 1"),
@@ -52,7 +56,7 @@ fn a_mistake_is_told_with_its_line_and_cause() {
     let text = json(&vale());
     for (right, wrong, cause) in mistakes {
         let line = 1 + text.lines().position(|line| line.contains(right)).unwrap();
-        let error = area_json::parse(&text.replacen(right, wrong, 1)).unwrap_err();
+        let error = area_json::parse(&text.replacen(right, wrong, 1)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
         assert_eq!(error.split([',', ':']).next().unwrap(), format!("line {line}"), "{error}");
     }
@@ -61,7 +65,7 @@ fn a_mistake_is_told_with_its_line_and_cause() {
 #[test]
 fn a_list_past_the_limit_is_refused() {
     let text = format!(r#"{{"locations": [{}0]}}"#, "0,".repeat(1_000_000));
-    assert!(area_json::parse(&text).unwrap_err().contains("at most a million"));
+    assert!(area_json::parse(&text).unwrap_err().cause.contains("at most a million"));
 }
 
 /// Swaps, drops and repeats tokens. Whatever still reads must survive all that uses an area.
@@ -88,7 +92,7 @@ fn mutated_files_are_read_or_refused() {
             }
         }
         match area_json::parse(&mutant.concat()) {
-            Err(error) => assert!(error.starts_with("line "), "round {round}: {error}"),
+            Err(error) => assert!(error.to_string().starts_with("line "), "round {round}: {error}"),
             Ok(file) => {
                 readable += 1;
                 laws::check(&file.area, file.sectors.as_deref());

@@ -136,7 +136,7 @@ fn garbled_replays_are_refused_with_a_line_or_read_back_the_same() {
                 assert_eq!(replay::parse(&replay::to_text(&keys)), Ok(keys), "{text}");
                 accepted += 1;
             }
-            Err(message) => assert!(message.starts_with("line "), "{message}"),
+            Err(message) => assert!(message.to_string().starts_with("line "), "{message}"),
         }
     }
     assert!((200..3600).contains(&accepted), "{accepted}");

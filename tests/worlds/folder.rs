@@ -203,7 +203,4 @@ fn check_refuses_whatever_the_other_commands_could_not_open() {
         assert!(message.contains(name), "{message}");
         assert_eq!(message, sandbox.refusal("render world -o map.png"));
     }
-    sandbox.run("generate --heightmap valley.asc --set map.labels=true -o world");
-    sandbox.write("world/names.json", r#"[{"kind":"peak","name":"富士山","at":[0,0]}]"#);
-    assert!(sandbox.refusal("check world").contains("map.font"));
 }

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use crate::{
-    area::At,
+    area::{At, ParseError},
     grid::{Cell, Frame, Point, Size, SizeError},
 };
 
@@ -18,13 +18,10 @@ pub enum Extent {
 
 /// Reads `N` or `WxH`.
 impl FromStr for Extent {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let size: Size = text.parse().map_err(|error| match error {
-            SizeError::OutOfRange(..) => "each side takes 2 to 32768 locations",
-            SizeError::Unreadable(_) => "write one number, or width and height as in 80x50",
-        })?;
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let size: Size = text.parse().or(Err(ParseError::Extent))?;
         Ok(text.trim().parse().map_or(Self::Exact(size), Self::LongerSide))
     }
 }

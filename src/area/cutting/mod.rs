@@ -1,6 +1,6 @@
 //! Cuts a playable [`Area`] from a [`World`].
 //!
-//! The world is divided into plots, one for each surface location. Each stage adds to a `AreaPlan` of
+//! The world is divided into plots, one for each surface location. Each stage adds to an `AreaPlan` of
 //! those plots, and can only add what the [area laws](super::laws) allow, so nothing is repaired
 //! afterwards.
 
@@ -12,6 +12,7 @@ mod passages;
 mod plan;
 mod populate;
 mod prose;
+mod report;
 mod roads;
 mod sea;
 mod settings;
@@ -25,6 +26,7 @@ use super::{
 use crate::world::World;
 use plan::AreaPlan;
 pub use prose::{PhraseError, Phrasebook};
+pub use report::{Report, Settlement};
 pub use settings::{Settings, WaterSettings};
 
 /// Rivers take `RIVER_FACTOR × land^RIVER_EXPONENT` of the plots of land, within `RIVER_SHARES`.
@@ -51,7 +53,7 @@ pub struct Cut {
 }
 
 /// A piece of land that was left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Dropped {
     /// Where one of its locations would have been.
     pub at: At,
@@ -60,11 +62,14 @@ pub struct Dropped {
 }
 
 /// Why no area could be cut.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum CutError {
-    /// The settings make no sense.
-    #[error("{0}")]
-    Settings(String),
+    /// [`WaterSettings::strong_ms`] is above [`WaterSettings::rapids_ms`].
+    #[error("strength 2 would start at {0} m/s, above strength 3 at {1}")]
+    StrengthOrder(f32, f32),
+    /// The name is given, but empty.
+    #[error("the name is empty: give one, or leave it out")]
+    EmptyName,
     /// The region is not within the world.
     #[error("the region {0} does not fit in the world's {1} cells: X,Y is its north-west cell")]
     OutsideWorld(Region, crate::grid::Size),

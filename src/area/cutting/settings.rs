@@ -38,13 +38,10 @@ impl Settings {
     pub(crate) fn check(&self) -> Result<(), CutError> {
         let WaterSettings { strong_ms, rapids_ms, .. } = self.water;
         if strong_ms > rapids_ms {
-            return Err(CutError::Settings(format!(
-                "strength 2 would start at {strong_ms} m/s, above strength 3 at {rapids_ms}: lower \
-                 --strong-ms, or raise --rapids-ms"
-            )));
+            return Err(CutError::StrengthOrder(strong_ms, rapids_ms));
         }
         if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
-            return Err(CutError::Settings("the name is empty: give one, or no --name".into()));
+            return Err(CutError::EmptyName);
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ keywords! {
 }
 
 /// One place where a law is broken.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Breach {
     /// The location, or a sector's south-west corner.
     pub at: At,

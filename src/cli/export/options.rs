@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Format;
 use crate::{
-    area::At,
+    area::{At, ParseError},
     formats::export::{AreaFormat, Engine, EngineOptions, HexagonSettings, WorldFormat},
 };
 
@@ -68,7 +68,7 @@ fn parse_scale(text: &str) -> Result<f64, &'static str> {
 }
 
 /// Without a z, the surface goes one layer of sectors up, which leaves room for caves.
-fn parse_origin(text: &str) -> Result<At, String> {
+fn parse_origin(text: &str) -> Result<At, ParseError> {
     format!("{text},10").parse().or_else(|_| text.parse())
 }
 

@@ -12,11 +12,11 @@ use serde_json::value::RawValue;
 
 use super::{
     FILE_NAME, FORMAT,
-    records::{Coordinates, ItemRecord, LocationRecord, NpcRecord, SectorRecord},
+    records::{Coordinates, ItemRecord, LocationRecord, NpcRecord, SectorRecord, Whole},
 };
 use crate::{
     area::{Area, Sector},
-    formats::{FileError, InFile, text},
+    formats::{FileError, InFile, error::LineError, text},
 };
 
 /// Room for a million locations with a paragraph each.
@@ -41,8 +41,8 @@ pub fn read(path: &Path) -> Result<AreaFile, FileError> {
     parse(&text::read_text(&file, LIMIT_MIB)?).in_file(&file)
 }
 
-/// Reads an area from the text of its file. An error starts with its line.
-pub fn parse(text: &str) -> Result<AreaFile, String> {
+/// Reads an area from the text of its file.
+pub fn parse(text: &str) -> Result<AreaFile, LineError> {
     let outline: Outline =
         serde_json::from_str(text).map_err(|error| explain(text, text, &error))?;
     let locations = outline.locations.convert(text, LocationRecord::into_location)?;
@@ -71,7 +71,7 @@ struct Outline<'a> {
 }
 
 fn known_format<'de, D: Deserializer<'de>>(input: D) -> Result<(), D::Error> {
-    match u32::deserialize(input)? {
+    match Whole::<u32>::deserialize(input)?.0 {
         FORMAT => Ok(()),
         other => Err(Error::custom(format!(
             "this is format {other}, and this release of thalweg reads format {FORMAT}"
@@ -88,7 +88,7 @@ impl<'a> List<'a> {
         &self,
         file: &str,
         convert: impl Fn(R) -> Result<T, String> + Sync,
-    ) -> Result<Vec<T>, String> {
+    ) -> Result<Vec<T>, LineError> {
         let one = |raw: &&'a RawValue| match serde_json::from_str(raw.get()) {
             Ok(record) => convert(record).map_err(Error::custom),
             Err(error) => Err(error),
@@ -97,7 +97,7 @@ impl<'a> List<'a> {
         // Whichever thread failed, it is the first error in the file that is told.
         all.ok_or_else(|| {
             let told = |raw| one(raw).err().map(|error| explain(file, raw.get(), &error));
-            self.0.iter().find_map(told).unwrap_or_default()
+            self.0.iter().find_map(told).expect("a record fails again")
         })
     }
 }
@@ -128,31 +128,30 @@ impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
     }
 }
 
-/// Tells an error found in `part`, a slice of `file`.
-fn explain(file: &str, part: &str, error: &serde_json::Error) -> String {
+/// Places an error that was found in `part`, a slice of `file`.
+fn explain(file: &str, part: &str, error: &serde_json::Error) -> LineError {
     let before = &file[..part.as_ptr().addr() - file.as_ptr().addr()];
-    let line = before.matches('\n').count() + error.line().max(1);
-    let indent = if error.line() == 1 { before.rsplit('\n').next().map_or(0, str::len) } else { 0 };
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").filter(|_| error.line() > 0);
-    let cause = cause.map_or(&*message, |(cause, _)| cause);
-    let hint = match cause {
-        "trailing comma" => ": remove the comma before this bracket",
-        "key must be a string" => ": put it in double quotes, and leave no comma before a `}`",
-        "expected value" => ": JSON has no comments, and its text goes in double quotes",
-        _ if cause.starts_with("expected `,`") => ": a comma may be missing before this",
-        _ if cause.starts_with("control character") => ": close the quotes, or write \\n",
-        _ if error.is_eof() => ": the file ends too soon",
+    let (line, column) = (error.line(), error.column());
+    let indent = if line == 1 { before.rsplit('\n').next().map_or(0, str::len) } else { 0 };
+    let hint = if error.is_syntax() { syntax_hint(part, line, column) } else { "" };
+    // The error's own position counts from the start of the part.
+    let cause = error.to_string().replace(&format!(" at line {line} column {column}"), hint);
+    let column = (line > 0).then_some(indent + column);
+    LineError { line: before.matches('\n').count() + line.max(1), column, cause }
+}
+
+/// The likely slip, from the character at which the JSON stops making sense and the one before it.
+fn syntax_hint(text: &str, line: usize, column: usize) -> &'static str {
+    let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    match text.as_bytes().get(..line_start + column).and_then(<[u8]>::split_last) {
+        Some((b'}' | b']', before)) if before.trim_ascii_end().ends_with(b",") => {
+            ": leave no comma before this bracket"
+        }
+        Some((b'"' | b'{' | b'[', _)) => ": a comma may be missing before this",
+        Some((..b' ', _)) => ": close the quotes, or write \\n",
+        Some((b'/' | b'#' | b'\'' | b'A'..=b'z', before)) if !before.ends_with(b"\\") => {
+            ": JSON has no comments, and its names and text go in double quotes"
+        }
         _ => "",
-    };
-    let cause = match cause.rsplit_once("expected ") {
-        Some((found, "u8")) => format!("{found}expected a small whole number"),
-        Some((found, "u16")) => format!("{found}expected a whole number up to 65535"),
-        Some((found, "u32" | "i32")) => format!("{found}expected a whole number"),
-        _ => cause.to_owned(),
-    };
-    match error.line() {
-        0 => format!("line {line}: {cause}"),
-        _ => format!("line {line}, column {}: {cause}{hint}", indent + error.column()),
     }
 }

@@ -8,26 +8,34 @@ use serde::{
 };
 
 use crate::area::{
-    At, Coast, Depth, Exits, Habitat, Heading, Item, Keyword, Kind, Location, Npc, Placed,
+    Arms, At, Coast, Depth, Exits, Habitat, Heading, Item, Keyword, Kind, Location, Npc, Placed,
     SECTOR_SIDE, Sector, SectorAt, Terrain, Upstream, Water, Way,
 };
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(try_from = "Vec<i32>", into = "[i32; 3]")]
+#[serde(try_from = "Vec<Whole<i32>>")]
 pub struct Coordinates(pub At);
 
-impl TryFrom<Vec<i32>> for Coordinates {
+impl TryFrom<Vec<Whole<i32>>> for Coordinates {
     type Error = String;
 
-    fn try_from(numbers: Vec<i32>) -> Result<Self, String> {
+    fn try_from(numbers: Vec<Whole<i32>>) -> Result<Self, String> {
         let [x, y, z] = numbers[..] else { return Err("coordinates are [x, y, z]".into()) };
-        At::new(x, y, z).checked().map(Self)
+        At::new(x.0, y.0, z.0).checked().map(Self).map_err(|error| error.to_string())
     }
 }
 
-impl From<Coordinates> for [i32; 3] {
-    fn from(Coordinates(at): Coordinates) -> Self {
-        [at.x, at.y, at.z]
+/// An integer, whose errors do not speak of Rust's types.
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Whole<T>(pub T);
+
+impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(input)?;
+        let whole = value.as_i64().ok_or("not a whole number");
+        let fitted = whole
+            .and_then(|it| T::try_from(it).or(Err(if it < 0 { "too low" } else { "too high" })));
+        fitted.map(Self).map_err(|cause| Error::custom(format!("{value} is {cause}")))
     }
 }
 
@@ -92,9 +100,9 @@ impl<'de> Visitor<'de> for ExitsRecord {
 #[serde(deny_unknown_fields, expecting = "water, in braces")]
 struct WaterRecord {
     current: Option<Word<Heading>>,
-    strength: u8,
+    strength: Whole<u8>,
     upstream: Word<Upstream>,
-    depth: u8,
+    depth: Whole<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     swept_to: Option<Word<Heading>>,
 }
@@ -103,25 +111,25 @@ impl WaterRecord {
     fn new(water: Water) -> Self {
         Self {
             current: water.current.map(Word),
-            strength: water.strength,
+            strength: Whole(water.strength),
             upstream: Word(water.upstream),
-            depth: water.depth as u8,
+            depth: Whole(water.depth as u8),
             swept_to: water.swept_to.map(Word),
         }
     }
 
     fn into_water(self) -> Result<Water, String> {
-        if self.strength > Water::MAX_STRENGTH {
-            return Err(format!("\"strength\" is {}, but runs from 0 to 3", self.strength));
+        if self.strength.0 > Water::MAX_STRENGTH {
+            return Err(format!("\"strength\" is {}, but runs from 0 to 3", self.strength.0));
         }
-        let depth = match self.depth {
+        let depth = match self.depth.0 {
             1 => Depth::Shallow,
             2 => Depth::Deep,
             other => return Err(format!("\"depth\" is {other}, but is either 1 or 2")),
         };
         Ok(Water {
             current: self.current.map(|word| word.0),
-            strength: self.strength,
+            strength: self.strength.0,
             upstream: self.upstream.0,
             depth,
             swept_to: self.swept_to.map(|word| word.0),
@@ -210,13 +218,13 @@ pub struct ItemRecord {
     #[serde(default)]
     description: String,
     #[serde(default)]
-    weight_kg: u16,
+    weight_kg: Whole<u16>,
     #[serde(default, skip_serializing_if = "is_default")]
     unique: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    armour: Option<u8>,
+    armour: Option<Whole<u8>>,
     #[serde(default, skip_serializing_if = "is_default")]
-    coins: u32,
+    coins: Whole<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     contents: Option<Vec<ItemRecord>>,
 }
@@ -228,10 +236,10 @@ impl ItemRecord {
             at: at.map(Coordinates),
             name: item.name.clone(),
             description: item.description.clone(),
-            weight_kg: item.weight_kg,
+            weight_kg: Whole(item.weight_kg),
             unique: item.unique,
-            armour: item.armour,
-            coins: item.coins,
+            armour: item.armour.map(Whole),
+            coins: Whole(item.coins),
             contents: item.contents.as_ref().map(records),
         }
     }
@@ -248,6 +256,7 @@ impl ItemRecord {
         }
         let contents = contents.map(|inner| inner.into_iter().map(Self::into_item).collect());
         let contents = contents.transpose()?;
+        let (weight_kg, armour, coins) = (weight_kg.0, armour.map(|it| it.0), coins.0);
         Ok(Item { name, description, weight_kg, unique, armour, coins, contents })
     }
 }
@@ -260,7 +269,7 @@ pub struct NpcRecord {
     #[serde(default)]
     description: String,
     habitat: Option<Word<Habitat>>,
-    life: Option<u16>,
+    life: Option<Whole<u16>>,
     #[serde(default, skip_serializing_if = "is_default")]
     aggressive: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -274,7 +283,7 @@ impl From<&Placed<Npc>> for NpcRecord {
             name: what.name.clone(),
             description: what.description.clone(),
             habitat: Some(Word(what.habitat)),
-            life: Some(what.life),
+            life: Some(Whole(what.life)),
             aggressive: what.aggressive,
             wanders: what.wanders,
         }
@@ -285,7 +294,7 @@ impl NpcRecord {
     pub fn into_placed(self) -> Result<Placed<Npc>, String> {
         let Self { at, name, description, habitat, life, aggressive, wanders } = self;
         let habitat = habitat.map_or(Habitat::Land, |word| word.0);
-        let life = life.unwrap_or(Npc::USUAL_LIFE);
+        let life = life.map_or(Npc::USUAL_LIFE, |it| it.0);
         Ok(Placed { at: at.0, what: Npc { name, description, habitat, life, aggressive, wanders } })
     }
 }
@@ -293,7 +302,7 @@ impl NpcRecord {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a sector, in braces")]
 pub struct SectorRecord {
-    at: [i32; 2],
+    at: [Whole<i32>; 2],
     terrain: String,
     river: String,
     road: String,
@@ -303,7 +312,7 @@ pub struct SectorRecord {
 impl From<&Sector> for SectorRecord {
     fn from(sector: &Sector) -> Self {
         Self {
-            at: [sector.at.x, sector.at.y],
+            at: [sector.at.x, sector.at.y].map(Whole),
             terrain: sector.terrain.to_string(),
             river: sector.river.to_string(),
             road: sector.road.to_string(),
@@ -314,15 +323,16 @@ impl From<&Sector> for SectorRecord {
 
 impl SectorRecord {
     pub fn into_sector(self) -> Result<Sector, String> {
-        let [x, y] = self.at;
-        if !self.at.iter().all(|index| (0..=At::LIMIT / SECTOR_SIDE).contains(index)) {
+        let [Whole(x), Whole(y)] = self.at;
+        let arms = |letters: String| letters.parse::<Arms>().map_err(|error| error.to_string());
+        if ![x, y].iter().all(|index| (0..=At::LIMIT / SECTOR_SIDE).contains(index)) {
             return Err(format!("sector [{x}, {y}] is out of range"));
         }
         Ok(Sector {
             at: SectorAt { x, y },
             terrain: Terrain::from_word(&self.terrain),
-            river: self.river.parse()?,
-            road: self.road.parse()?,
+            river: arms(self.river)?,
+            road: arms(self.road)?,
             glyph: self.glyph,
         })
     }

@@ -10,6 +10,7 @@
 
 use std::{fmt::Write, path::Path};
 
+pub use crate::formats::error::LineError;
 use crate::{
     formats::{
         FileError, InFile,
@@ -24,20 +25,20 @@ pub fn read(path: &Path) -> Result<Replay, FileError> {
 }
 
 /// The replay in a text, or the line at fault and why.
-pub fn parse(text: &str) -> Result<Replay, String> {
+pub fn parse(text: &str) -> Result<Replay, LineError> {
     let text = text.replace("\r\n", "\n").to_lowercase();
     let lines = text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or(line).trim());
     let mut lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty());
     match lines.next() {
         Some((_, header)) if header.split_whitespace().eq(["replay", "1"]) => {}
         first => {
-            let number = first.map_or(1, |(number, _)| number);
-            return Err(format!("line {number}: a replay of this version starts with `replay 1`"));
+            let cause = "a replay of this version starts with `replay 1`".into();
+            return Err(LineError { line: first.map_or(1, |it| it.0), column: None, cause });
         }
     }
     let (mut replay, mut frames) = (Replay::default(), 0);
     for (number, line) in lines {
-        let at_line = |cause: String| format!("line {number}: {cause}");
+        let at_line = |cause| LineError { line: number, column: None, cause };
         if let Some(hex) = line.strip_prefix("scene") {
             let bad = |_| at_line("`scene` takes up to 16 hexadecimal digits".into());
             replay.scene = Some(u64::from_str_radix(hex.trim(), 16).map_err(bad)?);

@@ -1,6 +1,7 @@
 //! Plays every crossing of an area many times, with novices and with dropped items.
 
 mod novice;
+mod report;
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -12,6 +13,7 @@ use crate::{
     seed::Seed,
 };
 use novice::{Ending, Novice};
+pub use report::{Count, Outcomes, Report, Row};
 
 /// A trial that is not over after this much game time is given up.
 const TIME_LIMIT: Duration = Duration::from_secs(24 * 3600);

@@ -21,8 +21,7 @@ pub use screen::Screen;
 pub enum GpuError {
     #[error(
         "no graphics adapter was found: install a Vulkan, Metal, DirectX 12 or OpenGL driver \
-         (Debian's mesa-vulkan-drivers works without a card), check WGPU_BACKEND if it is set, \
-         or draw on the CPU by leaving out --gpu and --window"
+         (Debian's mesa-vulkan-drivers works without a card), or check WGPU_BACKEND if it is set"
     )]
     NoAdapter,
     #[error("this graphics adapter draws at most {0} pixels a side")]
