@@ -19,7 +19,7 @@ use super::{
     open_world::read_world,
 };
 
-/// Cut a playable area for a text game from a world
+/// Make a playable text-game area from a world
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thalweg area world -o vale
@@ -35,11 +35,11 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR", required_unless_present = "print_phrases")]
     output: Option<PathBuf>,
 
-    /// Locations along the longer side, or columns and rows
+    /// The number of locations along the longer side, or columns and rows
     #[arg(long, value_name = "N|WxH", default_value_t = Settings::default().extent)]
     size: Extent,
 
-    /// The cells to cover, from the north-west one [default: the whole world]
+    /// The part of the world to use: its north-west cell and its size in cells [default: all of it]
     #[arg(long, value_name = "X,Y,WxH")]
     region: Option<Region>,
 
@@ -47,11 +47,11 @@ pub struct Args {
     #[arg(long)]
     no_diagonals: bool,
 
-    /// The area's name [default: after its largest river]
+    /// The area's name [default: taken from its largest river]
     #[arg(long)]
     name: Option<String>,
 
-    /// The seed of settlements, caves, wording and creatures [default: the world's]
+    /// The random seed for settlements, caves, wording and creatures [default: the world's]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -62,7 +62,7 @@ pub struct Args {
     #[command(flatten)]
     fonts: FontArgs,
 
-    /// Print the built-in phrases, to edit or translate, and cut nothing
+    /// Print the built-in phrases for editing or translating, and exit
     #[arg(long, conflicts_with_all = ["world", "output"])]
     print_phrases: bool,
 
@@ -82,57 +82,57 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "What the area has")]
+#[command(next_help_heading = "Contents")]
 struct Features {
-    /// The length of river that becomes locations, as a multiple of the usual
+    /// How much river becomes locations, as a multiple of the default length
     #[arg(long, value_name = "X", value_parser = amount, default_value_t = Settings::default().rivers)]
     rivers: f32,
 
-    /// Settlements, as far as there is room [default: by the land's size]
+    /// The number of settlements, if there is room [default: grows with the land's area]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1000))]
     settlements: Option<u16>,
 
-    /// Underground streams, as far as there is room [default: by the rivers' length]
+    /// The number of underground streams, if there is room [default: grows with the rivers' length]
     #[arg(long, value_name = "N")]
     caves: Option<usize>,
 
-    /// Locations of sea to keep beyond the shore
+    /// How far from the shore the sea has locations, in locations
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), default_value_t = Settings::default().inshore)]
     inshore: u32,
 
-    /// The most locations of open sea on the way to an island
+    /// The longest sea route to an island, in locations
     #[arg(long, value_name = "N", default_value_t = Settings::default().longest_lane)]
     longest_lane: u32,
 
-    /// The slope, as rise over run, from which a sea coast is a cliff
+    /// The minimum slope of a sea cliff, as rise over run
     #[arg(long, value_name = "SLOPE", value_parser = amount, default_value_t = Settings::default().cliff_slope)]
     cliff_slope: f32,
 
-    /// The slope of a valley's sides from which its bridges are out of reach
+    /// The minimum slope of a gorge, whose bridges are too high to climb
     #[arg(long, value_name = "SLOPE", value_parser = amount, default_value_t = Settings::default().gorge_slope)]
     gorge_slope: f32,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "From physics to water settings")]
+#[command(next_help_heading = "Water thresholds")]
 struct Water {
-    /// The velocity from which a current has strength 2
+    /// The minimum velocity of a current of strength 2
     #[arg(long, value_name = "M/S", value_parser = amount, default_value_t = WaterSettings::default().strong_ms)]
     strong_ms: f32,
 
-    /// The velocity from which it has strength 3
+    /// The minimum velocity of a current of strength 3
     #[arg(long, value_name = "M/S", value_parser = amount, default_value_t = WaterSettings::default().rapids_ms)]
     rapids_ms: f32,
 
-    /// The velocity from which it is `hard` to swim against
+    /// The minimum velocity of a current that is `hard` to swim against
     #[arg(long, value_name = "M/S", value_parser = amount, default_value_t = WaterSettings::default().hard_ms)]
     hard_ms: f32,
 
-    /// The depth from which water has depth 2
+    /// The minimum depth of deep water (depth 2)
     #[arg(long, value_name = "M", value_parser = amount, default_value_t = WaterSettings::default().deep_m)]
     deep_m: f32,
 
-    /// The height from which a waterfall is a `block`
+    /// The minimum height of a waterfall that cannot be swum up (`block`)
     #[arg(long, value_name = "M", value_parser = amount, default_value_t = WaterSettings::default().waterfall_m)]
     waterfall_m: f32,
 }

@@ -25,7 +25,7 @@ use super::{
 const DEFAULT_LENGTH: usize = 7;
 
 const EXAMPLES: &str = "\
-Without --river, --lake or --at, it finds a world's grandest waterfall, or an area's wildest water.
+Without --river, --lake or --at, it takes a world's largest waterfall or an area's fastest water.
 
 Examples:
   thalweg cut world -o falls.scene
@@ -44,11 +44,11 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// A river of the world, around its grandest drop
+    /// Take this river, around its largest waterfall or rapids
     #[arg(long, value_name = "NAME", group = "spot")]
     river: Option<String>,
 
-    /// A lake of the world, from shore to shore
+    /// Take this lake, from shore to shore
     #[arg(long, value_name = "NAME", group = "spot")]
     lake: Option<String>,
 
@@ -56,7 +56,7 @@ pub struct Args {
     #[arg(long, value_name = "X,Y[,Z]", group = "spot", allow_hyphen_values = true)]
     at: Option<At>,
 
-    /// Where it is seen from
+    /// The viewpoint
     #[arg(long, value_enum, default_value_t = Viewpoint::Side)]
     view: Viewpoint,
 
@@ -73,7 +73,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
 
-    /// Print what was cut as JSON
+    /// Print a summary as JSON
     #[arg(long, requires = "output")]
     json: bool,
 }

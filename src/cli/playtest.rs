@@ -35,7 +35,7 @@ pub struct Args {
     /// The area's folder
     area: PathBuf,
 
-    /// Swimmers, and items, for each crossing
+    /// The number of swimmers, and of items, for each crossing
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     trials: u32,
 
@@ -47,11 +47,11 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value_t = 15, value_parser = clap::value_parser!(u64).range(1..=3600))]
     pace: u64,
 
-    /// The seed of all chance
+    /// The random seed
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// Rows in each table [default: 10]
+    /// The number of rows in each table [default: 10]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
 

@@ -48,11 +48,11 @@ pub struct Args {
     #[arg(long = "where", value_name = "CONDITION")]
     conditions: Vec<Condition>,
 
-    /// The figure to rank by, greatest first
+    /// The figure to sort by, largest first
     #[arg(long, value_name = "FIGURE", default_value = "longest_river_km")]
     rank: Figure,
 
-    /// Rank the least first
+    /// Sort the smallest first
     #[arg(long)]
     ascending: bool,
 
