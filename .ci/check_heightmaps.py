@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import tifffile
+from PIL import Image
 
 THALWEG, CASES, SCRATCH = map(Path, sys.argv[1:])
 
@@ -56,7 +57,20 @@ def longitudes(coordinates: list[Any]) -> list[float]:
     return [coordinates[0]]
 
 
+def check_lossy_webp() -> None:
+    """The `image` crate cannot write lossy WebP, so `cargo test` does not cover it."""
+    y, x = np.mgrid[:128, :128]
+    inland = 40 - np.hypot(x - 60, y - 66)
+    Image.fromarray(np.where(inland > 0, 120 + inland, 51).astype("uint8")).save(SCRATCH / "island.webp")
+    world = SCRATCH / "island"
+    command = [str(THALWEG), "generate", "-q", "--heightmap", str(SCRATCH / "island.webp"), "-o", str(world)]
+    subprocess.run(command, check=True, capture_output=True)
+    sea_m = tifffile.imread(world / "layers" / "elevation.tif")[inland < -2]
+    assert np.ptp(sea_m) == 0, "the sea around a lossy WebP island is not level"
+
+
 def main() -> None:
+    check_lossy_webp()
     for name, expected in SCALES.items():
         report = json.loads((generate(name) / "report.json").read_text())
         peak_m = tifffile.imread(SCRATCH / name / "layers" / "elevation.tif").max()

@@ -54,7 +54,19 @@ fn available_bytes() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory();
     let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    let limit = limit.min(process_limit_bytes().unwrap_or(u64::MAX));
     Some((system.available_memory() + system.free_swap()).min(limit)).filter(|&bytes| bytes > 0)
+}
+
+/// The cap that `ulimit -v` or `ulimit -d` has set, on Linux. Past it, an allocation aborts the run.
+fn process_limit_bytes() -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let soft_limit = |line: &str| {
+        let figures =
+            line.strip_prefix("Max address space").or(line.strip_prefix("Max data size"))?;
+        figures.split_whitespace().next()?.parse().ok()
+    };
+    limits.lines().filter_map(soft_limit).min()
 }
 
 #[cfg(test)]

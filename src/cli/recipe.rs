@@ -29,7 +29,7 @@ pub struct Recipe {
     #[arg(long)]
     pub size: Option<Size>,
 
-    /// Use real land: a PNG, GeoTIFF, ASCII grid, .hgt, .r16 or .raw file
+    /// Use real land: a GeoTIFF, a picture, a web tile, an ASCII grid, or an .hgt or raw file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "sketch"])]
     heightmap: Option<PathBuf>,
 

@@ -64,3 +64,16 @@ fn a_small_file_that_claims_16000_cells_a_side_takes_little_memory() {
         assert!(peak.bytes_max < MOST_BYTES, "{name} took {} bytes", peak.bytes_max);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn under_a_cap_on_memory_a_huge_picture_is_refused_with_the_figures() {
+    let file = encoded(&grey_picture(&hills("20x12").map(|_| 7)), ImageFormat::WebP);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.webp", patched(file, b"VP8L", 9, &(7999_u32 * 0x4001).to_le_bytes()));
+    let script = r#"ulimit -v 500000; exec "$0" generate --threads 1 --heightmap a.webp -o w"#;
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.current_dir(sandbox.path("")).args(["-c", script, env!("CARGO_BIN_EXE_thalweg")]);
+    let message = shell.assert().code(2).get_output().stderr.clone();
+    assert!(String::from_utf8_lossy(&message).contains("0.5 GiB are free"));
+}

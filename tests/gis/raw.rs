@@ -29,8 +29,7 @@ fn the_width_the_type_and_the_byte_order_are_inferred() {
     // 256 × 64 has as many samples as a square of 128.
     for size in ["256x64", "64x256", "65x65", "101x37", "128x64"] {
         let land = hills(size);
-        let (shades, metres): (fn(f32) -> f32, fn(f32) -> f32) =
-            (|h| h * 2000.0, |h| h * 900.0 - 300.0);
+        let [shades, metres]: [fn(f32) -> f32; 2] = [|h| h * 2000.0, |h| h * 900.0 - 300.0];
         for (file, expected, within_m) in [
             (bytes(&land, |h| shade(h).to_le_bytes()), shades, 0.02),
             (bytes(&land, |h| shade(h).to_be_bytes()), shades, 0.02),
