@@ -6,10 +6,13 @@ pub(crate) mod colour;
 pub(crate) mod difference;
 pub(crate) mod drawing;
 pub(crate) mod heat_map;
+pub(crate) mod mesh;
 mod picture;
 pub mod scene;
 pub mod text;
+pub(crate) mod texture;
 pub(crate) mod tiles;
+pub(crate) mod viewer;
 pub mod world;
 
 pub use picture::Picture;

@@ -6,6 +6,7 @@ pub(crate) mod difference;
 pub(crate) mod expect;
 pub(crate) mod figure;
 mod font_file;
+pub(crate) mod heightfield;
 mod inflows;
 mod map_settings;
 #[doc(hidden)]

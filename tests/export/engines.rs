@@ -218,7 +218,11 @@ fn a_world_too_large_for_the_engine_is_scaled_to_fit() {
     let sandbox = world_of([9, 9], "--set heightmap.cell_size_m=20000", |x, _| x + 1.0);
     export(&sandbox, "unity", "");
     assert_eq!(Imported::new(&sandbox, "unity", "height").spacing_m[0] * 32.0, 80_000.0);
-    assert!(sandbox.refusal("export w --to unity -o u --scale 1").contains("try 0.5"));
+    assert!(
+        sandbox
+            .refusal("export w --to unity -o u --scale 1")
+            .contains("but can at 0.5. Give another --scale")
+    );
 }
 
 #[test]
@@ -238,7 +242,7 @@ fn bad_options_and_files_in_the_way_are_refused() {
     let sandbox = valley();
     for (options, cause) in [
         ("--to unity --size 1024", "1025"),
-        ("--to unreal --size 8129 --tiles 4", "lower --size"),
+        ("--to unreal --size 8129 --tiles 4", "over 16385 samples a side. Give another --size"),
         ("--to godot --tiles 0", "--tiles"),
         ("--to unreal --scale=-1", "--scale"),
         ("--to gltf --size 99999", "--size"),

@@ -231,5 +231,5 @@ fn areas_share_a_folder_with_their_own_rooms_and_instructions() {
 #[test]
 fn too_many_rooms_are_refused_with_a_way_out() {
     let message = sandbox_with(&vale()).refusal("export area --to rom -o out --first-vnum 32760");
-    assert!(message.contains("--first-vnum 32700 or lower"), "{message}");
+    assert!(message.contains("at 32700 or lower") && message.contains("--first-vnum"), "{message}");
 }

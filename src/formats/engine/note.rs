@@ -1,6 +1,6 @@
 //! The note that tells what to type into each engine's importer.
 
-use super::{Engine, Terrain, terrain3d::Regions, unreal::Component};
+use super::{terrain::Terrain, terrain3d::Regions, tiling::Engine, unreal::Component};
 use crate::grid::Point;
 
 const LAST_WORDS: &str = "\
@@ -13,8 +13,8 @@ rivers.json has the rivers as splines over this terrain, and terrain.json these 
 type Fields = Vec<(String, String)>;
 
 pub fn text(terrain: &Terrain) -> String {
-    let plan = terrain.plan;
-    let (steps, fields) = match (plan.component, plan.regions) {
+    let tiling = terrain.tiling;
+    let (steps, fields) = match (tiling.component, tiling.regions) {
         (Some(component), _) => unreal(terrain, component),
         (_, Some(regions)) => godot(terrain, regions),
         _ => unity(terrain),
@@ -24,15 +24,15 @@ pub fn text(terrain: &Terrain) -> String {
         terrain.min_m, terrain.max_m, terrain.world.config.world.sea_level_m,
     );
     let mut paragraphs = vec![steps.to_owned(), table(&fields), heights];
-    if plan.scale != 1.0 {
+    if tiling.scale != 1.0 {
         paragraphs.push(format!(
             "A metre of the world is {} m in the engine, in the numbers above and in rivers.json.",
-            plan.scale
+            tiling.scale
         ));
     }
     paragraphs.push("The other files lie over the heights, sample for sample:".to_owned());
     paragraphs.push(table(&other_files(terrain)));
-    if plan.engine == Engine::Unity {
+    if tiling.engine == Engine::Unity {
         paragraphs.extend(splat_steps(terrain));
     }
     paragraphs.push(LAST_WORDS.to_owned());
@@ -55,26 +55,29 @@ fn numbers<const N: usize>(values: [f64; N]) -> String {
 }
 
 fn unity(terrain: &Terrain) -> (&'static str, Fields) {
-    let (plan, side) = (terrain.plan, terrain.plan.tile_size.width());
-    let [width, length] = plan.lattice.spacing_m.map(|spacing| spacing * (side - 1) as f64);
+    let (tiling, side) = (terrain.tiling, terrain.tiling.tile_size.width());
+    let [width, length] = tiling.lattice.spacing_m.map(|spacing| spacing * (side - 1) as f64);
     let mut fields = vec![
         field("Depth", "Bit 16"),
         field("Resolution", side),
         field("Byte Order", "Windows"),
         field("Flip Vertically", "off"),
-        field("Terrain Size", numbers([width, terrain.range_m(), length].map(|m| m * plan.scale))),
+        field(
+            "Terrain Size",
+            numbers([width, terrain.range_m(), length].map(|m| m * tiling.scale)),
+        ),
     ];
-    fields.extend(plan.tiles().map(|tile| {
-        let from_south = plan.tile_counts[1] - 1 - tile[1];
+    fields.extend(tiling.tiles().map(|tile| {
+        let from_south = tiling.tile_counts[1] - 1 - tile[1];
         let position = [tile[0] as f64 * width, terrain.min_m, from_south as f64 * length];
         let name = format!("Position of {}", terrain.heights_name("height", tile));
-        field(&name, numbers(position.map(|metres| metres * plan.scale)))
+        field(&name, numbers(position.map(|metres| metres * tiling.scale)))
     }));
     ("Unity: add a Terrain for each height file, and choose Terrain Settings > Import Raw.", fields)
 }
 
 fn splat_steps(terrain: &Terrain) -> [String; 3] {
-    let side = terrain.plan.tile_size.width() - 1;
+    let side = terrain.tiling.tile_size.width() - 1;
     let splats = terrain.biomes.chunks(4).enumerate().map(|(index, four)| {
         let names: Vec<_> = four.iter().map(|biome| biome.name()).collect();
         field(&format!("splat{index}"), names.join(", "))
@@ -98,12 +101,12 @@ fn splat_steps(terrain: &Terrain) -> [String; 3] {
 }
 
 fn unreal(terrain: &Terrain, component: Component) -> (&'static str, Fields) {
-    let (plan, size) = (terrain.plan, terrain.plan.lattice.size);
+    let (tiling, size) = (terrain.tiling, terrain.tiling.lattice.size);
     let Component { section_quads: quads, sections } = component;
     let components = |side: usize| (side - 1) / component.quads();
-    let [east, south] = plan.lattice.spacing_m;
-    let scale = [east, south, terrain.range_m() / 512.0].map(|m| m * plan.units_per_metre());
-    let location = plan.position(Point::default(), terrain.min_m + terrain.range_m() / 2.0);
+    let [east, south] = tiling.lattice.spacing_m;
+    let scale = [east, south, terrain.range_m() / 512.0].map(|m| m * tiling.units_per_metre());
+    let location = tiling.position(Point::default(), terrain.min_m + terrain.range_m() / 2.0);
     let fields = vec![
         field("Heightmap File", terrain.heights_name("height", [0, 0])),
         field("Section Size", format!("{quads}x{quads} Quads")),
@@ -122,18 +125,18 @@ fn unreal(terrain: &Terrain, component: Component) -> (&'static str, Fields) {
 }
 
 fn godot(terrain: &Terrain, regions: Regions) -> (&'static str, Fields) {
-    let (plan, size) = (terrain.plan, terrain.plan.tile_size);
+    let (tiling, size) = (terrain.tiling, terrain.tiling.tile_size);
     let mut fields = vec![
         field("Region Size", regions.size),
-        field("Import Scale", plan.scale),
+        field("Import Scale", tiling.scale),
         field("R16 Range", format!("{}, {}", terrain.min_m, terrain.max_m)),
         field("R16 Size", format!("{}, {}", size.width(), size.height())),
     ];
-    fields.extend(plan.tiles().map(|tile| {
-        let [x, z] = [0, 1].map(|it| plan.corner(tile)[it] as i64 - regions.shift[it] as i64);
-        field(&format!("Import Position of {}", plan.stem("height", tile)), format!("{x}, {z}"))
+    fields.extend(tiling.tiles().map(|tile| {
+        let [x, z] = [0, 1].map(|it| tiling.corner(tile)[it] as i64 - regions.shift[it] as i64);
+        field(&format!("Import Position of {}", tiling.stem("height", tile)), format!("{x}, {z}"))
     }));
-    fields.push(field("Vertex Spacing", numbers([plan.lattice.spacing_m[0] * plan.scale])));
+    fields.push(field("Vertex Spacing", numbers([tiling.lattice.spacing_m[0] * tiling.scale])));
     let steps = "Godot: open Terrain3D's importer.tscn, and set Region Size first. Give it each height .exr \
                  in this order,\nor the .r16 with its range and size, and its colour .png as the Color File. \
                  Set Vertex Spacing last.";
@@ -141,9 +144,9 @@ fn godot(terrain: &Terrain, regions: Regions) -> (&'static str, Fields) {
 }
 
 fn other_files(terrain: &Terrain) -> Fields {
-    let green = if terrain.plan.green_is_north { "north" } else { "south" };
-    let speed = terrain.landscape.top_speed_ms;
-    let unit = if terrain.plan.scale == 1.0 { "m/s" } else { "m/s, unscaled" };
+    let green = if terrain.tiling.green_is_north { "north" } else { "south" };
+    let speed = terrain.field.top_speed_ms;
+    let unit = if terrain.tiling.scale == 1.0 { "m/s" } else { "m/s, unscaled" };
     let mut files = vec![
         field("water", "the water's surface, to import with the same numbers; 0 where it is dry"),
         field("wet", "white under rivers, lakes and the sea"),
@@ -159,7 +162,7 @@ fn other_files(terrain: &Terrain) -> Fields {
             "white beyond the map or its data, where the height's value is 0",
         ));
     }
-    if terrain.plan.engine != Engine::Unity {
+    if terrain.tiling.engine != Engine::Unity {
         files.push(field("weight_*", "one for each biome; together they sum to 255"));
     }
     files

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Engine, Terrain, landscape::Channel};
-use crate::{grid::Point, hydro::Mouth};
+use super::{terrain::Terrain, tiling::Engine};
+use crate::{grid::Point, hydro::Mouth, world::heightfield::Channel};
 
 const FORMAT: u32 = 1;
 
@@ -32,13 +32,13 @@ struct SplinePoint {
 }
 
 pub fn write_splines(out: &mut impl Write, terrain: &Terrain) -> io::Result<()> {
-    let axes = match terrain.plan.engine {
+    let axes = match terrain.tiling.engine {
         Engine::Unity => "x east, y up, z north, in metres",
         Engine::Unreal => "x east, y south, z up, in centimetres",
         Engine::Godot => "x east, y up, z south, in metres",
     };
     write!(out, r#"{{"format":{FORMAT},"axes":"{axes}","rivers":["#)?;
-    for (index, channel) in terrain.landscape.channels.iter().enumerate() {
+    for (index, channel) in terrain.field.channels.iter().enumerate() {
         writeln!(out, "{}", if index == 0 { "" } else { "," })?;
         serde_json::to_writer(&mut *out, &spline(terrain, channel))?;
     }
@@ -46,10 +46,10 @@ pub fn write_splines(out: &mut impl Write, terrain: &Terrain) -> io::Result<()> 
 }
 
 fn spline<'a>(terrain: &Terrain<'a>, channel: &Channel) -> Spline<'a> {
-    let (plan, reach) = (terrain.plan, &terrain.world.rivers[channel.reach]);
-    let scaled = |metres: f32| (f64::from(metres) * plan.units_per_metre()) as f32;
+    let (tiling, reach) = (terrain.tiling, &terrain.world.rivers[channel.reach]);
+    let scaled = |metres: f32| (f64::from(metres) * tiling.units_per_metre()) as f32;
     let points = channel.stations.iter().map(|station| {
-        let [x, y, z] = plan.position(station.at_m, station.surface_m.into()).map(|v| v as f32);
+        let [x, y, z] = tiling.position(station.at_m, station.surface_m.into()).map(|v| v as f32);
         let section = station.section;
         let [width, depth, speed] =
             [section.width_m, section.depth_m, section.velocity_ms].map(scaled);
@@ -67,8 +67,8 @@ fn spline<'a>(terrain: &Terrain<'a>, channel: &Channel) -> Spline<'a> {
 }
 
 pub fn write_figures(out: &mut impl Write, terrain: &Terrain) -> io::Result<()> {
-    let plan = terrain.plan;
-    let tiles = plan.tiles().map(|tile| {
+    let tiling = terrain.tiling;
+    let tiles = tiling.tiles().map(|tile| {
         json!({
             "column": tile[0],
             "row": tile[1],
@@ -78,21 +78,21 @@ pub fn write_figures(out: &mut impl Write, terrain: &Terrain) -> io::Result<()> 
     });
     let figures = json!({
         "format": FORMAT,
-        "engine": plan.engine,
-        "width": plan.tile_size.width(),
-        "height": plan.tile_size.height(),
-        "first_row": if plan.engine == Engine::Unity { "south" } else { "north" },
-        "shared_samples": plan.engine.shared_samples(),
-        "north_west_position": plan.position(Point::default(), 0.0),
-        "spacing_m": plan.lattice.spacing_m,
+        "engine": tiling.engine,
+        "width": tiling.tile_size.width(),
+        "height": tiling.tile_size.height(),
+        "first_row": if tiling.engine == Engine::Unity { "south" } else { "north" },
+        "shared_samples": tiling.engine.shared_samples(),
+        "north_west_position": tiling.position(Point::default(), 0.0),
+        "spacing_m": tiling.lattice.spacing_m,
         "min_m": terrain.min_m,
         "max_m": terrain.max_m,
-        "value_at_max": plan.engine.full_range() as u32,
+        "value_at_max": tiling.engine.full_range() as u32,
         "no_data_value": 0,
         "sea_level_m": terrain.world.config.world.sea_level_m,
-        "scale": plan.scale,
-        "flow_top_speed_ms": (f64::from(terrain.landscape.top_speed_ms) * 100.0).round() / 100.0,
-        "flow_green": if plan.green_is_north { "north" } else { "south" },
+        "scale": tiling.scale,
+        "flow_top_speed_ms": (f64::from(terrain.field.top_speed_ms) * 100.0).round() / 100.0,
+        "flow_green": if tiling.green_is_north { "north" } else { "south" },
         "layers": terrain.biomes.iter().map(|biome| biome.name()).collect::<Vec<_>>(),
         "tiles": tiles.collect::<Vec<_>>(),
     });

@@ -18,11 +18,12 @@
 //! ```
 
 mod area;
+pub(super) mod error;
 mod world;
 
 use std::path::{Path, PathBuf};
 
-use super::{FileError, output::OutputFolder};
+use super::output::OutputFolder;
 pub use super::{
     engine::{Engine, Options as EngineOptions},
     mud::hexagon::Settings as HexagonSettings,
@@ -32,6 +33,7 @@ use crate::{
     world::World,
 };
 pub use area::AreaFormat;
+pub use error::{ExportError, ExportOption};
 pub use world::WorldFormat;
 
 /// A finished export.
@@ -50,17 +52,6 @@ impl Exported {
         notes.extend(out.commit_with_notes(open)?);
         Ok(Self { open: path, notes })
     }
-}
-
-/// Why nothing was exported.
-#[derive(Debug, thiserror::Error)]
-pub enum ExportError {
-    /// The format cannot hold this with these options.
-    #[error("{0}")]
-    Unfit(String),
-    /// A file could not be written.
-    #[error(transparent)]
-    File(#[from] FileError),
 }
 
 /// Writes a world into a folder, in place of the unchanged files of an earlier export. Any other

@@ -1,22 +1,21 @@
-//! The formats for a world: their sizes, and the pictures that go into them.
+//! The formats for a world, and their sizes.
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
-use super::{Engine, EngineOptions, ExportError, Exported};
+use super::{
+    Engine, EngineOptions, ExportError,
+    ExportOption::{Scale, Size},
+    Exported,
+};
 use crate::{
     formats::{
         FileError,
-        engine::{self, Plan},
+        engine::{self, Tiling},
         gltf,
         output::{Listing, OutputFolder, Overwrite},
         tiled, viewer, world_folder,
     },
-    render::{
-        Picture,
-        world::{self as map, PictureSize, View},
-    },
+    render::{self, texture, world::PictureSize},
     world::World,
 };
 
@@ -78,11 +77,11 @@ impl WorldFormat {
         let samples = cells.with_longer_side(side).count();
         let bytes = match self {
             Self::Engine(engine, options) => {
-                let plan = plan(world, *engine, options)?;
-                13 * plan.samples() + 10 * plan.tile_size.count()
+                let tiling = Tiling::new(world, *engine, options)?;
+                13 * tiling.samples() + 10 * tiling.tile_size.count()
             }
             Self::Gltf { .. } => 170 * samples,
-            Self::Tiled { .. } => 64 * samples,
+            Self::Tiled { .. } => 130 * samples,
             Self::Html { .. } => 90 * samples,
         };
         Ok(bytes as u64)
@@ -92,34 +91,38 @@ impl WorldFormat {
         let (side, mut notes) = (self.side(world)?, Vec::new());
         match self {
             Self::Engine(engine, options) => {
-                let plan = plan(world, *engine, options)?;
-                if options.scale.is_none() && plan.scale != 1.0 {
+                let tiling = Tiling::new(world, *engine, options)?;
+                if options.scale.is_none() && tiling.scale != 1.0 {
                     notes.push(format!(
                         "{engine:?} cannot hold this world at its true size, so the numbers are \
-                         for --scale {}. The heights in the files are not scaled.",
-                        plan.scale
+                         for a scale of {}. The heights in the files are not scaled.",
+                        tiling.scale
                     ));
                 }
                 // Lines drawn finer than the samples would break into dots.
+                let pixels = (tiling.longer_side() as u32).min(texture::MOST_PIXELS);
                 let colour =
-                    texture(world, PictureSize::LongerSide(plan.longer_side().min(4096) as u32))?;
-                engine::write(world, &colour, &plan, &out)?;
+                    texture::of(world, PictureSize::LongerSide(pixels)).map_err(not_drawn)?;
+                engine::write(world, &colour, &tiling, &out)?;
             }
             Self::Gltf { scale, .. } => {
                 if !(scale.is_normal() && *scale > 0.0) {
-                    return Err(ExportError::Unfit(format!("the scale {scale} is not above 0")));
+                    return Err(Scale.refused(format!("the scale {scale} is not above 0")));
                 }
-                let texture = texture(world, sharp(side))?;
+                let texture = texture::of(world, texture::sharp_size(side)).map_err(not_drawn)?;
                 out.write(MODEL, |file| gltf::write(file, world, &texture, side, *scale))?;
             }
             Self::Tiled { .. } => tiled::write(world, side, &out)?,
-            Self::Html { world_folder, .. } => write_viewer(world, world_folder, side, &out)?,
+            Self::Html { world_folder, .. } => {
+                let views = render::viewer::views(world, side).map_err(not_drawn)?;
+                out.write(PAGE, |file| viewer::write(file, world, world_folder, &views, side))?;
+            }
         }
         Exported::commit(out, self.names().0, notes)
     }
 
     /// The size that was asked for, or else one a cell up to the format's usual. An engine's
-    /// [`Plan`] has sizes of its own.
+    /// [`Tiling`] has sizes of its own.
     fn side(&self, world: &World) -> Result<usize, ExportError> {
         let cells = world.frame.size().width().max(world.frame.size().height());
         let (asked, usual, most) = match *self {
@@ -130,55 +133,11 @@ impl WorldFormat {
         };
         match asked.unwrap_or(cells.min(usual)) {
             side if (2..=most).contains(&side) => Ok(side),
-            side => Err(ExportError::Unfit(format!(
-                "this format takes a --size of 2 to {most}, not {side}"
-            ))),
+            side => Err(Size.refused(format!("the size must be 2 to {most}, not {side}"))),
         }
     }
 }
 
-fn plan(world: &World, engine: Engine, options: &EngineOptions) -> Result<Plan, ExportError> {
-    Plan::new(world, engine, options).map_err(ExportError::Unfit)
-}
-
-fn write_viewer(
-    world: &World,
-    folder: &Path,
-    side: usize,
-    out: &OutputFolder,
-) -> Result<(), ExportError> {
-    let view = |&view: &View| {
-        let mut options = map::Options::of(world, view);
-        options.map.grid = false;
-        options.map.legend &= view != View::Map;
-        // Only the map has lines and lettering finer than a cell.
-        options.size = match view {
-            View::Map => sharp(side),
-            _ => PictureSize::LongerSide(side.max(768) as u32),
-        };
-        Ok((format!("{view:?}").to_lowercase(), draw(world, &options)?))
-    };
-    let views: Vec<_> =
-        View::value_variants().iter().map(view).collect::<Result<_, ExportError>>()?;
-    let absolute = std::path::absolute(folder).unwrap_or_default();
-    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
-    let title = Some(&world.config.map.title[..]).filter(|it| !it.is_empty()).unwrap_or(&name);
-    let page = viewer::Page { title, folder: &folder.to_string_lossy(), views: &views, side };
-    Ok(out.write(PAGE, |file| viewer::write(file, world, &page))?)
-}
-
-/// The size of a picture that bears a closer look than a grid of this side.
-fn sharp(side: usize) -> PictureSize {
-    PictureSize::LongerSide((side as u32 * 3).clamp(1024, 4096))
-}
-
-/// The map without border or lettering.
-fn texture(world: &World, size: PictureSize) -> Result<Picture, ExportError> {
-    let mut options = map::Options { size, ..map::Options::of(world, View::Map) };
-    (options.map.grid, options.map.legend, options.map.labels) = (false, false, Some(false));
-    draw(world, &options)
-}
-
-fn draw(world: &World, options: &map::Options) -> Result<Picture, ExportError> {
-    map::draw(world, options).map_err(|error| ExportError::Unfit(error.to_string()))
+fn not_drawn(error: impl ToString) -> ExportError {
+    ExportError::Unfit(error.to_string())
 }

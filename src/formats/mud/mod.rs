@@ -8,7 +8,7 @@ pub mod mudlet;
 
 use std::{fs, io::Write};
 
-use super::{FileError, export::ExportError, output::OutputFolder};
+use super::{FileError, export::error::ExportError, output::OutputFolder};
 use crate::area::Area;
 
 /// The instructions that come with every export. It is the last file to appear.

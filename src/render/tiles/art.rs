@@ -131,7 +131,7 @@ fn water(body: Body, shore: Neighbours, arms: [u8; 4], at: Point) -> Rgba {
 fn chevrons(toward: Direction, strength: u8, at: Point) -> Rgba {
     let (dx, dy) = toward.offset();
     let (ahead, off) = (Point::new(dx as f32, dy as f32), at - MIDDLE);
-    let (along, across) = (off.dot(ahead), off.dot(Point::new(-ahead.y, ahead.x)).abs());
+    let (along, across) = (off.dot(ahead), off.dot(ahead.perpendicular()).abs());
     let tips = (0..strength).map(|index| f32::from(index * 3) - f32::from(strength) + 2.0);
     let is_drawn = across < 2.0 && tips.into_iter().any(|tip| (along + across - tip).abs() < 0.5);
     if is_drawn { [255, 255, 255, 200] } else { CLEAR }

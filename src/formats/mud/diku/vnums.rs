@@ -2,8 +2,11 @@
 
 use std::{fs, io, ops::RangeInclusive, path::Path};
 
-use super::{Dialect, ExportError};
-use crate::formats::{FileError, InFile};
+use super::Dialect;
+use crate::formats::{
+    FileError, InFile,
+    export::error::{ExportError, ExportOption},
+};
 
 /// By custom, tbaMUD's zone N starts at room N × 100.
 pub const ROOMS_PER_ZONE: usize = 100;
@@ -57,14 +60,14 @@ pub fn choose(
         }
     };
     let last = first.saturating_add(count) - 1;
-    Err(ExportError::Unfit(if first == 0 {
-        "--first-vnum must be above 0".into()
+    Err(ExportOption::FirstVnum.refused(if first == 0 {
+        "the first room number must be above 0".into()
     } else if dialect != Dialect::Rom && !first.is_multiple_of(ROOMS_PER_ZONE) {
-        format!("--first-vnum {first} must end in 00, as a tbaMUD zone starts")
+        format!("the first room number, {first}, must end in 00, as a tbaMUD zone starts")
     } else if let Some(Existing { file, vnums, .. }) = in_the_way(first) {
         format!(
             "the rooms {first} to {last} would overlap those of {file}, {} to {}: remove that \
-             area, or give another --first-vnum",
+             area, or start at another number",
             vnums.start(),
             vnums.end()
         )
@@ -72,12 +75,11 @@ pub fn choose(
         let lower = match highest.saturating_sub(count) / ROOMS_PER_ZONE * ROOMS_PER_ZONE {
             0 => String::new(),
             fits => {
-                format!(", or give --first-vnum {fits} or lower in a MUD with those rooms free")
+                format!(", or start at {fits} or lower in a MUD with those rooms free")
             }
         };
         format!(
-            "{count} rooms do not fit the numbers from {first} to {limit}: cut a smaller area with \
-             `thalweg area --size`{lower}"
+            "{count} rooms do not fit the numbers from {first} to {limit}: cut a smaller area{lower}"
         )
     } else {
         return Ok(first..=last);

@@ -1,13 +1,16 @@
 //! What each engine takes: sizes, tiles, units and axes.
 
 use super::{
-    lattice::{Lattice, span_m},
     terrain3d::{self, Regions},
     unreal::{self, Component},
 };
 use crate::{
+    formats::export::error::{ExportError, ExportOption},
     grid::{Cell, Point, Size},
-    world::World,
+    world::{
+        World,
+        heightfield::{Lattice, span_m},
+    },
 };
 
 const UNITY_SIDES: [usize; 8] = [33, 65, 129, 257, 513, 1025, 2049, 4097];
@@ -17,6 +20,14 @@ const MOST_TILES: usize = 32;
 const UNITY_LIMITS_M: [f64; 2] = [100_000.0, 10_000.0];
 /// Terrain3D clamps its vertex spacing to this.
 const GODOT_SPACING_M: std::ops::RangeInclusive<f64> = 0.25..=100.0;
+
+/// Terrain3D's import stops at 8192 samples. The others are held to what fits in memory.
+const GODOT_MOST_SAMPLES: usize = 8193;
+const MOST_SAMPLES: usize = 16385;
+/// A default size may have this share of the world's cells, so that 1024 gets Unreal's 1009.
+const LEAST_DETAIL: f64 = 0.98;
+/// How much river beds may deepen the relief, as a factor.
+const BED_ALLOWANCE: f64 = 1.01;
 
 /// A game engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -45,7 +56,7 @@ pub struct Options {
 
 /// Options that are resolved, and that the engine takes.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct Tiling {
     /// The samples of each tile.
     pub tile_size: Size,
     /// The engine's metres for one of the world's.
@@ -69,13 +80,13 @@ impl Engine {
         if self == Self::Godot { 65535.0 } else { 65536.0 }
     }
 
-    /// The samples a side of all tiles together: Terrain3D's import stops at 8192.
+    /// The samples a side of all tiles together.
     fn most_samples(self) -> usize {
-        if self == Self::Godot { 8193 } else { 16385 }
+        if self == Self::Godot { GODOT_MOST_SAMPLES } else { MOST_SAMPLES }
     }
 
     /// The side that was asked for if the engine takes it, or else the least that loses no detail.
-    fn side(self, asked: Option<usize>, needed: usize, tiles: usize) -> Result<usize, String> {
+    fn side(self, asked: Option<usize>, needed: usize, tiles: usize) -> Result<usize, ExportError> {
         // Terrain3D pads to whole regions, which are powers of two; tiles add their shared edge.
         let powers =
             [64, 128, 256, 512, 1024, 2048, 4096, 8192].map(|n| n + usize::from(tiles > 1));
@@ -89,9 +100,11 @@ impl Engine {
         match asked {
             Some(side) if sides.contains(&side) => Ok(side),
             Some(side) if self == Self::Godot && tiles == 1 && side >= 2 => Ok(side),
-            Some(side) => Err(format!("{self:?} takes a --size of {sides:?} here, not {side}")),
+            Some(side) => Err(ExportOption::Size
+                .refused(format!("{self:?} takes a size of {sides:?} here, not {side}"))),
             None => {
-                let enough = fitting.clone().find(|side| side * 50 >= needed * 49);
+                let enough =
+                    fitting.clone().find(|&side| side as f64 >= needed as f64 * LEAST_DETAIL);
                 Ok(enough.or(fitting.next_back()).unwrap_or(sides[0]))
             }
         }
@@ -131,13 +144,15 @@ impl Engine {
     }
 }
 
-impl Plan {
+impl Tiling {
     /// Resolves the options, or says which one the engine does not take.
-    pub fn new(world: &World, engine: Engine, options: &Options) -> Result<Self, String> {
+    pub fn new(world: &World, engine: Engine, options: &Options) -> Result<Self, ExportError> {
         let tile_counts = options.tiles.unwrap_or([1, 1]);
         let most = if engine == Engine::Godot { terrain3d::MOST_TILES } else { MOST_TILES };
         if !tile_counts.iter().all(|count| (1..=most).contains(count)) {
-            return Err(format!("--tiles takes 1 to {most} a side"));
+            return Err(
+                ExportOption::Tiles.refused(format!("{engine:?} takes 1 to {most} tiles a side"))
+            );
         }
         let tile_m = [0, 1].map(|axis| span_m(&world.frame)[axis] / tile_counts[axis] as f64);
         let [cell_width, cell_height] = world.frame.cell_size_m();
@@ -146,7 +161,8 @@ impl Plan {
         let most_tiles = tile_counts[0].max(tile_counts[1]);
         let side = engine.side(options.side, needed, most_tiles)?;
         let most = engine.most_samples();
-        let too_large = || format!("that is over {most} samples a side: lower --size");
+        let too_large =
+            || ExportOption::Size.refused(format!("that is over {most} samples a side"));
         let (tile, component) =
             engine.tile(side, tile_m.map(|m| m / longer_m), tile_counts).ok_or_else(too_large)?;
         let shared = engine.shared_samples();
@@ -155,7 +171,7 @@ impl Plan {
         if width.max(height) > most {
             return Err(too_large());
         }
-        let size = |width, height| Size::new(width, height).map_err(|error| error.to_string());
+        let size = |width, height| Size::new(width, height).map_err(|_| too_large());
         let mut lattice = Lattice::spanning(&world.frame, size(width, height)?);
         if engine == Engine::Godot {
             lattice = lattice.squared();
@@ -163,10 +179,9 @@ impl Plan {
         let relief_m =
             world.water.ground_m.range().map_or(0.0, |(low, high)| f64::from(high - low));
         let takes = |scale: f64| match engine {
-            // Beds deepen the relief a little.
             Engine::Unity => {
                 longer_m * scale <= UNITY_LIMITS_M[0]
-                    && relief_m * 1.01 * scale <= UNITY_LIMITS_M[1]
+                    && relief_m * BED_ALLOWANCE * scale <= UNITY_LIMITS_M[1]
             }
             Engine::Unreal => true,
             Engine::Godot => GODOT_SPACING_M.contains(&(lattice.spacing_m[0] * scale)),
@@ -176,7 +191,8 @@ impl Plan {
             tile_size: size(tile[0], tile[1])?,
             component,
             regions: (engine == Engine::Godot).then(|| Regions::new([width, height], tile_quads)),
-            scale: scale(options.scale, takes).map_err(|fix| format!("{engine:?} {fix}"))?,
+            scale: scale(options.scale, takes)
+                .map_err(|fix| ExportOption::Scale.refused(format!("{engine:?} {fix}")))?,
             engine,
             tile_counts,
             lattice,
@@ -248,7 +264,7 @@ fn scale(asked: Option<f64>, takes: impl Fn(f64) -> bool) -> Result<f64, String>
         (Some(scale), _) if scale > 0.0 && scale.is_finite() && takes(scale) => Ok(scale),
         (None, Some(scale)) => Ok(scale),
         (Some(scale), Some(fits)) => {
-            Err(format!("cannot hold this world at --scale {scale}: try {fits}"))
+            Err(format!("cannot hold this world at a scale of {scale}, but can at {fits}"))
         }
         (_, None) => Err("cannot hold this world at any scale".into()),
     }

@@ -1,7 +1,8 @@
 //! A world's drainage in square blocks of cells, few enough for a browser.
 //!
-//! A block is stood for by its chief, the cell with the most water. It drains to the next block
-//! whose chief that water passes, so blocks keep the real network and cannot form a loop.
+//! A block is stood for by its representative, the cell with the most water. It drains to the next block
+//! whose representative that water passes, so blocks keep the real network and cannot
+//! form a loop.
 
 use rayon::prelude::*;
 
@@ -15,7 +16,7 @@ pub struct Blocks {
     pub side: usize,
     /// The blocks across and down.
     pub counts: [usize; 2],
-    pub chief: Vec<Cell>,
+    pub representative: Vec<Cell>,
     cells: Size,
 }
 
@@ -24,7 +25,7 @@ impl Blocks {
         let (cells, water) = (world.frame.size(), &world.water);
         let side = cells.width().max(cells.height()).div_ceil(most_a_side.max(1));
         let counts = [cells.width().div_ceil(side), cells.height().div_ceil(side)];
-        let chief = (0..counts[0] * counts[1]).into_par_iter().map(|block| {
+        let representative = (0..counts[0] * counts[1]).into_par_iter().map(|block| {
             let (left, top) = (block % counts[0] * side, block / counts[0] * side);
             let columns = left..(left + side).min(cells.width());
             let rows = top..(top + side).min(cells.height());
@@ -32,7 +33,7 @@ impl Blocks {
             let flow = |cell: Cell| water.discharge_m3s[cell].max(-1.0);
             members.max_by(|&a, &b| flow(a).total_cmp(&flow(b))).unwrap_or(cells.cell(left, top))
         });
-        Self { side, counts, chief: chief.collect(), cells }
+        Self { side, counts, representative: representative.collect(), cells }
     }
 
     /// The block that holds a cell.
@@ -45,31 +46,33 @@ impl Blocks {
     /// then the cover of the cell in which its water ends.
     pub fn links(&self, world: &World) -> (Vec<i32>, Vec<i32>) {
         let water = &world.water;
-        let link = |(block, &chief): (usize, &Cell)| {
-            let mut last = chief;
-            let way =
-                std::iter::successors(water.downstream(chief), |&cell| water.downstream(cell));
+        let link = |(block, &representative): (usize, &Cell)| {
+            let mut last = representative;
+            let way = std::iter::successors(water.downstream(representative), |&cell| {
+                water.downstream(cell)
+            });
             for cell in way.take(self.cells.count()) {
                 last = cell;
-                if self.chief[self.of(cell)] == cell {
+                if self.representative[self.of(cell)] == cell {
                     break;
                 }
             }
             let next = self.of(last);
-            let is_joined = self.chief[next] == last || water.receiver[self.chief[next]].is_none();
+            let is_joined = self.representative[next] == last
+                || water.receiver[self.representative[next]].is_none();
             match next as i32 - block as i32 {
                 step if step != 0 && is_joined => (step, 0),
                 _ => (0, water.cover[last] as i32),
             }
         };
-        self.chief.par_iter().enumerate().map(link).unzip()
+        self.representative.par_iter().enumerate().map(link).unzip()
     }
 
-    /// For each block, the number from 1 of the group that holds its chief, or 0.
+    /// For each block, the number from 1 of the group that holds its representative, or 0.
     pub fn label<'a>(&self, groups: impl Iterator<Item = (usize, &'a [Cell])>) -> Vec<i32> {
-        let mut labels = vec![0; self.chief.len()];
+        let mut labels = vec![0; self.representative.len()];
         for (number, cells) in groups {
-            for &cell in cells.iter().filter(|&&cell| self.chief[self.of(cell)] == cell) {
+            for &cell in cells.iter().filter(|&&cell| self.representative[self.of(cell)] == cell) {
                 labels[self.of(cell)] = number as i32 + 1;
             }
         }

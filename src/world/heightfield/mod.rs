@@ -1,71 +1,44 @@
-//! A world's ground and water on a lattice, with the river beds cut in.
+//! A world's ground and water at the vertices of a mesh, with the river beds cut in.
+
+mod beds;
+mod lattice;
+mod sample;
 
 use rayon::prelude::*;
 
-use super::{beds, lattice::Lattice};
+use super::World;
 use crate::{
-    grid::{Cell, Point, Raster},
+    climate::Biome,
+    grid::{Cell, Raster},
     hydro::{Hydraulics, Reach, ReachId, Vertex},
-    world::World,
 };
+pub use lattice::{Lattice, span_m};
+use sample::Sample;
+pub use sample::{Channel, Station, Wetness};
 
-/// What covers a sample.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Wetness {
-    #[default]
-    Dry,
-    River,
-    /// A lake or the sea.
-    Still,
-}
+/// Each biome's share of a place, by the biome's number. They sum to 255.
+pub type Weights = [u8; Biome::ALL.len()];
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sample {
-    /// NaN outside the map.
-    pub ground_m: f32,
-    /// Meaningless where it is dry.
-    pub water_m: f32,
-    /// East and south, in 127ths of the top speed.
-    pub flow: [i8; 2],
-    pub wetness: Wetness,
-}
-
-pub struct Landscape {
+pub struct Heightfield {
     pub lattice: Lattice,
     pub samples: Raster<Sample>,
     pub channels: Vec<Channel>,
     pub top_speed_ms: f32,
 }
 
-/// A reach, or a side arm of its delta.
-pub struct Channel {
-    pub reach: ReachId,
-    pub is_delta_arm: bool,
-    pub stations: Vec<Station>,
-}
-
-/// A point of a channel.
-#[derive(Clone, Copy)]
-pub struct Station {
-    /// East and south of the first sample.
-    pub at_m: Point,
-    pub surface_m: f32,
-    pub section: Hydraulics,
-}
-
-impl Landscape {
+impl Heightfield {
     pub fn new(world: &World, lattice: Lattice) -> Self {
-        let samples = Raster::from_fn(lattice.size, |x, y| match lattice.is_spare(x, y) {
+        let mut samples = Raster::from_fn(lattice.size, |x, y| match lattice.is_padding(x, y) {
             true => Sample { ground_m: f32::NAN, ..Sample::default() },
             false => resample(world, lattice.cells_around(x, y)),
         });
         let channels = world.rivers.reaches().flat_map(|(id, reach)| channels(&lattice, id, reach));
         let channels: Vec<_> = channels.collect();
         let speeds = channels.iter().flat_map(|c| &c.stations).map(|s| s.section.velocity_ms);
+        // Whole centimetres a second, and never zero, so that the figure is exact and can divide.
         let top_speed_ms = (speeds.fold(0.01, f32::max) * 100.0).ceil() / 100.0;
-        let mut landscape = Self { lattice, samples, channels, top_speed_ms };
-        beds::cut(&mut landscape);
-        landscape
+        beds::cut(&mut samples, lattice.spacing_m.map(|m| m as f32), &channels, top_speed_ms);
+        Self { lattice, samples, channels, top_speed_ms }
     }
 
     /// The lowest ground, and the highest ground or water.
@@ -89,6 +62,49 @@ impl Landscape {
             Some(beside.reduce(f32::max)?.min(ground_m))
         })
     }
+
+    /// The biomes at a sample. River beds and no-data count as water.
+    pub fn weights(&self, world: &World, sample: Cell) -> Weights {
+        let mut weights = Weights::default();
+        if self.samples[sample].wetness != Wetness::Dry {
+            weights[Biome::Water as usize] = u8::MAX;
+            return weights;
+        }
+        let (x, y) = self.lattice.size.xy(sample);
+        let cells = self.lattice.cells_around(x, y);
+        let mut shares = cells.map(|(_, weight)| (weight * 255.0) as u8);
+        shares[0] = 255 - shares[1] - shares[2] - shares[3];
+        for ((cell, _), share) in cells.into_iter().zip(shares) {
+            let biome = Some(world.biome[cell]).filter(|&biome| biome != Biome::Outside);
+            weights[biome.unwrap_or(Biome::Water) as usize] += share;
+        }
+        weights
+    }
+
+    /// The biomes between samples, each of which counts the given number of times.
+    pub fn blended_weights(&self, world: &World, samples: [(Cell, u32); 4]) -> Weights {
+        let mut sums = [0; Biome::ALL.len()];
+        for (sample, times) in samples {
+            for (sum, weight) in sums.iter_mut().zip(self.weights(world, sample)) {
+                *sum += times * u32::from(weight);
+            }
+        }
+        // Rounding the running total keeps the sum at 255.
+        let (whole, mut total): (u32, u32) = (samples.iter().map(|(_, times)| times).sum(), 0);
+        sums.map(|sum: u32| {
+            let before: u32 = total;
+            total += sum;
+            if sum == 0 { 0 } else { (total.div_ceil(whole) - before.div_ceil(whole)) as u8 }
+        })
+    }
+}
+
+/// The biomes that can have a weight. Water is always one, for the beds.
+pub fn biomes(world: &World) -> Vec<Biome> {
+    let mut found = [false; 256];
+    found[Biome::Water as usize] = true;
+    world.biome.values().iter().for_each(|&biome| found[biome as usize] = true);
+    Biome::ALL.into_iter().filter(|&biome| found[biome as usize]).collect()
 }
 
 fn resample(world: &World, cells: [(Cell, f32); 4]) -> Sample {

@@ -1,17 +1,19 @@
 //! Binary glTF 2.0: textured terrain, lakes, the sea and river ribbons in one file.
 
-mod meshes;
-
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::engine::{
-    landscape::Landscape,
-    lattice::{Lattice, span_m},
+use crate::{
+    render::{
+        Picture,
+        mesh::{self, Mesh},
+    },
+    world::{
+        World,
+        heightfield::{Heightfield, Lattice, span_m},
+    },
 };
-use crate::{grid::Size, render::Picture, world::World};
-use meshes::Mesh;
 
 /// The most vertices on a side. More would near the format's limit of 4 GiB.
 pub const MOST_VERTICES: usize = 4097;
@@ -32,21 +34,18 @@ pub fn write(
     scale: f64,
 ) -> io::Result<()> {
     let span_m = span_m(&world.frame);
-    let quads = |m: f64| ((side.max(2) - 1) as f64 * m / span_m[0].max(span_m[1])).round().max(1.0);
-    let [width, height] = span_m.map(|m| quads(m) as usize + 1);
-    let size = Size::new(width, height).map_err(io::Error::other)?;
-    let landscape = Landscape::new(world, Lattice::spanning(&world.frame, size));
-    let [sea, lakes] = meshes::still_water(&landscape, world.config.world.sea_level_m as f32);
+    let landscape = Heightfield::new(world, Lattice::with_longer_side(&world.frame, side));
+    let [sea, lakes] = mesh::still_water(&landscape, world.config.world.sea_level_m as f32);
 
     let mut file = File::default();
     let mut texture = Vec::new();
     super::png::write(&mut texture, colour)?;
     let texture = file.view(&texture, None);
     let matt = json!({"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 1});
-    file.add("terrain", meshes::terrain(&landscape, world), json!({"pbrMetallicRoughness": matt}));
+    file.add("terrain", mesh::terrain(&landscape, world), json!({"pbrMetallicRoughness": matt}));
     file.add("sea", sea, water([0.03, 0.16, 0.32, 0.55]));
     file.add("lakes", lakes, water([0.04, 0.2, 0.36, 0.8]));
-    file.add("rivers", meshes::rivers(&landscape), water([0.05, 0.24, 0.45, 1.0]));
+    file.add("rivers", mesh::rivers(&landscape), water([0.05, 0.24, 0.45, 1.0]));
 
     let children: Vec<_> = (0..file.nodes.len()).collect();
     let centre = [-span_m[0] / 2.0 * scale, 0.0, -span_m[1] / 2.0 * scale];
@@ -99,8 +98,8 @@ impl File {
         self.accessors[position]["min"] = json!(ends(f32::min));
         self.accessors[position]["max"] = json!(ends(f32::max));
         let mut attributes = json!({"POSITION": position, "NORMAL": self.vertices(&mesh.normals)});
-        if !mesh.texture_points.is_empty() {
-            attributes["TEXCOORD_0"] = self.vertices(&mesh.texture_points).into();
+        if !mesh.texture_coordinates.is_empty() {
+            attributes["TEXCOORD_0"] = self.vertices(&mesh.texture_coordinates).into();
         }
         let indices = mesh.triangles.as_flattened();
         let bytes: Vec<_> = indices.iter().map(|index| index.to_le_bytes()).collect();

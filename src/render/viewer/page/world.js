@@ -2,7 +2,7 @@
 
 const COVER = { land: 0, stream: 1, river: 2, lake: 3, sea: 4, saltPan: 5, outside: 255 };
 
-/** Undoes `pack` in mod.rs. */
+/** Undoes `pack` in formats/viewer.rs. */
 async function unpack(base64) {
   const text = atob(base64);
   const deflated = new Uint8Array(text.length);

@@ -1,9 +1,11 @@
-//! A landscape as triangles: x east, y up and z south, anticlockwise from above.
+//! A heightfield as triangles: x east, y up and z south, anticlockwise from above.
 
 use crate::{
-    formats::engine::landscape::{Landscape, Station, Wetness},
     grid::Point,
-    world::World,
+    world::{
+        World,
+        heightfield::{Heightfield, Station, Wetness},
+    },
 };
 
 const UP: [f32; 3] = [0.0, 1.0, 0.0];
@@ -15,7 +17,7 @@ const LIFT: f32 = 0.01;
 pub struct Mesh {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
-    pub texture_points: Vec<[f32; 2]>,
+    pub texture_coordinates: Vec<[f32; 2]>,
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -42,8 +44,8 @@ impl Mesh {
     }
 }
 
-fn sample_m(landscape: &Landscape, x: usize, y: usize) -> Point {
-    let [east, south] = landscape.lattice.spacing_m;
+fn sample_m(field: &Heightfield, x: usize, y: usize) -> Point {
+    let [east, south] = field.lattice.spacing_m;
     Point::new((x as f64 * east) as f32, (y as f64 * south) as f32)
 }
 
@@ -52,15 +54,13 @@ fn corners(x: usize, y: usize) -> [(usize, usize); 4] {
     [(x, y), (x, y + 1), (x + 1, y + 1), (x + 1, y)]
 }
 
-pub fn terrain(landscape: &Landscape, world: &World) -> Mesh {
-    let (size, cells, lowest_m) =
-        (landscape.lattice.size, world.frame.size(), landscape.range_m().0);
-    let ground_m = |at: (usize, usize)| landscape.samples[at].ground_m;
+pub fn terrain(field: &Heightfield, world: &World) -> Mesh {
+    let (size, cells, lowest_m) = (field.lattice.size, world.frame.size(), field.range_m().0);
+    let ground_m = |at: (usize, usize)| field.samples[at].ground_m;
     let mut mesh = Mesh::default();
     for (x, y) in size.cells().map(|cell| size.xy(cell)) {
         let slope = |before: (usize, usize), after: (usize, usize)| {
-            let run =
-                sample_m(landscape, after.0, after.1) - sample_m(landscape, before.0, before.1);
+            let run = sample_m(field, after.0, after.1) - sample_m(field, before.0, before.1);
             Some((ground_m(after) - ground_m(before)) / run.length())
                 .filter(|s| s.is_finite())
                 .unwrap_or(0.0)
@@ -69,9 +69,10 @@ pub fn terrain(landscape: &Landscape, world: &World) -> Mesh {
         let south = slope((x, y.saturating_sub(1)), (x, (y + 1).min(size.height() - 1)));
         let length = (east * east + 1.0 + south * south).sqrt();
         let normal = [-east, 1.0, -south].map(|part| part / length);
-        mesh.vertex(sample_m(landscape, x, y), ground_m((x, y)).max(lowest_m), normal);
-        let point = landscape.lattice.point(x, y);
-        mesh.texture_points.push([point.x / cells.width() as f32, point.y / cells.height() as f32]);
+        mesh.vertex(sample_m(field, x, y), ground_m((x, y)).max(lowest_m), normal);
+        let point = field.lattice.point(x, y);
+        mesh.texture_coordinates
+            .push([point.x / cells.width() as f32, point.y / cells.height() as f32]);
     }
     for y in 0..size.height() - 1 {
         for x in 0..size.width() - 1 {
@@ -93,12 +94,12 @@ pub fn terrain(landscape: &Landscape, world: &World) -> Mesh {
 }
 
 /// The sea and the lakes, as level strips that reach in under their shores.
-pub fn still_water(landscape: &Landscape, sea_level_m: f32) -> [Mesh; 2] {
-    let size = landscape.lattice.size;
+pub fn still_water(field: &Heightfield, sea_level_m: f32) -> [Mesh; 2] {
+    let size = field.lattice.size;
     let mut meshes = [Mesh::default(), Mesh::default()];
     for y in 0..size.height() - 1 {
         let level = |x| {
-            let samples = corners(x, y).map(|at| landscape.samples[at]);
+            let samples = corners(x, y).map(|at| field.samples[at]);
             let still = samples.iter().filter(|sample| sample.wetness == Wetness::Still);
             let is_inside = samples.iter().all(|sample| !sample.ground_m.is_nan());
             still.map(|sample| sample.water_m).reduce(f32::min).filter(|_| is_inside)
@@ -110,7 +111,7 @@ pub fn still_water(landscape: &Landscape, sea_level_m: f32) -> [Mesh; 2] {
             if let Some(level_m) = run[0] {
                 let mesh = &mut meshes[usize::from(level_m != sea_level_m)];
                 let strip = [(left, y), (left, y + 1), (right, y + 1), (right, y)];
-                let strip = strip.map(|(x, y)| mesh.vertex(sample_m(landscape, x, y), level_m, UP));
+                let strip = strip.map(|(x, y)| mesh.vertex(sample_m(field, x, y), level_m, UP));
                 mesh.quad(strip);
             }
             left = right;
@@ -120,17 +121,16 @@ pub fn still_water(landscape: &Landscape, sea_level_m: f32) -> [Mesh; 2] {
 }
 
 /// A ribbon for each channel, at its true width.
-pub fn rivers(landscape: &Landscape) -> Mesh {
-    let [east, south] = landscape.lattice.spacing_m;
+pub fn rivers(field: &Heightfield) -> Mesh {
+    let [east, south] = field.lattice.spacing_m;
     let lift_m = LIFT * east.min(south) as f32;
     let mut mesh = Mesh::default();
-    for stations in landscape.channels.iter().map(|channel| &channel.stations) {
+    for stations in field.channels.iter().map(|channel| &channel.stations) {
         let mut last: Option<[u32; 2]> = None;
         for (index, &Station { at_m, surface_m, section }) in stations.iter().enumerate() {
             let (before, after) = (index.saturating_sub(1), (index + 1).min(stations.len() - 1));
             let along = stations[after].at_m - stations[before].at_m;
-            let half = section.width_m / 2.0 / along.length().max(1e-9);
-            let across = Point::new(-along.y, along.x) * half;
+            let across = along.unit().perpendicular() * (section.width_m / 2.0);
             let banks =
                 [at_m - across, at_m + across].map(|at| mesh.vertex(at, surface_m + lift_m, UP));
             if let Some([left, right]) = last.replace(banks) {

@@ -6,48 +6,61 @@
 use rayon::prelude::*;
 
 use super::{
-    landscape::{Landscape, Sample, Station, Wetness},
-    lattice::around,
+    lattice::{ALMOST_ONE, around},
+    sample::{Channel, Sample, Station, Wetness},
 };
-use crate::grid::Point;
+use crate::grid::{Point, Raster};
 
 /// The rows that one task cuts beds into.
 const BAND_ROWS: usize = 32;
 
-pub fn cut(landscape: &mut Landscape) {
-    follow_nearest_steps(landscape);
-    uncover_stations(landscape);
+/// `spacing` is the metres from one sample to the next, east and south.
+pub fn cut(
+    samples: &mut Raster<Sample>,
+    spacing: [f32; 2],
+    channels: &[Channel],
+    top_speed_ms: f32,
+) {
+    follow_nearest_steps(samples, spacing, channels, top_speed_ms);
+    uncover_stations(samples, spacing, channels);
 }
 
 /// Shapes each sample by the step that passes nearest. Any other may be far lower on a steep slope.
-fn follow_nearest_steps(landscape: &mut Landscape) {
-    let (size, spacing) = (landscape.lattice.size, landscape.lattice.spacing_m.map(|m| m as f32));
+fn follow_nearest_steps(
+    samples: &mut Raster<Sample>,
+    spacing: [f32; 2],
+    channels: &[Channel],
+    top_speed_ms: f32,
+) {
+    let size = samples.size();
     let mut bands = vec![Vec::new(); size.height().div_ceil(BAND_ROWS)];
-    for step in landscape.channels.iter().flat_map(|channel| channel.stations.windows(2)) {
-        let rows = reached(step, spacing, 1, size.height());
+    for step in channels.iter().flat_map(|channel| channel.stations.windows(2)) {
+        let rows = affected_range(step, spacing, 1, size.height());
         for band in &mut bands[rows.start() / BAND_ROWS..=rows.end() / BAND_ROWS] {
             band.push(step);
         }
     }
-    let top_speed_ms = landscape.top_speed_ms;
-    let samples = landscape.samples.values_mut().par_chunks_mut(BAND_ROWS * size.width());
+    let samples = samples.values_mut().par_chunks_mut(BAND_ROWS * size.width());
     samples.zip(bands).enumerate().for_each(|(band, (samples, steps))| {
-        let mut nearest: Vec<Option<Passing>> = vec![None; samples.len()];
+        let mut nearest: Vec<Option<NearestPoint>> = vec![None; samples.len()];
         for step in steps {
-            for y in reached(step, spacing, 1, size.height()).filter(|y| y / BAND_ROWS == band) {
-                for x in reached(step, spacing, 0, size.width()) {
+            for y in
+                affected_range(step, spacing, 1, size.height()).filter(|y| y / BAND_ROWS == band)
+            {
+                for x in affected_range(step, spacing, 0, size.width()) {
                     let at_m = Point::new(x as f32 * spacing[0], y as f32 * spacing[1]);
-                    let passing = Passing::new(step, at_m, spacing);
+                    let point = NearestPoint::new(step, at_m, spacing);
                     let nearest = &mut nearest[y % BAND_ROWS * size.width() + x];
-                    if passing.touches() && nearest.is_none_or(|it| passing.claim() < it.claim()) {
-                        *nearest = Some(passing);
+                    if point.touches() && nearest.is_none_or(|it| point.priority() < it.priority())
+                    {
+                        *nearest = Some(point);
                     }
                 }
             }
         }
-        for (sample, passing) in samples.iter_mut().zip(nearest) {
-            if let Some(passing) = passing.filter(|_| !sample.ground_m.is_nan()) {
-                passing.shape(sample, top_speed_ms);
+        for (sample, point) in samples.iter_mut().zip(nearest) {
+            if let Some(point) = point.filter(|_| !sample.ground_m.is_nan()) {
+                point.shape(sample, top_speed_ms);
             }
         }
     });
@@ -55,25 +68,24 @@ fn follow_nearest_steps(landscape: &mut Landscape) {
 
 /// Where ground is still over the water, as at the foot of a fall or between two rivers, lowers the
 /// samples around by the least that will do.
-fn uncover_stations(landscape: &mut Landscape) {
-    let (size, spacing) = (landscape.lattice.size, landscape.lattice.spacing_m.map(|m| m as f32));
-    for station in landscape.channels.iter().flat_map(|channel| &channel.stations) {
+fn uncover_stations(samples: &mut Raster<Sample>, spacing: [f32; 2], channels: &[Channel]) {
+    let size = samples.size();
+    for station in channels.iter().flat_map(|channel| &channel.stations) {
         let at = Point::new(station.at_m.x / spacing[0] + 0.5, station.at_m.y / spacing[1] + 0.5);
         let corners = around(size, at);
         let ground_m: f32 =
-            corners.iter().map(|&(cell, weight)| landscape.samples[cell].ground_m * weight).sum();
+            corners.iter().map(|&(cell, weight)| samples[cell].ground_m * weight).sum();
         if ground_m > station.surface_m {
             let squares: f32 = corners.iter().map(|(_, weight)| weight * weight).sum();
             for (cell, weight) in corners {
-                landscape.samples[cell].ground_m -=
-                    (ground_m - station.surface_m) * weight / squares;
+                samples[cell].ground_m -= (ground_m - station.surface_m) * weight / squares;
             }
         }
     }
 }
 
 /// The columns (axis 0) or rows (axis 1) that a step of a channel may change.
-fn reached(
+fn affected_range(
     step: &[Station],
     spacing: [f32; 2],
     axis: usize,
@@ -83,12 +95,12 @@ fn reached(
     let half_width = step[0].section.width_m.max(step[1].section.width_m) / 2.0;
     let margin = half_width + spacing[0] + spacing[1];
     let index = |metres: f32| ((metres / spacing[axis]) as usize).min(count - 1);
-    index(from.min(to) - margin + spacing[axis] * 0.999)..=index(from.max(to) + margin)
+    index(from.min(to) - margin + spacing[axis] * ALMOST_ONE as f32)..=index(from.max(to) + margin)
 }
 
 /// A step of a channel, where it comes nearest to a sample.
 #[derive(Clone, Copy)]
-struct Passing {
+struct NearestPoint {
     distance_m: f32,
     /// How far a square of the lattice reaches from its corner toward the channel.
     square_m: f32,
@@ -98,15 +110,12 @@ struct Passing {
     velocity_ms: Point,
 }
 
-impl Passing {
+impl NearestPoint {
     fn new(step: &[Station], at_m: Point, spacing: [f32; 2]) -> Self {
         let (from, to) = (step[0], step[1]);
-        let along = to.at_m - from.at_m;
-        let length_m = along.length().max(1e-9);
-        let share = ((at_m - from.at_m).dot(along) / length_m / length_m).clamp(0.0, 1.0);
+        let (share, away) = at_m.project(from.at_m, to.at_m);
         let between =
             |value: fn(&Station) -> f32| value(&from) + (value(&to) - value(&from)) * share;
-        let away = at_m - from.at_m.towards(to.at_m, share);
         let distance_m = away.length();
         Self {
             distance_m,
@@ -115,7 +124,7 @@ impl Passing {
             surface_m: between(|station| station.surface_m),
             width_m: between(|station| station.section.width_m),
             depth_m: between(|station| station.section.depth_m),
-            velocity_ms: along * (between(|station| station.section.velocity_ms) / length_m),
+            velocity_ms: (to.at_m - from.at_m).unit() * between(|it| it.section.velocity_ms),
         }
     }
 
@@ -124,11 +133,11 @@ impl Passing {
     }
 
     fn touches(&self) -> bool {
-        self.is_bed() || self.distance_m < self.square_m * 0.999
+        self.is_bed() || self.distance_m < self.square_m * ALMOST_ONE as f32
     }
 
     /// A bed comes before a bank, and then the nearer before the farther.
-    fn claim(&self) -> (bool, f32) {
+    fn priority(&self) -> (bool, f32) {
         (!self.is_bed(), self.distance_m - self.width_m / 2.0)
     }
 

@@ -1,10 +1,9 @@
 //! One web page that holds a world, and works offline.
-//!
-//! `page/` has its markup, styles and scripts; `drainage` makes the data that they read.
 
-mod drainage;
-
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use flate2::{Compression, write::ZlibEncoder};
@@ -16,51 +15,43 @@ use crate::{
     climate::Biome,
     grid::Cell,
     hydro::{Lake, LakeId, LakeKind, River, RiverId},
-    render::Picture,
+    render::{
+        Picture,
+        viewer::{self, Blocks},
+    },
     world::World,
 };
-use drainage::Blocks;
 
 /// The most blocks on a side. A larger world is shown in blocks of several cells.
 pub const MOST_BLOCKS: usize = 4096;
 
-const PAGE: &str = include_str!("page/page.html");
-const STYLE: &str = include_str!("page/style.css");
-/// In the order in which they build on each other. They share one scope.
-const SCRIPTS: [&str; 7] = [
-    include_str!("page/world.js"),
-    include_str!("page/words.js"),
-    include_str!("page/stage.js"),
-    include_str!("page/overlay.js"),
-    include_str!("page/profile.js"),
-    include_str!("page/panel.js"),
-    include_str!("page/main.js"),
-];
+/// Heights are kept to a decimetre and discharges to about 1 %, which is all that the page prints.
+const STEPS_PER_METRE: f32 = 10.0;
+const STEPS_PER_DOUBLING: f32 = 64.0;
+/// Stands for the logarithm of zero.
+const NO_DISCHARGE: f32 = -4096.0;
 
-/// What the page shows beside the world's own figures.
-pub struct Page<'a> {
-    /// Its heading.
-    pub title: &'a str,
-    /// The world folder, as the `area` command that the page offers should name it.
-    pub folder: &'a str,
-    /// Pictures of the whole world, by name. The first shows first.
-    pub views: &'a [(String, Picture)],
-    /// The most blocks on a side.
-    pub side: usize,
-}
-
-/// Writes the page.
-pub fn write(out: &mut impl Write, world: &World, page: &Page) -> io::Result<()> {
-    let blocks = Blocks::new(world, page.side);
-    let views = page
-        .views
+/// Writes the page, with at most `side` blocks on a side. `folder` is the world's, as the `area`
+/// command that the page offers should name it. The first of the `views` shows first.
+pub fn write(
+    out: &mut impl Write,
+    world: &World,
+    folder: &Path,
+    views: &[(String, Picture)],
+    side: usize,
+) -> io::Result<()> {
+    let absolute = std::path::absolute(folder).unwrap_or_default();
+    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
+    let title = Some(&world.config.map.title[..]).filter(|it| !it.is_empty()).unwrap_or(&name);
+    let blocks = Blocks::new(world, side);
+    let views = views
         .par_iter()
-        .map(|(name, picture)| Ok(json!({"name": name, "jpeg": jpeg(picture)?})));
+        .map(|(name, picture)| Ok(json!({"name": name, "jpeg": base64_jpeg(picture)?})));
     let size = world.frame.size();
     let row_width_m = |y| world.frame.row_cell_size_m(y)[0];
     let data = json!({
-        "title": page.title,
-        "folder": page.folder,
+        "title": title,
+        "folder": folder.to_string_lossy(),
         "cells": [size.width(), size.height()],
         "cellM": world.frame.cell_size_m(),
         "rowCellWidthM": Vec::from_iter((0..size.height()).map(row_width_m)),
@@ -74,8 +65,7 @@ pub fn write(out: &mut impl Write, world: &World, page: &Page) -> io::Result<()>
     });
     // With no `<` in it, no name can end the element that holds the data.
     let data = data.to_string().replace('<', "\\u003c");
-    let page = PAGE.replace("/*STYLE*/", STYLE).replace("/*SCRIPT*/", &SCRIPTS.join("\n"));
-    let (before, after) = page.split_once("/*WORLD*/").expect("the page has a place for the data");
+    let [before, after] = viewer::page();
     write!(out, "{before}{data}{after}")
 }
 
@@ -107,27 +97,19 @@ fn lakes(world: &World) -> Vec<Value> {
 fn layers(world: &World, blocks: &Blocks) -> io::Result<Value> {
     let water = &world.water;
     let of_cells = |value: &(dyn Fn(Cell) -> i32 + Sync)| {
-        blocks.chief.par_iter().map(|&cell| value(cell)).collect()
+        blocks.representative.par_iter().map(|&cell| value(cell)).collect()
     };
     let (next, fate) = blocks.links(world);
+    let steps = |metres: f32| (metres * STEPS_PER_METRE).round() as i32;
+    let doublings = |cell| libm::log2f(water.discharge_m3s[cell]) * STEPS_PER_DOUBLING;
     let layers: [(&str, Vec<i32>); 9] = [
         ("next", next),
         ("fate", fate),
         ("cover", of_cells(&|cell| water.cover[cell] as i32)),
         ("biome", of_cells(&|cell| world.biome[cell] as i32)),
-        ("surface", of_cells(&|cell| (water.surface_m[cell] * 10.0).round() as i32)),
-        (
-            "depth",
-            of_cells(&|cell| {
-                ((water.surface_m[cell] - water.ground_m[cell]) * 10.0).round() as i32
-            }),
-        ),
-        (
-            "discharge",
-            of_cells(&|cell| {
-                (libm::log2f(water.discharge_m3s[cell]) * 64.0).round().max(-4096.0) as i32
-            }),
-        ),
+        ("surface", of_cells(&|cell| steps(water.surface_m[cell]))),
+        ("depth", of_cells(&|cell| steps(water.surface_m[cell] - water.ground_m[cell]))),
+        ("discharge", of_cells(&|cell| doublings(cell).round().max(NO_DISCHARGE) as i32)),
         (
             "river",
             blocks
@@ -152,7 +134,7 @@ fn pack(values: &[i32]) -> io::Result<String> {
     Ok(BASE64_STANDARD.encode(deflated.finish()?))
 }
 
-fn jpeg(picture: &Picture) -> io::Result<String> {
+fn base64_jpeg(picture: &Picture) -> io::Result<String> {
     let mut bytes = Vec::new();
     write_jpeg(&mut bytes, picture)?;
     Ok(BASE64_STANDARD.encode(bytes))

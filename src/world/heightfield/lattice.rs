@@ -1,6 +1,9 @@
-//! The vertices at which an engine wants a world sampled.
+//! The vertices at which a world is sampled.
 
 use crate::grid::{Cell, Frame, Point, Size};
+
+/// Just under one spacing, so that rounding cannot take in a sample that is exactly one away.
+pub const ALMOST_ONE: f64 = 0.999;
 
 /// Evenly spaced samples. The first lies on the middle of the north-west cell.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +29,14 @@ impl Lattice {
         Self { size, spacing_m, cells: frame.size(), cell_m: frame.cell_size_m() }
     }
 
+    /// The same, with `side` samples on the longer side, and about as far apart on the other.
+    pub fn with_longer_side(frame: &Frame, side: usize) -> Self {
+        let span_m = span_m(frame);
+        let quads = |m: f64| ((side - 1) as f64 * m / span_m[0].max(span_m[1])).round().max(1.0);
+        let [width, height] = span_m.map(|m| quads(m) as usize + 1);
+        Self::spanning(frame, Size::new(width, height).expect("each side is from 2 to `side`"))
+    }
+
     /// The same samples, as far apart on both axes as they were on the wider-spaced one.
     pub fn squared(self) -> Self {
         Self { spacing_m: [self.spacing_m[0].max(self.spacing_m[1]); 2], ..self }
@@ -39,9 +50,10 @@ impl Lattice {
     }
 
     /// Whether a sample lies a whole spacing or more beyond the world, as those of padded tiles do.
-    pub fn is_spare(&self, x: usize, y: usize) -> bool {
+    pub fn is_padding(&self, x: usize, y: usize) -> bool {
         let beyond = |index: usize, cells: usize, axis: usize| {
-            (index as f64 - 0.999) * self.spacing_m[axis] > (cells - 1) as f64 * self.cell_m[axis]
+            (index as f64 - ALMOST_ONE) * self.spacing_m[axis]
+                > (cells - 1) as f64 * self.cell_m[axis]
         };
         beyond(x, self.cells.width(), 0) || beyond(y, self.cells.height(), 1)
     }

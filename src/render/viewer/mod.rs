@@ -1,0 +1,49 @@
+//! A web page that explores a world: its markup, styles and scripts in `page/`, and what they show.
+
+mod blocks;
+
+use super::{
+    Picture, texture,
+    world::{self as map, OptionError, PictureSize, View},
+};
+use crate::world::World;
+pub use blocks::Blocks;
+
+/// The pixels on the longer side of a view of a small world, which about fill a window.
+const LEAST_VIEW_PIXELS: usize = 768;
+
+const PAGE: &str = include_str!("page/page.html");
+const STYLE: &str = include_str!("page/style.css");
+/// In the order in which they build on each other. They share one scope.
+const SCRIPTS: [&str; 7] = [
+    include_str!("page/world.js"),
+    include_str!("page/words.js"),
+    include_str!("page/stage.js"),
+    include_str!("page/overlay.js"),
+    include_str!("page/profile.js"),
+    include_str!("page/panel.js"),
+    include_str!("page/main.js"),
+];
+
+/// The page before and after the place where the world's data goes.
+pub fn page() -> [String; 2] {
+    let page = PAGE.replace("/*STYLE*/", STYLE).replace("/*SCRIPT*/", &SCRIPTS.join("\n"));
+    let halves = page.split_once("/*WORLD*/").expect("the page has a place for the data");
+    <[&str; 2]>::from(halves).map(String::from)
+}
+
+/// Each view of the whole world by name, for a page with `side` blocks on its longer side.
+pub fn views(world: &World, side: usize) -> Result<Vec<(String, Picture)>, OptionError> {
+    let view = |view: View| {
+        let mut options = map::Options::of(world, view);
+        options.map.grid = false;
+        options.map.legend &= view != View::Map;
+        // Only the map has lines and lettering finer than a cell.
+        options.size = match view {
+            View::Map => texture::sharp_size(side),
+            _ => PictureSize::LongerSide(side.max(LEAST_VIEW_PIXELS) as u32),
+        };
+        Ok((format!("{view:?}").to_lowercase(), map::draw(world, &options)?))
+    };
+    <View as clap::ValueEnum>::value_variants().iter().copied().map(view).collect()
+}
