@@ -2,7 +2,19 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use gltf::{
+    binary::{Glb, Header},
+    json::{
+        Accessor, Buffer, Image, Index, Material, Node, Root, Scene, Texture,
+        accessor::{ComponentType, GenericComponentType, Type},
+        buffer::{Target, View},
+        image::MimeType,
+        material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor},
+        mesh::{self as gltf_mesh, Mode, Primitive, Semantic},
+        texture::{Info, Sampler, WrappingMode},
+        validation::Checked::Valid,
+    },
+};
 
 use crate::{
     render::{
@@ -17,137 +29,192 @@ use crate::{
 
 /// The most vertices on a side. More would near the format's limit of 4 GiB.
 pub const MOST_VERTICES: usize = 4097;
-
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
-const VERTICES: u32 = 34962;
-const INDICES: u32 = 34963;
-const CLAMP_TO_EDGE: u32 = 33071;
+/// Water is glossy, but not a mirror.
+const WATER_ROUGHNESS: f32 = 0.3;
 
 /// Writes a world with `side` vertices on its longer side, centred on the origin, in metres times
 /// `scale`. `colour` is a picture of the whole world.
 pub fn write(
-    out: &mut impl Write,
+    out: impl Write,
     world: &World,
     colour: &Picture,
     side: usize,
     scale: f64,
 ) -> io::Result<()> {
-    let span_m = span_m(&world.frame);
-    let landscape = Heightfield::new(world, Lattice::with_longer_side(&world.frame, side));
-    let [sea, lakes] = mesh::still_water(&landscape, world.config.world.sea_level_m as f32);
-
-    let mut file = File::default();
-    let mut texture = Vec::new();
-    super::png::write(&mut texture, colour)?;
-    let texture = file.view(&texture, None);
-    let matt = json!({"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 1});
-    file.add("terrain", mesh::terrain(&landscape, world), json!({"pbrMetallicRoughness": matt}));
-    file.add("sea", sea, water([0.03, 0.16, 0.32, 0.55]));
-    file.add("lakes", lakes, water([0.04, 0.2, 0.36, 0.8]));
-    file.add("rivers", mesh::rivers(&landscape), water([0.05, 0.24, 0.45, 1.0]));
-
-    let children: Vec<_> = (0..file.nodes.len()).collect();
-    let centre = [-span_m[0] / 2.0 * scale, 0.0, -span_m[1] / 2.0 * scale];
-    let root = json!({"name": "world", "children": children, "translation": centre, "scale": ([scale; 3])});
-    file.nodes.push(root);
-    let document = json!({
-        "asset": {"version": "2.0", "generator": "thalweg"},
-        "scene": 0,
-        "scenes": [{"nodes": [children.len()]}],
-        "nodes": file.nodes,
-        "meshes": file.meshes,
-        "materials": file.materials,
-        "textures": [{"source": 0, "sampler": 0}],
-        "samplers": [{"wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE}],
-        "images": [{"bufferView": texture, "mimeType": "image/png"}],
-        "accessors": file.accessors,
-        "bufferViews": file.views,
-        "buffers": [{"byteLength": file.bytes.len()}],
+    let field = Heightfield::new(world, Lattice::with_longer_side(&world.frame, side));
+    let [sea, lakes] = mesh::still_water(&field, world.config.world.sea_level_m as f32);
+    let mut model = Model::default();
+    let mut ground = material([1.0; 4], 1.0);
+    ground.pbr_metallic_roughness.base_color_texture = Some(model.texture(colour)?);
+    let children = [
+        model.node("terrain", mesh::terrain(&field, world), ground),
+        model.node("sea", sea, material([0.03, 0.16, 0.32, 0.55], WATER_ROUGHNESS)),
+        model.node("lakes", lakes, material([0.04, 0.2, 0.36, 0.8], WATER_ROUGHNESS)),
+        model.node(
+            "rivers",
+            mesh::rivers(&field),
+            material([0.05, 0.24, 0.45, 1.0], WATER_ROUGHNESS),
+        ),
+    ];
+    let [west, north] = span_m(&world.frame).map(|metres| (-metres / 2.0 * scale) as f32);
+    let Model { mut root, bytes } = model;
+    let node = root.push(Node {
+        name: Some("world".into()),
+        children: Some(children.into_iter().flatten().collect()),
+        translation: Some([west, 0.0, north]),
+        scale: Some([scale as f32; 3]),
+        ..Node::default()
     });
-    write_chunks(out, document.to_string(), &file.bytes)
+    let (name, extras) = (None, Default::default());
+    root.scene = Some(root.push(Scene { nodes: vec![node], name, extensions: None, extras }));
+    let (byte_length, extras) = (bytes.len().into(), Default::default());
+    root.push(Buffer { byte_length, uri: None, name: None, extensions: None, extras });
+    root.asset.generator = Some("thalweg".into());
+
+    let json = root.to_vec()?;
+    let length =
+        u32::try_from(json.len() + bytes.len()).map_err(|_| io::ErrorKind::FileTooLarge)?;
+    let header = Header { magic: *b"glTF", version: 2, length };
+    Glb { header, json: json.into(), bin: Some(bytes.into()) }
+        .to_writer(out)
+        .map_err(io::Error::other)
 }
 
-fn water(colour: [f64; 4]) -> Value {
-    json!({
-        "pbrMetallicRoughness": {"baseColorFactor": colour, "metallicFactor": 0, "roughnessFactor": 0.3},
-        "alphaMode": if colour[3] < 1.0 { "BLEND" } else { "OPAQUE" },
-    })
+fn material(colour: [f32; 4], roughness: f32) -> Material {
+    Material {
+        alpha_mode: Valid(if colour[3] < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque }),
+        pbr_metallic_roughness: PbrMetallicRoughness {
+            base_color_factor: PbrBaseColorFactor(colour),
+            metallic_factor: StrengthFactor(0.0),
+            roughness_factor: StrengthFactor(roughness),
+            ..Default::default()
+        },
+        ..Material::default()
+    }
 }
 
+/// The document, and the one buffer that it refers to.
 #[derive(Default)]
-struct File {
+struct Model {
+    root: Root,
     bytes: Vec<u8>,
-    views: Vec<Value>,
-    accessors: Vec<Value>,
-    materials: Vec<Value>,
-    meshes: Vec<Value>,
-    nodes: Vec<Value>,
 }
 
-impl File {
+impl Model {
+    fn texture(&mut self, picture: &Picture) -> io::Result<Info> {
+        let mut png = Vec::new();
+        super::png::write(&mut png, picture)?;
+        let (buffer_view, mime_type) =
+            (Some(self.view(&png, None)), Some(MimeType("image/png".into())));
+        let extras = Default::default;
+        let source = self.root.push(Image {
+            buffer_view,
+            mime_type,
+            uri: None,
+            name: None,
+            extensions: None,
+            extras: extras(),
+        });
+        let clamp = Valid(WrappingMode::ClampToEdge);
+        let sampler =
+            Some(self.root.push(Sampler { wrap_s: clamp, wrap_t: clamp, ..Sampler::default() }));
+        let index = self.root.push(Texture {
+            source,
+            sampler,
+            name: None,
+            extensions: None,
+            extras: extras(),
+        });
+        Ok(Info { index, tex_coord: 0, extensions: None, extras: extras() })
+    }
+
     /// Adds a mesh with its node, unless it is empty, which glTF forbids.
-    fn add(&mut self, name: &str, mesh: Mesh, mut material: Value) {
-        if mesh.triangles.is_empty() {
-            return;
-        }
-        let position = self.vertices(&mesh.positions);
-        let ends = |pick: fn(f32, f32) -> f32| {
-            [0, 1, 2].map(|axis| mesh.positions.iter().map(|at| at[axis] + 0.0).reduce(pick))
+    fn node(&mut self, name: &str, mesh: Mesh, material: Material) -> Option<Index<Node>> {
+        mesh.triangles.first()?;
+        let name = || Some(name.to_owned());
+        let position = self.vertices(&mesh.positions, Type::Vec3);
+        let bound = |pick: fn(f32, f32) -> f32| {
+            let ends =
+                [0, 1, 2].map(|axis| mesh.positions.iter().map(|at| at[axis] + 0.0).reduce(pick));
+            Some(ends.to_vec().into())
         };
-        self.accessors[position]["min"] = json!(ends(f32::min));
-        self.accessors[position]["max"] = json!(ends(f32::max));
-        let mut attributes = json!({"POSITION": position, "NORMAL": self.vertices(&mesh.normals)});
+        let accessor = &mut self.root.accessors[position.value()];
+        (accessor.min, accessor.max) = (bound(f32::min), bound(f32::max));
+        let normal = self.vertices(&mesh.normals, Type::Vec3);
+        let mut attributes = vec![(Semantic::Positions, position), (Semantic::Normals, normal)];
         if !mesh.texture_coordinates.is_empty() {
-            attributes["TEXCOORD_0"] = self.vertices(&mesh.texture_coordinates).into();
+            attributes.push((
+                Semantic::TexCoords(0),
+                self.vertices(&mesh.texture_coordinates, Type::Vec2),
+            ));
         }
-        let indices = mesh.triangles.as_flattened();
-        let bytes: Vec<_> = indices.iter().map(|index| index.to_le_bytes()).collect();
-        let view = self.view(bytes.as_flattened(), Some(INDICES));
-        let indices = self.accessor(view, UNSIGNED_INT, "SCALAR", indices.len());
-
-        let number = self.meshes.len();
-        material["name"] = name.into();
-        self.materials.push(material);
-        let primitive = json!({"attributes": attributes, "indices": indices, "material": number});
-        self.meshes.push(json!({"name": name, "primitives": [primitive]}));
-        self.nodes.push(json!({"name": name, "mesh": number}));
+        let indices = mesh.triangles.as_flattened().iter().map(|index| index.to_le_bytes());
+        let primitive = Primitive {
+            attributes: attributes
+                .into_iter()
+                .map(|(semantic, it)| (Valid(semantic), it))
+                .collect(),
+            indices: Some(self.accessor(indices, ComponentType::U32, Type::Scalar)),
+            material: Some(self.root.push(Material { name: name(), ..material })),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        let (primitives, extras) = (vec![primitive], Default::default());
+        let mesh =
+            gltf_mesh::Mesh { name: name(), primitives, weights: None, extensions: None, extras };
+        let mesh = Some(self.root.push(mesh));
+        Some(self.root.push(Node { name: name(), mesh, ..Node::default() }))
     }
 
-    fn vertices<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
-        let bytes: Vec<_> = values.as_flattened().iter().map(|value| value.to_le_bytes()).collect();
-        let view = self.view(bytes.as_flattened(), Some(VERTICES));
-        self.accessor(view, FLOAT, &format!("VEC{N}"), values.len())
+    fn vertices<const N: usize>(&mut self, values: &[[f32; N]], kind: Type) -> Index<Accessor> {
+        self.accessor(
+            values.as_flattened().iter().map(|it| it.to_le_bytes()),
+            ComponentType::F32,
+            kind,
+        )
     }
 
-    fn accessor(&mut self, view: usize, component: u32, kind: &str, count: usize) -> usize {
-        self.accessors.push(
-            json!({"bufferView": view, "componentType": component, "type": kind, "count": count}),
-        );
-        self.accessors.len() - 1
+    fn accessor(
+        &mut self,
+        words: impl Iterator<Item = [u8; 4]>,
+        component: ComponentType,
+        kind: Type,
+    ) -> Index<Accessor> {
+        let words = Vec::from_iter(words);
+        let target =
+            if kind == Type::Scalar { Target::ElementArrayBuffer } else { Target::ArrayBuffer };
+        let buffer_view = Some(self.view(words.as_flattened(), Some(target)));
+        self.root.push(Accessor {
+            buffer_view,
+            count: (words.len() / kind.multiplicity()).into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(kind),
+            byte_offset: None,
+            min: None,
+            max: None,
+            normalized: false,
+            sparse: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        })
     }
 
-    fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view =
-            json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len()});
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
-        self.views.push(view);
+    fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
+        let view = self.root.push(View {
+            buffer: Index::new(0),
+            byte_offset: Some(self.bytes.len().into()),
+            byte_length: bytes.len().into(),
+            target: target.map(Valid),
+            byte_stride: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        });
         self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        self.views.len() - 1
+        view
     }
-}
-
-fn write_chunks(out: &mut impl Write, mut document: String, bytes: &[u8]) -> io::Result<()> {
-    document += &" ".repeat(document.len().next_multiple_of(4) - document.len());
-    let length = u32::try_from(28 + document.len() + bytes.len())
-        .map_err(|_| io::Error::other("would be over glTF's limit of 4 GiB: lower --size"))?;
-    out.write_all([*b"glTF", 2_u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;
-    for (kind, chunk) in [(*b"JSON", document.as_bytes()), (*b"BIN\0", bytes)] {
-        out.write_all([(chunk.len() as u32).to_le_bytes(), kind].as_flattened())?;
-        out.write_all(chunk)?;
-    }
-    Ok(())
 }
