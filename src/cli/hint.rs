@@ -4,7 +4,10 @@ use std::error::Error;
 
 use crate::{
     area::cutting::CutError,
-    formats::{FileError, FileErrorKind, export::ExportError},
+    formats::{
+        FileError, FileErrorKind,
+        export::{ExportError, ExportOption},
+    },
 };
 
 /// The words to add to the message of an error that has this cause.
@@ -17,9 +20,19 @@ pub fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         return Some(": lower --strong-ms, or raise --rapids-ms");
     }
     let file = match cause.downcast_ref() {
+        Some(ExportError::BadOption(option, _)) => return Some(for_export(*option)),
         Some(ExportError::File(file)) => file,
         _ => cause.downcast_ref::<FileError>()?,
     };
     (file.kind() == FileErrorKind::InTheWay)
         .then_some(". With --force the run goes ahead, and keeps your files as NAME.edited-N")
+}
+
+fn for_export(option: ExportOption) -> &'static str {
+    match option {
+        ExportOption::Size => ". Give another --size",
+        ExportOption::Tiles => ". Give another --tiles",
+        ExportOption::Scale => ". Give another --scale",
+        ExportOption::FirstVnum => ". --first-vnum sets the first room number",
+    }
 }

@@ -17,6 +17,7 @@ pub mod geojson;
 pub mod geotiff;
 mod gltf;
 pub mod heightmap;
+mod jpeg;
 mod mud;
 pub(crate) mod output;
 pub mod phrases;

@@ -3,16 +3,10 @@
 //! Each picture carries its own checksum, so an unchanged one is simply replaced. Any other picture
 //! of that name is kept as `NAME.edited-N`, with a warning through the `log` crate.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-};
-
-use image::codecs::jpeg::JpegEncoder;
+use std::{fs, io, path::Path};
 
 use super::{
-    FileError,
+    FileError, jpeg,
     output::{self, Mark},
     png, svg,
 };
@@ -24,7 +18,6 @@ use crate::{
     world::Config,
 };
 
-const JPEG_QUALITY: u8 = 88;
 /// Only a still PNG is written strip by strip. The others need the whole picture in memory.
 const MOST_PIXELS_AT_ONCE: u64 = 1 << 28;
 
@@ -61,7 +54,7 @@ pub fn save_map(path: &Path, map: &Map, progress: impl Fn(u32)) -> Result<(), Fi
     }
     let strips = map.strips().inspect(|strip| progress(strip.height()));
     output::write_marked(path, format, |out| match format {
-        Mark::Jpeg => write_jpeg(out, &map.picture()),
+        Mark::Jpeg => jpeg::write(out, &map.picture()),
         Mark::Svg => svg::write(out, map),
         _ => png::write_strips(out, map.dimensions(), strips),
     })
@@ -84,7 +77,7 @@ pub(crate) fn save_animation(
 pub fn save(path: &Path, picture: &Picture) -> Result<(), FileError> {
     let format = format_of_pixels(path)?;
     output::write_marked(path, format, |out| match format {
-        Mark::Jpeg => write_jpeg(out, picture),
+        Mark::Jpeg => jpeg::write(out, picture),
         _ => png::write(out, picture),
     })
 }
@@ -108,9 +101,4 @@ fn admit_at_once(path: &Path, (width, height): (u32, u32)) -> Result<(), FileErr
         "only a still .png can be as large as {width}x{height}: others go up to 16384x16384"
     );
     Err(FileError::new(path, cause))
-}
-
-pub(super) fn write_jpeg(out: impl Write, picture: &Picture) -> io::Result<()> {
-    let written = JpegEncoder::new_with_quality(out, JPEG_QUALITY).encode_image(picture);
-    written.map_err(io::Error::other)
 }

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use base64::{engine::general_purpose::STANDARD, write::EncoderWriter};
 use tiny_skia::{Path, PathSegment, Transform};
 
-use super::picture_file::write_jpeg;
+use super::jpeg;
 use crate::{
     grid::Point,
     render::{
@@ -82,7 +82,7 @@ impl<W: Write> Svg<W> {
             self.out,
             r#"<image {attributes} width="{width}" height="{height}" xlink:href="data:image/jpeg;base64,"#
         )?;
-        self.base64(|out| write_jpeg(out, picture))?;
+        self.base64(|out| jpeg::write(out, picture))?;
         writeln!(self.out, r#""/>"#)
     }
 

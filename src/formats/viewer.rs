@@ -10,7 +10,7 @@ use flate2::{Compression, write::ZlibEncoder};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::picture_file::write_jpeg;
+use super::jpeg;
 use crate::{
     climate::Biome,
     grid::Cell,
@@ -136,6 +136,6 @@ fn pack(values: &[i32]) -> io::Result<String> {
 
 fn base64_jpeg(picture: &Picture) -> io::Result<String> {
     let mut bytes = Vec::new();
-    write_jpeg(&mut bytes, picture)?;
+    jpeg::write(&mut bytes, picture)?;
     Ok(BASE64_STANDARD.encode(bytes))
 }
