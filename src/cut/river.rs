@@ -115,7 +115,9 @@ fn from_cell(world: &World, x: usize, y: usize, cells: usize) -> Result<Course, 
     if x >= size.width() || y >= size.height() || water.cover[(x, y)] == Cover::Outside {
         return Err(CutError::OffTheMap(x, y));
     }
-    let is_wet = |&cell: &Cell| water.cover[cell].is_channel() || water.cover[cell].is_open_water();
+    let is_wet = |&cell: &Cell| {
+        water.cover[cell].is_channel() || matches!(water.cover[cell], Cover::Lake | Cover::Sea)
+    };
     let wet = successors(Some(size.cell(x, y)), |&cell| water.downstream(cell)).find(is_wet);
     let found = wet.and_then(|wet| match water.cover[wet] {
         Cover::Lake => Some(lake::whole(world, wet)),

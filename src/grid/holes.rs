@@ -1,30 +1,32 @@
 //! Filling the no-data inside a map.
 
-use super::{Cell, Direction, Raster, Size};
+use super::{Cell, Direction, Raster, Size, seams};
 
 /// Enough to smooth away what the next coarser grid could not show.
 const SWEEPS: usize = 48;
 
-/// Interpolates every NaN that is not joined to the edge by sides or corners, and counts them.
+/// Interpolates every NaN that lies in a thin seam, or is not joined to the edge by sides or corners,
+/// and counts them.
 ///
 /// A hole gets the shape of a membrane stretched over its rim, so it holds no new pit or peak.
 pub fn fill_holes(heights: &mut Raster<f32>) -> usize {
     let holes = find_holes(heights);
-    if let Some(&first) = holes.first() {
-        // The cell before the first hole is on its rim.
-        let guess = heights[Cell::new(first.index() - 1)];
+    let beside = holes.iter().flat_map(|&hole| heights.size().neighbours(hole));
+    if let Some(guess) = beside.map(|(_, cell)| heights[cell]).find(|height| !height.is_nan()) {
         stretch(heights, &holes, guess);
     }
     holes.len()
 }
 
-/// The NaN cells that no chain of NaN joins to the edge, in index order.
+/// The cells of seams, and the NaN cells that only seams join to the edge, or nothing. In index order.
 fn find_holes(heights: &Raster<f32>) -> Vec<Cell> {
     let size = heights.size();
     if !heights.values().iter().any(|height| height.is_nan()) {
         return Vec::new();
     }
     let mut enclosed = heights.map(f32::is_nan);
+    let seams = seams::find(heights);
+    seams.iter().for_each(|&cell| enclosed[cell] = false);
     let (right, bottom) = (size.width() - 1, size.height() - 1);
     let rows = (0..=right).flat_map(|x| [(x, 0), (x, bottom)]);
     let columns = (0..=bottom).flat_map(|y| [(0, y), (right, y)]);
@@ -34,6 +36,7 @@ fn find_holes(heights: &Raster<f32>) -> Vec<Cell> {
         let beside = front.iter().flat_map(|&cell| size.neighbours(cell)).map(|(_, cell)| cell);
         front = beside.filter(|&cell| std::mem::take(&mut enclosed[cell])).collect();
     }
+    seams.iter().for_each(|&cell| enclosed[cell] = true);
     size.cells().filter(|&cell| enclosed[cell]).collect()
 }
 

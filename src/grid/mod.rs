@@ -9,6 +9,7 @@ mod holes;
 mod point;
 mod raster;
 mod resample;
+mod seams;
 mod size;
 
 #[doc(hidden)]

@@ -49,7 +49,6 @@ impl Land<'_> {
     /// Turns the held lakes from flats into depressions, and says whether there were any.
     pub(super) fn sink_held_lakes(&mut self) -> bool {
         let (size, lakes) = (self.size(), std::mem::take(&mut self.held_lakes));
-        let mut visited = Visited::new(size);
         for lake in &lakes {
             // Water cannot stand beside lower ground, so a cell there is part of the shore.
             for cell in lake.cells() {
@@ -58,7 +57,11 @@ impl Land<'_> {
                     self.site[cell] = Site::Inland;
                 }
             }
-            self.close_rim(lake, &mut visited);
+            // A lake has one outlet, so one cell in the middle of its rim stays open.
+            let rim = self.open_rim(lake);
+            for (_, &cell) in rim.iter().enumerate().filter(|&(index, _)| index != rim.len() / 2) {
+                self.raise_wall(cell);
+            }
         }
         for lake in &lakes {
             for cell in lake.cells().filter(|&cell| self.site[cell] == Site::Lake) {
@@ -69,22 +72,31 @@ impl Land<'_> {
         !self.held_lakes.is_empty()
     }
 
-    /// Walls in a lake that runs off the map. One cell stays open unless it has an outlet on the map.
-    fn close_rim(&mut self, lake: &HeldLake, visited: &mut Visited) {
-        let size = self.size();
-        let touches_water =
-            |cell| size.neighbours(cell).any(|(_, other)| self.site[other] == Site::Lake);
-        let mut rim: Vec<_> = (lake.cells())
-            .filter(|&cell| self.site[cell] == Site::Outlet && touches_water(cell))
-            .collect();
-        if !rim.is_empty() && !self.has_way_down(lake, visited) {
-            rim.remove(rim.len() / 2);
+    /// Walls in each lake that runs off the map but has a way down across it, over a sill of up to
+    /// `sill_m`. Carving then opens that way.
+    pub(super) fn prefer_outlets_on_map(&mut self, sill_m: f32) {
+        let (lakes, mut visited) =
+            (std::mem::take(&mut self.held_lakes), Visited::new(self.size()));
+        for lake in &lakes {
+            let rim = self.open_rim(lake);
+            if !rim.is_empty() && self.has_way_down(lake, sill_m, &mut visited) {
+                rim.into_iter().for_each(|cell| self.raise_wall(cell));
+            }
         }
-        rim.into_iter().for_each(|cell| self.raise_wall(cell));
+        self.held_lakes = lakes;
     }
 
-    /// Whether water can run from a lake to a lower outlet without rising above the lake's level.
-    fn has_way_down(&self, lake: &HeldLake, visited: &mut Visited) -> bool {
+    /// The cells by which a lake's water can leave the map.
+    fn open_rim(&self, lake: &HeldLake) -> Vec<Cell> {
+        let touches_water =
+            |cell| self.size().neighbours(cell).any(|(_, other)| self.site[other] == Site::Lake);
+        lake.cells()
+            .filter(|&cell| self.site[cell] == Site::Outlet && touches_water(cell))
+            .collect()
+    }
+
+    /// Whether water can run from a lake to a lower outlet without rising more than `sill_m`.
+    fn has_way_down(&self, lake: &HeldLake, sill_m: f32, visited: &mut Visited) -> bool {
         visited.clear();
         let entry = |cell: Cell| Reverse((sortable(self.height_m[cell]), cell));
         let water = lake.cells().filter(|&cell| self.site[cell] == Site::Lake);
@@ -95,7 +107,7 @@ impl Land<'_> {
                 return true;
             }
             for (_, other) in self.size().neighbours(cell).filter(|_| self.site[cell].drains()) {
-                if self.height_m[other] <= lake.level_m && visited.insert(other) {
+                if self.height_m[other] <= lake.level_m + sill_m && visited.insert(other) {
                     front.push(entry(other));
                 }
             }
@@ -107,7 +119,12 @@ impl Land<'_> {
 /// Extends each held lake over its cells on the rim, and gives it its bed.
 pub(super) fn finish(lakes: &[HeldLake], site: &Raster<Site>, water: &mut Water) {
     let cells = || lakes.iter().flat_map(HeldLake::cells);
-    cells().filter(|&cell| site[cell] == Site::Wall).for_each(|wall| submerge_wall(wall, water));
+    for cell in cells() {
+        // An outlet that gets no water is as good as a wall.
+        if site[cell] == Site::Wall || site[cell] == Site::Outlet && !has_donor(cell, water) {
+            submerge_wall(cell, water);
+        }
+    }
     let mut visited = Visited::new(site.size());
     for outlet in cells().filter(|&cell| site[cell] == Site::Outlet) {
         if lake_beside(outlet, water).is_some_and(|(_, exit)| exit == Some(outlet)) {
@@ -119,8 +136,6 @@ pub(super) fn finish(lakes: &[HeldLake], site: &Raster<Site>, water: &mut Water)
             {
                 water.discharge_m3s[cell] = outflow_m3s;
             }
-        } else if !has_donor(outlet, water) {
-            submerge_wall(outlet, water);
         }
     }
     for &(cell, bed_m) in lakes.iter().flat_map(|lake| &lake.bed) {
@@ -156,7 +171,8 @@ fn lake_beside(cell: Cell, water: &Water) -> Option<(Direction, Option<Cell>)> {
     let (way, first) = around().find(|&(_, other)| is_lake(other))?;
     let (level_m, exit) = (water.surface_m[first], exit_from(first));
     let is_in_the_way = |(_, other): (_, Cell)| {
-        if is_lake(other) { exit_from(other) != exit } else { water.surface_m[other] < level_m }
+        let height_m = water.surface_m[other];
+        height_m < level_m || is_lake(other) && (height_m > level_m || exit_from(other) != exit)
     };
     (water.surface_m[cell] == level_m && !around().any(is_in_the_way)).then_some((way, exit))
 }

@@ -2,8 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Boundary, Edge, Inflow, carve::Incision, held_lakes::HeldLake, sea, visited::Visited};
-use crate::grid::{Cell, Frame, Raster, Size};
+use super::{
+    Boundary, Edge, Inflow, carve::Incision, held_lakes::HeldLake,
+    level_water::wide_rivers::RiverCell, sea, visited::Visited,
+};
+use crate::{
+    grid::{Cell, Frame, Raster, Size},
+    seed::Seed,
+};
 
 /// The height at which water meets a wall: above any land.
 pub(super) const WALL_M: f32 = 1e9;
@@ -17,6 +23,8 @@ pub(crate) enum Site {
     BesideVoid,
     /// Under a [`HeldLake`].
     Lake,
+    /// Under a surveyed river that is wider than a cell.
+    River,
     /// On the rim: all water leaves here.
     Outlet,
     /// On the rim: no water comes here.
@@ -29,7 +37,7 @@ impl Site {
     /// Whether water moves on from here.
     #[inline]
     pub fn drains(self) -> bool {
-        matches!(self, Self::Inland | Self::BesideVoid | Self::Lake)
+        matches!(self, Self::Inland | Self::BesideVoid | Self::Lake | Self::River)
     }
 
     /// Whether rain runs off it.
@@ -53,6 +61,12 @@ pub struct Land<'a> {
     pub(super) inflows: Vec<Inflow>,
     pub(super) walls: Vec<Cell>,
     pub(super) held_lakes: Vec<HeldLake>,
+    /// In the order of the grid.
+    pub(super) wide_rivers: Vec<RiverCell>,
+    /// If the heights are rounded into terraces, the seed of the bends that streams take across them.
+    pub(super) terrace_seed: Option<Seed>,
+    /// Whether this is part of a larger land.
+    pub(super) is_part: bool,
     /// Whether ground below sea level can drain, as a polder that reaches the rim does.
     pub(super) has_low_outlet: bool,
 }
@@ -107,6 +121,9 @@ impl<'a> Land<'a> {
             inflows: Vec::new(),
             walls: Vec::new(),
             held_lakes: Vec::new(),
+            wide_rivers: Vec::new(),
+            terrace_seed: None,
+            is_part: false,
             has_low_outlet: false,
         }
     }
@@ -124,6 +141,20 @@ impl<'a> Land<'a> {
         let inflow = |(cell, discharge_m3s)| Inflow { cell, discharge_m3s };
         self.inflows = by_cell.into_iter().map(inflow).collect();
         self
+    }
+
+    /// Takes the land for a part of a real one. Nothing is known of the ground beyond its rim, so no
+    /// exit is cut through that, and no stream is turned back up its valley at an embankment.
+    #[must_use]
+    pub fn into_part(self) -> Self {
+        Self { is_part: true, ..self }
+    }
+
+    /// Takes level ground for the terraces that rounded heights make of a slope. Streams then gather
+    /// and wind across it, as they would on the land that was rounded.
+    #[must_use]
+    pub fn with_terraces(self, seed: Seed) -> Self {
+        Self { terrace_seed: Some(seed), ..self }
     }
 
     /// Lowers the ground as an earlier [`run`](super::run) did.

@@ -233,8 +233,9 @@ impl<'a> Examiner<'a> {
                 && water.downstream(cell).is_none_or(|next| water.ground_m[next].is_nan())
         })?;
         self.none("blocked", |cell| {
-            let is_dry = water.cover[cell] == Cover::Land || water.cover[cell].is_channel();
-            is_dry && water.receiver[cell].is_none() && !self.is_rim(cell)
+            let cover = water.cover[cell];
+            let must_flow = matches!(cover, Cover::Land | Cover::RiverSide) || cover.is_channel();
+            must_flow && water.receiver[cell].is_none() && !self.is_rim(cell)
         })?;
         self.none("gaining water in a closed lake", |cell| {
             water.receiver[cell].is_none()
@@ -272,18 +273,18 @@ impl<'a> Examiner<'a> {
         self.none("of lake on the rim", |cell| {
             !self.terms.is_part && is_lake(cell) && self.is_rim(cell)
         })?;
-        self.none("of lake with no depth", |cell| {
-            is_lake(cell) && surface_m[cell] <= ground_m[cell]
+        self.none("of lake or wide river with no depth", |cell| {
+            matches!(cover[cell], Cover::Lake | Cover::RiverSide)
+                && surface_m[cell] <= ground_m[cell]
         })?;
         self.none("of lake above a neighbour's surface", |cell| {
             is_lake(cell)
                 && size.neighbours(cell).any(|(_, other)| surface_m[other] < surface_m[cell])
         })?;
-        self.none("holding water though neither lake nor sea", |cell| {
-            !cover[cell].is_open_water()
-                && cover[cell] != Cover::Outside
-                && surface_m[cell] != ground_m[cell]
+        self.none("of dry land holding water", |cell| {
+            matches!(cover[cell], Cover::Land | Cover::SaltPan) && surface_m[cell] != ground_m[cell]
         })?;
+        self.none("with the surface under the ground", |cell| surface_m[cell] < ground_m[cell])?;
         let mut visited = Visited::new(size);
         for start in size.cells().filter(|&cell| is_lake(cell)) {
             let spills = |&&cell: &&Cell| water.downstream(cell).is_some_and(|next| !is_lake(next));
@@ -318,7 +319,8 @@ impl<'a> Examiner<'a> {
         let below_channel =
             |cell: Cell| cover[cell].is_channel().then(|| self.water.downstream(cell)).flatten();
         self.none("of channel ending on dry land", |cell| {
-            below_channel(cell).is_some_and(|next| cover[next] == Cover::Land)
+            (cover[cell].is_channel() || cover[cell] == Cover::RiverSide)
+                && self.water.downstream(cell).is_some_and(|next| cover[next] == Cover::Land)
         })?;
         self.none("of channel losing discharge", |cell| {
             below_channel(cell).is_some_and(|next| {

@@ -14,14 +14,17 @@
 mod basins;
 mod boundary;
 pub mod carve;
+pub mod coast;
 mod drainage;
 mod flood;
+mod height_steps;
 mod held_lakes;
 #[doc(hidden)]
 pub mod kernels;
 mod lakes;
 mod land;
 pub mod laws;
+mod level_water;
 mod rivers;
 pub mod runoff;
 mod sea;
@@ -30,9 +33,12 @@ mod visited;
 mod water;
 
 pub use boundary::{Boundary, Edge, Inflow};
+pub use coast::SeaExtent;
 pub(crate) use drainage::Drainage;
+pub use height_steps::height_step_m;
 pub use lakes::{Lake, LakeId, LakeKind, find_lakes};
 pub use land::Land;
+pub use level_water::LevelWater;
 pub use rivers::{
     Drop, DropKind, Hydraulics, Mouth, Reach, ReachId, River, RiverId, RiverNetwork, Vertex,
 };

@@ -20,6 +20,9 @@ pub enum Cover {
     Sea = 4,
     /// The floor of a closed basin that is dry most of the year.
     SaltPan = 5,
+    /// The rest of a river that is wider than a cell. Its line of stream or river cells carries its
+    /// discharge.
+    RiverSide = 6,
     /// No data: not part of the map.
     Outside = 255,
 }
@@ -28,7 +31,9 @@ impl Cover {
     /// The cover with this number, if there is one.
     pub fn from_code(code: u8) -> Option<Self> {
         use Cover::*;
-        [Land, Stream, River, Lake, Sea, SaltPan, Outside].into_iter().find(|&c| c as u8 == code)
+        [Land, Stream, River, Lake, Sea, SaltPan, RiverSide, Outside]
+            .into_iter()
+            .find(|&c| c as u8 == code)
     }
 
     /// Whether this is a stream or a river.
@@ -37,13 +42,13 @@ impl Cover {
         matches!(self, Self::Stream | Self::River)
     }
 
-    /// Whether water stands above the ground: a lake or the sea.
+    /// Whether water stands above the ground: a lake, the sea, or a wide river beside its line.
     #[inline]
     pub fn is_open_water(self) -> bool {
-        matches!(self, Self::Lake | Self::Sea)
+        matches!(self, Self::Lake | Self::Sea | Self::RiverSide)
     }
 
-    /// Whether this is on the map, and under neither a lake nor the sea.
+    /// Whether this is on the map, and not under open water.
     #[inline]
     pub(crate) fn is_land(self) -> bool {
         !self.is_open_water() && self != Self::Outside
@@ -53,9 +58,9 @@ impl Cover {
 /// Where the water is and where it goes. Lakes and rivers are derived from these layers alone.
 #[derive(Clone, Debug)]
 pub struct Water {
-    /// The land after carving and silting; the bed under lakes and sea.
+    /// The land after carving and silting; the bed under water.
     pub ground_m: Raster<f32>,
-    /// The water level on lakes and sea, and the ground elsewhere.
+    /// The water level on lakes, sea and wide rivers, and the ground elsewhere.
     pub surface_m: Raster<f32>,
     /// The net water that a cell adds in a year: negative where a lake loses, 0 at sea.
     pub runoff_mm: Raster<f32>,

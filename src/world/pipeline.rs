@@ -18,6 +18,8 @@ pub enum Source {
     Sketch(Sketch),
     /// Given heights, which are finite, or NaN outside the map.
     Heightmap(Frame, Raster<f32>),
+    /// The same, from a picture that does not say which shade is the level of the sea.
+    Picture(Frame, Raster<f32>),
 }
 
 impl Source {
@@ -26,7 +28,7 @@ impl Source {
         match self {
             Self::Seed => config.generated_size(None),
             Self::Sketch(sketch) => config.generated_size(Some(sketch)),
-            Self::Heightmap(frame, _) => frame.size(),
+            Self::Heightmap(frame, _) | Self::Picture(frame, _) => frame.size(),
         }
     }
 }

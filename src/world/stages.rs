@@ -26,12 +26,16 @@
 //! ```
 
 use super::{
-    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names,
+    Config, ConfigError, Gazetteer, Source, author,
+    config::{ResolvedConfig, SeaExtent},
+    inflows, names,
 };
 use crate::{
     climate::{self, Biome, Climate, Wetting},
     grid::{Frame, Raster},
-    hydro::{self, Boundary, Cover, Lake, Land, Phase, RiverNetwork, Water, Weather},
+    hydro::{
+        self, Boundary, Cover, Lake, Land, LevelWater, Phase, RiverNetwork, Water, Weather, coast,
+    },
     seed::Seed,
     terrain::{self, Plan, Recipe, Sketch},
 };
@@ -43,8 +47,19 @@ pub struct Terrain {
     pub frame: Frame,
     /// Its heights, which are finite, or NaN outside the map.
     pub elevation_m: Raster<f32>,
-    /// Whether erosion made it. Several defaults differ for given land.
-    pub is_generated: bool,
+    /// Where it comes from, which several defaults depend on.
+    pub origin: Origin,
+}
+
+/// Where a terrain comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Erosion made it.
+    Generated,
+    /// It was given as heights above the sea.
+    Heightmap,
+    /// It was given as shades, any of which may be the level of the sea.
+    Picture,
 }
 
 /// The land of any source: [`plan`] and [`erosion`], or a heightmap as it is.
@@ -53,7 +68,10 @@ pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -
         Source::Seed => erosion(config, plan(config, None), progress),
         Source::Sketch(sketch) => erosion(config, plan(config, Some(&sketch)), progress),
         Source::Heightmap(frame, elevation_m) => {
-            Terrain { frame, elevation_m, is_generated: false }
+            Terrain { frame, elevation_m, origin: Origin::Heightmap }
+        }
+        Source::Picture(frame, elevation_m) => {
+            Terrain { frame, elevation_m, origin: Origin::Picture }
         }
     }
 }
@@ -69,7 +87,7 @@ pub fn plan(config: &Config, sketch: Option<&Sketch>) -> Plan {
 pub fn erosion(config: &Config, plan: Plan, progress: &mut dyn FnMut(f32)) -> Terrain {
     let frame = plan.frame().clone();
     let elevation_m = terrain::erode(plan, &recipe(config, None), progress);
-    Terrain { frame, elevation_m, is_generated: true }
+    Terrain { frame, elevation_m, origin: Origin::Generated }
 }
 
 fn recipe<'a>(config: &'a Config, sketch: Option<&'a Sketch>) -> Recipe<'a> {
@@ -101,7 +119,8 @@ pub fn water(
 }
 
 pub(super) fn boundary(config: &Config, elevation_m: &Raster<f32>) -> Boundary {
-    Boundary::open(elevation_m, config.world.sea_level_m as f32)
+    let extent = config.heightmap.sea.unwrap_or(SeaExtent::LowGround);
+    coast::boundary(elevation_m, config.world.sea_level_m as f32, extent)
 }
 
 pub(super) fn land<'a>(
@@ -109,7 +128,20 @@ pub(super) fn land<'a>(
     frame: &'a Frame,
     elevation_m: &'a Raster<f32>,
 ) -> Result<Land<'a>, ConfigError> {
-    inflows::land_with_inflows(config, frame, elevation_m, boundary(config, elevation_m))
+    let (survey, boundary) = (&config.heightmap, boundary(config, elevation_m));
+    let step_m = survey.step_m.unwrap_or(0.0) as f32;
+    let mut land = inflows::land_with_inflows(config, frame, elevation_m, boundary)?;
+    if survey.sea.is_some() {
+        land = land.into_part();
+    }
+    if step_m > 0.0 {
+        land = land.with_terraces(Seed(config.world.seed).derive("terraces"));
+    }
+    if survey.level_water == Some(true) {
+        land = land
+            .with_level_water(LevelWater { step_m, max_depth_m: config.carve.max_depth_m as f32 });
+    }
+    Ok(land)
 }
 
 pub(super) fn weather(climate: &Climate, land_runoff_mm: Raster<f32>) -> Weather<'_> {
@@ -122,7 +154,7 @@ pub fn biomes(frame: &Frame, climate: &Climate, water: &Water) -> Raster<Biome> 
         Cover::Land | Cover::Outside => Wetting::Rain,
         Cover::Stream => Wetting::Stream,
         Cover::River => Wetting::River,
-        Cover::Lake | Cover::Sea => Wetting::Flooded,
+        Cover::Lake | Cover::Sea | Cover::RiverSide => Wetting::Flooded,
         Cover::SaltPan => Wetting::Brine,
     })
 }
@@ -130,7 +162,10 @@ pub fn biomes(frame: &Frame, climate: &Climate, water: &Water) -> Raster<Biome> 
 /// The lakes and the river network that follow from the water's layers.
 pub fn rivers(config: &ResolvedConfig, frame: &Frame, water: &Water) -> (Vec<Lake>, RiverNetwork) {
     let lakes = hydro::find_lakes(frame, water);
-    let rivers = RiverNetwork::trace(frame, water, &lakes, config.meander_seed());
+    let mut rivers = RiverNetwork::trace(frame, water, &lakes, config.meander_seed());
+    if let Some(step_m) = config.heightmap.step_m.filter(|&step_m| step_m > 0.0) {
+        rivers.discount_terraces(frame, water, step_m as f32);
+    }
     (lakes, rivers)
 }
 

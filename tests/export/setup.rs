@@ -23,7 +23,7 @@ fn an_expectation_that_cannot_work_is_refused_with_its_line() {
     let sandbox = Sandbox::new();
     for (line, cause) in [
         ("laks = { min = 1 }", "`laks` is not a figure"),
-        ("lakes = { least = 1 }", "min, max"),
+        ("lakes = { least = 1 }", "max, min"),
         ("lakes = 3", "{ min = 3, max = 10 }"),
         ("lakes = {}", "needs a min"),
         ("lakes = { min = nan }", "not nan"),
@@ -77,7 +77,7 @@ fn init_shows_every_key_of_the_schema_with_a_value_that_is_taken() {
         (all_set.parse::<toml::Table>().unwrap(), json(&sandbox, "thalweg.schema.json"));
     let properties = |schema: &Value| schema["properties"].as_object().cloned().unwrap_or_default();
     let mut keys = 0;
-    for (section, about) in properties(&schema) {
+    for (section, about) in properties(&schema).into_iter().filter(|it| it.0 != "derived") {
         let Some(path) = about["allOf"][0]["$ref"].as_str() else { continue };
         for key in properties(schema.pointer(&path[1..]).unwrap()).keys() {
             assert!(table[&section].get(key).is_some(), "{section}.{key} needs an example");

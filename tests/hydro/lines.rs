@@ -23,7 +23,7 @@ fn prove(world: &World, lines: impl Iterator<Item = Vec<[f64; 2]>>) -> Result<()
 
 /// Proves the law on a world's lines, rounded ten times as coarsely as GeoJSON rounds them.
 #[track_caller]
-fn assert_lines_are_lawful(world: &World, case: &str) {
+pub fn assert_lines_are_lawful(world: &World, case: &str) {
     let round = |vertex: &Vertex| {
         [vertex.at.x, vertex.at.y].map(|at| (f64::from(at) * 100.0).round() / 100.0)
     };

@@ -7,6 +7,7 @@ mod lines;
 mod properties;
 mod reference;
 mod rivers;
+mod surveys;
 
 use thalweg::{
     climate::ClimateModel,

@@ -8,6 +8,7 @@ mod config;
 mod folder;
 mod lines;
 mod overwriting;
+mod pictures;
 mod released;
 mod settings;
 mod terrain;

@@ -90,6 +90,8 @@ fn wrong_value(value: &Value, schema: &Schema) -> Option<String> {
         | (Some("object"), Value::Table(_))
         | (Some("string"), Value::String(_)) => return None,
         (Some("array"), _) => "a list in square brackets".into(),
+        // Bounds say what they expect, with an example.
+        (Some("object"), _) if schema["properties"].get("min").is_some() => return None,
         (Some("object"), _) => "a section of keys".into(),
         (Some("string"), _) => "text in quotes".into(),
         (Some("boolean"), _) => "true or false".into(),

@@ -12,10 +12,7 @@ use super::{
     FileError, InFile, font,
     text::{SETTINGS_LIMIT_MIB, fault_at, read_text},
 };
-use crate::world::{
-    Config, ConfigError,
-    config::{Derived, PRESETS},
-};
+use crate::world::{Config, ConfigError, config::PRESETS};
 pub use sources::{ConfigSources, SourceError};
 
 /// A config being put together. Each layer overrules those before it, key by key.
@@ -44,17 +41,23 @@ impl ConfigLayers {
     /// Adds a TOML file. Its paths count from its own folder. Of a world's own `world.toml`, it adds
     /// only the values that were chosen, so that the others are worked out again.
     pub fn file(&mut self, path: &Path) -> Result<(), FileError> {
-        let (mut table, mut config) = read_table(path)?;
-        if !table.contains_key("derived") {
-            config.derived = format_1::derived(path, &config).unwrap_or_default();
-        }
-        if config.derived != Derived::default() {
+        let (mut table, config) = read_table(path)?;
+        let derived = match table.remove("derived") {
+            Some(_) => Some(config.derived.clone()),
+            None => format_1::derived(path, &config),
+        };
+        if let Some(derived) = derived {
+            let config = Config { derived, ..config };
             let chosen = Table::try_from(config.chosen()).in_file(path)?;
-            table.remove("derived");
+            let is_chosen = |section: &str, key: &str| match key {
+                "sea_level_m" => config.chooses_sea_level(),
+                _ => chosen.get(section).is_some_and(|section| section.get(key).is_some()),
+            };
             for (name, section) in table.iter_mut() {
-                if let (Value::Table(section), Some(chosen)) = (section, chosen.get(name)) {
-                    section.retain(|key, _| chosen.get(key).is_some());
-                }
+                section
+                    .as_table_mut()
+                    .into_iter()
+                    .for_each(|it| it.retain(|key, _| is_chosen(name, key)));
             }
         }
         merge(&mut self.merged, table);
@@ -146,7 +149,12 @@ fn read_table(path: &Path) -> Result<(Table, Config), FileError> {
 }
 
 fn typed(table: Table) -> Result<Config, ConfigError> {
-    let config = explain::deserialize(table)?;
+    let sets_sea_level = table.get("world").is_some_and(|it| it.get("sea_level_m").is_some());
+    let is_users = !table.contains_key("derived");
+    let mut config = explain::deserialize(table)?;
+    if sets_sea_level && is_users {
+        config.derived.sea_level_m = None;
+    }
     config.check_ranges()?;
     Ok(config)
 }

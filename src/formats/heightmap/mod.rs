@@ -27,6 +27,7 @@ use super::{
     gdal,
     geotiff::{Transform, keys::Keys},
 };
+pub use crate::world::report::ShadeScale;
 use crate::{
     grid::{Frame, Raster, Size, fill_holes},
     world::config::HeightmapSettings,
@@ -60,15 +61,6 @@ pub struct Heightmap {
     pub assumed: Vec<String>,
     /// The file, then any beside it that were read.
     pub files: Vec<PathBuf>,
-}
-
-/// The heights that a picture's shades were given.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ShadeScale {
-    /// The height of black.
-    pub black_m: f64,
-    /// The rise from one shade to the next. Floats have one such step, from black to white.
-    pub step_m: f64,
 }
 
 /// Judges a file's size before its cells are read.

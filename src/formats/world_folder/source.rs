@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::{
     formats::{
         FileError,
-        heightmap::{self, Admit, Heightmap},
+        heightmap::{self, Admit, Heightmap, ShadeScale},
         sketch,
     },
     world::{Config, Source},
@@ -18,6 +18,8 @@ pub struct Provenance {
     pub files: Vec<PathBuf>,
     /// What was assumed about a heightmap's scale.
     pub assumed: Vec<String>,
+    /// How a picture's shades became heights, if nothing said how high black is.
+    pub assumed_shades: Option<ShadeScale>,
     /// How many cells of no-data inside a heightmap were interpolated.
     pub holes_filled: usize,
 }
@@ -33,12 +35,13 @@ pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance)
             )),
             _ => admit(size),
         };
-        let Heightmap { frame, elevation_m, holes_filled, assumed, files, .. } =
+        let Heightmap { frame, elevation_m, holes_filled, assumed, assumed_shades, files } =
             heightmap::read_with(path, settings, &admit)?;
-        return Ok((
-            Source::Heightmap(frame, elevation_m),
-            Provenance { files, assumed, holes_filled },
-        ));
+        let source = match assumed_shades {
+            Some(_) => Source::Picture(frame, elevation_m),
+            None => Source::Heightmap(frame, elevation_m),
+        };
+        return Ok((source, Provenance { files, assumed, assumed_shades, holes_filled }));
     }
     Ok(match &config.terrain.sketch {
         Some(path) => (

@@ -170,7 +170,8 @@ impl WorldWriter {
         let mut inputs = provenance.files.iter().chain(fonts.iter().map(|font| &font.path));
         inputs.try_for_each(|file| self.protect_input(file))?;
         let mut report = Report {
-            assumed: provenance.assumed.clone(),
+            assumed: [provenance.assumed.clone(), world.assumptions(provenance.assumed_shades)]
+                .concat(),
             files: file_names(self.extent),
             ..Report::of(world)
         };

@@ -3,11 +3,14 @@
 //! A flat drains toward its exits and away from the higher ground around it, so that water gathers
 //! along its middle (Barnes, Lehman and Mulla 2014).
 
+use std::{cmp::Reverse, collections::BinaryHeap, f32::consts::SQRT_2};
+
 use rayon::prelude::*;
 
 use crate::{
     grid::{Cell, Direction, Raster},
     hydro::{Land, land::Site},
+    seed::Seed,
 };
 
 /// Gives a receiver to the cells that have no lower neighbour, and returns the pits: one cell of
@@ -150,6 +153,19 @@ fn first_side_or_corner(codes: u8) -> Option<Direction> {
     directions(if sides == 0 { codes } else { sides }).next()
 }
 
+/// How much harder it is to cross a terrace at the foot of the next one up.
+const RISER_EFFORT: f32 = 3.0;
+
+/// The effort of crossing a cell of a terrace. It varies by a factor of about ten, at all scales up to
+/// 16 cells.
+fn roughness(seed: Seed, x: usize, y: usize) -> f32 {
+    let octave = |level: usize| {
+        let [column, row] = [x + 3 * level, y + 5 * level].map(|at| (at >> level) as u64);
+        0.5 + 2.0 * seed.nth(level as u64).nth(column << 32 | row).unit()
+    };
+    (0..5).map(octave).product()
+}
+
 const FAR: i32 = i32::MAX;
 
 /// One of the [`Flats`].
@@ -188,6 +204,41 @@ impl Flat<'_> {
         distance
     }
 
+    /// Leads each cell of a terrace to an exit by the easiest way over rough ground, which is easier
+    /// away from the next terrace up. Such ways wind, and join as the branches of a stream do.
+    fn wind_to_exits(
+        &self,
+        seed: Seed,
+        to_exit: &[i32],
+        from_higher: &[i32],
+        ways: &mut [Option<Direction>],
+    ) {
+        let size = self.land.size();
+        let effort = |at: usize| {
+            let (x, y) = size.xy(self.cells[at]);
+            roughness(seed, x, y) * (1.0 + RISER_EFFORT / (1.0 + from_higher[at] as f32))
+        };
+        let efforts: Vec<_> = (0..self.cells.len()).map(effort).collect();
+        let mut costs: Vec<_> = (to_exit.iter().zip(&efforts))
+            .map(|(&steps, &effort)| if steps == 0 { effort } else { f32::INFINITY })
+            .collect();
+        let entry = |at: usize, cost: f32| Reverse(u64::from(cost.to_bits()) << 32 | at as u64);
+        let exits = (0..self.cells.len()).filter(|&at| to_exit[at] == 0);
+        let mut queue: BinaryHeap<_> = exits.map(|at| entry(at, costs[at])).collect();
+        while let Some(Reverse(popped)) = queue.pop() {
+            let at = popped as u32 as usize;
+            // A cell is entered once, from its cheapest neighbour, whichever way that lies.
+            for (way, other) in self.neighbours(at) {
+                if costs[other] == f32::INFINITY {
+                    costs[other] =
+                        costs[at] + efforts[other] * if way.is_diagonal() { SQRT_2 } else { 1.0 };
+                    ways[other] = Some(way.opposite());
+                    queue.push(entry(other, costs[other]));
+                }
+            }
+        }
+    }
+
     /// The receiver of each cell, and the flat's pit if it has no way out.
     fn drain(&self) -> (Vec<Option<Direction>>, Option<Cell>) {
         let (height_m, size, positions) =
@@ -211,6 +262,12 @@ impl Flat<'_> {
             pit = positions.clone().max_by_key(|&at| from_higher[at]);
             self.distances(&|at| Some(at) == pit)
         };
+
+        let is_terrace = self.land.site[self.cells[0]] != Site::Lake && pit.is_none();
+        if let Some(seed) = self.land.terrace_seed.filter(|_| is_terrace) {
+            self.wind_to_exits(seed, &to_exit, &from_higher, &mut ways);
+            return (ways, None);
+        }
 
         // The pull of the exit counts double, so every cell has a neighbour of lower rank.
         let rank = |at: usize| 2 * i64::from(to_exit[at]) - i64::from(from_higher[at]);

@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Allowance, CarveSettings, Incision};
+use super::{Allowance, CarveSettings, Incision, backward};
 use crate::{
     grid::{Cell, Direction},
     hydro::{
@@ -158,6 +158,23 @@ impl<'a> Search<'a> {
 
     /// The cells from the exit back to the pit, or none if the allowance reaches no exit.
     fn cheapest_exit(&mut self, basin: BasinId, allowance: Allowance) -> Vec<Cell> {
+        let (size, pit) = (self.land.size(), self.basins.pit[basin.index()]);
+        let path = self.cheapest_within(basin, allowance, |_| true);
+        let end = path.first().filter(|_| self.land.is_part);
+        match end.and_then(|&end| backward::up_the_valley(self.land, pit, end, &mut self.visited)) {
+            Some(upstream) => self.cheapest_within(basin, allowance, |cell| {
+                (size.centre(cell) - size.centre(pit)).dot(upstream) <= upstream.length()
+            }),
+            None => path,
+        }
+    }
+
+    fn cheapest_within(
+        &mut self,
+        basin: BasinId,
+        allowance: Allowance,
+        is_allowed: impl Fn(Cell) -> bool,
+    ) -> Vec<Cell> {
         let (land, pit) = (self.land, self.basins.pit[basin.index()]);
         let level_m = land.height_m[pit];
         self.visited.clear();
@@ -177,7 +194,7 @@ impl<'a> Search<'a> {
                 beside_void.get_or_insert(at);
             }
             for cell in Direction::SIDES_FIRST.map(|direction| land.size().step(cell, direction)) {
-                if !self.visited.insert(cell) {
+                if !self.visited.insert(cell) || !is_allowed(cell) {
                     continue;
                 }
                 let depth_m = land.height_m[cell] - level_m;

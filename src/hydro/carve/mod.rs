@@ -3,6 +3,7 @@
 //! Both methods always end. A cut only ever lowers ground, never by more than the limit nor to sea
 //! level, and a minimum that cannot afford its exit is given up to flooding.
 
+mod backward;
 mod least_cost;
 #[doc(hidden)]
 pub mod stepwise;
@@ -79,7 +80,12 @@ impl Land<'_> {
     /// Whether a cell may be lowered to a height. No-data never may.
     #[inline]
     fn may_lower(&self, cell: Cell, height_m: f32, settings: CarveSettings) -> bool {
-        !matches!(self.site[cell], Site::Lake | Site::Wall)
+        let is_soft = match self.site[cell] {
+            Site::Inland => true,
+            Site::Outlet | Site::BesideVoid | Site::Sea => !self.is_part,
+            Site::Lake | Site::River | Site::Wall | Site::Void => false,
+        };
+        is_soft
             && self.may_stay_dry(height_m, self.elevation_m[cell])
             && self.elevation_m[cell] - height_m <= settings.max_depth_m as f32
     }

@@ -7,6 +7,7 @@ use crate::{
         Cover, Land, Water,
         basins::labels::BasinId,
         held_lakes,
+        level_water::wide_rivers,
         supply::{Flow, Supply},
         visited::Visited,
     },
@@ -77,6 +78,7 @@ pub(super) fn finish(
     let mut water =
         Water { ground_m, surface_m, runoff_mm, discharge_m3s, receiver, cover, inflows };
     held_lakes::finish(&land.held_lakes, &land.site, &mut water);
+    wide_rivers::finish(&land.wide_rivers, land.elevation_m, &mut water);
     water
 }
 

@@ -20,6 +20,7 @@ use super::{
     Cover, Land, Phase, Settings, Water,
     basins::{Basins, Exit, descent::Descent, labels::BasinId, open_passes},
     land::Site,
+    level_water::wide_rivers,
     runoff::{Shares, sweep},
     supply::{Flow, Supply},
     visited::Visited,
@@ -171,6 +172,9 @@ impl Flooded {
         drop(steepest);
         self.uncross_passes();
         ways.update_with(&self.receiver, |codes, way| codes | way.map_or(0, Direction::code));
+        for cell in wide_rivers::gather(land, &self.surface_m, &mut self.receiver) {
+            ways[cell] = self.receiver[cell].map_or(0, Direction::code);
+        }
 
         let size = land.size();
         let mut flow = Raster::filled(size, 0);
@@ -193,6 +197,14 @@ impl Flooded {
                 }
             }
             shares.split_batch(&self.surface_m, cells, &self.receiver, flows, amounts);
+            if !land.wide_rivers.is_empty() {
+                for ((&cell, &flow), amounts) in cells.iter().zip(&*flows).zip(amounts) {
+                    // Only in a wide river may a cell have one way, though more neighbours are lower.
+                    if ways[cell].is_power_of_two() {
+                        *amounts = [flow; 8];
+                    }
+                }
+            }
         };
         sweep::accumulate(&ways, &mut flow, split, None);
         flow

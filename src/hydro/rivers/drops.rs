@@ -1,6 +1,6 @@
 //! Rapids and waterfalls.
 
-use super::{Drop, DropKind};
+use super::{Drop, DropKind, ReachId, RiverNetwork};
 use crate::{
     grid::{Cell, Frame},
     hydro::Water,
@@ -11,6 +11,9 @@ const RAPIDS_SLOPE: f32 = 0.05;
 const WATERFALL_SLOPE: f32 = 0.22;
 /// Less is a riffle, or just the rounding of a heightmap in whole metres.
 const LEAST_HEIGHT_M: f32 = 3.0;
+
+/// A step that is spread over this many cells is no drop, so a terrace is followed no further.
+const LONGEST_TERRACE: usize = 64;
 
 /// The way from a channel cell to the next.
 pub(super) struct Step {
@@ -29,6 +32,39 @@ impl Step {
             None => Self { length_m: frame.row_cell_size_m(y)[1] as f32 / 2.0, fall_m: 0.0 },
         }
     }
+}
+
+impl RiverNetwork {
+    /// Finds the rapids and waterfalls again, for heights that are rounded to steps of `step_m`. One
+    /// step of a fall belongs to the whole terrace above or below it, and not to its brink.
+    pub fn discount_terraces(&mut self, frame: &Frame, water: &Water, step_m: f32) {
+        for id in (0..self.graph.node_count()).map(ReachId) {
+            let reach = self.reach_mut(id);
+            let mut steps: Vec<_> =
+                reach.cells.iter().map(|&cell| Step::from(frame, water, cell)).collect();
+            for (step, &cell) in steps.iter_mut().zip(&reach.cells).filter(|it| it.0.fall_m > 0.0) {
+                let above = level_run(water, Some(cell), |cell| largest_donor(water, cell));
+                let cells =
+                    above.max(level_run(water, water.downstream(cell), |it| water.downstream(it)));
+                let rounding_m = step.fall_m.min(step_m);
+                step.fall_m += rounding_m / cells as f32 - rounding_m;
+            }
+            reach.drops = find(&steps, reach.discharge_m3s);
+        }
+    }
+}
+
+/// How many cells are as high as `start`, going on from it.
+fn level_run(water: &Water, start: Option<Cell>, next: impl Fn(Cell) -> Option<Cell>) -> usize {
+    let level_m = start.map(|cell| water.surface_m[cell]);
+    let cells = std::iter::successors(start, |&cell| next(cell)).take(LONGEST_TERRACE);
+    cells.take_while(|&cell| Some(water.surface_m[cell]) == level_m).count()
+}
+
+fn largest_donor(water: &Water, cell: Cell) -> Option<Cell> {
+    let beside = water.cover.size().neighbours(cell);
+    let donors = beside.filter(|&(way, other)| water.receiver[other] == Some(way.opposite()));
+    donors.map(|(_, donor)| donor).max_by_key(|&donor| water.discharge_m3s[donor].to_bits())
 }
 
 /// The steep runs of a reach.

@@ -3,6 +3,8 @@
 //! Each point of an outline may slide only between the centres of the cells on its two sides. So
 //! smoothing takes out the steps, but cannot close a strait or drown an islet.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use super::{
@@ -11,7 +13,7 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    grid::Point,
+    grid::{Point, Raster},
     hydro::{Cover, Water},
     render::drawing::polyline,
 };
@@ -33,7 +35,8 @@ pub fn outlines(
     let lattice = Lattice::of(viewport);
     // With this margin, the sides of the window bend nothing that is in the picture.
     let window = lattice.under(viewport, 0..viewport.height).grown(SMOOTHING_PASSES as i32 + 4);
-    let share_at = |spot| lattice.mean(&water.cover, spot, |cover| f32::from(wanted(cover)));
+    let cover = seen_from_above(water);
+    let share_at = |spot| lattice.mean(&cover, spot, |cover| f32::from(wanted(cover)));
     let region = Plane::from_fn(window, |spot| share_at(spot) >= LEAST_SHARE);
 
     let estimate = |&Crossing { inside, outside }: &Crossing| {
@@ -56,6 +59,19 @@ pub fn outlines(
             .fold(smooth, |ring, _| polyline::round_ring(&ring))
     };
     trace::rings(&region, |inside| inside).into_par_iter().map(outline).collect()
+}
+
+/// The cover, but with the line of a wide river as water like the rest of it.
+fn seen_from_above(water: &Water) -> Cow<'_, Raster<Cover>> {
+    let mut cover = Cow::Borrowed(&water.cover);
+    if water.cover.values().contains(&Cover::RiverSide) {
+        cover.to_mut().update(|x, y, cover| {
+            if cover.is_channel() && water.ground_m[(x, y)] < water.surface_m[(x, y)] {
+                *cover = Cover::RiverSide;
+            }
+        });
+    }
+    cover
 }
 
 /// Where along a crossing the shore seems to lie.

@@ -6,16 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Config,
+    Config, SeaExtent,
     sections::{Written, read_size},
 };
 use crate::{
     climate::ClimateModel,
     grid::Size,
-    hydro::{self, YEAR_S},
+    hydro::{self, YEAR_S, coast},
     seed::Seed,
     wording::significant,
-    world::stages::{self, Terrain},
+    world::stages::{self, Origin, Terrain},
 };
 
 /// The default thresholds ignore the climate, so that dry country has few streams. They assume this
@@ -34,13 +34,22 @@ const LEAST_LAKE_CELLS: f64 = 1.5;
 
 /// The values of a world's config that were worked out, and not chosen. A key that still has its
 /// value from here is worked out again in each run, so change the key itself to choose it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Derived {
     /// Of `world.size`.
     #[serde(deserialize_with = "read_size")]
     #[schemars(with = "Option<Written>")]
     pub size: Option<Size>,
+    /// Of `world.sea_level_m`. In a default config it is 0, since that level was not chosen either.
+    #[serde(default)]
+    pub sea_level_m: Option<f64>,
+    /// Of `heightmap.sea`.
+    pub sea: Option<SeaExtent>,
+    /// Of `heightmap.level_water`.
+    pub level_water: Option<bool>,
+    /// Of `heightmap.step_m`.
+    pub step_m: Option<f64>,
     /// Of `climate.model`.
     pub model: Option<ClimateModel>,
     /// Of `climate.latitude_deg`.
@@ -53,6 +62,24 @@ pub struct Derived {
     pub meanders: Option<bool>,
     /// Of `lakes.min_area_km2`.
     pub min_area_km2: Option<f64>,
+}
+
+impl Default for Derived {
+    fn default() -> Self {
+        Self {
+            size: None,
+            sea_level_m: Some(0.0),
+            sea: None,
+            level_water: None,
+            step_m: None,
+            model: None,
+            latitude_deg: None,
+            stream_m3s: None,
+            river_m3s: None,
+            meanders: None,
+            min_area_km2: None,
+        }
+    }
 }
 
 impl Derived {
@@ -114,12 +141,25 @@ impl Config {
     /// The config without the values that were worked out for an earlier world.
     #[must_use]
     pub fn chosen(&self) -> Self {
-        self.clone().under::<Forget>()
+        let mut chosen = self.clone().under::<Forget>();
+        if self.chooses_sea_level() {
+            chosen.derived.sea_level_m = None;
+        } else {
+            (chosen.world.sea_level_m, chosen.derived) = (0.0, Derived::default());
+        }
+        chosen
+    }
+
+    pub(crate) fn chooses_sea_level(&self) -> bool {
+        self.derived.sea_level_m != Some(self.world.sea_level_m)
     }
 
     fn under<R: Rule>(mut self) -> Self {
         let derived = &mut self.derived;
         R::apply(&mut self.world.size, &mut derived.size);
+        R::apply(&mut self.heightmap.sea, &mut derived.sea);
+        R::apply(&mut self.heightmap.level_water, &mut derived.level_water);
+        R::apply(&mut self.heightmap.step_m, &mut derived.step_m);
         R::apply(&mut self.climate.model, &mut derived.model);
         R::apply(&mut self.climate.latitude_deg, &mut derived.latitude_deg);
         R::apply(&mut self.rivers.stream_m3s, &mut derived.stream_m3s);
@@ -137,15 +177,22 @@ pub struct ResolvedConfig(pub(in crate::world) Config);
 impl ResolvedConfig {
     /// Works out every value that the config does not choose.
     pub fn new(config: &Config, terrain: &Terrain) -> Self {
-        let (config, Terrain { frame, elevation_m, is_generated }) = (config.chosen(), terrain);
+        let Terrain { frame, elevation_m, origin } = terrain;
+        let config = match origin {
+            Origin::Generated => config.chosen(),
+            _ => with_survey_read(config.chosen(), terrain),
+        };
         let land_m2 = stages::boundary(&config, elevation_m).land_area_m2(frame, elevation_m);
         let cell_m2 = frame.cell_size_m().iter().product();
+        let Derived { sea_level_m, sea, level_water, step_m, .. } = config.derived;
         let derived = Derived {
             size: Some(frame.size()),
             latitude_deg: Some(config.climate.latitude_on(frame)),
-            ..Derived::for_land(&config, land_m2, cell_m2, *is_generated)
+            ..Derived::for_land(&config, land_m2, cell_m2, *origin == Origin::Generated)
         };
-        Self(Config { derived, ..config }.under::<Fill>())
+        let config = Config { derived, ..config }.under::<Fill>();
+        let derived = Derived { sea_level_m, sea, level_water, step_m, ..config.derived };
+        Self(Config { derived, ..config })
     }
 
     /// The settings of the hydrology.
@@ -164,6 +211,22 @@ impl ResolvedConfig {
     pub fn meander_seed(&self) -> Option<Seed> {
         (self.rivers.meanders == Some(true)).then(|| Seed(self.world.seed).derive("meanders"))
     }
+}
+
+/// The config with what a heightmap shows of its sea and its steps, which the other defaults depend on.
+fn with_survey_read(mut config: Config, Terrain { elevation_m, origin, .. }: &Terrain) -> Config {
+    let may_move_sea = !config.chooses_sea_level() && config.heightmap.sea != Some(SeaExtent::None);
+    if *origin == Origin::Picture && may_move_sea {
+        config.world.sea_level_m = coast::surrounding_level_m(elevation_m).unwrap_or(0.0).into();
+        config.derived.sea_level_m = Some(config.world.sea_level_m);
+    }
+    let (sea, step_m) = rayon::join(
+        || coast::sea_extent(elevation_m, config.world.sea_level_m as f32),
+        || significant(hydro::height_step_m(elevation_m).into(), 4),
+    );
+    let derived =
+        Derived { sea: Some(sea), level_water: Some(true), step_m: Some(step_m), ..config.derived };
+    Config { derived, ..config }.under::<Fill>()
 }
 
 impl Deref for ResolvedConfig {

@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, path::PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::grid::Size;
+use crate::{grid::Size, hydro::SeaExtent};
 
 /// An elevation file, and its scale. A value that is given overrules the file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -42,6 +42,16 @@ pub struct HeightmapSettings {
     /// The side at which a file without coordinates starts: "north", or "south" as in Unity.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_row: Option<FirstRow>,
+    /// Which low ground is sea. By default, what the file shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sea: Option<SeaExtent>,
+    /// Whether dead-level sheets in hollows are the surfaces of lakes and wide rivers. By default they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level_water: Option<bool>,
+    /// The height of the steps to which the file rounds its heights, or 0 if it does not. By default,
+    /// what the file shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step_m: Option<f64>,
 }
 
 /// How a picture's colours hold its heights.
@@ -92,6 +102,10 @@ pub enum FirstRow {
 }
 
 impl HeightmapSettings {
+    /// Whether a key is set that says how to read a file.
+    pub(super) fn describes_file(&self) -> bool {
+        !Self { sea: None, level_water: None, step_m: None, ..self.clone() }.is_empty()
+    }
     pub(super) fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -104,6 +118,7 @@ impl HeightmapSettings {
         vec![
             ("heightmap.cell_size_m", side(0), 0.001..=1e6),
             ("heightmap.cell_size_m", side(1), 0.001..=1e6),
+            ("heightmap.step_m", self.step_m, 0.0..=100_000.0),
             ("heightmap.min_m", self.min_m, height_m.clone()),
             ("heightmap.max_m", self.max_m, height_m),
             ("heightmap.unit_m", self.unit_m.map(f64::abs), 1e-9..=1e5),

@@ -35,6 +35,11 @@ impl Config {
         let is_uniform = self.climate.model.map_or(is_imported, |it| it == ClimateModel::Uniform);
         let rules = [
             (is_imported, TERRAIN_KEYS, "the heightmap gives the land and its extent"),
+            (
+                !is_imported,
+                "heightmap.sea heightmap.level_water heightmap.step_m",
+                "there is no heightmap",
+            ),
             (is_sketched, OUTLINE_KEYS, "the sketch says where sea, hills and mountains are"),
             (
                 is_landlocked,

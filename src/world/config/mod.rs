@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{MapSettings, expect::Expectations};
+pub use crate::hydro::SeaExtent;
 use crate::{
     climate::ClimateSettings,
     grid::Size,
@@ -85,7 +86,7 @@ impl Config {
             sea_level_m: self.world.sea_level_m as f32,
             stream_m3s: self.rivers.stream_m3s.filter(|_| self.runoff.converge),
             max_depth_m: self.carve.max_depth_m,
-            is_part: self.is_imported(),
+            is_part: self.is_imported() || self.heightmap.sea.is_some(),
         }
     }
 }

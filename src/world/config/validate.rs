@@ -138,10 +138,12 @@ impl Config {
             {
                 refuse("rivers.river_m3s", "is less than rivers.stream_m3s: a river is the larger")
             }
-            Self { heightmap, .. } if heightmap.file.is_none() && !heightmap.is_empty() => refuse(
-                "heightmap.file",
-                "is needed for the other heightmap keys: name the file, or drop them",
-            ),
+            Self { heightmap, .. } if heightmap.file.is_none() && heightmap.describes_file() => {
+                refuse(
+                    "heightmap.file",
+                    "is needed for the other heightmap keys: name the file, or drop them",
+                )
+            }
             Self { terrain, .. } if self.is_imported() && terrain.sketch.is_some() => {
                 refuse("terrain.sketch", "cannot be used with a heightmap: choose one")
             }

@@ -1,7 +1,11 @@
 //! The figures of a world, as `report.json` holds them.
 
+mod assumptions;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+
+pub use assumptions::ShadeScale;
 
 use super::World;
 use crate::hydro::{Cover, DropKind, LakeId, LakeKind, Mouth, RiverId, laws::Balance};
@@ -194,8 +198,12 @@ fn survey_cells(world: &World, counts: &mut Counts) -> [f64; 3] {
     let row = |y| {
         let covered = |cover| water.cover.row(y).iter().filter(|&&found| found == cover).count();
         let heights = || water.ground_m.row(y).iter().zip(world.elevation_m.row(y));
+        let is_carved = |&x: &usize| {
+            water.ground_m[(x, y)] < world.elevation_m[(x, y)]
+                && !world.is_surveyed_water(size.cell(x, y))
+        };
         let (carved, silted) =
-            (heights().filter(|(now, was)| now < was), heights().filter(|(now, was)| now > was));
+            ((0..size.width()).filter(is_carved), heights().filter(|(now, was)| now > was));
         [
             covered(Cover::Sea),
             covered(Cover::Lake),

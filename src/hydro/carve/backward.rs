@@ -1,0 +1,61 @@
+//! Tells whether an exit would turn a stream back up its own valley.
+//!
+//! Behind a high embankment, the cheapest way out may be a long, shallow trench up the valley floor
+//! and over a col. No stream could dig that.
+
+use crate::{
+    grid::{Cell, Point},
+    hydro::{Land, basins::descent::per_metre, visited::Visited},
+};
+
+/// A shorter cut crosses a barrier, wherever it leads.
+const LEAST_CELLS: f32 = 16.0;
+/// A pit lies at the end of a valley if the middle of its catchment, within the length of the cut, is
+/// this share of that length away.
+const LOPSIDED: f32 = 0.25;
+/// A cut runs up that valley if it is within about 45° of it.
+const LEAST_COSINE: f32 = 0.7;
+
+/// The direction up the valley, if the way from `pit` to `end` takes it.
+pub(super) fn up_the_valley(
+    land: &Land,
+    pit: Cell,
+    end: Cell,
+    visited: &mut Visited,
+) -> Option<Point> {
+    let size = land.size();
+    let offset = |cell: Cell| size.centre(cell) - size.centre(pit);
+    let length = offset(end).length();
+    if length < LEAST_CELLS {
+        return None;
+    }
+    visited.clear();
+    visited.insert(pit);
+    let (mut front, mut sum, mut count) = (vec![pit], Point::default(), 0.0);
+    while let Some(cell) = front.pop() {
+        (sum, count) = (sum + offset(cell), count + 1.0);
+        for (_, other) in size.neighbours(cell).filter(|it| offset(it.1).length() <= length) {
+            if drains_to(land, other, cell) && visited.insert(other) {
+                front.push(other);
+            }
+        }
+    }
+    let middle = sum * (1.0 / count);
+    let is_along = middle.dot(offset(end)) > LEAST_COSINE * middle.length() * length;
+    (middle.length() > LOPSIDED * length && is_along).then_some(middle)
+}
+
+/// Whether `to` is the steepest way down from a cell, or the way along a level trench.
+fn drains_to(land: &Land, cell: Cell, to: Cell) -> bool {
+    let (size, height_m) = (land.size(), &land.height_m);
+    let per_metre = per_metre(land.frame, size.xy(cell).1);
+    let slopes = size
+        .neighbours(cell)
+        .map(|(way, other)| (other, (height_m[cell] - height_m[other]) * per_metre[way.index()]));
+    let (toward, steepest) =
+        slopes.fold((f32::NAN, 0.0_f32), |(toward, steepest), (other, slope)| {
+            (if other == to { slope } else { toward }, steepest.max(slope))
+        });
+    let is_trench = height_m[cell] < land.elevation_m[cell];
+    land.site[cell].drains() && toward >= steepest && (toward > 0.0 || is_trench)
+}

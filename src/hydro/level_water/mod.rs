@@ -1,0 +1,170 @@
+//! Lakes and wide rivers that a survey has recorded as dead-level sheets.
+//!
+//! A sheet is water if the land rises all round it, and if it is not just one of the terraces that
+//! rounded heights make. A flight of sheets with small steps between them is a wide river.
+
+mod bed;
+mod sheets;
+pub(super) mod wide_rivers;
+
+use petgraph::unionfind::UnionFind;
+
+use super::{Land, held_lakes::HeldLake, land::Site, visited::Visited};
+use crate::grid::Cell;
+use sheets::{Sheet, Sheets};
+
+/// A sheet whose middle is fewer cells from its shore may be level by chance, or a channel.
+const LEAST_HALF_WIDTH: f32 = 2.5;
+/// A bridge, a weir or the rounding of heights puts a sill of up to this height in a lake's outlet.
+const OUTLET_SILL_M: f32 = 2.0;
+/// The land around a sheet is judged this many cells from its shore, beyond the shallow moat that
+/// resampling leaves.
+const SHORE_RINGS: usize = 4;
+/// The share of the land around water that may be lower than it: the valley of its outlet.
+const MOST_LOWER: f32 = 0.2;
+/// A shore is steep if this share of it rises by more than one step of the file.
+const STEEP_SHORE: f32 = 0.45;
+/// A terrace has terraces beside it of about its own area. Those beside a lake are this much smaller.
+const TERRACES_BESIDE_LAKE: f32 = 0.4;
+/// Level ground this far below the sea, or less, has been drained: it is a polder.
+const DEEPEST_POLDER_M: f32 = 12.0;
+/// Surveys flatten a river in steps of up to this height.
+const HIGHEST_RIVER_STEP_M: f32 = 2.0;
+const LEAST_RIVER_SHEETS: usize = 3;
+/// A sheet in a river is a lake if it is this many times as wide as is usual for the river.
+const LAKE_WIDTHS: f32 = 3.0;
+
+/// How level ground in a heightmap is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LevelWater {
+    /// The height of one step in a file that rounds its heights, or 0.
+    pub step_m: f32,
+    /// No bed lies deeper than this under the water.
+    pub max_depth_m: f32,
+}
+
+impl Land<'_> {
+    /// Makes water of the dead-level sheets that are lakes and wide rivers, and gives them beds.
+    #[must_use]
+    pub fn with_level_water(mut self, settings: LevelWater) -> Self {
+        let sheets = Sheets::find(&self);
+        let mut judge = Judge { land: &self, settings, visited: Visited::new(self.size()) };
+        let (mut lakes, mut rivers) = (Vec::new(), Vec::new());
+        for flight in judge.flights(&sheets) {
+            if flight.len() >= LEAST_RIVER_SHEETS && judge.is_in_hollow(&flight) {
+                let widths: Vec<_> =
+                    flight.iter().map(|sheet| bed::half_width(&self, sheet)).collect();
+                let mut sorted = widths.clone();
+                sorted.sort_by(f32::total_cmp);
+                let is_lake = |width: f32| width > LAKE_WIDTHS * sorted[sorted.len() / 2];
+                let mut cells = Vec::new();
+                for (sheet, width) in flight.into_iter().zip(widths) {
+                    if is_lake(width) { lakes.push(sheet) } else { cells.extend(&sheet.cells) }
+                }
+                rivers.extend(bed::of_river(&self, &cells, settings.max_depth_m));
+            } else {
+                lakes.extend(flight.into_iter().filter(|sheet| judge.is_lake(sheet)));
+            }
+        }
+        for sheet in lakes {
+            let cells = sheets.with_moat(&self, sheet);
+            let bed = bed::of_lake(&self, &cells, sheet.level_m, settings.max_depth_m);
+            self.hold(HeldLake { level_m: sheet.level_m, bed });
+        }
+        self.prefer_outlets_on_map(OUTLET_SILL_M);
+        for river in &rivers {
+            if self.site[river.cell] == Site::Inland {
+                self.site[river.cell] = Site::River;
+            }
+        }
+        rivers.sort_by_key(|river| river.cell);
+        self.wide_rivers = rivers;
+        self
+    }
+}
+
+struct Judge<'a> {
+    land: &'a Land<'a>,
+    settings: LevelWater,
+    visited: Visited,
+}
+
+impl Judge<'_> {
+    /// Whether two heights are one step of the file apart, as neighbouring terraces are.
+    fn is_one_step(&self, a_m: f32, b_m: f32) -> bool {
+        a_m != b_m && (a_m - b_m).abs() < 1.5 * self.settings.step_m
+    }
+
+    /// The sheets in groups that touch by the steps of a river. Most are alone.
+    fn flights<'s>(&self, sheets: &'s Sheets) -> Vec<Vec<&'s Sheet>> {
+        let mut groups = UnionFind::<usize>::new(sheets.all.len());
+        for &(a, b) in &sheets.touching {
+            let [a_m, b_m] = [a, b].map(|sheet| sheets.all[sheet].level_m);
+            if (a_m - b_m).abs() <= HIGHEST_RIVER_STEP_M && !self.is_one_step(a_m, b_m) {
+                groups.union(a, b);
+            }
+        }
+        let mut flights = vec![Vec::new(); sheets.all.len()];
+        for (sheet, group) in sheets.all.iter().zip(groups.into_labeling()) {
+            flights[group].push(sheet);
+        }
+        flights
+    }
+
+    fn is_lake(&mut self, sheet: &Sheet) -> bool {
+        let below_sea_m = self.land.sea_level_m - sheet.level_m;
+        let is_polder = (0.0..=DEEPEST_POLDER_M).contains(&below_sea_m);
+        sheet.cells.len() as f32 >= (2.0 * LEAST_HALF_WIDTH).powi(2)
+            && !is_polder
+            && self.is_in_hollow(&[sheet])
+            && bed::half_width(self.land, sheet) >= LEAST_HALF_WIDTH
+            && !self.is_terrace(sheet)
+    }
+
+    /// The cells that are one step from a front and not yet visited, each with its sheet's level.
+    fn ring_around(&mut self, front: &[(Cell, f32)]) -> Vec<(Cell, f32)> {
+        let beside = |&(cell, level_m): &(Cell, f32)| {
+            self.land.size().neighbours(cell).map(move |(_, other)| (other, level_m))
+        };
+        let known =
+            front.iter().flat_map(beside).filter(|it| !self.land.elevation_m[it.0].is_nan());
+        known.filter(|&(cell, _)| self.visited.insert(cell)).collect()
+    }
+
+    fn shore(&mut self, sheets: &[&Sheet]) -> Vec<(Cell, f32)> {
+        self.visited.clear();
+        let cells = sheets.iter().flat_map(|it| it.cells.iter().map(|&cell| (cell, it.level_m)));
+        let cells: Vec<_> = cells.filter(|&(cell, _)| self.visited.insert(cell)).collect();
+        self.ring_around(&cells)
+    }
+
+    /// Whether the land stands above the sheets nearly all round them.
+    fn is_in_hollow(&mut self, sheets: &[&Sheet]) -> bool {
+        let mut ring = self.shore(sheets);
+        for _ in 1..SHORE_RINGS {
+            ring = Some(self.ring_around(&ring)).filter(|next| !next.is_empty()).unwrap_or(ring);
+        }
+        let lower = ring.iter().filter(|&&(cell, level_m)| self.land.elevation_m[cell] <= level_m);
+        (lower.count() as f32) < MOST_LOWER * ring.len() as f32
+    }
+
+    /// Whether a sheet is a floor of a valley or a basin that only the rounding of heights made level.
+    fn is_terrace(&mut self, sheet: &Sheet) -> bool {
+        let (elevation_m, level_m) = (self.land.elevation_m, sheet.level_m);
+        let mut front = self.shore(&[sheet]);
+        let shore_cells = front.len() as f32;
+        let is_steep = |&&(cell, _): &&(Cell, f32)| {
+            elevation_m[cell] > level_m && !self.is_one_step(elevation_m[cell], level_m)
+        };
+        if front.iter().filter(is_steep).count() as f32 >= STEEP_SHORE * shore_cells {
+            return false;
+        }
+        let mut allowed = TERRACES_BESIDE_LAKE * sheet.cells.len() as f32;
+        while allowed > 0.0 && !front.is_empty() {
+            front.retain(|&(cell, _)| self.is_one_step(elevation_m[cell], level_m));
+            allowed -= front.len() as f32;
+            front = self.ring_around(&front);
+        }
+        allowed <= 0.0
+    }
+}

@@ -1,0 +1,143 @@
+//! Gathers the water of a surveyed river into one line down its middle.
+//!
+//! Left to itself, each level step would spill along its whole brink, in a bundle of threads.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use crate::{
+    grid::{Cell, Direction, Raster},
+    hydro::{Cover, Land, Water, basins::sortable, land::Site},
+};
+
+/// A cell of a river that is wider than a cell.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::hydro) struct RiverCell {
+    pub cell: Cell,
+    /// Its distance from the bank, in cells.
+    pub offshore: f32,
+    pub bed_m: f32,
+}
+
+/// Leads every cell of the land's wide rivers to their middle line, and down that to the mouth.
+/// `receiver` holds the ways down the flooded `surface_m`. Returns the cells that it has changed.
+pub(in crate::hydro) fn gather(
+    land: &Land,
+    surface_m: &Raster<f32>,
+    receiver: &mut Raster<Option<Direction>>,
+) -> Vec<Cell> {
+    let is_flowing = |it: &RiverCell| {
+        land.site[it.cell] == Site::River && surface_m[it.cell] == land.elevation_m[it.cell]
+    };
+    let cells: Vec<_> = land.wide_rivers.iter().copied().filter(is_flowing).collect();
+    let mut router = Router { surface_m, is_done: vec![false; cells.len()], cells };
+    let mut mouths: Vec<_> =
+        (0..router.cells.len()).filter(|&at| router.leaves_river(at, receiver)).collect();
+    let lowest_and_midmost = |&at: &usize| {
+        (sortable(surface_m[router.cells[at].cell]), Reverse(sortable(router.cells[at].offshore)))
+    };
+    mouths.sort_by_key(lowest_and_midmost);
+    for mouth in mouths {
+        if !router.is_done[mouth] {
+            router.route_to(mouth, receiver);
+        }
+    }
+    let done = router.cells.iter().zip(&router.is_done).filter(|(_, is_done)| **is_done);
+    done.map(|(it, _)| it.cell).collect()
+}
+
+struct Router<'a> {
+    surface_m: &'a Raster<f32>,
+    /// In the order of the grid.
+    cells: Vec<RiverCell>,
+    is_done: Vec<bool>,
+}
+
+impl Router<'_> {
+    fn position(&self, cell: Cell) -> Option<usize> {
+        self.cells.binary_search_by_key(&cell, |it| it.cell).ok()
+    }
+
+    /// Whether a cell's water leaves the river, and does not come back to it at the same level.
+    fn leaves_river(&self, at: usize, receiver: &Raster<Option<Direction>>) -> bool {
+        let start = self.cells[at].cell;
+        let below = |&cell: &Cell| Some(receiver.size().step(cell, receiver[cell]?));
+        let mut way = std::iter::successors(below(&start), below).peekable();
+        way.peek().is_some_and(|&next| self.position(next).is_none())
+            && (way.take_while(|&cell| self.surface_m[cell] == self.surface_m[start]))
+                .all(|cell| self.position(cell).is_none())
+    }
+
+    /// Routes all that can reach `mouth`: first the line that keeps furthest from the banks, from
+    /// the river's head, and then every other cell to that line by the shortest way.
+    fn route_to(&mut self, mouth: usize, receiver: &mut Raster<Option<Direction>>) {
+        let size = receiver.size();
+        let reached = self.search(&[mouth], |it| 1.0 / (it.offshore * it.offshore), receiver);
+        let highest_and_midmost = |&at: &usize| {
+            (sortable(self.surface_m[self.cells[at].cell]), sortable(self.cells[at].offshore))
+        };
+        let head = reached.iter().copied().max_by_key(highest_and_midmost).unwrap_or(mouth);
+        let below = |&at: &usize| {
+            let cell = self.cells[at].cell;
+            self.position(size.step(cell, receiver[cell]?)).filter(|_| at != mouth)
+        };
+        let line: Vec<_> = std::iter::successors(Some(head), below).collect();
+        reached.iter().for_each(|&at| self.is_done[at] = false);
+        self.search(&line, |_| 1.0, receiver);
+    }
+
+    /// Dijkstra's search upstream from `sources`, which keep their receivers. Returns what it reached.
+    fn search(
+        &mut self,
+        sources: &[usize],
+        cost_of: impl Fn(&RiverCell) -> f32,
+        receiver: &mut Raster<Option<Direction>>,
+    ) -> Vec<usize> {
+        let mut queue: BinaryHeap<_> = sources.iter().map(|&at| Reverse((0, at, None))).collect();
+        let mut reached = Vec::new();
+        while let Some(Reverse((cost_bits, at, way))) = queue.pop() {
+            if std::mem::replace(&mut self.is_done[at], true) {
+                continue;
+            }
+            let cell = self.cells[at].cell;
+            receiver[cell] = way.or(receiver[cell]);
+            reached.push(at);
+            for (way, other) in receiver.size().neighbours(cell) {
+                let above = self.position(other).filter(|&above| !self.is_done[above]);
+                if let Some(above) = above.filter(|_| self.surface_m[other] >= self.surface_m[cell])
+                {
+                    let length = if way.is_diagonal() { std::f32::consts::SQRT_2 } else { 1.0 };
+                    let cost = f32::from_bits(cost_bits) + length * cost_of(&self.cells[above]);
+                    queue.push(Reverse((cost.to_bits(), above, Some(way.opposite()))));
+                }
+            }
+        }
+        reached
+    }
+}
+
+/// Puts the wide rivers under water, apart from cells whose water goes on over dry land.
+pub(in crate::hydro) fn finish(cells: &[RiverCell], elevation_m: &Raster<f32>, water: &mut Water) {
+    let is_open = |it: &&RiverCell| water.surface_m[it.cell] == elevation_m[it.cell];
+    let cells: Vec<_> = cells.iter().filter(is_open).collect();
+    for &&RiverCell { cell, .. } in &cells {
+        if water.cover[cell] == Cover::Land {
+            water.cover[cell] = Cover::RiverSide;
+        }
+    }
+    let flows_onto_land = |water: &Water, cell: Cell| {
+        water.cover[cell] == Cover::RiverSide
+            && water.downstream(cell).is_some_and(|next| water.cover[next] == Cover::Land)
+    };
+    let mut doubtful: Vec<_> = cells.iter().map(|it| it.cell).collect();
+    while let Some(cell) = doubtful.pop() {
+        if flows_onto_land(water, cell) {
+            water.cover[cell] = Cover::Land;
+            doubtful.extend(water.cover.size().neighbours(cell).map(|(_, other)| other));
+        }
+    }
+    for &RiverCell { cell, bed_m, .. } in cells {
+        if water.cover[cell] == Cover::RiverSide || water.cover[cell].is_channel() {
+            water.ground_m[cell] = bed_m;
+        }
+    }
+}
