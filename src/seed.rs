@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-/// The root of all chance in a run. Each stage derives its own by name, so that adding a stage
+/// The random seed. Each stage derives its own by name, so that adding a stage
 /// changes no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub u64);
@@ -27,6 +27,12 @@ impl Seed {
     #[inline]
     pub const fn unit(self) -> f32 {
         (self.0 >> 40) as f32 / (1 << 24) as f32
+    }
+
+    /// A derived seed as a number from -1 up to 1.
+    #[inline]
+    pub const fn signed(self) -> f32 {
+        2.0 * self.unit() - 1.0
     }
 
     /// A generator for a sequence of draws.

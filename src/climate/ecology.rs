@@ -1,7 +1,34 @@
-//! Biomes, from warmth and from the water that is really there.
+//! Biomes, from temperature and from the water that is really there.
 
 use super::{Biome, Climate};
 use crate::grid::{Cell, Frame, Raster};
+
+/// Mean temperatures: of the snow line, of the last plants, of the tree line, of the last conifers,
+/// and of the edge of the tropics.
+const SNOW_C: f32 = -4.0;
+const BARREN_C: f32 = -2.0;
+const TREE_LINE_C: f32 = 1.5;
+const TAIGA_C: f32 = 6.0;
+const TROPICAL_C: f32 = 19.0;
+/// The steepest slopes that hold snow and soil, and the steepest that is too level to drain.
+const SNOW_SLOPE: f32 = 0.9;
+const SOIL_SLOPE: f32 = 0.8;
+const MARSH_SLOPE: f32 = 0.0007;
+/// The least aridity index, or rain divided by potential evaporation, that each cover needs.
+const SHRUB_INDEX: f32 = 0.22;
+const GRASS_INDEX: f32 = 0.45;
+const MARSH_INDEX: f32 = 0.8;
+const FOREST_INDEX: f32 = 0.9;
+const TROPICAL_RAINFOREST_INDEX: f32 = 1.4;
+const TEMPERATE_RAINFOREST_INDEX: f32 = 2.6;
+/// A gully is this share wetter and a spur drier, so biomes reach into each other along valleys.
+const CURVATURE_MOISTURE: f32 = 0.2;
+/// Ground with less relief than this around it is neither gully nor spur.
+const LEVEL_RELIEF_M: f32 = 0.1;
+/// Roots reach a river's water from this far above it and to its side, within a limit on the work.
+const ROOT_DEPTH_M: f32 = 12.0;
+const RIPARIAN_M: f64 = 900.0;
+const MOST_RIPARIAN_CELLS: usize = 8;
 
 /// How the hydrology wets a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +53,7 @@ pub fn biomes(
     wetting: impl Fn(Cell) -> Wetting + Sync,
 ) -> Raster<Biome> {
     let size = frame.size();
-    let watered = beside_rivers(frame, surface_m, &wetting);
+    let riparian = riparian_zone(frame, surface_m, &wetting);
     Raster::from_fn(size, |x, y| {
         let cell = size.cell(x, y);
         match wetting(cell) {
@@ -35,32 +62,33 @@ pub fn biomes(
             Wetting::Brine => return Biome::SaltFlat,
             Wetting::Rain | Wetting::Stream | Wetting::River => {}
         }
-        let warmth_c = climate.temperature_c[cell];
-        let (slope, hollowness) = lie_of_land(frame, surface_m, x, y);
-        // Hollows hold the damp, so each biome reaches into the next along the valleys.
-        let moisture = climate.rain_mm[cell] / climate.evaporation_mm[cell].max(1.0)
-            * (1.0 + 0.2 * hollowness);
-        let has_water = watered[cell] || wetting(cell) == Wetting::Stream;
+        let celsius = climate.temperature_c[cell];
+        let (slope, curvature) = slope_and_curvature(frame, surface_m, x, y);
+        let index = climate.rain_mm[cell] / climate.evaporation_mm[cell].max(1.0)
+            * (1.0 + CURVATURE_MOISTURE * curvature);
+        let (is_riparian, is_tropical) = (riparian[cell], celsius > TROPICAL_C);
+        let has_water = is_riparian || wetting(cell) == Wetting::Stream;
         match () {
-            () if warmth_c < -4.0 && slope < 0.9 => Biome::Snow,
-            () if warmth_c < -2.0 || slope > 0.8 => Biome::Rock,
-            () if warmth_c < 1.5 => Biome::Tundra,
-            () if has_water && moisture < 0.45 => Biome::Oasis,
-            () if watered[cell] && slope < 0.0007 && moisture > 0.8 => Biome::Marsh,
-            () if moisture < 0.22 => Biome::Desert,
-            () if moisture < 0.45 => Biome::Shrubland,
-            () if moisture < 0.9 && !watered[cell] && warmth_c > 19.0 => Biome::Savanna,
-            () if moisture < 0.9 && !watered[cell] => Biome::Grassland,
-            () if warmth_c < 6.0 => Biome::Taiga,
-            () if moisture > if warmth_c > 19.0 { 1.4 } else { 2.6 } => Biome::Rainforest,
+            () if celsius < SNOW_C && slope < SNOW_SLOPE => Biome::Snow,
+            () if celsius < BARREN_C || slope > SOIL_SLOPE => Biome::Rock,
+            () if celsius < TREE_LINE_C => Biome::Tundra,
+            () if has_water && index < GRASS_INDEX => Biome::Oasis,
+            () if is_riparian && slope < MARSH_SLOPE && index > MARSH_INDEX => Biome::Marsh,
+            () if index < SHRUB_INDEX => Biome::Desert,
+            () if index < GRASS_INDEX => Biome::Shrubland,
+            () if index < FOREST_INDEX && !is_riparian && is_tropical => Biome::Savanna,
+            () if index < FOREST_INDEX && !is_riparian => Biome::Grassland,
+            () if celsius < TAIGA_C => Biome::Taiga,
+            () if is_tropical && index > TROPICAL_RAINFOREST_INDEX => Biome::Rainforest,
+            () if index > TEMPERATE_RAINFOREST_INDEX => Biome::Rainforest,
             () => Biome::Forest,
         }
     })
 }
 
-/// The slope around a cell, and how hollow it is, from -1 on a spur to 1 in a gully.
+/// The slope around a cell, and its curvature, from -1 on a spur to 1 in a gully.
 #[inline]
-fn lie_of_land(frame: &Frame, surface_m: &Raster<f32>, x: usize, y: usize) -> (f32, f32) {
+fn slope_and_curvature(frame: &Frame, surface_m: &Raster<f32>, x: usize, y: usize) -> (f32, f32) {
     let (size, [width_m, height_m]) = (frame.size(), frame.row_cell_size_m(y));
     let rise_m = |to_x: usize, to_y: usize| {
         let rise_m = surface_m[(to_x.min(size.width() - 1), to_y.min(size.height() - 1))]
@@ -72,20 +100,23 @@ fn lie_of_land(frame: &Frame, surface_m: &Raster<f32>, x: usize, y: usize) -> (f
     let (across, down) =
         ((east - west) / (4.0 * width_m) as f32, (south - north) / (4.0 * height_m) as f32);
     let relief_m = east.abs() + west.abs() + south.abs() + north.abs();
-    ((across * across + down * down).sqrt(), (east + west + south + north) / (relief_m + 0.1))
+    (
+        (across * across + down * down).sqrt(),
+        (east + west + south + north) / (relief_m + LEVEL_RELIEF_M),
+    )
 }
 
 /// The ground near a river that is low enough for roots to reach its water.
-fn beside_rivers(
+fn riparian_zone(
     frame: &Frame,
     surface_m: &Raster<f32>,
     wetting: impl Fn(Cell) -> Wetting,
 ) -> Raster<bool> {
-    const ROOTS_M: f32 = 12.0;
     let size = frame.size();
-    let reach = ((900.0 / frame.cell_size_m()[1]).round() as usize).clamp(1, 8);
+    let reach =
+        ((RIPARIAN_M / frame.cell_size_m()[1]).round() as usize).clamp(1, MOST_RIPARIAN_CELLS);
     let near = |at: usize, side: usize| at.saturating_sub(reach)..(at + reach + 1).min(side);
-    let mut watered = Raster::filled(size, false);
+    let mut riparian = Raster::filled(size, false);
     for river in size.cells().filter(|&cell| wetting(cell) == Wetting::River) {
         let (river_x, river_y) = size.xy(river);
         for (x, y) in near(river_y, size.height())
@@ -93,8 +124,8 @@ fn beside_rivers(
         {
             let is_near =
                 x.abs_diff(river_x).pow(2) + y.abs_diff(river_y).pow(2) <= reach * (reach + 1);
-            watered[(x, y)] |= is_near && surface_m[(x, y)] < surface_m[river] + ROOTS_M;
+            riparian[(x, y)] |= is_near && surface_m[(x, y)] < surface_m[river] + ROOT_DEPTH_M;
         }
     }
-    watered
+    riparian
 }

@@ -15,7 +15,11 @@ pub(crate) use ecology::{Wetting, biomes};
 pub(crate) const DEFAULT_LATITUDE_DEG: f64 = 42.0;
 /// The share of the rain that runs off land in a uniform climate.
 const UNIFORM_RUNOFF: f32 = 0.4;
-/// The cooling of the air with height.
+/// The mean temperature on the equator, and its fall with the square and with the fourth power of
+/// the latitude's sine. These are roughly the Earth's.
+const EQUATOR_C: f64 = 27.0;
+const POLEWARD_COOLING_C: [f64; 2] = [26.0, 12.0];
+/// The lapse rate: the cooling of the air with height.
 const LAPSE_C_PER_M: f32 = 0.0062;
 
 /// How rain and evaporation vary over the map.
@@ -94,7 +98,7 @@ impl Climate {
         let altitude_m = elevation_m
             .map(|height_m| if height_m < sea_level_m { 0.0 } else { height_m - sea_level_m });
         let (latitude_deg, row_deg) =
-            (settings.latitude_on(frame), frame.cell_size_m()[1] / 111_195.0);
+            (settings.latitude_on(frame), frame.cell_size_m()[1] / Frame::METRES_PER_DEGREE);
         let lowland_c: Vec<_> = (0..size.height())
             .map(|y| sea_level_c(latitude_deg + row_deg * (size.height() as f64 / 2.0 - y as f64)))
             .collect();
@@ -127,7 +131,8 @@ impl Climate {
 /// The mean temperature at sea level: 27 °C on the equator, 13 °C at 42°, and freezing near 62°.
 fn sea_level_c(latitude_deg: f64) -> f32 {
     let sine = libm::sin(latitude_deg.clamp(-90.0, 90.0).to_radians());
-    (27.0 - 26.0 * sine * sine - 12.0 * sine * sine * sine * sine) as f32
+    let [square_c, fourth_c] = POLEWARD_COOLING_C;
+    (EQUATOR_C - square_c * sine * sine - fourth_c * sine * sine * sine * sine) as f32
 }
 
 /// The rain that land does not give back to the air, by the Turc-Pike curve.

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::ClimateSettings;
 use crate::grid::{Frame, Raster};
 
+/// The cells on the longer side of that grid.
 const SIDE: usize = 160;
 /// Each wind as degrees off the prevailing one, with its share of the year.
 const WINDS: [(f64, f32); 7] = [
@@ -21,13 +22,33 @@ const WINDS: [(f64, f32); 7] = [
     (140.0, 0.03),
 ];
 /// Air that climbs this far drops all but 1/e of its moisture.
-const WRINGING_M: f32 = 1250.0;
+const MOISTURE_SCALE_HEIGHT_M: f32 = 1250.0;
 /// The distances over which air dries out above a plain, and is refilled by the sea and by land.
 const DRYING_KM: f32 = 500.0;
-/// The rain that comes whatever the wind, as a share of that on a windward plain.
-const STORMS: f32 = 0.08;
 const SEA_KM: f32 = 60.0;
 const LAND_KM: f32 = 1500.0;
+/// The most that a slope adds, in units of the rain on a windward plain, and the share of its
+/// moisture that air must lose in a kilometre to add half of that.
+const OROGRAPHIC_RAIN: f32 = 2.5;
+const HALF_OROGRAPHIC_PER_KM: f32 = 0.02;
+/// Sinking air clears: rain is divided by 1 plus this for each metre that it sinks in a kilometre.
+const RAIN_SHADOW_KM_PER_M: f32 = 0.06;
+/// The rain that comes whatever the wind, as a share of that on a windward plain.
+const STORM_RAIN: f32 = 0.08;
+/// Rounds of blur. Air flows over the broad shape of the land, and rain drifts as it falls.
+const GROUND_BLUR: usize = 3;
+const RAIN_BLUR: usize = 4;
+/// Potential evaporation grows with the degrees above this temperature, and counts at least a few.
+const EVAPORATION_ZERO_C: f32 = -14.0;
+const LEAST_EVAPORATION_DEGREES: f32 = 2.0;
+/// It is multiplied by `OVERCAST + SUNSHINE / (CLOUD_RAIN + rain)`, with the mean rain as 1, since
+/// dry country has clear skies. That is about three times as much in a desert as in the wettest place.
+const OVERCAST: f32 = 0.6;
+const SUNSHINE: f32 = 0.8;
+const CLOUD_RAIN: f32 = 0.6;
+/// No cell gets more rain than about the wettest place on Earth, or loses more than the laws allow.
+const MOST_RAIN_MM: f32 = 20_000.0;
+const MOST_EVAPORATION_MM: f32 = 5_000.0;
 
 /// Rain and evaporation, whose means over the land are those of the settings.
 pub(super) fn weather(
@@ -39,34 +60,33 @@ pub(super) fn weather(
     let (size, coarse) = (frame.size(), frame.size().with_longer_side(SIDE));
     let ground_m = altitude_m.resampled(coarse).map(|altitude_m| altitude_m.max(0.0));
     let is_land = ground_m.map(|altitude_m| altitude_m > 0.0);
-    let ground_m = ground_m.blurred(3);
-    let [width_m, height_m] = frame.cell_size_m();
-    let cell_km = [
-        width_m * size.width() as f64 / coarse.width() as f64,
-        height_m * size.height() as f64 / coarse.height() as f64,
-    ]
-    .map(|m| m / 1000.0);
+    let ground_m = ground_m.blurred(GROUND_BLUR);
+    let [width_m, height_m] = frame.extent_m();
+    let cell_km =
+        [width_m / coarse.width() as f64, height_m / coarse.height() as f64].map(|m| m / 1000.0);
     let rains: Vec<_> = WINDS
         .par_iter()
-        .map(|(off_deg, _)| blow(&ground_m, &is_land, cell_km, settings.wind_from_deg + off_deg))
+        .map(|(off_deg, _)| advect(&ground_m, &is_land, cell_km, settings.wind_from_deg + off_deg))
         .collect();
     let year =
         |x, y| rains.iter().zip(WINDS).map(|(rain, (_, share))| rain[(x, y)] * share).sum::<f32>();
 
-    let rain = Raster::from_fn(coarse, year).blurred(4).map(|rain| rain + STORMS);
+    let rain = Raster::from_fn(coarse, year).blurred(RAIN_BLUR).map(|rain| rain + STORM_RAIN);
     let rain = with_mean(rain, &is_land, 1.0);
 
-    // Warm air under a clear sky takes the most.
-    let warmth_c = temperature_c.resampled(coarse);
-    let thirst = |x, y| (warmth_c[(x, y)] + 14.0).max(2.0) * (0.6 + 0.8 / (0.6 + rain[(x, y)]));
-    let thirst =
-        with_mean(Raster::from_fn(coarse, thirst), &is_land, settings.evaporation_mm as f32);
+    let coarse_c = temperature_c.resampled(coarse);
+    let potential_evaporation = coarse_c.zip_map(&rain, |celsius, rain| {
+        let degrees = (celsius - EVAPORATION_ZERO_C).max(LEAST_EVAPORATION_DEGREES);
+        degrees * (OVERCAST + SUNSHINE / (CLOUD_RAIN + rain))
+    });
+    let evaporation_mm = with_mean(potential_evaporation, &is_land, settings.evaporation_mm as f32);
 
     let on_map = |field: &Raster<f32>, factor: f32, most: f32| {
         let at = |x, y| (factor * field.sample_share(size.share(x, y))).min(most);
         Raster::from_fn(size, |x, y| if altitude_m[(x, y)].is_nan() { f32::NAN } else { at(x, y) })
     };
-    (on_map(&rain, settings.rain_mm as f32, 20_000.0), on_map(&thirst, 1.0, 5_000.0))
+    let rain_mm = on_map(&rain, settings.rain_mm as f32, MOST_RAIN_MM);
+    (rain_mm, on_map(&evaporation_mm, 1.0, MOST_EVAPORATION_MM))
 }
 
 /// Scales a field to a mean over the land, or over everything if there is no land.
@@ -80,7 +100,7 @@ fn with_mean(field: Raster<f32>, is_land: &Raster<bool>, mean: f32) -> Raster<f3
 }
 
 /// The rain of one steady wind, in any unit.
-fn blow(
+fn advect(
     ground_m: &Raster<f32>,
     is_land: &Raster<bool>,
     cell_km: [f64; 2],
@@ -104,12 +124,13 @@ fn blow(
                 + (1.0 - across) * field[(here.0, row(j.saturating_sub(1)))]
         };
         let climb_m_per_km = (ground_m[here] - upwind(ground_m)) / step_km;
-        let clearing = 1.0 + 0.06 * (-climb_m_per_km).max(0.0);
-        let wrung_per_km = climb_m_per_km.max(0.0) / WRINGING_M;
-        let left = upwind(&moisture) / (1.0 + (wrung_per_km + 1.0 / DRYING_KM) * step_km);
+        let shadow = 1.0 + RAIN_SHADOW_KM_PER_M * (-climb_m_per_km).max(0.0);
+        let loss_per_km = climb_m_per_km.max(0.0) / MOISTURE_SCALE_HEIGHT_M;
+        let left = upwind(&moisture) / (1.0 + (loss_per_km + 1.0 / DRYING_KM) * step_km);
         let refill = step_km / (step_km + if is_land[here] { LAND_KM } else { SEA_KM });
         moisture[here] = left + (1.0 - left) * refill;
-        rain[here] = left * (1.0 / clearing + 2.5 * wrung_per_km / (wrung_per_km + 0.02));
+        let orographic = OROGRAPHIC_RAIN * loss_per_km / (loss_per_km + HALF_OROGRAPHIC_PER_KM);
+        rain[here] = left * (1.0 / shadow + orographic);
     }
     rain
 }

@@ -112,6 +112,12 @@ impl Frame {
         self.cell_size_m
     }
 
+    /// The map's width and height, measured through its middle.
+    pub fn extent_m(&self) -> [f64; 2] {
+        let [width_m, height_m] = self.cell_size_m;
+        [width_m * self.size.width() as f64, height_m * self.size.height() as f64]
+    }
+
     /// The width and height of the cells in row `y`.
     #[inline]
     pub fn row_cell_size_m(&self, y: usize) -> [f64; 2] {

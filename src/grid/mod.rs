@@ -4,10 +4,13 @@
 
 mod clearance;
 mod direction;
+pub(crate) mod filter;
 mod frame;
 mod holes;
+pub mod noise;
 mod point;
 mod raster;
+mod region;
 mod resample;
 mod seams;
 mod size;
@@ -19,5 +22,6 @@ pub use frame::{Crs, Frame, GeoKeys, Placement};
 pub use holes::fill_holes;
 pub use point::Point;
 pub use raster::Raster;
+pub use region::{Region, UnreadableRegion};
 pub(crate) use resample::smoothstep;
 pub use size::{Cell, Size, SizeError};

@@ -18,6 +18,12 @@ impl Point {
         Self { x, y }
     }
 
+    /// The point one unit from the origin at an angle in turns, clockwise from east.
+    pub fn heading(turns: f32) -> Self {
+        let angle = turns * std::f32::consts::TAU;
+        Self::new(libm::cosf(angle), libm::sinf(angle))
+    }
+
     /// The distance from the origin.
     #[inline]
     pub fn length(self) -> f32 {

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rayon::prelude::*;
 
-use super::{Cell, Point, Size};
+use super::{Cell, Point, Size, filter::bilinear};
 
 /// A value for each cell, row by row from the north. In `f32` rasters NaN is outside the map.
 #[derive(Clone, Debug, PartialEq)]
@@ -146,16 +146,8 @@ impl Raster<f32> {
     /// The bilinear value between cell centres, held level beyond the outer ones.
     #[inline]
     pub fn sample(&self, point: Point) -> f32 {
-        let split = |position: f32, side: usize| {
-            let position = (position - 0.5).clamp(0.0, (side - 1) as f32);
-            let before = (position as usize).min(side - 2);
-            (before, position - before as f32)
-        };
-        let (x, across) = split(point.x, self.size.width());
-        let (y, down) = split(point.y, self.size.height());
-        let along = |y| self[(x, y)] + (self[(x + 1, y)] - self[(x, y)]) * across;
-        let north = along(y);
-        north + (along(y + 1) - north) * down
+        let sides = [self.size.width(), self.size.height()];
+        bilinear(point - Point::new(0.5, 0.5), sides, |x, y| self[(x, y)])
     }
 
     /// The lowest and highest value, unless all are NaN.

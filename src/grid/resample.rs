@@ -1,6 +1,9 @@
 //! Changing a raster's resolution, and blurring it.
 
-use super::{Point, Raster, Size};
+use super::{
+    Point, Raster, Size,
+    filter::{blur_pass, straddle},
+};
 
 impl Raster<f32> {
     /// The value at a position given as shares of the width and height.
@@ -29,27 +32,21 @@ impl Raster<f32> {
         })
     }
 
+    /// [`Self::sample`] at every cell of a finer grid, with the work of each row and column shared.
     fn interpolated(&self, size: Size) -> Self {
         let own = self.size();
         let between = |at: usize, to: usize, from: usize| {
-            let position =
-                ((at as f32 + 0.5) / to as f32 * from as f32 - 0.5).clamp(0.0, (from - 1) as f32);
-            let before = (position as usize).min(from - 2);
-            (before, position - before as f32)
+            straddle((at as f32 + 0.5) / to as f32 * from as f32 - 0.5, from)
         };
         let columns: Vec<_> =
             (0..size.width()).map(|x| between(x, size.width(), own.width())).collect();
         let mut finer = Self::filled(size, 0.0);
         finer.update_rows(&|y, row| {
-            let (north, down) = between(y, size.height(), own.height());
-            let blend: Vec<_> = self
-                .row(north)
-                .iter()
-                .zip(self.row(north + 1))
-                .map(|(a, b)| a + (b - a) * down)
-                .collect();
-            for (value, &(west, across)) in row.iter_mut().zip(&columns) {
-                *value = blend[west] + (blend[west + 1] - blend[west]) * across;
+            let (rows, down) = between(y, size.height(), own.height());
+            let [north, south] = rows.map(|y| self.row(y));
+            let blend: Vec<_> = north.iter().zip(south).map(|(a, b)| a + (b - a) * down).collect();
+            for (value, &([west, east], across)) in row.iter_mut().zip(&columns) {
+                *value = blend[west] + (blend[east] - blend[west]) * across;
             }
         });
         finer
@@ -61,19 +58,12 @@ impl Raster<f32> {
         let mut down = self.clone();
         for _ in 0..rounds {
             down.update_rows(&|y, row| {
-                let (north, south) =
-                    (self.row(y.saturating_sub(1)), self.row((y + 1).min(height - 1)));
-                for (out, ((north, here), south)) in
-                    row.iter_mut().zip(north.iter().zip(self.row(y)).zip(south))
-                {
-                    *out = 0.5 * here + 0.25 * (north + south);
-                }
+                let rows = [y.saturating_sub(1), y, (y + 1).min(height - 1)];
+                blur_pass(rows.map(|y| self.row(y)), row);
             });
             self.update_rows(&|y, row| {
                 let from = down.row(y);
-                for (out, three) in row[1..].iter_mut().zip(from.windows(3)) {
-                    *out = 0.5 * three[1] + 0.25 * (three[0] + three[2]);
-                }
+                blur_pass([from, &from[1..], &from[2..]], &mut row[1..]);
                 row[0] = 0.75 * from[0] + 0.25 * from[1];
                 row[width - 1] = 0.75 * from[width - 1] + 0.25 * from[width - 2];
             });
@@ -97,7 +87,7 @@ impl Size {
 
     /// A grid of the same shape, as nearly as the limits allow, with `side` cells the longer way.
     pub fn with_longer_side(self, side: usize) -> Self {
-        let longer = self.width().max(self.height());
+        let longer = self.longer_side();
         let scaled =
             |own: usize| ((own * side + longer / 2) / longer).clamp(Self::MIN_SIDE, Self::MAX_SIDE);
         Self::new(scaled(self.width()), scaled(self.height())).unwrap_or(self)

@@ -91,6 +91,12 @@ impl Size {
         self.height as usize
     }
 
+    /// The greater of the columns and the rows.
+    #[inline]
+    pub fn longer_side(self) -> usize {
+        self.width().max(self.height())
+    }
+
     /// The number of cells.
     #[inline]
     pub const fn count(self) -> usize {
@@ -115,6 +121,13 @@ impl Size {
     pub fn centre(self, cell: Cell) -> Point {
         let (x, y) = self.xy(cell);
         Point::new(x as f32 + 0.5, y as f32 + 0.5)
+    }
+
+    /// Whether a point is on the grid or on its border.
+    #[inline]
+    pub fn contains(self, point: Point) -> bool {
+        (0.0..=self.width as f32).contains(&point.x)
+            && (0.0..=self.height as f32).contains(&point.y)
     }
 
     /// The cell that holds a point, or the nearest one if the point is off the grid.

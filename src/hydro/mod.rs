@@ -40,7 +40,7 @@ pub use lakes::{Lake, LakeId, LakeKind, find_lakes};
 pub use land::Land;
 pub use level_water::LevelWater;
 pub use rivers::{
-    Drop, DropKind, Hydraulics, Mouth, Reach, ReachId, River, RiverId, RiverNetwork, Vertex,
+    DropKind, Hydraulics, Mouth, Reach, ReachId, River, RiverDrop, RiverId, RiverNetwork, Vertex,
 };
 pub use supply::Weather;
 pub(crate) use supply::{MAX_LOSS_MM, MAX_RAIN_MM};

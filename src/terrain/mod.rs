@@ -2,10 +2,10 @@
 //!
 //! Summed noise has no valleys, so noise only draws the `plan`: where land is, and how fast it
 //! rises. `erosion` makes the relief from that, coarse to fine, and `landforms` adds what running
-//! water alone would not: the sea floor, sediment, and the hollows of lakes.
+//! water alone would not: the sea floor, sediment, and the basins of lakes.
 
+mod curves;
 mod erosion;
-mod fractal;
 mod landforms;
 mod placed;
 mod plan;
@@ -32,7 +32,7 @@ pub struct Recipe<'a> {
     pub seed: Seed,
     /// Its character.
     pub settings: &'a TerrainSettings,
-    /// A painting that gives its outline and mountains, in place of chance.
+    /// A painting that gives its outline and mountains, in place of random ones.
     pub sketch: Option<&'a Sketch>,
     /// What its author put on it.
     pub placed: &'a Placed,
@@ -48,6 +48,6 @@ pub fn generate(frame: &Frame, recipe: &Recipe, advance: &mut dyn FnMut(f32)) ->
 /// The heights that uplift and erosion make of a plan, on the plan's frame.
 pub fn erode(plan: Plan, recipe: &Recipe, advance: &mut dyn FnMut(f32)) -> Raster<f32> {
     let frame = plan.frame().clone();
-    let (relief, survey) = erosion::erode(&frame, plan, advance);
-    landforms::finish(relief, &survey, recipe, frame.size())
+    let (relief, coarse) = erosion::erode(&frame, plan, advance);
+    landforms::finish(relief, &coarse, recipe, frame.size())
 }

@@ -21,7 +21,7 @@ fn random_settings(seed: Seed, world: Size) -> Settings {
         |purpose, from: usize, to: usize| from + seed.derive(purpose).0 as usize % (to - from + 1);
     let (x, y) = (pick("x", 0, world.width() - 2), pick("y", 0, world.height() - 2));
     let size = Size::new(pick("w", 2, world.width() - x), pick("h", 2, world.height() - y));
-    let region = Region { x: x as u32, y: y as u32, size: size.unwrap() };
+    let region = Region { x: x as i32, y: y as i32, ..Region::whole(size.unwrap()) };
     Settings {
         extent: Extent::Exact(Size::new(pick("columns", 2, 70), pick("rows", 2, 70)).unwrap()),
         region: (pick("whole", 0, 1) == 0).then_some(region),
@@ -118,7 +118,7 @@ fn default_areas_have_every_feature() {
 
 /// The distance between two points of the world, in locations.
 fn locations_apart(cut: &Cut, one: Point, other: Point) -> f32 {
-    (one - other).length() * cut.layout.size.width() as f32 / cut.layout.region.size.width() as f32
+    (one - other).length() * cut.layout.size.width() as f32 / cut.layout.region.width as f32
 }
 
 #[test]

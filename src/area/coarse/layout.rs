@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use crate::{
     area::{At, ParseError},
-    grid::{Cell, Frame, Point, Size, SizeError},
+    grid::{Cell, Frame, Point, Region, Size},
 };
 
 /// How many locations an area has along its sides.
@@ -35,37 +35,6 @@ impl fmt::Display for Extent {
     }
 }
 
-/// A rectangle of a world's cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Region {
-    /// The first column, counted from the west.
-    pub x: u32,
-    /// The first row, counted from the north.
-    pub y: u32,
-    /// Its columns and rows.
-    pub size: Size,
-}
-
-/// Reads `X,Y,WxH`.
-impl FromStr for Region {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let form = "write the north-west cell and the size in cells, as in 300,120,200x150";
-        let [x, y, size] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
-            return Err(form.into());
-        };
-        let size = size.parse().map_err(|error: SizeError| error.to_string())?;
-        Ok(Self { x: x.parse().or(Err(form))?, y: y.parse().or(Err(form))?, size })
-    }
-}
-
-impl fmt::Display for Region {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{},{},{}", self.x, self.y, self.size)
-    }
-}
-
 /// The grid of an area on its world. Plots are its cells: like the world's, in rows from the north.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
@@ -80,14 +49,12 @@ pub struct Layout {
 impl Layout {
     /// None if the region does not lie within the world.
     pub(crate) fn new(frame: &Frame, region: Region, extent: Extent) -> Option<Self> {
-        let world = frame.size();
-        let (columns, rows) = (region.size.width(), region.size.height());
-        let (x, y) = (region.x as usize, region.y as usize);
-        if x + columns > world.width() || y + rows > world.height() {
+        if !region.lies_within(frame.size()) {
             return None;
         }
-        let cell_m = frame.row_cell_size_m(y + rows / 2);
-        let (width_m, height_m) = (cell_m[0] * columns as f64, cell_m[1] * rows as f64);
+        let cell_m = frame.row_cell_size_m(region.y as usize + region.height / 2);
+        let (width_m, height_m) =
+            (cell_m[0] * region.width as f64, cell_m[1] * region.height as f64);
         let size = match extent {
             Extent::Exact(size) => size,
             Extent::LongerSide(side) => {
@@ -110,8 +77,8 @@ impl Layout {
 
     pub(crate) fn cells_per_plot(&self) -> Point {
         Point::new(
-            self.region.size.width() as f32 / self.size.width() as f32,
-            self.region.size.height() as f32 / self.size.height() as f32,
+            self.region.width as f32 / self.size.width() as f32,
+            self.region.height as f32 / self.size.height() as f32,
         )
     }
 

@@ -13,7 +13,7 @@ mod shores;
 mod survey;
 
 use crate::world::World;
-pub use layout::{Extent, Layout, Region};
+pub use layout::{Extent, Layout};
 pub use plots::{
     Channel, CoarseGrid, HILL_SLOPE, Links, MOUNTAIN_SLOPE, Plot, StepRules, bearing, heading,
     stride,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     climate::Biome,
-    grid::{Cell, Direction, Point, Raster, Size},
+    grid::{Cell, Direction, Point, Raster},
     hydro::{Cover, LakeId, LakeKind},
     world::World,
 };
@@ -21,7 +21,7 @@ pub fn survey(world: &World, layout: &Layout) -> (Raster<Plot>, Raster<Ground>) 
     let surveyed = Raster::from_fn(layout.size, |x, y| {
         let mut tally = Tally::default();
         samples(layout, x, y)
-            .flat_map(|point| nearest_cells(world.frame.size(), point))
+            .flat_map(|point| world.frame.size().cells_around(point))
             .filter(|&(_, weight)| weight > 0.0)
             .for_each(|(cell, weight)| tally.add(world, &lake_at, cell, weight));
         tally.finish()
@@ -37,15 +37,6 @@ fn samples(layout: &Layout, x: usize, y: usize) -> impl Iterator<Item = Point> {
     let scale = layout.cells_per_plot();
     spread(y, scale.y)
         .flat_map(move |y| spread(x, scale.x).map(move |x| layout.on_world(Point::new(x, y))))
-}
-
-/// Bilinear weights, which keep shores smooth where plots are smaller than cells.
-fn nearest_cells(size: Size, point: Point) -> [(Cell, f32); 4] {
-    let (x, y) = ((point.x - 0.5).max(0.0), (point.y - 0.5).max(0.0));
-    [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)].map(|(east, south): (f32, f32)| {
-        let weight = (1.0 - east - x.fract()).abs() * (1.0 - south - y.fract()).abs();
-        (size.cell_at(Point::new(x + east, y + south)), weight)
-    })
 }
 
 /// Weighted sums over the cells of a plot.

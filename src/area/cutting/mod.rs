@@ -18,11 +18,12 @@ mod sea;
 mod settings;
 mod settlements;
 
-pub use super::coarse::{Extent, Layout, Region};
+pub use super::coarse::{Extent, Layout};
 use super::{
     Area, At,
     coarse::{CoarseGrid, StepRules},
 };
+pub use crate::grid::Region;
 use crate::world::World;
 use plan::AreaPlan;
 pub use prose::{PhraseError, Phrasebook};
@@ -96,7 +97,7 @@ pub enum CutError {
 /// ```
 pub fn cut(world: &World, settings: &Settings, phrases: &Phrasebook) -> Result<Cut, CutError> {
     settings.check()?;
-    let region = settings.region.unwrap_or(Region { x: 0, y: 0, size: world.frame.size() });
+    let region = settings.region.unwrap_or(Region::whole(world.frame.size()));
     let layout = Layout::new(&world.frame, region, settings.extent)
         .ok_or(CutError::OutsideWorld(region, world.frame.size()))?;
     if layout.size.count() > Area::MAX_LOCATIONS {

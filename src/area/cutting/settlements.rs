@@ -5,7 +5,7 @@ use crate::{
     area::coarse::{Plot, routes::best_apart},
     climate::Biome,
     grid::Cell,
-    world::names::spare_words,
+    world::names::unused_words,
 };
 
 /// Land is farmed up to this slope.
@@ -23,7 +23,7 @@ pub fn place(plan: &mut AreaPlan) {
 
     let large = if land < LEAST_LAND_FOR_TOWNS { 0 } else { sites.len().div_ceil(4) };
     let world = plan.grid.world;
-    let mut names = spare_words(world, plan.seed.derive("settlements"));
+    let mut names = unused_words(world, plan.seed.derive("settlements"));
     for (rank, (&plot, name)) in sites.iter().zip(&mut names).enumerate() {
         plan.towns.push(Town { plot, name, is_large: rank < large });
         plan.land_use.insert(plot, LandUse::Street(plot));

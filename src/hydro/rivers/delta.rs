@@ -31,7 +31,7 @@ const WAVES: [(f32, f32); 2] = [(0.45, 0.9), (0.35, 0.27)];
 const DISCHARGE_SHARES: [f32; 2] = [0.08, 0.2];
 
 /// An arm that runs into another line is tried again: at first near its planned fork, and then
-/// ever nearer the sea. Its angle is stretched or shrunk by chance, by up to this share.
+/// ever nearer the sea. Its angle is stretched or shrunk at random, by up to this share.
 const MOST_ATTEMPTS: u64 = 160;
 const ANGLE_SPREAD: f32 = 0.6;
 /// Mouths are at least this share of the delta's length apart, so that the arms spread like a fan.
@@ -86,7 +86,7 @@ pub(super) fn arms(
             let (seed, tried) = (seed.nth(number).nth(attempt), attempt as f32 / attempts as f32);
             let fork =
                 apex + ((last - apex) as f32 * (start + (1.0 - start) * tried * tried)) as usize;
-            let stretch = ANGLE_SPREAD * (2.0 * seed.derive("angle").unit() - 1.0);
+            let stretch = ANGLE_SPREAD * seed.derive("angle").signed();
             let angle = if attempt == 0 { angle } else { angle * (1.0 + stretch) };
             let points = match plain.way_to_sea(line[fork].at, heading + angle, layout, seed) {
                 Ok(points) => points,

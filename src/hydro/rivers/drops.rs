@@ -1,6 +1,6 @@
 //! Rapids and waterfalls.
 
-use super::{Drop, DropKind, ReachId, RiverNetwork};
+use super::{DropKind, ReachId, RiverDrop, RiverNetwork};
 use crate::{
     grid::{Cell, Frame},
     hydro::Water,
@@ -9,6 +9,8 @@ use crate::{
 /// The slopes that make rapids and a waterfall of 1 m³/s. More water needs less, as its fourth root.
 const RAPIDS_SLOPE: f32 = 0.05;
 const WATERFALL_SLOPE: f32 = 0.22;
+/// The bounds of that root, so that a trickle can still fall and a great river is not all rapids.
+const DISCHARGE_FACTORS: [f32; 2] = [0.4, 4.0];
 /// Less is a riffle, or just the rounding of a heightmap in whole metres.
 const LEAST_HEIGHT_M: f32 = 3.0;
 
@@ -68,9 +70,10 @@ fn largest_donor(water: &Water, cell: Cell) -> Option<Cell> {
 }
 
 /// The steep runs of a reach.
-pub(super) fn find(steps: &[Step], discharge_m3s: f32) -> Vec<Drop> {
-    let vigour = discharge_m3s.sqrt().sqrt().clamp(0.4, 4.0);
-    let kind = |step: &Step| match step.fall_m / step.length_m * vigour {
+pub(super) fn find(steps: &[Step], discharge_m3s: f32) -> Vec<RiverDrop> {
+    let discharge_factor =
+        discharge_m3s.sqrt().sqrt().clamp(DISCHARGE_FACTORS[0], DISCHARGE_FACTORS[1]);
+    let kind = |step: &Step| match step.fall_m / step.length_m * discharge_factor {
         slope if slope >= WATERFALL_SLOPE => Some(DropKind::Waterfall),
         slope if slope >= RAPIDS_SLOPE => Some(DropKind::Rapids),
         _ => None,
@@ -80,7 +83,11 @@ pub(super) fn find(steps: &[Step], discharge_m3s: f32) -> Vec<Drop> {
         let steps = start..start + run.len();
         start = steps.end;
         let height_m = run.iter().map(|step| step.fall_m).sum();
-        Some(Drop { kind: kind(&run[0]).filter(|_| height_m >= LEAST_HEIGHT_M)?, steps, height_m })
+        Some(RiverDrop {
+            kind: kind(&run[0]).filter(|_| height_m >= LEAST_HEIGHT_M)?,
+            steps,
+            height_m,
+        })
     };
     steps.chunk_by(|a, b| kind(a) == kind(b)).filter_map(drop_of).collect()
 }

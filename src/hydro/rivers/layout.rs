@@ -226,10 +226,8 @@ impl<'a> Layout<'a> {
     fn has_left_land(&self, point: usize) -> bool {
         let (size, at) = (self.cover.size(), self.at[point]);
         let is_land = |at: Point| self.cover[size.cell_at(at)].is_land();
-        let is_within = |at: f32, side: usize| (0.0..=side as f32).contains(&at);
         let Anchors { on_cells, smooth, .. } = self.anchors[point];
-        (!is_land(at) && is_land(smooth) && is_land(on_cells))
-            || !(is_within(at.x, size.width()) && is_within(at.y, size.height()))
+        (!is_land(at) && is_land(smooth) && is_land(on_cells)) || !size.contains(at)
     }
 
     /// The points that decide where two segments lie, each with a freedom that is a step less than

@@ -22,7 +22,7 @@ const WIDEST_STRETCHED_M: f32 = 144.0;
 const LONGEST_WAVELENGTH_CELLS: f32 = 20.0;
 /// The swing to each side on level ground, as a share of the wavelength.
 const AMPLITUDE_SHARE: f32 = 0.2;
-/// The least and the most that chance multiplies one bend's length and swing by.
+/// The least and the most of the random factors on one bend's length and swing.
 const LENGTH_FACTORS: [f32; 2] = [0.6, 1.5];
 const SWING_FACTORS: [f32; 2] = [0.3, 1.3];
 /// How far points slide away from a bend's apex, as a share of its swing. This rounds a sine wave

@@ -51,7 +51,7 @@ pub enum DropKind {
 
 /// A steep run of a reach's cells.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Drop {
+pub struct RiverDrop {
     /// How violent it is.
     pub kind: DropKind,
     /// The positions in [`Reach::cells`] of the cells that the water drops from.
@@ -98,7 +98,7 @@ pub struct Reach {
     /// Its section and speed, from that discharge and slope.
     pub hydraulics: Hydraulics,
     /// Its rapids and waterfalls, downstream.
-    pub drops: Vec<Drop>,
+    pub drops: Vec<RiverDrop>,
 }
 
 /// What bears one name: a chain of reaches that is the largest at each junction and lake.

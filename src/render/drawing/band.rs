@@ -165,15 +165,13 @@ impl Band {
         if rows.is_empty() {
             return;
         }
-        let way = to.at - from.at;
-        let per_length = 1.0 / way.dot(way).max(1e-12);
         let shares = mask.data_mut();
         for y in rows {
             for x in span(from.at.x, to.at.x, 0, width) {
-                let offset = Point::new(x as f32 + 0.5, y as f32 + 0.5) - from.at;
-                let along = (offset.dot(way) * per_length).clamp(0.0, 1.0);
+                let (along, offset) =
+                    Point::new(x as f32 + 0.5, y as f32 + 0.5).project(from.at, to.at);
                 let radius = 0.5 * (from.width_px + (to.width_px - from.width_px) * along);
-                let apart = (offset - way * along).length();
+                let apart = offset.length();
                 let covered = (apart + 0.5).min(radius) - (apart - 0.5).max(-radius);
                 let share = &mut shares[((y - self.top) * width + x) as usize];
                 *share = (*share).max((covered * 255.0 + 0.5) as u8);

@@ -1,12 +1,6 @@
 //! Measuring and smoothing chains of points.
 
-use std::ops::{Add, Mul};
-
-use crate::grid::Point;
-
-/// Anything that can be averaged.
-pub trait Blend: Copy + Add<Output = Self> + Mul<f32, Output = Self> {}
-impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> Blend for T {}
+use crate::grid::{Point, filter::Blend};
 
 /// The corners of the rectangle between two opposite ones.
 pub fn rectangle(from: Point, to: Point) -> Vec<Point> {

@@ -9,7 +9,8 @@ use std::collections::BTreeSet;
 use image::RgbaImage;
 
 use crate::{
-    area::coarse::{CoarseGrid, Extent, Layout, Region, StepRules},
+    area::coarse::{CoarseGrid, Extent, Layout, StepRules},
+    grid::Region,
     world::World,
 };
 pub use art::SIDE;
@@ -32,7 +33,7 @@ pub struct TileMap {
 impl TileMap {
     /// A map with `side` tiles on its longer side.
     pub fn new(world: &World, side: usize) -> Self {
-        let whole = Region { x: 0, y: 0, size: world.frame.size() };
+        let whole = Region::whole(world.frame.size());
         let layout = Layout::new(&world.frame, whole, Extent::LongerSide(side));
         let layout = layout.expect("the region is the whole world");
         let rules = StepRules { diagonals: false, has_sectors: false };

@@ -8,7 +8,7 @@ use wide::f32x8;
 
 use super::{
     gullies::Gullies,
-    lattice::{Lattice, Plane, Spot, Window},
+    lattice::{Lattice, Plane, Spot},
     paper,
     relief::{self, Relief},
     theme::Theme,
@@ -16,7 +16,7 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    grid::Point,
+    grid::{Point, Region},
     render::{colour::Rgb, text::Fonts},
     world::World,
 };
@@ -52,15 +52,15 @@ impl Backdrop<'_> {
             lattice.position(viewport.to_cells(Point::new(x as f32 + 0.5, y as f32 + 0.5)))
         };
         let across: Vec<_> =
-            (0..viewport.width).map(|x| Taps::new(position(x, 0).x, &under.columns)).collect();
+            (0..viewport.width).map(|x| Taps::new(position(x, 0).x, &under.columns())).collect();
 
         let mut washes = Washes::default();
         washes.land.reserve(across.len() * rows.len());
         washes.water.reserve(across.len() * rows.len());
         let mut line = Vec::new();
         for y in rows {
-            let down = Taps::new(position(0, y).y, &under.rows);
-            let first = samples.window().rows.start + down.first as i32;
+            let down = Taps::new(position(0, y).y, &under.rows());
+            let first = samples.window().y + down.first as i32;
             let four = [0, 1, 2, 3].map(|tap| samples.row(first + tap));
             line.clear();
             line.extend((0..four[0].len()).map(|x| down.apply(four.map(|row| row[x]))));
@@ -83,12 +83,12 @@ impl Backdrop<'_> {
 
     /// For each sample: the land's colour, the water's, and the slope. Light is worked out for
     /// each pixel, after interpolation, or enlarged relief would look out of focus.
-    fn samples(&self, lattice: Lattice, window: Window) -> Plane<f32x8> {
+    fn samples(&self, lattice: Lattice, window: Region) -> Plane<f32x8> {
         let water = &self.world.water;
         let surface_m = lattice.heights(&water.surface_m, window.grown(2));
         let sharpened_m = relief::sharpened(&surface_m, self.viewport.cell_side_px());
         let ground_m = lattice.heights(&water.ground_m, window.grown(1));
-        let land = self.tints.land(self.world, lattice, window.clone(), &surface_m);
+        let land = self.tints.land(self.world, lattice, window, &surface_m);
         Plane::from_fn(window, |spot: Spot| {
             let depth_m = surface_m[spot] - ground_m[spot];
             let mut wet = self.tints.water(self.world, &self.theme, lattice.cell(spot), depth_m);

@@ -68,7 +68,7 @@ fn of_land(world: &World, viewport: Viewport, interval_m: f32) -> Vec<Contour> {
     let blurred = exact.blurred();
     // Where cells are as small as pixels, their roughness is only noise.
     let roughness = (viewport.cell_side_px() / viewport.pen_px / 6.0).min(0.7);
-    let heights_m = Plane::from_fn(blurred.window().clone(), |spot| match blurred[spot] {
+    let heights_m = Plane::from_fn(blurred.window(), |spot| match blurred[spot] {
         smooth if smooth.is_nan() => exact[spot],
         smooth => smooth + (exact[spot] - smooth) * roughness,
     });

@@ -7,7 +7,7 @@ use super::{
     backdrop::Backdrop,
     contours,
     lattice::{Lattice, Plane},
-    noise::value_noise,
+    paper::mottle,
     relief,
     theme::Theme,
     viewport::Viewport,
@@ -76,7 +76,7 @@ pub fn woods(Backdrop { world, viewport, relief, theme, .. }: &Backdrop) -> Mark
     let pen = viewport.pen_px;
     let tree = |foot: Point, chance: Seed| {
         let cells = viewport.to_cells(foot);
-        let is_in_clump = value_noise(foot * (1.0 / (CLUMP * pen))) > 0.4 + 0.3 * chance.unit();
+        let is_in_clump = mottle(foot * (1.0 / (CLUMP * pen))) > 0.4 + 0.3 * chance.unit();
         if !is_in_clump || relief.broad_slope(cells).length() > 0.4 * LEAST_SLOPE {
             return None;
         }

@@ -2,8 +2,12 @@
 //!
 //! Ribs run down each slope, and finer ribs down theirs. They change only the light.
 
-use super::{noise::stripes, viewport::Viewport};
-use crate::{grid::Point, render::drawing::polyline};
+use super::viewport::Viewport;
+use crate::{
+    grid::{Point, noise::ValueNoise},
+    render::drawing::polyline,
+    seed::Seed,
+};
 
 /// The ribs to a cell at each fineness, and their slope as a share of the hillside's.
 const RIBS: [(f32, f32); 4] = [(0.45, 0.3), (0.97, 0.28), (2.1, 0.24), (4.5, 0.2)];
@@ -35,4 +39,14 @@ impl Gullies {
         }
         slope
     }
+}
+
+/// Waves about one unit apart in the direction `across`, from -1 to 1. Each node of the noise has its
+/// own, so the direction may turn without tearing them.
+#[inline]
+fn stripes(at: Point, across: Point) -> f32 {
+    ValueNoise(Seed(0)).blend([at.x, at.y].map(f64::from), |shift, offset| {
+        let phase = 2.0 + offset.dot(across) + shift;
+        4.0 * (phase - (phase as u32) as f32 - 0.5).abs() - 1.0
+    })
 }

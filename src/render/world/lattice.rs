@@ -1,14 +1,14 @@
 //! The samples that a picture is made from: cells, or blocks of cells where those are smaller
 //! than a pixel. The work of drawing then follows the picture's size, not the world's.
 
-use std::ops::{Index, Range};
+use std::ops::{Index, Range, Sub};
 
 use rayon::prelude::*;
 
 use super::viewport::Viewport;
-use crate::{
-    grid::{Cell, Point, Raster, Size},
-    render::drawing::polyline::Blend,
+use crate::grid::{
+    Cell, Point, Raster, Region, Size,
+    filter::{Blend, bilinear, blur_pass},
 };
 
 /// A sample's column and row. Those off the grid repeat the nearest on it.
@@ -31,7 +31,7 @@ impl Lattice {
 
     /// Square blocks, with at most this many on the longer side.
     pub fn with_longer_side(cells: Size, blocks: usize) -> Self {
-        Self::new(cells, [cells.width().max(cells.height()).div_ceil(blocks); 2])
+        Self::new(cells, [cells.longer_side().div_ceil(blocks); 2])
     }
 
     /// The coarsest lattice with a sample for every pixel.
@@ -40,12 +40,12 @@ impl Lattice {
     }
 
     /// Every sample.
-    pub fn whole(self) -> Window {
-        Window { columns: 0..self.last[0] + 1, rows: 0..self.last[1] + 1 }
+    pub fn whole(self) -> Region {
+        from_corners((0, 0), self.last.into())
     }
 
     /// The samples on the grid that lie under these rows of pixels, or else the nearest.
-    pub fn under(self, viewport: Viewport, rows: Range<u32>) -> Window {
+    pub fn under(self, viewport: Viewport, rows: Range<u32>) -> Region {
         let corners = [(0, rows.start), (viewport.width, rows.end)];
         let [from, to] = corners.map(|(x, y)| {
             let at = self.position(viewport.to_cells(Point::new(x as f32, y as f32)));
@@ -54,7 +54,7 @@ impl Lattice {
                 ((at.y + 0.5) as i32).clamp(0, self.last[1]),
             )
         });
-        Window { columns: from.0..to.0 + 1, rows: from.1..to.1 + 1 }
+        from_corners(from, to)
     }
 
     /// A place in the world, in units in which each sample stands at its own column and row.
@@ -100,7 +100,7 @@ impl Lattice {
     }
 
     /// The mean heights in a window. NaN is outside the map.
-    pub fn heights(self, height_m: &Raster<f32>, window: Window) -> Plane<f32> {
+    pub fn heights(self, height_m: &Raster<f32>, window: Region) -> Plane<f32> {
         Plane::from_fn(window, |spot| self.mean(height_m, spot, |height| height))
     }
 
@@ -114,63 +114,34 @@ impl Lattice {
     }
 }
 
-/// A rectangle of samples, never empty.
-#[derive(Clone, Debug)]
-pub struct Window {
-    pub columns: Range<i32>,
-    pub rows: Range<i32>,
-}
-
-impl Window {
-    /// With `margin` more samples on every side, or fewer if it is negative.
-    pub fn grown(&self, margin: i32) -> Self {
-        let grow = |range: &Range<i32>| range.start - margin..range.end + margin;
-        Self { columns: grow(&self.columns), rows: grow(&self.rows) }
-    }
-
-    /// An even choice of the samples, with at most `most` on a side.
-    pub fn spread(&self, most: usize) -> impl Iterator<Item = Spot> + use<> {
-        let thin = |range: &Range<i32>| range.clone().step_by(range.len().div_ceil(most));
-        let columns = thin(&self.columns);
-        thin(&self.rows).flat_map(move |y| columns.clone().map(move |x| (x, y)))
-    }
-
-    #[inline]
-    pub fn contains(&self, (x, y): Spot) -> bool {
-        self.columns.contains(&x) && self.rows.contains(&y)
-    }
-
-    /// The place of a sample among all, row by row.
-    #[inline]
-    pub fn index(&self, (x, y): Spot) -> usize {
-        let width = (self.columns.end - self.columns.start) as usize;
-        (y - self.rows.start) as usize * width + (x - self.columns.start) as usize
-    }
+/// The samples from a north-west one to a south-east one.
+fn from_corners((x, y): Spot, (east, south): Spot) -> Region {
+    Region { x, y, width: (east + 1 - x) as usize, height: (south + 1 - y) as usize }
 }
 
 /// A value for each sample of a window.
 #[derive(Clone, Debug)]
 pub struct Plane<T> {
-    window: Window,
+    window: Region,
     values: Vec<T>,
 }
 
 impl<T: Copy + Default + Send + Sync> Plane<T> {
     /// A large plane is computed in parallel. Small ones belong to bands, which are already.
-    pub fn from_fn(window: Window, value_at: impl Fn(Spot) -> T + Sync) -> Self {
-        let width = window.columns.len();
-        let mut values = vec![T::default(); width * window.rows.len()];
-        let rows = values.par_chunks_mut(width).zip(window.rows.clone()).with_min_len(128);
+    pub fn from_fn(window: Region, value_at: impl Fn(Spot) -> T + Sync) -> Self {
+        let width = window.width;
+        let mut values = vec![T::default(); width * window.height];
+        let rows = values.par_chunks_mut(width).zip(window.rows()).with_min_len(128);
         rows.for_each(|(row, y)| {
-            for (value, x) in row.iter_mut().zip(window.columns.clone()) {
+            for (value, x) in row.iter_mut().zip(window.columns()) {
                 *value = value_at((x, y));
             }
         });
         Self { window, values }
     }
 
-    pub fn window(&self) -> &Window {
-        &self.window
+    pub fn window(&self) -> Region {
+        self.window
     }
 
     /// All values, row by row.
@@ -179,8 +150,7 @@ impl<T: Copy + Default + Send + Sync> Plane<T> {
     }
 
     pub fn row(&self, y: i32) -> &[T] {
-        &self.values[self.window.index((self.window.columns.start, y))..]
-            [..self.window.columns.len()]
+        &self.values[self.window.index((self.window.x, y))..][..self.window.width]
     }
 
     /// The mean of each sample and its neighbours, weighted 1, 2, 1 each way. It loses the rim.
@@ -189,14 +159,11 @@ impl<T: Copy + Default + Send + Sync> Plane<T> {
         T: Blend,
     {
         let window = self.window.grown(-1);
-        let mean = |a: T, b: T, c: T| (a + c) * 0.25 + b * 0.5;
-        let mut values = Vec::with_capacity(window.columns.len() * window.rows.len());
-        let mut down = Vec::new();
-        for y in window.rows.clone() {
-            let columns = self.row(y - 1).iter().zip(self.row(y)).zip(self.row(y + 1));
-            down.clear();
-            down.extend(columns.map(|((&above, &here), &below)| mean(above, here, below)));
-            values.extend(down.windows(3).map(|three| mean(three[0], three[1], three[2])));
+        let mut values = vec![T::default(); window.width * window.height];
+        let mut down = vec![T::default(); self.window.width];
+        for (row, y) in values.chunks_mut(window.width).zip(window.rows()) {
+            blur_pass([y - 1, y, y + 1].map(|y| self.row(y)), &mut down);
+            blur_pass([&down, &down[1..], &down[2..]], row);
         }
         Self { window, values }
     }
@@ -205,18 +172,12 @@ impl<T: Copy + Default + Send + Sync> Plane<T> {
     #[inline]
     pub fn between(&self, at: Point) -> T
     where
-        T: Blend,
+        T: Blend + Sub<Output = T>,
     {
-        let split = |position: f32, range: &Range<i32>| {
-            let past =
-                (position - range.start as f32).clamp(0.0, (range.end - range.start - 1) as f32);
-            let before = range.start + past as i32;
-            (before, (before + 1).min(range.end - 1), past - (past as i32) as f32)
-        };
-        let (left, right, across) = split(at.x, &self.window.columns);
-        let (top, bottom, down) = split(at.y, &self.window.rows);
-        let along = |y| self[(left, y)] * (1.0 - across) + self[(right, y)] * across;
-        along(top) * (1.0 - down) + along(bottom) * down
+        let Region { x, y, width, height } = self.window;
+        bilinear(at - Point::new(x as f32, y as f32), [width, height], |x, y| {
+            self.values[y * width + x]
+        })
     }
 }
 

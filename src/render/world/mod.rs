@@ -16,7 +16,6 @@ mod key;
 mod labels;
 mod lattice;
 mod legend;
-mod noise;
 mod options;
 mod panels;
 mod paper;
@@ -38,6 +37,7 @@ use super::{
     Picture,
     drawing::{BAND_ROWS, Band, Layer, Line, in_bands},
 };
+pub use crate::grid::Region as Crop;
 use crate::world::World;
 #[doc(hidden)]
 pub use animation::{Animation, AnimationFrame};
@@ -45,7 +45,7 @@ use backdrop::{Backdrop, Washes};
 pub(crate) use compose::check_lettering;
 pub(crate) use contact_sheet::{Thumbnail, contact_sheet};
 pub(crate) use options::LONGEST_TITLE;
-pub use options::{Crop, OptionError, Options, PictureSize, View};
+pub use options::{OptionError, Options, PictureSize, View};
 
 /// About how many pixels [`Map::strips`] hands over at a time.
 const STRIP_PIXELS: u32 = 4 << 20;

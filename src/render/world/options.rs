@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::{
-    grid::Size,
+    grid::{Region, Size},
     render::text::TextError,
     world::{MapSettings, World},
 };
@@ -47,19 +47,6 @@ pub enum PictureSize {
     Exact(u32, u32),
 }
 
-/// A rectangle of cells, counted from the north-west corner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Crop {
-    /// Its first column.
-    pub x: usize,
-    /// Its first row.
-    pub y: usize,
-    /// Its columns.
-    pub width: usize,
-    /// Its rows.
-    pub height: usize,
-}
-
 /// Everything about a picture but the world.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
@@ -70,7 +57,7 @@ pub struct Options {
     /// Its size.
     pub size: PictureSize,
     /// The part of the world to draw, if not all.
-    pub crop: Option<Crop>,
+    pub crop: Option<Region>,
     /// The unit of line widths and lettering. By default it is one pixel in a picture of
     /// 1024 × 1024, and grows less than the picture, so that a larger one shows more.
     pub pen_px: Option<f32>,
@@ -89,12 +76,9 @@ pub enum OptionError {
     /// The text is not a picture size within the limits.
     #[error("`{0}` is not a picture size: give 1 to 32768 pixels, as in 2048 or 1920x1080")]
     Size(String),
-    /// The text is not a crop.
-    #[error("`{0}` is not a crop: give its first column, first row and size, as in 100,50,256x128")]
-    UnreadableCrop(String),
     /// The crop is empty or reaches past the world.
-    #[error("the crop {},{},{}x{} does not lie within the world's {} cells", .0.x, .0.y, .0.width, .0.height, .1)]
-    CropOutside(Crop, Size),
+    #[error("the crop {0} does not lie within the world's {1} cells")]
+    CropOutside(Region, Size),
     /// The pen is too fine or too broad for the picture.
     #[error("a pen of {0} pixels does not suit a picture of this size: give {1} to {2}")]
     Pen(f32, f32, f32),
@@ -120,32 +104,16 @@ impl PictureSize {
     }
 }
 
-fn width_and_height<T: FromStr>(text: &str) -> Option<(T, T)> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    Some((width.trim().parse().ok()?, height.trim().parse().ok()?))
-}
-
 impl FromStr for PictureSize {
     type Err = OptionError;
 
     /// Reads `N` or `WxH`.
     fn from_str(text: &str) -> Result<Self, OptionError> {
-        let exact = || width_and_height(text).map(|(width, height)| Self::Exact(width, height));
+        let exact = || {
+            let (width, height) = text.split_once(['x', 'X', '×'])?;
+            Some(Self::Exact(width.trim().parse().ok()?, height.trim().parse().ok()?))
+        };
         let size = text.trim().parse().ok().map(Self::LongerSide).or_else(exact);
         size.filter(|size| size.is_allowed()).ok_or_else(|| OptionError::Size(text.to_owned()))
-    }
-}
-
-impl FromStr for Crop {
-    type Err = OptionError;
-
-    /// Reads `X,Y,WxH` or `X,Y,N`.
-    fn from_str(text: &str) -> Result<Self, OptionError> {
-        let read = || {
-            let [x, y, size] = *text.split(',').collect::<Vec<_>>() else { return None };
-            let (width, height) = width_and_height(size)?;
-            Some(Self { x: x.trim().parse().ok()?, y: y.trim().parse().ok()?, width, height })
-        };
-        read().ok_or_else(|| OptionError::UnreadableCrop(text.to_owned()))
     }
 }

@@ -1,18 +1,29 @@
 //! The stains and grain of old paper.
 
-use super::{noise::value_noise, viewport::Viewport};
-use crate::{grid::Point, render::colour::Rgb};
+use super::viewport::Viewport;
+use crate::{
+    grid::{Point, noise::ValueNoise},
+    render::colour::Rgb,
+    seed::Seed,
+};
 
 /// The size in pens, and the strength, of each kind of mottling.
 const STAINS: [(f32, f32); 4] = [(170.0, 0.2), (47.0, 0.11), (11.0, 0.06), (1.7, 0.09)];
 const BROWN: Rgb = Rgb::hex(0xc9a878);
+
+/// Smooth noise from 0 to 1, which is turned so that its rows do not line up with the paper's.
+#[inline]
+pub fn mottle(at: Point) -> f32 {
+    ValueNoise(Seed(0))
+        .at([0.8 * at.x + 0.6 * at.y, 0.8 * at.y - 0.6 * at.x + 4096.0].map(f64::from))
+}
 
 /// The filter that age lays over a pixel: mottled, and browner toward the edges.
 pub fn stain(viewport: Viewport, px: Point) -> Rgb {
     let pens = px * (1.0 / viewport.pen_px);
     let mottling: f32 = STAINS
         .iter()
-        .map(|&(size, strength)| strength * (value_noise(pens * (1.0 / size)) - 0.35))
+        .map(|&(size, strength)| strength * (mottle(pens * (1.0 / size)) - 0.35))
         .sum();
     let fade = 0.16 * viewport.width.min(viewport.height) as f32;
     let near_edge = |from_start: f32, side: u32| {

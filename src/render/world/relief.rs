@@ -104,11 +104,9 @@ impl Relief {
 pub fn sharpened(heights_m: &Plane<f32>, cell_px: f32) -> Option<Plane<f32>> {
     let strength = (cell_px - 1.2).min(1.0);
     let blurred_m = (strength > 0.0).then(|| heights_m.blurred())?;
-    Some(Plane::from_fn(blurred_m.window().clone(), |spot| {
-        match heights_m[spot] - blurred_m[spot] {
-            detail_m if detail_m.is_nan() => heights_m[spot],
-            detail_m => heights_m[spot] + strength * detail_m,
-        }
+    Some(Plane::from_fn(blurred_m.window(), |spot| match heights_m[spot] - blurred_m[spot] {
+        detail_m if detail_m.is_nan() => heights_m[spot],
+        detail_m => heights_m[spot] + strength * detail_m,
     }))
 }
 

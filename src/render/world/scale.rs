@@ -1,8 +1,8 @@
 //! From quantities to colours, and to the round numbers that a legend shows.
 
-use super::lattice::{Lattice, Spot, Window};
+use super::lattice::{Lattice, Spot};
 use crate::{
-    grid::{Cell, Size},
+    grid::{Cell, Region, Size},
     render::colour::{Ramp, Rgb},
     wording::significant,
 };
@@ -18,7 +18,7 @@ impl Quantiles {
     const SIDE: usize = 160;
 
     /// Samples with no value, or one that is not finite, are left out.
-    pub fn of(window: Window, value: impl Fn(Spot) -> Option<f32>) -> Self {
+    pub fn of(window: Region, value: impl Fn(Spot) -> Option<f32>) -> Self {
         let spots: Vec<_> = window.spread(Self::SIDE).collect();
         let mut ascending: Vec<_> = spots.iter().filter_map(|&spot| value(spot)).collect();
         ascending.retain(|value| value.is_finite());

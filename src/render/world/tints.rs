@@ -3,7 +3,7 @@
 use super::{
     View,
     basins::Basins,
-    lattice::{Lattice, Plane, Spot, Window},
+    lattice::{Lattice, Plane, Spot},
     relief::{self, Relief},
     scale::{Quantiles, Scale, Spacing},
     theme::Theme,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     climate::Biome,
-    grid::{Cell, Point, Raster},
+    grid::{Cell, Point, Raster, Region},
     hydro::{Cover, LakeKind},
     render::colour::{Ramp, Rgb, ramp},
     world::World,
@@ -104,14 +104,14 @@ impl Tints {
         &self,
         world: &World,
         lattice: Lattice,
-        window: Window,
+        window: Region,
         surface_m: &Plane<f32>,
     ) -> Plane<Rgb> {
         let cell = |spot| lattice.cell(spot);
         let height_m =
             |spot| around(spot).map(|spot| surface_m[spot]).find(|m| !m.is_nan()).unwrap_or(0.0);
         let graded = |scale: &Scale, layer: &Raster<f32>| {
-            extend_to_shore(world, lattice, &window, |spot| scale.colour(layer[cell(spot)]))
+            extend_to_shore(world, lattice, window, |spot| scale.colour(layer[cell(spot)]))
         };
         match &self.land {
             Land::Natural(heights, vegetation) => {
@@ -122,13 +122,13 @@ impl Tints {
             Land::Flow(scale) => Plane::from_fn(window, |spot| {
                 scale.colour(lattice.values(&world.water.discharge_m3s, spot).fold(0.0, f32::max))
             }),
-            Land::Wetness(scale) => extend_to_shore(world, lattice, &window, |spot| {
+            Land::Wetness(scale) => extend_to_shore(world, lattice, window, |spot| {
                 scale.colour(wetness(world, cell(spot)))
             }),
             Land::Rain(scale) => graded(scale, &world.climate.rain_mm),
             Land::Temperature(scale) => graded(scale, &world.climate.temperature_c),
             Land::Basins(basins) => {
-                extend_to_shore(world, lattice, &window, |spot| basins.colour_at(cell(spot)))
+                extend_to_shore(world, lattice, window, |spot| basins.colour_at(cell(spot)))
             }
             Land::Carving { cut, silt, .. } => {
                 let changes =
@@ -146,7 +146,7 @@ impl Tints {
                     }
                 })
             }
-            Land::Biomes => extend_to_shore(world, lattice, &window, |spot| {
+            Land::Biomes => extend_to_shore(world, lattice, window, |spot| {
                 biome_colour(world.biome[cell(spot)])
             }),
         }
@@ -234,11 +234,11 @@ pub fn biome_colour(biome: Biome) -> Rgb {
 fn extend_to_shore(
     world: &World,
     lattice: Lattice,
-    window: &Window,
+    window: Region,
     colour: impl Fn(Spot) -> Rgb + Sync,
 ) -> Plane<Rgb> {
     let is_land = |&spot: &Spot| world.water.cover[lattice.cell(spot)].is_land();
-    Plane::from_fn(window.clone(), |spot| around(spot).find(is_land).map_or(UNTOUCHED, &colour))
+    Plane::from_fn(window, |spot| around(spot).find(is_land).map_or(UNTOUCHED, &colour))
 }
 
 /// A sample, then its neighbours.

@@ -22,9 +22,9 @@ where
     // Every ring passes west of some sample, so those sides alone need remembering.
     let mut west_is_done = vec![false; plane.values().len()];
     let mut rings = Vec::new();
-    for y in window.rows.clone() {
+    for y in window.rows() {
         let mut was_inside = false;
-        for (x, &value) in window.columns.clone().zip(plane.row(y)) {
+        for (x, &value) in window.columns().zip(plane.row(y)) {
             let enters = !std::mem::replace(&mut was_inside, inside(value)) && was_inside;
             if !enters || west_is_done[window.index((x, y))] {
                 continue;

@@ -6,11 +6,12 @@
 use wide::f32x8;
 
 use super::{
-    lattice::{Lattice, Plane, Spot, Window},
+    lattice::{Lattice, Plane, Spot},
     theme::Theme,
 };
 use crate::{
     climate::Biome,
+    grid::Region,
     render::{colour::Rgb, drawing::Ink},
     world::World,
 };
@@ -56,7 +57,7 @@ impl Vegetation {
         &self,
         world: &World,
         lattice: Lattice,
-        window: Window,
+        window: Region,
         ground: impl Fn(Spot) -> Rgb + Sync,
     ) -> Plane<Rgb> {
         let mixture_at = |spot| self.by_code[world.biome[lattice.cell(spot)] as usize];

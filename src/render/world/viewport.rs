@@ -1,7 +1,7 @@
 //! Where a world's cells fall in a picture.
 
-use super::{Crop, OptionError, Options, PictureSize};
-use crate::grid::{Frame, Point, Size};
+use super::{OptionError, Options, PictureSize};
+use crate::grid::{Frame, Point, Region, Size};
 
 /// The longer side of a picture at its natural size.
 const NATURAL_SIDES: [f64; 2] = [1024.0, 4096.0];
@@ -27,17 +27,15 @@ pub struct Viewport {
 impl Viewport {
     pub fn new(frame: &Frame, options: &Options) -> Result<Self, OptionError> {
         let cells = frame.size();
-        let whole = Crop { x: 0, y: 0, width: cells.width(), height: cells.height() };
-        let crop = options.crop.unwrap_or(whole);
-        let fits = |start: usize, count, side| count > 0 && start.saturating_add(count) <= side;
-        if !fits(crop.x, crop.width, whole.width) || !fits(crop.y, crop.height, whole.height) {
+        let crop = options.crop.unwrap_or(Region::whole(cells));
+        if !crop.lies_within(cells) {
             return Err(OptionError::CropOutside(crop, cells));
         }
         if !options.size.is_allowed() {
             return Err(OptionError::Size(format!("{:?}", options.size)));
         }
 
-        let cell_m = frame.row_cell_size_m(crop.y + crop.height / 2);
+        let cell_m = frame.row_cell_size_m(crop.y as usize + crop.height / 2);
         let extent_m = [crop.width as f64 * cell_m[0], crop.height as f64 * cell_m[1]];
         let longer_m = extent_m[0].max(extent_m[1]);
         let with_longer_side = |px: f64| extent_m.map(|m| (px * m / longer_m).round().max(1.0));
@@ -54,7 +52,7 @@ impl Viewport {
             PictureSize::Exact(..) => cell_m.map(|m| m / metres_per_px),
             _ => [size[0] / crop.width as f64, size[1] / crop.height as f64],
         };
-        let corner = |start: usize, count: usize, axis: usize| {
+        let corner = |start: i32, count: usize, axis: usize| {
             (start as f64 + (count as f64 - size[axis] / cell_px[axis]) / 2.0) as f32
         };
         Ok(Self {

@@ -1,77 +1,115 @@
-//! The rise of the sea into the valleys, and the floor of the sea.
+//! The rise of the sea into the valleys, and the floor of the sea. Distances are in map sides.
 
 use super::deltas::Delta;
 use crate::{
-    grid::{Point, Raster, clearance, smoothstep},
+    grid::{Point, Raster, clearance, noise::Spectrum, smoothstep},
     terrain::{
-        erosion::{Relief, Survey},
-        fractal::Fractal,
+        curves::{Linear, Ramp},
+        erosion::{CoarseLand, Relief},
     },
 };
 
+/// Rounds of blur that take the creases out of the distances from the coast, inland and offshore.
+const INLAND_BLUR: usize = 4;
+const OFFSHORE_BLUR: usize = 2;
+
+/// A coast sinks by at most this share of the mean height around it, which so many rounds of blur
+/// give. A plain would vanish under a rise that only wets the feet of hills.
+const SINKING_SHARE: f32 = 0.6;
+const MEAN_HEIGHT_BLUR: usize = 40;
+/// Coasts sink only where this noise, plus the amount of ice, is high, so that they vary.
+const SINKING_NOISE: Spectrum = Spectrum::new(2.5, 2, 0.4);
+const SINKING: Ramp = Ramp(-0.3, 0.4);
+/// By the amount of ice, how far inland the sinking reaches. Fjords are long.
+const SINKING_REACH: Linear = Linear(0.14, 0.45);
+/// A painted coast sinks only this share as far, to keep its shape.
+const PAINTED_SINKING_SHARE: f32 = 0.4;
+/// By a delta's radius, the distances from its mouth between which the sinking returns, and the
+/// number of radii within which the sea stays shallow enough to build in.
+const DELTA_UNSUNK: [Linear; 2] = [Linear(0.02, 1.0), Linear(0.06, 2.0)];
+const DELTA_SHALLOW_RADII: f32 = 1.4;
+
+/// The depths of the continental shelf and of the abyssal plain, on a map of the given side. They
+/// grow as the root of the side, up to a factor, so that a small map has no cliff under the sea.
 const SHELF_M: f32 = 140.0;
 const ABYSS_M: f32 = 3000.0;
+const REFERENCE_SIDE_KM: f32 = 400.0;
+const GREATEST_DEPTH_FACTOR: f32 = 1.3;
+/// The shelf has half its depth this far out.
+const SHELF_HALF_DEPTH_DISTANCE: f32 = 0.02;
+/// By this noise, the width of the shelf, which never vanishes.
+const SHELF_NOISE: Spectrum = Spectrum::new(3.5, 5, 0.55);
+const SHELF_WIDTH: Linear = Linear(0.04, 0.035);
+const NARROWEST_SHELF: f32 = 0.008;
+/// By the distance past the shelf's edge, the continental slope.
+const CONTINENTAL_SLOPE: Ramp = Ramp(-0.005, 0.11);
+/// By the size of this noise, the share of the abyss's depth, which gives it ridges.
+const RIDGE_NOISE: Spectrum = Spectrum::new(7.0, 4, 0.55);
+const RIDGES: Linear = Linear(1.0, -0.3);
+/// All sea is at least this deep. By `land`, the floor then falls away from the detailed coast,
+/// and by the detail noise it is rough.
+const SHALLOWEST_M: f32 = 0.5;
+const SHORE: Ramp = Ramp(0.0, -0.04);
+const FLOOR_ROUGHNESS: Linear = Linear(1.0, 0.1);
+
+/// By `land`, an inland basin's floor rises this far from its shore to its middle. Its water then
+/// stands along the foot of the slopes, in pans and shallow lakes.
+const BASIN_FLOOR: Ramp = Ramp(0.0, -0.015);
+const BASIN_FLOOR_M: f32 = 5.0;
 
 /// Sinks hilly coasts until the sea enters their valleys, and lays a shelf and a deep beyond them.
-pub(super) fn drown(relief: &mut Relief, survey: &Survey, drowning_m: f32, deltas: &[Delta]) {
-    let (plan, sheet) = (&survey.plan, survey.plan.sheet);
-    let side = sheet.size.width().max(sheet.size.height()) as f32;
-    let inland = clearance(&plan.land.map(|land| land > 0.0)).blurred(4);
+pub(super) fn drown(relief: &mut Relief, coarse: &CoarseLand, drowning_m: f32, deltas: &[Delta]) {
+    let (plan, grid) = (&coarse.plan, coarse.plan.grid);
+    let side = grid.size.longer_side() as f32;
+    let inland = clearance(&plan.land.map(|land| land > 0.0)).blurred(INLAND_BLUR);
     let from_mouth = |delta: &Delta, x, y| {
-        (Point::new(x as f32, y as f32) * (1.0 / sheet.size.width() as f32) - delta.mouth).length()
+        (Point::new(x as f32, y as f32) * (1.0 / grid.size.width() as f32) - delta.mouth).length()
     };
     let is_open_sea = |x, y| {
-        plan.land[(x, y)] <= 0.0
-            && deltas.iter().all(|delta| from_mouth(delta, x, y) > 1.4 * delta.radius)
+        let is_clear = |delta: &Delta| from_mouth(delta, x, y) > DELTA_SHALLOW_RADII * delta.radius;
+        plan.land[(x, y)] <= 0.0 && deltas.iter().all(is_clear)
     };
-    let offshore = clearance(&Raster::from_fn(sheet.size, is_open_sea)).blurred(2);
-    // A plain would vanish under a rise that only wets the feet of hills.
-    let ruggedness_m = survey.relief.height_m.clone().blurred(40);
-    let sinking = Fractal::new(plan.seed.derive("sinking"), 2.5, 2, 0.4);
-    let sinking = sheet.broad_field(|at| smoothstep(-0.3, 0.4, sinking.at(at) + plan.glaciers));
-    let sunk_m = Raster::from_fn(sheet.size, |x, y| {
+    let offshore = clearance(&Raster::from_fn(grid.size, is_open_sea)).blurred(OFFSHORE_BLUR);
+    let mean_height_m = coarse.relief.height_m.clone().blurred(MEAN_HEIGHT_BLUR);
+    let sinking = SINKING_NOISE.seeded(plan.seed.derive("sinking"));
+    let sinking = grid.broad_field(|at| SINKING.at(sinking.at(at) + plan.glaciers));
+    let sunk_m = Raster::from_fn(grid.size, |x, y| {
         let clear_of = |delta: &Delta| {
-            smoothstep(delta.radius + 0.02, 2.0 * delta.radius + 0.06, from_mouth(delta, x, y))
+            let [near, far] = DELTA_UNSUNK.map(|distance| distance.at(delta.radius));
+            smoothstep(near, far, from_mouth(delta, x, y))
         };
-        let painted = if plan.is_painted { 0.4 } else { 1.0 };
-        let most_m = painted
+        let most_m = if plan.is_painted { PAINTED_SINKING_SHARE } else { 1.0 }
             * plan.free[(x, y)]
-            * drowning_m.min(0.6 * ruggedness_m[(x, y)])
+            * drowning_m.min(SINKING_SHARE * mean_height_m[(x, y)])
             * sinking[(x, y)]
             * deltas.iter().map(clear_of).product::<f32>();
-        most_m * smoothstep(0.14 + 0.45 * plan.glaciers, 0.0, inland[(x, y)] / side)
+        most_m * smoothstep(SINKING_REACH.at(plan.glaciers), 0.0, inland[(x, y)] / side)
     });
 
-    let breadth = Fractal::new(plan.seed.derive("shelf"), 3.5, 5, 0.55);
-    let ridges = Fractal::new(plan.seed.derive("sea floor"), 7.0, 4, 0.55);
-    let scale = (sheet.side_km / 400.0).sqrt().min(1.3);
-    let floor_m = sheet.field(|at| {
-        let out = offshore.sample_share(sheet.share(at)) / side;
+    let shelf = SHELF_NOISE.seeded(plan.seed.derive("shelf"));
+    let ridges = RIDGE_NOISE.seeded(plan.seed.derive("sea floor"));
+    let scale = (grid.side_km / REFERENCE_SIDE_KM).sqrt().min(GREATEST_DEPTH_FACTOR);
+    let floor_m = grid.field(|at| {
+        let out = offshore.sample_share(grid.share(at)) / side;
         if out == 0.0 {
             return 0.0;
         }
-        let past_edge = out - (0.04 + 0.035 * breadth.at(at)).max(0.008);
-        let deep = smoothstep(-0.005, 0.11, past_edge);
-        scale * (SHELF_M * out / (out + 0.02) + ABYSS_M * deep * (1.0 - 0.3 * ridges.at(at).abs()))
+        let deep = CONTINENTAL_SLOPE.at(out - SHELF_WIDTH.at(shelf.at(at)).max(NARROWEST_SHELF));
+        let shelf_m = SHELF_M * out / (out + SHELF_HALF_DEPTH_DISTANCE);
+        scale * (shelf_m + ABYSS_M * deep * RIDGES.at(ridges.at(at).abs()))
     });
 
     let [sunk_m, floor_m] = [sunk_m, floor_m].map(|field| field.resampled(relief.frame.size()));
     relief.height_m.update(|x, y, height_m| {
-        let land = relief.land[(x, y)];
-        let depth_m = if land > 0.0 {
-            0.0
-        } else {
-            0.5 + floor_m[(x, y)]
-                * smoothstep(0.0, -0.04, land)
-                * (1.0 + 0.1 * relief.grain[(x, y)])
-        };
-        *height_m -= sunk_m[(x, y)] + depth_m;
+        let (land, roughness) = (relief.land[(x, y)], FLOOR_ROUGHNESS.at(relief.detail[(x, y)]));
+        let depth_m = || SHALLOWEST_M + floor_m[(x, y)] * SHORE.at(land) * roughness;
+        *height_m -= sunk_m[(x, y)] + if land > 0.0 { 0.0 } else { depth_m() };
     });
 }
 
-/// Sinks the floors of an inland map a little, so that each holds a pan or a shallow lake.
-pub(super) fn dish_floors(relief: &mut Relief) {
-    relief
-        .height_m
-        .update(|x, y, height_m| *height_m += 5.0 * smoothstep(0.0, -0.015, relief.land[(x, y)]));
+/// Gives the level basin floors of an inland map a little relief.
+pub(super) fn shape_basin_floors(relief: &mut Relief) {
+    relief.height_m.update_with(&relief.land, |height_m, land| {
+        height_m + BASIN_FLOOR_M * BASIN_FLOOR.at(land)
+    });
 }

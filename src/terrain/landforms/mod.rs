@@ -1,44 +1,50 @@
-//! What running water alone would not make: drowned coasts, the sea floor, hollows and sediment.
+//! What running water alone would not make: drowned coasts, the sea floor, lake basins and sediment.
 
 mod coast;
 mod deltas;
-mod hollows;
+mod lake_basins;
 mod sediment;
 
 use rayon::prelude::*;
 
 use super::{
     Recipe,
-    erosion::{Relief, Survey},
+    erosion::{CoarseLand, Relief},
     plan,
 };
 use crate::grid::{Point, Raster, Size};
 use deltas::Delta;
-use hollows::Hollows;
+use lake_basins::LakeBasins;
+
+/// Stretching scales low ground by no less and no more than these shares of what it scales the peak
+/// by. Within them, low ground keeps its height.
+const FOOT_STRETCH_SHARES: [f32; 2] = [0.8, 1.4];
+/// Each cell of a placed river's bed has at most this share of the last one's height, so it falls.
+const BED_FALL_SHARE: f32 = 0.9999;
 
 /// The finished heights at this size, with the sea at 0 m.
 pub(super) fn finish(
     mut relief: Relief,
-    survey: &Survey,
+    coarse: &CoarseLand,
     recipe: &Recipe,
     size: Size,
 ) -> Raster<f32> {
-    let (plan, settings) = (&survey.plan, recipe.settings);
+    let (plan, settings) = (&coarse.plan, recipe.settings);
     let sediment = settings.sediment as f32;
     raise_peaks(&mut relief.height_m, plan.relief_m);
     if plan.shape.has_sea() {
-        let deltas = Delta::at_great_mouths(survey, sediment);
-        coast::drown(&mut relief, survey, settings.drowning_m as f32, &deltas);
+        let deltas = Delta::at_largest_mouths(coarse, sediment);
+        coast::drown(&mut relief, coarse, settings.drowning_m as f32, &deltas);
         deltas.iter().for_each(|delta| delta.build(&mut relief));
     } else {
-        coast::dish_floors(&mut relief);
+        coast::shape_basin_floors(&mut relief);
     }
-    sediment::build_fans(&mut relief, survey, sediment);
+    sediment::build_fans(&mut relief, coarse, sediment);
     plan.rivers.iter().rev().for_each(|valley| incise(&mut relief.height_m, valley));
-    let hollows = Hollows::sink(&mut relief, survey, recipe);
+    let basins = LakeBasins::sink(&mut relief, coarse, recipe);
     let mut filled_m = sediment::fill_valleys(&relief, plan, sediment);
     plan.rivers.iter().rev().for_each(|valley| incise(&mut filled_m, valley));
-    let mut height_m = hollows.dig_out(relief.height_m, &filled_m);
+    let mut height_m = basins.dig_out(relief.height_m, &filled_m);
     height_m.update(|_, _, height_m| *height_m += plan.base_m);
     if height_m.size() == size { height_m } else { shrink(&height_m, size, &plan.rivers) }
 }
@@ -60,7 +66,7 @@ fn raise_peaks(height_m: &mut Raster<f32>, relief_m: Option<f32>) {
     let top_m = height_m.range().map(|(_, top_m)| top_m).filter(|&top_m| top_m > 0.0);
     let Some((relief_m, top_m)) = relief_m.zip(top_m) else { return };
     let at_top = relief_m / top_m;
-    let at_foot = 1_f32.clamp(0.8 * at_top, 1.4 * at_top);
+    let at_foot = 1_f32.clamp(FOOT_STRETCH_SHARES[0] * at_top, FOOT_STRETCH_SHARES[1] * at_top);
     height_m.update(|_, _, height_m| *height_m *= at_foot + (at_top - at_foot) * *height_m / top_m);
 }
 
@@ -81,7 +87,7 @@ fn incise(height_m: &mut Raster<f32>, valley: &[Point]) {
         .collect();
     let mut bed_m = f32::MAX;
     for (cell, beside_m) in bed {
-        bed_m = 0.9999 * bed_m.min(beside_m);
+        bed_m = BED_FALL_SHARE * bed_m.min(beside_m);
         height_m[cell] = bed_m;
     }
 }

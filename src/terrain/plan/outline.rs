@@ -1,62 +1,127 @@
 //! The outline of the land, and the mountains that shape it.
+//!
+//! Lengths are in map sides, and noise has its frequency in waves a side. The `land` field has no
+//! unit: it is 0 on the coast, and about 1 in the heart of a continent.
 
-use super::{Sheet, ranges::Ranges};
+use super::{MIDDLE, PlanGrid, ranges::Ranges};
 use crate::{
-    grid::{Point, Raster, smoothstep},
+    grid::{Frame, Point, Raster, Size, noise::Spectrum},
     hydro::Land,
     seed::Seed,
     terrain::{
         Paint, Recipe, Shape,
-        fractal::{Fractal, heading, signed},
+        curves::{Linear, Ramp},
     },
 };
 
+/// Rounds of blur that hide the brush strokes of a sketch's coast and of its mountains.
+const PAINTED_COAST_BLUR: usize = 12;
+const PAINTED_MOUNTAIN_BLUR: usize = 24;
+/// The range of `land` across a painted coast, and the noise on it. The noise is less than half of
+/// the range, so it bends the coast and makes no islands or holes far from it.
+const PAINTED_LAND: f32 = 0.3;
+const PAINTED_COAST_AMPLITUDE: f32 = 0.09;
+const PAINTED_COAST_NOISE: Spectrum = Spectrum::new(22.0, 3, 0.6);
+/// Painted mountains have crests where this noise is 0, and by its size this much uplift.
+const PAINTED_CREST_NOISE: Spectrum = Spectrum::new(12.0, 2, 0.5);
+const PAINTED_CRESTS: Linear = Linear(1.0, -0.8);
+
+/// By a placed range's uplift, the least `land` there, so that it rises from the sea if it must.
+/// Past its foot this falls by the third value, far below any sea.
+const PLACED_LAND: Linear = Linear(-0.15, 0.8);
+const PLACED_FOOT: Ramp = Ramp(0.1, 0.0);
+const PLACED_FALL: f32 = 9.0;
+
+/// The octaves of the outline's noise reach down to the plan's cells, and fade as real coasts do.
+const LAND_OCTAVES: u64 = 6;
+const LAND_PERSISTENCE: f32 = 0.56;
+/// The noise is warped by this far, which turns round blobs into capes and gulfs.
+const WARP: f32 = 0.06;
+const WARP_NOISE: Spectrum = Spectrum::new(2.5, 6, 0.55);
+/// Land in the sea is an oval with these factors on its axes, so as not to take the map's shape.
+const OVAL: [f32; 2] = [0.8, 1.2];
+/// By distance from the middle, `land` before noise: a dome for one land mass, nearly level for many.
+const DOME: Linear = Linear(1.0, -1.7);
+const ARCHIPELAGO_DOME: Linear = Linear(0.3, -0.6);
+/// The rise of `land` over half the map, behind a straight coast.
+const COAST_GRADIENT: f32 = 1.3;
+
+/// Land that the sea surrounds is lowered by this much near the edge, so that it is never cut off.
+/// The ramp is over x⁴ + y⁴, a rounded square that is 1 at the edge, and whose size varies by noise.
+const MARGIN_DEPTH: f32 = 1.6;
+const MARGIN: Ramp = Ramp(0.25, 1.3);
+const MARGIN_SCALE: Linear = Linear(2.0, 0.12);
+const MARGIN_NOISE: Spectrum = Spectrum::new(7.0, 4, 0.6);
+/// Uplift adds this much `land`, less by the margin's depth. So a range that runs out to sea makes a
+/// peninsula, and then a chain of islands.
+const RANGE_LAND: f32 = 0.45;
+const RANGE_FADE: Ramp = Ramp(1.0, 0.2);
+
+/// An inland map loses uplift toward its corners, which would otherwise be highest, since their
+/// water has the longest way.
+const CORNERS: Ramp = Ramp(0.15, 0.7);
+const CORNER_UPLIFT: Linear = Linear(1.0, -0.5);
+/// Its water leaves at this many places of the edge, each of this radius. They are evenly spread,
+/// but for a shift by up to this share of their spacing. `land` rises steeply around them.
+const OUTLETS: usize = 5;
+const OUTLET_RADIUS: f32 = 0.022;
+const OUTLET_JITTER: f32 = 0.3;
+const OUTLET_GRADIENT: f32 = 10.0;
+
+/// Basin floors lie where uplift is low nearby and high farther off. These are the weights of the
+/// noise, of the uplift after a little blur, and of that blurred again on a small grid.
+const BASIN_WEIGHTS: [f32; 3] = [0.25, 2.5, 1.8];
+const BASIN_NEAR_BLUR: usize = 24;
+const BASIN_FAR_SIDE: usize = 32;
+const BASIN_FAR_BLUR: usize = 4;
+/// By distance from the middle, the `land` that keeps floors off the edge, where water would leave.
+const BASIN_MARGIN: Ramp = Ramp(0.3, 0.55);
+/// The share of the map that is above the floors.
+const BASIN_LAND_SHARE: f32 = 0.95;
+/// `land` is made this much steeper, so that the detail of finer grids does not break floors up.
+const BASIN_CONTRAST: f32 = 5.0;
+
+/// A strait whose `land` is higher than this would not survive erosion, and lets no sea in.
+const SHALLOWEST_STRAIT: f32 = -0.015;
+/// Where the blurred sea is fainter than this, `land` is raised to that of a low plain.
+const SEA_BLUR: usize = 6;
+const FAR_FROM_SEA: f32 = 0.01;
+const LOW_PLAIN: f32 = 0.06;
+
 /// The plan's `land` and `mountains`.
-pub(super) fn draw(
-    sheet: Sheet,
-    shape: Shape,
-    recipe: &Recipe,
-    seed: Seed,
-) -> (Raster<f32>, Raster<f32>) {
-    let placed = Ranges::placed(sheet, &recipe.placed.range, seed).uplift(sheet);
-    let (mut land, mut mountains) = match recipe.sketch {
+pub(super) fn draw(grid: PlanGrid, shape: Shape, recipe: &Recipe, seed: Seed) -> [Raster<f32>; 2] {
+    let placed = Ranges::placed(grid, &recipe.placed.range, seed).uplift(grid);
+    let [mut land, mut mountains] = match recipe.sketch {
         Some(sketch) => {
-            let shore = Fractal::new(seed.derive("shore"), 22.0, 3, 0.6);
-            let crests = Fractal::new(seed.derive("crests"), 12.0, 2, 0.5);
-            let (painted, high) = (
-                sheet.painted(sketch, Paint::Lowland, 12),
-                sheet.painted(sketch, Paint::Mountains, 24),
-            );
+            let shore = PAINTED_COAST_NOISE.seeded(seed.derive("shore"));
+            let crests = PAINTED_CREST_NOISE.seeded(seed.derive("crests"));
+            let painted = grid.painted(sketch, Paint::Lowland, PAINTED_COAST_BLUR);
+            let high = grid.painted(sketch, Paint::Mountains, PAINTED_MOUNTAIN_BLUR);
             let land = |at| {
-                0.3 * (painted.sample_share(sheet.share(at)) - 0.5)
-                    + 0.09 * shore.at(at).clamp(-1.0, 1.0)
+                PAINTED_LAND * (painted.sample_share(grid.share(at)) - 0.5)
+                    + PAINTED_COAST_AMPLITUDE * shore.at(at).clamp(-1.0, 1.0)
             };
-            let uplift = |at| {
-                high.sample_share(sheet.share(at)) * (1.0 - 0.8 * crests.at(at).abs().min(1.0))
-            };
-            (sheet.field(land), sheet.field(uplift))
+            let crest = |at| PAINTED_CRESTS.at(crests.at(at).abs().min(1.0));
+            [grid.field(land), grid.field(|at| high.sample_share(grid.share(at)) * crest(at))]
         }
-        None => by_chance(sheet, shape, recipe, seed),
+        None => random(grid, shape, recipe, seed),
     };
-    mountains.update(|x, y, uplift| *uplift = uplift.max(placed[(x, y)]));
-    land.update(|x, y, land| {
-        *land = land.max(0.8 * placed[(x, y)] - 0.15 - smoothstep(0.1, 0.0, placed[(x, y)]) * 9.0)
+    mountains.update_with(&placed, f32::max);
+    land.update_with(&placed, |land, uplift| {
+        land.max(PLACED_LAND.at(uplift) - PLACED_FOOT.at(uplift) * PLACED_FALL)
     });
     if shape == Shape::Inland {
-        open_gates(sheet, &mut land, seed);
+        open_outlets(grid.size, &mut land, seed);
     } else if shape.has_sea() && recipe.sketch.is_none() {
         fill_inland_seas(&mut land);
     }
-    (land, mountains)
+    [land, mountains]
 }
 
-fn by_chance(
-    sheet: Sheet,
-    shape: Shape,
-    recipe: &Recipe,
-    seed: Seed,
-) -> (Raster<f32>, Raster<f32>) {
-    let (frequency, roughness) = match shape {
+/// The `land` of a shape before its margin and its mountains.
+fn noisy_shape(grid: PlanGrid, shape: Shape, seed: Seed) -> Raster<f32> {
+    // Many islands need short, strong noise, and a straight coast needs weak noise.
+    let (frequency, amplitude) = match shape {
         Shape::Continent => (3.0, 0.85),
         Shape::Island => (3.2, 0.4),
         Shape::Archipelago => (5.5, 1.0),
@@ -64,120 +129,101 @@ fn by_chance(
         Shape::WestCoast => (4.5, 0.3),
         Shape::Inland | Shape::Basins => (3.5, 0.5),
     };
-    let noise = Fractal::new(seed.derive("land"), frequency, 6, 0.56);
-    let [warp_x, warp_y] = ["warp x", "warp y"].map(|name| {
-        let noise = Fractal::new(seed.derive(name), 2.5, 6, 0.55);
-        sheet.field(|at| 0.06 * noise.at(at))
-    });
-    let axis = heading(seed.derive("axis").unit());
-    let mut land = Raster::from_fn(sheet.size, |x, y| {
-        let share = sheet.size.share(x, y);
-        let warp = Point::new(warp_x[(x, y)], warp_y[(x, y)]);
-        let centred = (share + warp - Point::new(0.5, 0.5)) * 2.0;
-        // An oval at any angle, so that the land does not take the map's square shape.
-        let oval =
-            Point::new(0.8 * centred.dot(axis), 1.2 * centred.dot(Point::new(-axis.y, axis.x)))
-                .length();
+    let noise =
+        Spectrum::new(frequency, LAND_OCTAVES, LAND_PERSISTENCE).seeded(seed.derive("land"));
+    let [warp_x, warp_y] = ["warp x", "warp y"].map(|name| WARP_NOISE.seeded(seed.derive(name)));
+    let axis = Point::heading(seed.derive("axis").unit());
+    Raster::from_fn(grid.size, |x, y| {
+        let share = grid.size.share(x, y);
+        let at = grid.position(share);
+        let warp = Point::new(warp_x.at(at), warp_y.at(at)) * WARP;
+        let centred = (share + warp - MIDDLE) * 2.0;
+        let (along, across) = (centred.dot(axis), centred.dot(axis.perpendicular()));
+        let oval = Point::new(OVAL[0] * along, OVAL[1] * across).length();
         let bias = match shape {
-            Shape::Continent => 1.0 - 1.7 * oval * oval.sqrt(),
-            Shape::Island => 1.0 - 1.7 * oval,
-            Shape::Archipelago => 0.3 - 0.6 * oval * oval,
-            Shape::SouthCoast => -1.3 * centred.y,
-            Shape::WestCoast => 1.3 * centred.x,
+            Shape::Continent => DOME.0 + DOME.1 * oval * oval.sqrt(),
+            Shape::Island => DOME.at(oval),
+            Shape::Archipelago => ARCHIPELAGO_DOME.0 + ARCHIPELAGO_DOME.1 * oval * oval,
+            Shape::SouthCoast => -COAST_GRADIENT * centred.y,
+            Shape::WestCoast => COAST_GRADIENT * centred.x,
             Shape::Inland | Shape::Basins => 0.0,
         };
-        bias + roughness * noise.at(sheet.position(share) + warp)
-    });
+        bias + amplitude * noise.at(at + warp)
+    })
+}
 
-    let land_share = recipe.settings.land_share as f32;
+fn random(grid: PlanGrid, shape: Shape, recipe: &Recipe, seed: Seed) -> [Raster<f32>; 2] {
+    let (size, land_share) = (grid.size, recipe.settings.land_share as f32);
     let is_surrounded = matches!(shape, Shape::Continent | Shape::Island | Shape::Archipelago);
-    let fringe = Fractal::new(seed.derive("fringe"), 7.0, 4, 0.6);
-    let fringe = sheet.field(|at| fringe.at(at));
-    let margin = |x, y| {
-        let ragged = 2.0 + 0.12 * fringe[(x, y)];
-        let off_centre = (sheet.size.share(x, y) - Point::new(0.5, 0.5)) * ragged;
+    let fringe = MARGIN_NOISE.seeded(seed.derive("fringe"));
+    let margin = Raster::from_fn(size, |x, y| {
+        let share = size.share(x, y);
+        let off_centre = (share - MIDDLE) * MARGIN_SCALE.at(fringe.at(grid.position(share)));
         let (x, y) = (off_centre.x * off_centre.x, off_centre.y * off_centre.y);
-        if is_surrounded { 1.6 * smoothstep(0.25, 1.3, x * x + y * y) } else { 0.0 }
-    };
-    land.update(|x, y, land| *land -= margin(x, y));
-    level_to(&mut land, if shape.has_sea() { land_share } else { 1.0 });
-    let mut mountains =
-        Ranges::by_chance(sheet, shape, &land, recipe.settings.mountains as f32, seed)
-            .uplift(sheet);
+        if is_surrounded { MARGIN_DEPTH * MARGIN.at(x * x + y * y) } else { 0.0 }
+    });
+    let mut land = noisy_shape(grid, shape, seed).zip_map(&margin, |land, margin| land - margin);
+    shift_to_share(&mut land, if shape.has_sea() { land_share } else { 1.0 });
+    let amount = recipe.settings.mountains as f32;
+    let mut mountains = Ranges::random(grid, shape, &land, amount, seed).uplift(grid);
     match shape {
         Shape::Inland => {
-            land.update(|_, _, land| *land = 1.0);
-            // The far corners would be highest otherwise, as their water has the longest way.
+            land.values_mut().fill(1.0);
             mountains.update(|x, y, uplift| {
-                *uplift *= 1.0
-                    - 0.5
-                        * smoothstep(
-                            0.15,
-                            0.7,
-                            (sheet.size.share(x, y) - Point::new(0.5, 0.5)).length(),
-                        )
+                *uplift *= CORNER_UPLIFT.at(CORNERS.at((size.share(x, y) - MIDDLE).length()))
             });
         }
         Shape::Basins => {
-            let near = mountains.clone().blurred(24);
-            let far =
-                near.resampled(sheet.size.with_longer_side(32)).blurred(4).resampled(sheet.size);
+            let near = mountains.clone().blurred(BASIN_NEAR_BLUR);
+            let far = near.resampled(size.with_longer_side(BASIN_FAR_SIDE)).blurred(BASIN_FAR_BLUR);
+            let (far, [of_noise, of_near, of_far]) = (far.resampled(size), BASIN_WEIGHTS);
             land.update(|x, y, land| {
-                *land = 0.25 * *land + 2.5 * near[(x, y)] - 1.8 * far[(x, y)]
-                    + margin_of_basins(sheet, x, y)
+                let off_centre = size.share(x, y) - MIDDLE;
+                *land = of_noise * *land + of_near * near[(x, y)] - of_far * far[(x, y)]
+                    + BASIN_MARGIN.at(off_centre.x.abs().max(off_centre.y.abs()))
             });
-            level_to(&mut land, 0.95);
-            // Steeply, so that the grain of the finer grids does not break the floors up.
-            land.update(|_, _, land| *land *= 5.0);
+            shift_to_share(&mut land, BASIN_LAND_SHARE);
+            land.update(|_, _, land| *land *= BASIN_CONTRAST);
         }
         _ => {
-            // A range that runs out to sea makes a peninsula, and then a chain of islands.
             land.update(|x, y, land| {
-                *land += 0.45 * mountains[(x, y)] * smoothstep(1.0, 0.2, margin(x, y))
+                *land += RANGE_LAND * mountains[(x, y)] * RANGE_FADE.at(margin[(x, y)])
             });
-            level_to(&mut land, land_share);
+            shift_to_share(&mut land, land_share);
         }
     }
-    (land, mountains)
-}
-
-/// Keeps the floors of basins off the edge, where their water would leave.
-fn margin_of_basins(sheet: Sheet, x: usize, y: usize) -> f32 {
-    let off_centre = sheet.size.share(x, y) - Point::new(0.5, 0.5);
-    smoothstep(0.3, 0.55, off_centre.x.abs().max(off_centre.y.abs()))
+    [land, mountains]
 }
 
 /// Shifts a field so that this share of it is above 0.
-fn level_to(field: &mut Raster<f32>, share: f32) {
+fn shift_to_share(field: &mut Raster<f32>, share: f32) {
     let mut values = field.values().to_vec();
     let rank = (((1.0 - share) * values.len() as f32) as usize).min(values.len() - 1);
     let level = *values.select_nth_unstable_by(rank, f32::total_cmp).1;
     field.update(|_, _, value| *value -= level);
 }
 
-/// Lets the water of an inland map out at five places of its edge.
-fn open_gates(sheet: Sheet, land: &mut Raster<f32>, seed: Seed) {
+/// Lets the water of an inland map out at a few places of its edge.
+fn open_outlets(size: Size, land: &mut Raster<f32>, seed: Seed) {
     let seed = seed.derive("gates");
-    let gates = [0, 1, 2, 3, 4].map(|n| {
-        let out = heading(seed.unit() + (n as f32 + 0.3 * signed(seed.nth(n))) / 5.0);
-        out * (0.5 / out.x.abs().max(out.y.abs())) + Point::new(0.5, 0.5)
+    let outlets: [_; OUTLETS] = std::array::from_fn(|n| {
+        let place = n as f32 + OUTLET_JITTER * seed.nth(n as u64).signed();
+        let out = Point::heading(seed.unit() + place / OUTLETS as f32);
+        out * (0.5 / out.x.abs().max(out.y.abs())) + MIDDLE
     });
     land.update(|x, y, land| {
-        let nearest =
-            gates.iter().map(|&gate| (sheet.size.share(x, y) - gate).length()).fold(1.0, f32::min);
-        *land = (10.0 * (nearest - 0.022)).min(1.0);
+        let distances = outlets.map(|outlet| (size.share(x, y) - outlet).length());
+        let nearest = distances.into_iter().fold(1.0, f32::min);
+        *land = (OUTLET_GRADIENT * (nearest - OUTLET_RADIUS)).min(1.0);
     });
 }
 
 /// Noise leaves round holes in a continent, which no geology would. They become lowland.
 fn fill_inland_seas(land: &mut Raster<f32>) {
-    let frame = crate::grid::Frame::fictional(land.size(), [1.0; 2]);
-    // A strait too shallow to survive erosion does not count.
-    let sea = Land::new(&frame, land, -0.015).sea();
-    let near_sea = sea.map(f32::from).blurred(6);
-    land.update(|x, y, land| {
-        if near_sea[(x, y)] < 0.01 {
-            *land = land.max(0.06);
-        }
-    });
+    let sea = Land::new(&Frame::fictional(land.size(), [1.0; 2]), land, SHALLOWEST_STRAIT).sea();
+    let near_sea = sea.map(f32::from).blurred(SEA_BLUR);
+    land.update_with(
+        &near_sea,
+        |land, sea| if sea < FAR_FROM_SEA { land.max(LOW_PLAIN) } else { land },
+    );
 }

@@ -1,48 +1,54 @@
 //! The valleys of placed rivers.
 
-use super::{Sheet, share_of};
+use super::{PlanGrid, share_of};
 use crate::{
     grid::{Cell, Point, Raster, Size},
     seed::Seed,
-    terrain::{PlacedRiver, fractal::signed},
+    terrain::PlacedRiver,
 };
 
-/// A valley is bent until no straight piece is longer than this share of the map.
+/// A valley ends where the plan's `land` is below this, which is sea on every grid.
+const OUTLET_LAND: f32 = -0.04;
+/// It starts this many map sides above its first point, so that there is a stream by then.
+const HEADWATERS: f32 = 0.03;
+/// It is bent until no straight piece is longer than this many map sides, or about one plan cell.
 const PIECE: f32 = 0.004;
+/// A piece's midpoint moves aside by up to this many map sides, held between these shares of the
+/// piece's length: long pieces stay near the author's path, and short ones do not fold.
+const SWING: f32 = 0.012;
+const SWING_SHARES: [f32; 2] = [0.1, 0.3];
 
 /// A winding line through each river's points and on to the nearest outlet or earlier valley, as
 /// shares of the map.
 pub(super) fn valleys(
-    sheet: Sheet,
+    grid: PlanGrid,
     land: &Raster<f32>,
     rivers: &[PlacedRiver],
     seed: Seed,
 ) -> Vec<Vec<Point>> {
     let outlets = || {
-        sheet.size.cells().filter(|&cell| land[cell] < -0.04).map(|cell| {
-            let (x, y) = sheet.size.xy(cell);
-            sheet.position(sheet.size.share(x, y))
+        grid.size.cells().filter(|&cell| land[cell] < OUTLET_LAND).map(|cell| {
+            let (x, y) = grid.size.xy(cell);
+            grid.position(grid.size.share(x, y))
         })
     };
     let valley = |index: usize, river: &PlacedRiver, earlier: &[Vec<Point>]| {
-        let ends = outlets().chain(earlier.iter().flatten().map(|&share| sheet.position(share)));
-        let mut points: Vec<_> = river.path.iter().map(|at| sheet.position(share_of(at))).collect();
+        let ends = outlets().chain(earlier.iter().flatten().map(|&share| grid.position(share)));
+        let mut points: Vec<_> = river.path.iter().map(|at| grid.position(share_of(at))).collect();
         let (&[first, second, ..], &[.., last]) = (&points[..], &points[..]) else {
             return Vec::new();
         };
-        // Headwaters, so that there is a stream by the first point.
-        points.insert(0, first + (first - second) * (0.03 / (first - second).length().max(1e-6)));
+        points.insert(
+            0,
+            first + (first - second) * (HEADWATERS / (first - second).length().max(1e-6)),
+        );
         points.extend(ends.min_by(|a, b| (*a - last).length().total_cmp(&(*b - last).length())));
         let mut line = vec![points[0]];
         for (piece, ends) in points.windows(2).enumerate() {
-            wind(
-                ends[0],
-                ends[1],
-                seed.derive("valleys").nth(index as u64).nth(piece as u64),
-                &mut line,
-            );
+            let seed = seed.derive("valleys").nth(index as u64).nth(piece as u64);
+            displace_midpoints(ends[0], ends[1], seed, &mut line);
         }
-        line.into_iter().map(|at| sheet.share(at)).collect()
+        line.into_iter().map(|at| grid.share(at)).collect()
     };
     let mut valleys = Vec::new();
     for (index, river) in rivers.iter().enumerate() {
@@ -52,15 +58,15 @@ pub(super) fn valleys(
 }
 
 /// Adds a way from `from`, which is already on the line, to `to`, by displacing midpoints.
-fn wind(from: Point, to: Point, seed: Seed, line: &mut Vec<Point>) {
+fn displace_midpoints(from: Point, to: Point, seed: Seed, line: &mut Vec<Point>) {
     let run = to - from;
     if run.length() < PIECE {
         return line.push(to);
     }
-    let swing = (0.012 / run.length()).clamp(0.1, 0.3) * signed(seed);
-    let middle = from.towards(to, 0.5) + Point::new(-run.y, run.x) * swing;
-    wind(from, middle, seed.nth(0), line);
-    wind(middle, to, seed.nth(1), line);
+    let swing = (SWING / run.length()).clamp(SWING_SHARES[0], SWING_SHARES[1]) * seed.signed();
+    let middle = from.towards(to, 0.5) + run.perpendicular() * swing;
+    displace_midpoints(from, middle, seed.nth(0), line);
+    displace_midpoints(middle, to, seed.nth(1), line);
 }
 
 /// The cells that a valley passes, in order, each next to the last and none on the edge.

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::{
-    lattice::{ALMOST_ONE, around},
+    lattice::ALMOST_ONE,
     sample::{Channel, Sample, Station, Wetness},
 };
 use crate::grid::{Point, Raster};
@@ -72,7 +72,7 @@ fn uncover_stations(samples: &mut Raster<Sample>, spacing: [f32; 2], channels: &
     let size = samples.size();
     for station in channels.iter().flat_map(|channel| &channel.stations) {
         let at = Point::new(station.at_m.x / spacing[0] + 0.5, station.at_m.y / spacing[1] + 0.5);
-        let corners = around(size, at);
+        let corners = size.cells_around(at);
         let ground_m: f32 =
             corners.iter().map(|&(cell, weight)| samples[cell].ground_m * weight).sum();
         if ground_m > station.surface_m {

@@ -65,22 +65,6 @@ impl Lattice {
 
     /// The four cells around a sample with their bilinear weights, the nearest first.
     pub fn cells_around(&self, x: usize, y: usize) -> [(Cell, f32); 4] {
-        around(self.cells, self.point(x, y))
+        self.cells.cells_around(self.point(x, y))
     }
-}
-
-/// The four cells around a point with their bilinear weights, the nearest first.
-pub fn around(size: Size, point: Point) -> [(Cell, f32); 4] {
-    let split = |position: f32, side: usize| {
-        let position = position.clamp(0.5, side as f32 - 0.5);
-        let near = position as usize;
-        let off = position - near as f32 - 0.5;
-        let far = if off > 0.0 { near + 1 } else { near - usize::from(off < 0.0) };
-        [(near, 1.0 - off.abs()), (far, off.abs())]
-    };
-    let (columns, rows) = (split(point.x, size.width()), split(point.y, size.height()));
-    [0, 1, 2, 3].map(|corner| {
-        let ((x, across), (y, down)) = (columns[corner % 2], rows[corner / 2]);
-        (size.cell(x, y), across * down)
-    })
 }

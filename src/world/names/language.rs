@@ -1,24 +1,35 @@
-//! An invented language, which coins words that sound alike and never repeat.
+//! An invented language, which generates words that sound alike and never repeat.
 
 use std::{collections::HashSet, sync::LazyLock};
 
-use super::tongues::TONGUES;
+use super::phonologies::PHONOLOGIES;
 use crate::seed::Seed;
 
 /// What no word may contain, in ROT13 so that nobody has to read it here.
-const RUDE: &str = "nany nahf nefr nff ovgpu obbo ohgg puvax pyvg pbpx pbba penc phz phag qnza \
+const OFFENSIVE: &str = "nany nahf nefr nff ovgpu obbo ohgg puvax pyvg pbpx pbba penc phz phag qnza \
     qntb qvpx qvyq qvxr qlxr snt sneg shp shx tbbx uvgyre ubzb wvm xvxr xnssve xhag xhx xhex \
     xhej xnxn pnpn zreq zbeba anmv avtt avtn avtre artre arteb cnxv crqb cravf cvff cbbc cbea \
     chgn chgb chff encr encv ergneq frzra frk fuvg fung fynt fynir fyhg fcvp fhxn gvg gheq gjng \
     hevar hevan intva ihyin jnax juber jbc ivggh cnfxn phyb xvyy fngna qhzo";
 
-static RUDE_PARTS: LazyLock<HashSet<Vec<u8>>> = LazyLock::new(|| {
+static OFFENSIVE_PARTS: LazyLock<HashSet<Vec<u8>>> = LazyLock::new(|| {
     let decode = |part: &str| part.bytes().map(|c| b'a' + (c - b'a' + 13) % 26).collect();
-    RUDE.split_whitespace().map(decode).collect()
+    OFFENSIVE.split_whitespace().map(decode).collect()
 });
 
 /// After this many words in a row that are taken or ugly, the next try is a syllable longer.
 const TRIES_PER_LENGTH: u64 = 6;
+
+/// With more words taken than each of these, the shortest left are all but used up, and not tried.
+const WORDS_PER_LENGTH: [usize; 2] = [4_000, 150_000];
+/// An ending of fewer letters than this gets another syllable before it, in this share of words.
+const LONG_ENDING_LETTERS: usize = 3;
+const LONGER_WORD_SHARE: f32 = 0.2;
+/// A draw from 0 to 1 is bent by these weights of itself and its square, so that a language uses
+/// its favourite sounds over three times as often as its rarest.
+const PREFERENCE: [f32; 2] = [0.45, 0.55];
+/// A shorter word does not read as a name.
+const SHORTEST_WORD: usize = 4;
 
 /// One family's sounds, each list in an order of preference that the seed decides.
 pub struct Language {
@@ -32,13 +43,13 @@ pub struct Language {
 
 impl Language {
     pub fn new(seed: Seed) -> Self {
-        let tongue = &TONGUES[(seed.derive("tongue").0 % TONGUES.len() as u64) as usize];
+        let phonology = &PHONOLOGIES[(seed.derive("tongue").0 % PHONOLOGIES.len() as u64) as usize];
         Self {
-            starts: Sounds::new(tongue.starts, seed.derive("starts")),
-            vowels: Sounds::new(tongue.vowels, seed.derive("vowels")),
-            middles: Sounds::new(tongue.middles, seed.derive("middles")),
-            endings: Sounds::new(tongue.endings, seed.derive("endings")),
-            stream: tongue.stream,
+            starts: Sounds::new(phonology.starts, seed.derive("starts")),
+            vowels: Sounds::new(phonology.vowels, seed.derive("vowels")),
+            middles: Sounds::new(phonology.middles, seed.derive("middles")),
+            endings: Sounds::new(phonology.endings, seed.derive("endings")),
+            stream: phonology.stream,
             taken: HashSet::new(),
         }
     }
@@ -48,13 +59,13 @@ impl Language {
     }
 
     /// A capitalised word that was not given before.
-    pub fn coin(&mut self, seed: Seed) -> String {
-        // Do not try lengths that are all but used up.
-        let shortest = [4_000, 150_000].iter().filter(|&&room| self.taken.len() > room).count();
+    pub fn new_word(&mut self, seed: Seed) -> String {
+        let shortest = WORDS_PER_LENGTH.iter().filter(|&&room| self.taken.len() > room).count();
         let mut attempt = 0;
         let mut word = loop {
-            let word = self.utter(seed.nth(attempt), shortest as u64 + attempt / TRIES_PER_LENGTH);
-            if is_sayable(&word) && !self.taken.contains(&word) && !is_rude(&word) {
+            let word =
+                self.candidate(seed.nth(attempt), shortest as u64 + attempt / TRIES_PER_LENGTH);
+            if is_pronounceable(&word) && !self.taken.contains(&word) && !is_offensive(&word) {
                 break word;
             }
             attempt += 1;
@@ -64,12 +75,12 @@ impl Language {
         word
     }
 
-    fn utter(&self, seed: Seed, extra_syllables: u64) -> String {
+    fn candidate(&self, seed: Seed, extra_syllables: u64) -> String {
         let mut word = String::from(self.starts.pick(seed.nth(0)));
         let ending = self.endings.pick(seed.nth(1));
-        let extra_syllables =
-            extra_syllables + u64::from(ending.len() < 3 && seed.nth(2).unit() < 0.2);
-        for syllable in 0..=extra_syllables {
+        let is_longer =
+            ending.len() < LONG_ENDING_LETTERS && seed.nth(2).unit() < LONGER_WORD_SHARE;
+        for syllable in 0..=extra_syllables + u64::from(is_longer) {
             word += self.vowels.pick(seed.nth(3 + 2 * syllable));
             word += self.middles.pick(seed.nth(4 + 2 * syllable));
         }
@@ -92,8 +103,8 @@ impl Sounds {
     }
 
     fn pick(&self, seed: Seed) -> &'static str {
-        let chance = seed.unit();
-        let skewed = chance * (0.45 + 0.55 * chance);
+        let draw = seed.unit();
+        let skewed = draw * (PREFERENCE[0] + PREFERENCE[1] * draw);
         self.0[((skewed * self.0.len() as f32) as usize).min(self.0.len() - 1)]
     }
 }
@@ -102,12 +113,12 @@ fn is_vowel(letter: u8) -> bool {
     b"aeiouy".contains(&letter)
 }
 
-/// Long enough, with no stammer such as "rara" and no letter three times in four.
-fn is_sayable(word: &str) -> bool {
-    let stammers = |w: &[u8]| w[..2] == w[2..] || w[0] == w[2] && (w[0] == w[1] || w[0] == w[3]);
-    word.len() >= 4 && !word.as_bytes().windows(4).any(stammers)
+/// Long enough, with no repeat such as "rara" and no letter three times in four.
+fn is_pronounceable(word: &str) -> bool {
+    let repeats = |w: &[u8]| w[..2] == w[2..] || w[0] == w[2] && (w[0] == w[1] || w[0] == w[3]);
+    word.len() >= SHORTEST_WORD && !word.as_bytes().windows(4).any(repeats)
 }
 
-fn is_rude(word: &str) -> bool {
-    (3..=6).any(|length| word.as_bytes().windows(length).any(|part| RUDE_PARTS.contains(part)))
+fn is_offensive(word: &str) -> bool {
+    (3..=6).any(|length| word.as_bytes().windows(length).any(|part| OFFENSIVE_PARTS.contains(part)))
 }

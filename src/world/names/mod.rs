@@ -2,11 +2,12 @@
 
 mod language;
 mod peaks;
+mod phonologies;
 mod seas;
-mod spare;
-mod tongues;
 
-use super::{Gazetteer, Place, PlaceKind};
+use std::collections::BTreeSet;
+
+use super::{Gazetteer, Place, PlaceKind, World};
 use crate::{
     grid::Frame,
     hydro::{Cover, Lake, LakeId, LakeKind, RiverId, RiverNetwork, Water},
@@ -14,8 +15,8 @@ use crate::{
 };
 use language::Language;
 use seas::SeaKind;
-pub(crate) use spare::spare_words;
 
+/// A lower summit is called a hill.
 const HIGHEST_HILL_M: f32 = 700.0;
 
 /// Names every river and lake, the most prominent peaks, and the seas, gulfs, bays and straits.
@@ -36,7 +37,7 @@ pub fn name_places(
 
     // The few places that every map shows choose first, and get the shortest words.
     for (index, (kind, cell)) in seas.into_iter().enumerate() {
-        let word = language.coin(seed.derive("sea").nth(index as u64));
+        let word = language.new_word(seed.derive("sea").nth(index as u64));
         let name = match kind {
             SeaKind::Sea => format!("{word} Sea"),
             SeaKind::Gulf => format!("Gulf of {word}"),
@@ -46,7 +47,7 @@ pub fn name_places(
         places.push(Place { kind: PlaceKind::Sea, name, cell });
     }
     for (index, cell) in summits.into_iter().enumerate() {
-        let word = language.coin(seed.derive("peak").nth(index as u64));
+        let word = language.new_word(seed.derive("peak").nth(index as u64));
         let name = match index % 3 {
             _ if water.surface_m[cell] < HIGHEST_HILL_M => format!("{word} Hill"),
             2 => format!("{word} Peak"),
@@ -60,7 +61,7 @@ pub fn name_places(
     for index in 0..rivers.rivers().len().max(lakes.len()) {
         let last_reach = rivers.rivers().get(index).and_then(|river| river.reaches.last());
         if let Some(&cell) = last_reach.and_then(|&reach| rivers[reach].cells.last()) {
-            let word = language.coin(river_seed.nth(index as u64));
+            let word = language.new_word(river_seed.nth(index as u64));
             let name = match water.cover[cell] {
                 Cover::River => word,
                 _ => format!("{word} {}", language.word_for_stream()),
@@ -68,7 +69,7 @@ pub fn name_places(
             places.push(Place { kind: PlaceKind::River(RiverId(index)), name, cell });
         }
         if let Some(lake) = lakes.get(index) {
-            let word = language.coin(lake_seed.nth(index as u64));
+            let word = language.new_word(lake_seed.nth(index as u64));
             let name = match lake.kind {
                 LakeKind::Fresh { .. } => format!("Lake {word}"),
                 LakeKind::Salt => format!("{word} Salt Lake"),
@@ -80,8 +81,16 @@ pub fn name_places(
     Gazetteer::new(places)
 }
 
+/// Endless words in a world's language, none of which it has used, for places that are added later.
+pub(crate) fn unused_words(world: &World, seed: Seed) -> impl Iterator<Item = String> {
+    let mut language = Language::new(Seed(world.config.world.seed).derive("names"));
+    let used: BTreeSet<&str> =
+        world.names.places().iter().flat_map(|place| place.name.split(' ')).collect();
+    (0..).map(move |n| language.new_word(seed.nth(n))).filter(move |word| !used.contains(&**word))
+}
+
 /// Whether a name ends in a word such as "Creek", and so takes no article.
 pub(crate) fn is_stream(name: &str) -> bool {
     let last_word = name.rsplit_once(' ').map(|(_, word)| word);
-    tongues::TONGUES.iter().any(|tongue| Some(tongue.stream) == last_word)
+    phonologies::PHONOLOGIES.iter().any(|phonology| Some(phonology.stream) == last_word)
 }

@@ -11,6 +11,7 @@ use crate::{
 const BLOCKS: usize = 192;
 /// The share of the whole relief by which a named peak rises above its col.
 const LEAST_PROMINENCE: f32 = 0.05;
+/// More names than this would crowd a map.
 const MOST_PEAKS: usize = 80;
 
 /// The summits by prominence, the greatest first. A slope that runs off the map has none.
@@ -57,7 +58,7 @@ pub fn find(water: &Water) -> Vec<Cell> {
 /// The highest cell of each block, unless the block is outside the map.
 fn highest_in_blocks(height_m: &Raster<f32>) -> Raster<Option<Cell>> {
     let size = height_m.size();
-    let side = size.width().max(size.height()).div_ceil(BLOCKS);
+    let side = size.longer_side().div_ceil(BLOCKS);
     let count = |cells: usize| cells.div_ceil(side).max(Size::MIN_SIDE);
     let blocks = Size::new(count(size.width()), count(size.height())).expect("no larger a grid");
     Raster::from_fn(blocks, |column, row| {

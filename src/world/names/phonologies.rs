@@ -3,7 +3,7 @@
 /// Sounds that go well together. Each list is separated by spaces, and `-` is no sound.
 ///
 /// A word is a start, a vowel, perhaps more middles and vowels, then a middle and an ending.
-pub struct Tongue {
+pub struct Phonology {
     pub starts: &'static str,
     pub vowels: &'static str,
     pub middles: &'static str,
@@ -12,9 +12,9 @@ pub struct Tongue {
     pub stream: &'static str,
 }
 
-pub const TONGUES: [Tongue; 7] = [
+pub const PHONOLOGIES: [Phonology; 7] = [
     // Soft and western.
-    Tongue {
+    Phonology {
         starts: "- - b br c d dr g gl gw l m n p r t tr v",
         vowels: "a a e e i o ae y",
         middles: "l n r v d th ll nn rw nd rn lv dr rr ld",
@@ -22,7 +22,7 @@ pub const TONGUES: [Tongue; 7] = [
         stream: "Brook",
     },
     // Hard and northern.
-    Tongue {
+    Phonology {
         starts: "- b br d f fj g gr h j k r s sk st sv t th v",
         vowels: "a a e i o o u ei au",
         middles: "l n r v m ld nd rn rv sk st lm ng rd",
@@ -30,7 +30,7 @@ pub const TONGUES: [Tongue; 7] = [
         stream: "Beck",
     },
     // Open and southern.
-    Tongue {
+    Phonology {
         starts: "- - b c d f l m n p r s t v br tr",
         vowels: "a a e e i o o u",
         middles: "l r n v s d m ll nt rr lv rn nd ss br",
@@ -38,7 +38,7 @@ pub const TONGUES: [Tongue; 7] = [
         stream: "Creek",
     },
     // Long and of the lakes.
-    Tongue {
+    Phonology {
         starts: "- h j k l m n p r s t v",
         vowels: "a a e i i o u ai uo au",
         middles: "l m n r v k ll nn lm rv nt sk lk hv",
@@ -46,7 +46,7 @@ pub const TONGUES: [Tongue; 7] = [
         stream: "Brook",
     },
     // Of the islands.
-    Tongue {
+    Phonology {
         starts: "- h k l m n p r t v w",
         vowels: "a a a e i o o u ai",
         middles: "h k l m n r t v ng p",
@@ -54,7 +54,7 @@ pub const TONGUES: [Tongue; 7] = [
         stream: "Stream",
     },
     // Of the dry east.
-    Tongue {
+    Phonology {
         starts: "- - b d h j k kh m n q r s sh t z",
         vowels: "a a a e i i u",
         middles: "b d h l m r z sh rz hr nd rk lm sp",
@@ -62,7 +62,7 @@ pub const TONGUES: [Tongue; 7] = [
         stream: "Creek",
     },
     // Of the plains.
-    Tongue {
+    Phonology {
         starts: "- b d dr k kr l m n p r s sl t v vl z",
         vowels: "a e e i o o u",
         middles: "l m n r v z d sn rn st br zh lg dr",

@@ -1,0 +1,123 @@
+//! Noise that depends only on a seed and a position in the world, so that any two windows on the
+//! same place agree. Give each level of detail its own seed, with [`Seed::nth`].
+
+use noise::{NoiseFn, Perlin};
+
+use super::{Point, Raster, Size, smoothstep};
+use crate::seed::Seed;
+
+/// Each octave is shifted by up to this many waves, so that their zeros do not coincide.
+const OCTAVE_SHIFT: f32 = 64.0;
+
+/// A random value at each whole position, and smooth blends between them. Positions are `f64`, which
+/// still tells cells apart at the deepest zoom.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueNoise(pub Seed);
+
+impl ValueNoise {
+    /// An independent value from 0 to 1 for each column and row. It repeats after 2³² columns.
+    #[inline]
+    pub fn node(self, column: i64, row: i64) -> f32 {
+        Seed(self.0.0 ^ (column as u64) << 32).nth(row as u64).unit()
+    }
+
+    /// A value from 0 to 1 that changes smoothly, over about one unit.
+    #[inline]
+    pub fn at(self, position: [f64; 2]) -> f32 {
+        self.blend(position, |value, _| value)
+    }
+
+    /// Blends what `shape` makes of the four nodes around a position, from each node's value and
+    /// the way from it.
+    #[inline]
+    pub fn blend(self, position: [f64; 2], shape: impl Fn(f32, Point) -> f32) -> f32 {
+        // This is `floor`, which is a slow call on processors that have no instruction for it.
+        let [column, row] = position.map(|at| at as i64 - i64::from(at < (at as i64) as f64));
+        let within =
+            Point::new((position[0] - column as f64) as f32, (position[1] - row as f64) as f32);
+        let corner = |right: i64, down: i64| {
+            shape(
+                self.node(column + right, row + down),
+                within - Point::new(right as f32, down as f32),
+            )
+        };
+        let [east, south] = [within.x, within.y].map(|t| smoothstep(0.0, 1.0, t));
+        let along = |down| corner(0, down) * (1.0 - east) + corner(1, down) * east;
+        along(0) * (1.0 - south) + along(1) * south
+    }
+}
+
+/// The octaves of a [`Fractal`]. Each has twice the frequency of the last.
+#[derive(Clone, Copy, Debug)]
+pub struct Spectrum {
+    /// The waves of the first octave in one unit of position.
+    pub frequency: f32,
+    /// How many there are.
+    pub octaves: u64,
+    /// The amplitude of each, as a share of the last one's.
+    pub persistence: f32,
+}
+
+impl Spectrum {
+    /// The spectrum with these fields.
+    pub const fn new(frequency: f32, octaves: u64, persistence: f32) -> Self {
+        Self { frequency, octaves, persistence }
+    }
+
+    /// One random field with this spectrum.
+    pub fn seeded(self, seed: Seed) -> Fractal {
+        let octave = |seed: Seed| {
+            let shift = Point::new(seed.nth(0).unit(), seed.nth(1).unit()) * OCTAVE_SHIFT;
+            (Perlin::new(seed.0 as u32), shift)
+        };
+        Fractal {
+            octaves: (0..self.octaves).map(|n| octave(seed.nth(n))).collect(),
+            spectrum: self,
+        }
+    }
+}
+
+/// Fractal Brownian motion: a sum of octaves of Perlin noise, mostly within ±1.
+#[derive(Clone, Debug)]
+pub struct Fractal {
+    octaves: Vec<(Perlin, Point)>,
+    spectrum: Spectrum,
+}
+
+impl Fractal {
+    /// The value at a position.
+    pub fn at(&self, position: Point) -> f32 {
+        let (mut at, mut amplitude, mut sum) = (position * self.spectrum.frequency, 1.0, 0.0);
+        for (perlin, shift) in &self.octaves {
+            // Turning each octave by the angle of a 3-4-5 triangle hides the lattice.
+            at = Point::new(0.8 * at.x - 0.6 * at.y, 0.6 * at.x + 0.8 * at.y);
+            sum += amplitude * perlin.get([at.x + shift.x, at.y + shift.y].map(f64::from)) as f32;
+            (at, amplitude) = (at * 2.0, amplitude * self.spectrum.persistence);
+        }
+        sum
+    }
+}
+
+/// An independent value from -1 to 1 for each cell of a grid that covers the whole world.
+pub(crate) fn white(size: Size, seed: Seed) -> Raster<f32> {
+    Raster::from_fn(size, |x, y| seed.nth(size.cell(x, y).index() as u64).signed())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn value_noise_passes_through_its_nodes_and_has_no_seam_anywhere() {
+        let noise = ValueNoise(Seed(7).nth(3));
+        for (column, row) in [(0, 0), (-1, -5), (3, -1), (900_000_000, -700_000_000)] {
+            let (x, y) = (column as f64, row as f64);
+            let [here, east] = [0, 1].map(|step| noise.node(column + step, row));
+            assert_ne!(here, east);
+            assert_ne!(here, ValueNoise(Seed(7).nth(4)).node(column, row));
+            assert_eq!(noise.at([x, y]), here);
+            assert_eq!(noise.at([x + 0.5, y]), 0.5 * here + 0.5 * east);
+            assert!((noise.at([x - 1e-3, y - 1e-3]) - here).abs() < 1e-4);
+        }
+    }
+}
