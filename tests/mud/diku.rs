@@ -229,6 +229,30 @@ fn areas_share_a_folder_with_their_own_rooms_and_instructions() {
 }
 
 #[test]
+fn another_area_of_the_same_name_does_not_replace_the_first() {
+    let sandbox = sandbox_with(&vale());
+    let mut other = sketch(at(0, 0), &["."]);
+    other.change(at(0, 0), |location| location.description = "Somewhere else.".into());
+    sandbox.write("other/area.json", json(&other));
+    let mut edited = vale();
+    edited.change(at(7, 7), |location| location.description = "Rewritten.".into());
+    sandbox.write("edited/area.json", json(&edited));
+    for area in ["area", "other", "edited", "other"] {
+        sandbox.run(&format!("export {area} --to rom -o rom"));
+        sandbox.run(&format!("export {area} --to tbamud -o tba"));
+    }
+    for (file, vnum, text) in [
+        ("rom/test_vale.are", "#11000", "Rewritten."),
+        ("rom/test_vale_2.are", "#12000", "Somewhere else."),
+        ("tba/wld/347.wld", "#34700", "Rewritten."),
+        ("tba/wld/350.wld", "#35000", "Somewhere else."),
+    ] {
+        assert!([vnum, text].iter().all(|it| sandbox.read(file).contains(it)), "{file}");
+    }
+    assert!(sandbox.read("rom/README-test_vale_2.txt").contains("Copy test_vale_2.are"));
+}
+
+#[test]
 fn too_many_rooms_are_refused_with_a_way_out() {
     let message = sandbox_with(&vale()).refusal("export area --to rom -o out --first-vnum 32760");
     assert!(message.contains("at 32700 or lower") && message.contains("--first-vnum"), "{message}");

@@ -27,6 +27,10 @@ const DOOR_HEADINGS: [Heading; 10] = {
 /// The most that the three strings of an area's header take of ROM's string pool.
 const HEADER_POOL_BYTES: usize = 400;
 
+/// An area is still the same one if this share of its descriptions is unchanged. Two that are cut
+/// apart have hardly any in common.
+const LEAST_KEPT_SHARE: f32 = 0.25;
+
 /// Which MUD to write for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -47,29 +51,33 @@ pub fn write(
     first_vnum: Option<usize>,
     out: &OutputFolder,
 ) -> Result<Instructions, ExportError> {
-    let (name, file_name) = (text::title(&area.name, dialect), format!("{}.are", slug(area)));
-    let header = match dialect {
-        Dialect::Tba { .. } => format!("\nthalweg~\n{name}~\n"),
-        Dialect::Rom => format!("#AREA\n{file_name}~\n"),
-    };
-    let count = area.locations().len();
-    let (first, last) =
-        vnums::choose(dialect, count, first_vnum, out.destination(), &header)?.into_inner();
     let doors = Doors::new(area, dialect == Dialect::Tba { diagonals: true }).map_err(|at| {
         ExportError::Unfit(format!("{at} has too many diagonal exits to be joined without them"))
     })?;
-    let (rooms, zone) = (Rooms::new(area, dialect, first, doors), first / vnums::ROOMS_PER_ZONE);
+    let (name, rooms) = (text::title(&area.name, dialect), Rooms::new(area, dialect, doors));
+    let credit = match dialect {
+        Dialect::Tba { .. } => format!("thalweg~\n{name}~\n"),
+        Dialect::Rom => format!("{name}~\n{{ All }} thalweg {name}~\n"),
+    };
+    let is_same = |text: &str| text.contains(&credit) && rooms.resemble(text);
+    let existing = vnums::existing(dialect, out.destination(), is_same)?;
+    let (first, last) =
+        vnums::choose(dialect, rooms.texts.len(), first_vnum, &existing)?.into_inner();
+    let (stem, zone) = (file_stem(area, &existing), first / vnums::ROOMS_PER_ZONE);
+    let file_name = format!("{stem}.are");
     let steps = if dialect == Dialect::Rom {
         out.write(&file_name, |file| {
-            write!(file, "{header}{name}~\n{{ All }} thalweg {name}~\n{first} {last}\n\n#ROOMS\n")?;
-            rooms.write(file)?;
+            write!(file, "#AREA\n{file_name}~\n{credit}{first} {last}\n\n#ROOMS\n")?;
+            rooms.write(file, first)?;
             write!(file, "#0\n\n#$\n")
         })?;
         include_str!("rom.txt").replace("@BYTES@", &rooms.pool_bytes().to_string())
     } else {
-        out.write(format!("wld/{zone}.wld"), |file| rooms.write(file).and(writeln!(file, "$~")))?;
+        out.write(format!("wld/{zone}.wld"), |file| {
+            rooms.write(file, first).and(writeln!(file, "$~"))
+        })?;
         out.write(format!("zon/{zone}.zon"), |file| {
-            write!(file, "#{zone}{header}{first} {last} 30 2 0 0 0 0 -1 -1\nS\n$\n")
+            write!(file, "#{zone}\n{credit}{first} {last} 30 2 0 0 0 0 -1 -1\nS\n$\n")
         })?;
         include_str!("tbamud.txt").to_owned()
     };
@@ -82,44 +90,62 @@ pub fn write(
     let notes = rooms.notes();
     let (mark, name) = match dialect {
         Dialect::Tba { .. } => (format!("Copy wld/{zone}.wld"), zone.to_string()),
-        Dialect::Rom => (format!("Copy {file_name}"), slug(area)),
+        Dialect::Rom => (format!("Copy {file_name}"), stem),
     };
     Ok(Instructions::new(steps, notes).beside_others(out, &mark, &name))
+}
+
+/// The name of ROM's file: that of the area's earlier export, or else one that no other area has.
+fn file_stem(area: &Area, existing: &[vnums::Existing]) -> String {
+    let numbered = (2..existing.len() + 2).map(|number| format!("{}_{number}", slug(area)));
+    let rank = |stem: &String| match existing.iter().find(|it| it.file == format!("{stem}.are")) {
+        Some(found) => (!found.is_same, true),
+        None => (true, false),
+    };
+    std::iter::once(slug(area)).chain(numbered).min_by_key(rank).unwrap_or_default()
 }
 
 struct Rooms<'a> {
     area: &'a Area,
     dialect: Dialect,
-    first: usize,
     doors: Doors<'a>,
     texts: Vec<RoomText>,
 }
 
 impl<'a> Rooms<'a> {
-    fn new(area: &'a Area, dialect: Dialect, first: usize, doors: Doors<'a>) -> Self {
+    fn new(area: &'a Area, dialect: Dialect, doors: Doors<'a>) -> Self {
         let text = |(id, _)| RoomText::new(&Directions { area, doors: &doors, id }, dialect);
         let texts = area.iter().map(text).collect();
-        Self { area, dialect, first, doors, texts }
+        Self { area, dialect, doors, texts }
     }
 
-    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+    fn write(&self, out: &mut impl Write, first: usize) -> io::Result<()> {
         for ((id, location), text) in self.area.iter().zip(&self.texts) {
-            writeln!(out, "#{}\n{}~\n{}~", self.first + id.index(), text.title, text.description)?;
+            writeln!(out, "#{}\n{}~\n{}~", first + id.index(), text.title, text.description)?;
             let sector = sector_type(location, self.dialect);
             match self.dialect {
                 Dialect::Tba { .. } => {
-                    writeln!(out, "{} 0 0 0 0 {sector}", self.first / vnums::ROOMS_PER_ZONE)?
+                    writeln!(out, "{} 0 0 0 0 {sector}", first / vnums::ROOMS_PER_ZONE)?
                 }
                 Dialect::Rom => writeln!(out, "0 0 {sector}")?,
             }
             for (number, &heading) in DOOR_HEADINGS.iter().enumerate() {
                 if let Some(door) = self.doors.get(id, heading) {
-                    writeln!(out, "D{number}\n~\n~\n0 -1 {}", self.first + door.exit.to.index())?;
+                    writeln!(out, "D{number}\n~\n~\n0 -1 {}", first + door.exit.to.index())?;
                 }
             }
             writeln!(out, "S")?;
         }
         Ok(())
+    }
+
+    /// Whether a file holds an earlier form of these rooms. The name alone does not tell: two areas
+    /// along one river are both named after it.
+    fn resemble(&self, file: &str) -> bool {
+        let words = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+        let earlier = BTreeSet::from_iter(file.split('~').map(words));
+        let kept = self.texts.iter().filter(|text| earlier.contains(&words(&text.description)));
+        kept.count() as f32 >= LEAST_KEPT_SHARE * self.texts.len() as f32
     }
 
     /// What the area takes of ROM's string pool, where equal strings are stored once. Each has a

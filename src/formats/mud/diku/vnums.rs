@@ -16,11 +16,12 @@ const AREA_ALIGNMENT: usize = 1000;
 pub type Vnums = RangeInclusive<usize>;
 
 /// An area that the folder already holds.
-struct Existing {
-    file: String,
+pub struct Existing {
+    /// The name of its `.zon` or `.are` file.
+    pub file: String,
     vnums: Vnums,
     /// Whether it is an earlier export of the area that is being written.
-    is_same: bool,
+    pub is_same: bool,
 }
 
 impl Dialect {
@@ -33,17 +34,14 @@ impl Dialect {
     }
 }
 
-/// The numbers for `count` rooms. `header` is what the area's own `.zon` or `.are` file says of it:
-/// an area that is exported again keeps its numbers.
+/// The numbers for `count` rooms. An area that is exported again keeps its numbers.
 pub fn choose(
     dialect: Dialect,
     count: usize,
     asked: Option<usize>,
-    folder: &Path,
-    header: &str,
+    existing: &[Existing],
 ) -> Result<Vnums, ExportError> {
-    let (same, others): (Vec<_>, Vec<_>) =
-        existing(dialect, folder, header)?.into_iter().partition(|area| area.is_same);
+    let (same, others): (Vec<_>, Vec<_>) = existing.iter().partition(|area| area.is_same);
     let in_the_way = |first: usize| {
         let overlaps = |it: &Vnums| first <= *it.end() && *it.start() < first.saturating_add(count);
         others.iter().find(|other| overlaps(&other.vnums))
@@ -86,10 +84,17 @@ pub fn choose(
     }))
 }
 
-fn existing(dialect: Dialect, folder: &Path, header: &str) -> Result<Vec<Existing>, FileError> {
+/// The areas in a folder. `is_same` is given the text of each one's files.
+pub fn existing(
+    dialect: Dialect,
+    root: &Path,
+    is_same: impl Fn(&str) -> bool,
+) -> Result<Vec<Existing>, FileError> {
+    let read =
+        |path: &Path| fs::read(path).map(|it| String::from_utf8_lossy(&it).replace('\r', ""));
     let (folder, extension) = match dialect {
-        Dialect::Tba { .. } => (folder.join("zon"), "zon"),
-        Dialect::Rom => (folder.to_owned(), "are"),
+        Dialect::Tba { .. } => (root.join("zon"), "zon"),
+        Dialect::Rom => (root.to_owned(), "are"),
     };
     let entries = match fs::read_dir(&folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -99,9 +104,14 @@ fn existing(dialect: Dialect, folder: &Path, header: &str) -> Result<Vec<Existin
     for entry in entries {
         let path = entry.in_file(&folder)?.path();
         if path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)) {
-            let text = String::from_utf8_lossy(&fs::read(&path).in_file(&path)?).replace('\r', "");
-            let (file, is_same) = (path.display().to_string(), text.contains(header));
-            areas.extend(stated_vnums(&text).map(|vnums| Existing { file, vnums, is_same }));
+            let mut text = read(&path).in_file(&path)?;
+            let (vnums, file) = (stated_vnums(&text), path.file_name().unwrap_or_default());
+            if dialect != Dialect::Rom {
+                text +=
+                    &read(&root.join("wld").join(file).with_extension("wld")).unwrap_or_default();
+            }
+            let (file, is_same) = (file.to_string_lossy().into_owned(), is_same(&text));
+            areas.extend(vnums.map(|vnums| Existing { file, vnums, is_same }));
         }
     }
     areas.sort_by_key(|area| *area.vnums.start());
