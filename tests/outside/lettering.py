@@ -9,7 +9,7 @@ alone, and the two must cover the same pixels.
 import io
 import subprocess
 import sys
-import xml.etree.ElementTree as ElementTree
+from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
