@@ -6,7 +6,7 @@
 use std::{env, fs, io, process::Command, time::Instant};
 
 use thalweg::{
-    area::cutting::{self, Extent, Phrasebook, Settings},
+    area::builder::{self, Extent, Phrasebook, Settings},
     formats::{area_json, config::ConfigLayers},
     world::World,
 };
@@ -31,7 +31,7 @@ fn measure(side: usize) {
     let phrases = Phrasebook::default();
 
     let (before, started) = (memory_bytes("VmRSS:"), Instant::now());
-    let area = cutting::cut(&world, &settings, &phrases).unwrap().area;
+    let area = builder::build(&world, &settings, &phrases).unwrap().area;
     area_json::write(&area, &mut io::BufWriter::new(io::sink())).unwrap();
     let seconds = started.elapsed().as_secs_f64();
     println!("{} {seconds} {}", area.locations().len(), memory_bytes("VmHWM:") - before);

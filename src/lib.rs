@@ -9,7 +9,7 @@
 //! | prove the water laws | [`hydro::laws`] |
 //! | run one stage on rasters of your own | [`terrain::generate`], [`climate::Climate::over`], [`hydro::run`] |
 //! | draw it | [`render::world`] |
-//! | cut a text game's area, and play it | [`area::cutting`], [`game`] |
+//! | build a text game's area, and play it | [`area::builder`], [`game`] |
 //! | cut a 2D scene, and simulate it | [`cut`], [`physics`] |
 //! | write for an engine or a MUD | [`formats::export`] |
 //!
@@ -54,7 +54,7 @@
 //!
 //! ```
 //! use thalweg::{
-//!     area::cutting,
+//!     area::builder,
 //!     cut::{Course, Spot},
 //!     game::Session,
 //!     physics::{Controls, Simulation, scene::{Scene, View}},
@@ -64,8 +64,8 @@
 //! # config.world.size = Some("96".parse()?);
 //! # let world = thalweg::world::World::generate(config)?;
 //!
-//! let area = cutting::cut(&world, &Default::default(), &Default::default())?.area;
-//! let start = area.find(area.start).expect("a cut area has its start");
+//! let area = builder::build(&world, &Default::default(), &Default::default())?.area;
+//! let start = area.find(area.start).expect("a built area has its start");
 //! let mut session = Session::new(&area, start, Seed(1), None);
 //! session.enter("look");
 //! assert!(session.take_text().to_string().contains(&*area[start].name));

@@ -1,9 +1,9 @@
 //! A world as the locations of a text game: their exits, currents and sectors, and their laws.
 
 mod atlas;
+pub mod builder;
 pub(crate) mod coarse;
 mod coordinates;
-pub mod cutting;
 mod ignored;
 mod keyword;
 pub mod laws;
@@ -22,3 +22,8 @@ pub use population::{Habitat, Item, Npc, Placed};
 pub(crate) use sectors::SECTOR_SIDE;
 pub use sectors::{Arms, Sector, SectorAt};
 pub use tinted::{Tint, Tinted};
+
+/// [`builder`], under the names that the first release gave it.
+pub mod cutting {
+    pub use super::builder::{BuildError as CutError, BuiltArea as Cut, build as cut, *};
+}

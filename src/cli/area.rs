@@ -1,9 +1,9 @@
-//! `thalweg area`: cuts a playable area from a world.
+//! `thalweg area`: builds a playable area from a world.
 
 use std::path::PathBuf;
 
 use crate::{
-    area::cutting::{self, Cut, Extent, Phrasebook, Region, Report, Settings, WaterSettings},
+    area::builder::{self, BuiltArea, Extent, Phrasebook, Region, Report, Settings, WaterSettings},
     formats::{
         area_folder::{AreaWriter, PICTURE},
         phrases, world_folder,
@@ -193,15 +193,15 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let fonts = Fonts::new(&args.fonts.before(&world.config.map.font)?)?;
     args.name.iter().try_for_each(|name| fonts.check(name)).map_err(fonts::with_hint)?;
     progress.inc(1);
-    progress.set_message("cutting");
-    let cut = cutting::cut(&world, &settings, &phrases)?;
+    progress.set_message("building");
+    let built = builder::build(&world, &settings, &phrases)?;
     progress.inc(1);
     progress.set_message("writing");
-    writer.finish(&Chart::new(&cut.area, &fonts).map_err(fonts::with_hint)?)?;
+    writer.finish(&Chart::new(&built.area, &fonts).map_err(fonts::with_hint)?)?;
     drop(progress);
     let asked = [
-        ("settlements", settings.settlements, cut.settlements.len()),
-        ("caves", settings.caves, cut.caves),
+        ("settlements", settings.settlements, built.settlements.len()),
+        ("caves", settings.caves, built.caves),
     ];
     for (option, wanted, made) in asked {
         if let Some(wanted) = wanted.filter(|&wanted| made < wanted) {
@@ -211,17 +211,17 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     }
 
     if args.json {
-        console.print_json(&Report::of(&cut))?;
+        console.print_json(&Report::of(&built))?;
     } else {
-        console.summary(summary(&cut))?;
+        console.summary(summary(&built))?;
         console.note(format_args!("The picture is {}", output.join(PICTURE).display()));
     }
     Ok(Outcome::Done)
 }
 
-fn summary(cut @ Cut { area, .. }: &Cut) -> String {
+fn summary(built @ BuiltArea { area, .. }: &BuiltArea) -> String {
     let Report { size, location_m: [width_m, height_m], kinds, strengths, upstream, .. } =
-        Report::of(cut);
+        Report::of(built);
     let kinds = ["land", "coast", "water", "bridge"]
         .map(|word| format!("{} {word}", HumanCount(kinds[word] as u64)));
     let ([_, gentle, strong, rapids], hard, block) =
@@ -237,15 +237,15 @@ fn summary(cut @ Cut { area, .. }: &Cut) -> String {
         format!(
             "Currents     {gentle} of strength 1, {strong} of 2, {rapids} of 3; {hard} hard, {block} block"
         ),
-        format!("Caves        {}", cut.caves),
-        format!("Settlements  {}", cut.settlements.len()),
+        format!("Caves        {}", built.caves),
+        format!("Settlements  {}", built.settlements.len()),
         format!("Things       {} items, {} creatures", area.items.len(), area.npcs.len()),
     ];
     lines.extend(
         area.find(area.start).map(|id| format!("Start        {} {}", area.start, area[id].name)),
     );
-    if let Some(largest) = cut.dropped.first() {
-        let total: usize = cut.dropped.iter().map(|land| land.locations).sum();
+    if let Some(largest) = built.dropped.first() {
+        let total: usize = built.dropped.iter().map(|land| land.locations).sum();
         lines.push(format!(
             "Dropped      {total} dry locations with no way to the rest; the largest piece is at {}",
             largest.at

@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use crate::{
-    area::cutting::CutError,
+    area::builder::BuildError,
     formats::{
         FileError, FileErrorKind,
         export::{ExportError, ExportOption},
@@ -16,7 +16,7 @@ pub fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
     if let Some(crate::render::scene::GpuError::NoAdapter) = cause.downcast_ref() {
         return Some(". Without --gpu and --window, scenes are drawn on the CPU");
     }
-    if let Some(CutError::StrengthOrder(..)) = cause.downcast_ref() {
+    if let Some(BuildError::StrengthOrder(..)) = cause.downcast_ref() {
         return Some(": lower --strong-ms, or raise --rapids-ms");
     }
     let file = match cause.downcast_ref() {

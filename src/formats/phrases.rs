@@ -11,7 +11,7 @@ use super::{
     FileError,
     text::{SETTINGS_LIMIT_MIB, fault_at, read_text},
 };
-use crate::area::cutting::Phrasebook;
+use crate::area::builder::Phrasebook;
 
 /// The English phrases, with those of a file in place of theirs.
 pub fn read(path: &Path) -> Result<Phrasebook, FileError> {

@@ -3,7 +3,7 @@
 use thalweg::{
     area::{
         Area, At, Coast, Depth, Heading, Kind, Location, Terrain, Upstream,
-        cutting::{Settings, WaterSettings},
+        builder::{Settings, WaterSettings},
     },
     world::World,
 };

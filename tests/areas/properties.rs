@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use thalweg::{
     area::{
         Area, Kind, Terrain, Way,
-        cutting::{self, Cut, CutError, Extent, Phrasebook, Region, Settings, WaterSettings},
+        builder::{
+            self, BuildError, BuiltArea, Extent, Phrasebook, Region, Settings, WaterSettings,
+        },
         laws,
     },
     grid::{Point, Size},
@@ -72,10 +74,10 @@ fn any_settings_on_any_world_keep_the_laws() {
     for (index, world) in GENERATED.iter().chain(&rough).enumerate() {
         for trial in 0..20 {
             let settings = random_settings(Seed(index as u64).nth(trial), world.frame.size());
-            match cutting::cut(world, &settings, &phrases) {
+            match builder::build(world, &settings, &phrases) {
                 Ok(cut) => assert_sound(&cut.area, &settings),
                 Err(error) => {
-                    assert_eq!(error, CutError::NoLand);
+                    assert_eq!(error, BuildError::NoLand);
                     continue;
                 }
             }
@@ -117,7 +119,7 @@ fn default_areas_have_every_feature() {
 }
 
 /// The distance between two points of the world, in locations.
-fn locations_apart(cut: &Cut, one: Point, other: Point) -> f32 {
+fn locations_apart(cut: &BuiltArea, one: Point, other: Point) -> f32 {
     (one - other).length() * cut.layout.size.width() as f32 / cut.layout.region.width as f32
 }
 
@@ -175,7 +177,7 @@ fn long_rivers_run_downhill() {
 fn the_seed_changes_the_settlements_but_not_the_shores() {
     let seeded =
         |seed| cut(&GENERATED[0], &Settings { seed: Some(seed), caves: Some(0), ..sized("40") });
-    let wet = |cut: &Cut| -> Vec<_> {
+    let wet = |cut: &BuiltArea| -> Vec<_> {
         cut.area.locations().iter().filter(|it| it.kind.is_wet()).map(|it| it.at).collect()
     };
     let (one, other) = (seeded(1), seeded(2));

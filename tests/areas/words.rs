@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use thalweg::{
     area::{
         Heading, Terrain,
-        cutting::{self, Phrasebook, Settings},
+        builder::{self, Phrasebook, Settings},
     },
     world::{Gazetteer, Place},
 };
@@ -34,7 +34,7 @@ fn a_river_tells_its_name_and_its_current() {
     }
     let world = &GENERATED[0];
     let area =
-        cutting::cut(world, &Settings { caves: Some(0), ..sized("40") }, &phrases).unwrap().area;
+        builder::build(world, &Settings { caves: Some(0), ..sized("40") }, &phrases).unwrap().area;
     let names: BTreeSet<_> = world.names.places().iter().map(|place| &*place.name).collect();
     let rivers: Vec<_> = flowing(&area).filter(|it| !it.1.kind.has_footing()).collect();
     assert!(!rivers.is_empty());
@@ -53,7 +53,7 @@ fn every_word_can_be_replaced() {
         phrases.replace(section, key, &["ñ: ñ"]).unwrap();
     }
     for world in GENERATED.iter() {
-        let area = cutting::cut(world, &sized("30"), &phrases).unwrap().area;
+        let area = builder::build(world, &sized("30"), &phrases).unwrap().area;
         let places = area.locations().iter().flat_map(|it| [&*it.name, &*it.description]);
         let items = area.items.iter().flat_map(|it| [&*it.what.name, &*it.what.description]);
         let npcs = area.npcs.iter().flat_map(|it| [&*it.what.name, &*it.what.description]);
@@ -102,6 +102,6 @@ fn a_creek_takes_no_article() {
         let mut world = GENERATED[0].clone();
         let renamed = |place: &Place| Place { name: name.into(), ..place.clone() };
         world.names = Gazetteer::new(world.names.places().iter().map(renamed).collect());
-        assert_eq!(cutting::cut(&world, &sized("20"), &phrases).unwrap().area.name, expected);
+        assert_eq!(builder::build(&world, &sized("20"), &phrases).unwrap().area.name, expected);
     }
 }

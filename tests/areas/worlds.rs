@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use thalweg::{
     area::{
         Area, Location, LocationId,
-        cutting::{self, Cut, Phrasebook, Settings},
+        builder::{self, BuiltArea, Phrasebook, Settings},
         laws,
     },
     formats::config::ConfigLayers,
@@ -39,8 +39,8 @@ pub fn sized(size: &str) -> Settings {
 }
 
 /// An area that must keep every law.
-pub fn cut(world: &World, settings: &Settings) -> Cut {
-    let cut = cutting::cut(world, settings, &Phrasebook::default()).unwrap();
+pub fn cut(world: &World, settings: &Settings) -> BuiltArea {
+    let cut = builder::build(world, settings, &Phrasebook::default()).unwrap();
     assert_eq!(laws::first_breach(&cut.area), None, "{settings:?}");
     cut
 }

@@ -19,7 +19,10 @@ static AREAS: LazyLock<Vec<Area>> = LazyLock::new(|| {
     let cut = |(extent, diagonals): (&str, bool)| {
         let settings =
             Settings { extent: extent.parse().unwrap(), diagonals, ..Settings::default() };
-        cutting::cut(&world, &settings, &Default::default()).unwrap().area
+        // These are the first release's names, which must keep working.
+        let built: Result<cutting::Cut, cutting::CutError> =
+            cutting::cut(&world, &settings, &Default::default());
+        built.unwrap().area
     };
     [("24", true), ("40x30", false), ("50", true)].map(cut).into()
 });

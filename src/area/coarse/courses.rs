@@ -55,10 +55,12 @@ pub struct Course {
 pub fn choose(grid: &mut CoarseGrid, length: f32) -> (Vec<Course>, f32) {
     let lake_of = |&plot| if let Plot::Lake(lake) = plot { Some(lake) } else { None };
     let lakes: BTreeSet<LakeId> = grid.plots.values().iter().filter_map(lake_of).collect();
-    let mut courses: Vec<_> =
-        ranked_rivers(grid).into_iter().flat_map(|river| lay(grid, &lakes, river)).collect();
+    let mut courses: Vec<_> = ranked_rivers(grid)
+        .into_iter()
+        .flat_map(|river| split_into_courses(grid, &lakes, river))
+        .collect();
     let least_m3s = least_discharge(length, &courses);
-    courses.iter().for_each(|course| note_brooks(grid, course));
+    courses.iter().for_each(|course| record_brooks(grid, course));
 
     // Once large enough, a river stays so, whatever a lake evaporates.
     let mut begun = None;
@@ -94,7 +96,7 @@ fn ranked_rivers(grid: &CoarseGrid) -> Vec<RiverId> {
 }
 
 /// A river's courses, downstream. It runs straight through the lakes that have no plot.
-fn lay(grid: &CoarseGrid, lakes: &BTreeSet<LakeId>, river: RiverId) -> Vec<Course> {
+fn split_into_courses(grid: &CoarseGrid, lakes: &BTreeSet<LakeId>, river: RiverId) -> Vec<Course> {
     let network = &grid.world.rivers;
     let lake_below = |reach: ReachId| match network[reach].mouth {
         Mouth::Lake(lake) if lakes.contains(&lake) => Some(lake),
@@ -180,7 +182,7 @@ fn least_discharge(length: f32, courses: &[Course]) -> f32 {
 }
 
 /// Keeps the largest stream of each plot.
-fn note_brooks(grid: &mut CoarseGrid, course: &Course) {
+fn record_brooks(grid: &mut CoarseGrid, course: &Course) {
     for (index, station) in course.stations.iter().enumerate() {
         let ahead = course.stations.get(index + 2);
         let Some(ahead) = ahead.filter(|_| grid.layout.covers(station.at, 0.0)) else { continue };
@@ -198,14 +200,14 @@ fn note_brooks(grid: &mut CoarseGrid, course: &Course) {
 fn reach_still_water(grid: &mut CoarseGrid, course: &mut Course) {
     let (source, mouth) = (course.stations[0], course.stations[course.stations.len() - 1]);
     if let End::Still(water) = course.end {
-        match way_to(grid, mouth.at, water) {
+        match path_to(grid, mouth.at, water) {
             Some(way) if water == Plot::Sea => course.stations.extend(estuary(grid, mouth, &way)),
             Some(way) => flood(grid, &way, water),
             None => course.end = End::Nowhere,
         }
     }
     if let Some(lake) = course.from_lake.map(Plot::Lake) {
-        match way_to(grid, source.at, lake) {
+        match path_to(grid, source.at, lake) {
             Some(way) => flood(grid, &way, lake),
             None => course.from_lake = None,
         }
@@ -213,7 +215,7 @@ fn reach_still_water(grid: &mut CoarseGrid, course: &mut Course) {
 }
 
 /// The wettest plots from a shore to the nearest plot of its water, without the shore's own.
-fn way_to(grid: &CoarseGrid, shore: Point, water: Plot) -> Option<Vec<Cell>> {
+fn path_to(grid: &CoarseGrid, shore: Point, water: Plot) -> Option<Vec<Cell>> {
     let wetness = |plot: Cell| match water {
         Plot::Sea => grid.ground[plot].sea_share,
         _ => grid.ground[plot].lake_share,

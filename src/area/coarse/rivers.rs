@@ -17,28 +17,28 @@ use crate::{
 };
 
 /// How many plots a river may be pushed from its line.
-const LEEWAY: usize = 2;
+const MAX_OFFSET: usize = 2;
 /// A river that nothing joins is left to the descriptions, unless it has this many plots and is
 /// this share of the area's longer side.
 const LEAST_PLOTS: usize = 3;
 const LEAST_SHARE: f32 = 0.025;
 
 /// Costs, in plots of length. This one is for each plot's distance from the line, squared.
-const OFF_LINE: f32 = 3.0;
+const OFFSET_COST: f32 = 3.0;
 /// For a plot beside other water, which leaves no bank between them.
-const CROWDED: f32 = 2.0;
+const ADJACENT_WATER_COST: f32 = 2.0;
 /// For crossing a sector's border. A river that weaves along one draws a ladder on the world map.
-const BORDER: f32 = 2.0;
+const SECTOR_BORDER_COST: f32 = 2.0;
 /// For each plot by which a river ends before its true mouth.
-const EARLY_MOUTH: f32 = 3.0;
+const EARLY_MOUTH_COST: f32 = 3.0;
 /// For passing through or ending in water that is not the river's own.
-const WRONG_WATER: f32 = 12.0;
+const WRONG_WATER_COST: f32 = 12.0;
 
 /// Where a plot lies on a course.
 #[derive(Clone, Copy)]
-struct Fix {
+struct NearestStation {
     station: usize,
-    off_line: f32,
+    offset: f32,
 }
 
 /// The plots that a course took, and the one that it drains to.
@@ -81,14 +81,14 @@ fn trace_course(grid: &mut CoarseGrid, course: &Course) -> Option<Run> {
 }
 
 /// The plots near a course, each with its nearest station.
-fn corridor(grid: &CoarseGrid, course: &Course) -> BTreeMap<Cell, Fix> {
-    let mut corridor: BTreeMap<Cell, Fix> = BTreeMap::new();
+fn corridor(grid: &CoarseGrid, course: &Course) -> BTreeMap<Cell, NearestStation> {
+    let mut corridor: BTreeMap<Cell, NearestStation> = BTreeMap::new();
     for (station, &Station { at, .. }) in course.stations.iter().enumerate() {
-        for plot in grid.layout.around(grid.size.cell_at(at), LEEWAY) {
-            let fix = Fix { station, off_line: (grid.size.centre(plot) - at).length() };
-            let nearest = corridor.entry(plot).or_insert(fix);
-            if fix.off_line < nearest.off_line {
-                *nearest = fix;
+        for plot in grid.layout.around(grid.size.cell_at(at), MAX_OFFSET) {
+            let fit = NearestStation { station, offset: (grid.size.centre(plot) - at).length() };
+            let nearest = corridor.entry(plot).or_insert(fit);
+            if fit.offset < nearest.offset {
+                *nearest = fit;
             }
         }
     }
@@ -96,35 +96,39 @@ fn corridor(grid: &CoarseGrid, course: &Course) -> BTreeMap<Cell, Fix> {
 }
 
 /// The plots from as near the source as can be reached, down to the receiving water.
-fn search(grid: &CoarseGrid, course: &Course, corridor: &BTreeMap<Cell, Fix>) -> Option<Vec<Cell>> {
+fn search(
+    grid: &CoarseGrid,
+    course: &Course,
+    corridor: &BTreeMap<Cell, NearestStation>,
+) -> Option<Vec<Cell>> {
     let own_lake = course.from_lake.map(Plot::Lake);
     let mouths = corridor.iter().filter(|&(&plot, _)| Some(grid.plots[plot]) != own_lake);
     let mouths =
-        mouths.filter_map(|(&plot, &fix)| Some((plot, mouth_cost(grid, course, plot, fix)?)));
+        mouths.filter_map(|(&plot, &fit)| Some((plot, mouth_cost(grid, course, plot, fit)?)));
     let steps = |plot| {
         grid.line_steps(plot).filter_map(move |(direction, next)| {
             let is_taken = |flank: &Cell| grid.plots[*flank] == Plot::River;
             if grid.flanks(plot, direction).is_some_and(|flanks| flanks.iter().all(is_taken)) {
                 return None;
             }
-            let off_line = corridor.get(&next)?.off_line;
+            let offset = corridor.get(&next)?.offset;
             let is_crowded = grid.beside(next).any(|(_, near)| grid.plots[near].is_wet());
-            let toll = match grid.plots[next] {
-                Plot::Dry if is_crowded => CROWDED,
+            let penalty = match grid.plots[next] {
+                Plot::Dry if is_crowded => ADJACENT_WATER_COST,
                 Plot::Dry => 0.0,
                 lake @ Plot::Lake(_) if Some(lake) == own_lake => 0.0,
-                Plot::Lake(_) => WRONG_WATER,
+                Plot::Lake(_) => WRONG_WATER_COST,
                 _ => return None,
             };
-            let border = grid.border_crossed(plot, direction).map_or(0.0, |_| BORDER);
-            Some((next, stride(direction) + OFF_LINE * off_line * off_line + toll + border))
+            let border = grid.border_crossed(plot, direction).map_or(0.0, |_| SECTOR_BORDER_COST);
+            Some((next, stride(direction) + OFFSET_COST * offset * offset + penalty + border))
         })
     };
     let is_own_lake = |plot| Some(grid.plots[plot]) == own_lake;
     let routes = Routes::spread(mouths, steps, is_own_lake);
     let from_source = |plot: &Cell| {
-        let Fix { station, off_line } = corridor[plot];
-        station as f32 * SPACING + 2.0 * off_line
+        let NearestStation { station, offset } = corridor[plot];
+        station as f32 * SPACING + 2.0 * offset
     };
     let dry = routes.reached.iter().copied().filter(|&plot| grid.plots[plot] == Plot::Dry);
     let source = (routes.reached.last().copied().filter(|&plot| is_own_lake(plot)))
@@ -133,24 +137,24 @@ fn search(grid: &CoarseGrid, course: &Course, corridor: &BTreeMap<Cell, Fix>) ->
 }
 
 /// The cost of ending a course in this plot, if it may.
-fn mouth_cost(grid: &CoarseGrid, course: &Course, plot: Cell, fix: Fix) -> Option<f32> {
+fn mouth_cost(grid: &CoarseGrid, course: &Course, plot: Cell, fit: NearestStation) -> Option<f32> {
     // Past the true mouth nothing is early, so rivers that share an estuary merge in it.
     let mouth = course.stations.partition_point(|station| !station.is_tidal) - 1;
-    let early = mouth.saturating_sub(fix.station) as f32 * SPACING;
+    let early = mouth.saturating_sub(fit.station) as f32 * SPACING;
     let (here, channel) = (grid.plots[plot], grid.channels.get(&plot));
     let is_right = match (course.end, channel) {
         (End::River(river), Some(channel)) => channel.river == river,
         (End::Still(Plot::Sea), Some(channel)) => channel.is_tidal,
         (End::Still(water), None) => here == water,
-        (End::Nowhere, None) => here == Plot::Dry && early < LEEWAY as f32,
+        (End::Nowhere, None) => here == Plot::Dry && early < MAX_OFFSET as f32,
         _ => false,
     };
-    let cost = EARLY_MOUTH * early + OFF_LINE * fix.off_line * fix.off_line;
+    let cost = EARLY_MOUTH_COST * early + OFFSET_COST * fit.offset * fit.offset;
     if is_right {
         Some(cost)
     } else {
-        let to_end = (course.stations.len() - 1 - fix.station) as f32 * SPACING;
-        (here.is_wet() && to_end + fix.off_line < 1.5).then_some(cost + WRONG_WATER)
+        let to_end = (course.stations.len() - 1 - fit.station) as f32 * SPACING;
+        (here.is_wet() && to_end + fit.offset < 1.5).then_some(cost + WRONG_WATER_COST)
     }
 }
 

@@ -20,11 +20,15 @@ use crate::{
 };
 
 /// A road is built unless those before it make the journey in less than this multiple of its cost.
-const DETOUR: f32 = 1.8;
+const MAX_DETOUR: f32 = 1.8;
 /// The cost of a bridge, in plots of level road.
-const BRIDGE: f32 = 6.0;
+const BRIDGE_COST: f32 = 6.0;
 /// The steps from a footbridge to any other bridge.
 const FOOTBRIDGE_GAP: usize = 12;
+// What a plot of road costs beyond that of level grassland, which is 1.
+const SLOPE_COST: f32 = 6.0; // for each unit of the land's slope: roads avoid hillsides
+const GRADE_COST: f32 = 25.0; // for each unit of the road's own slope: 4 % doubles the cost
+const RANDOM_COST: f32 = 0.5; // keeps roads on level land from being ruled lines
 
 pub fn build(plan: &mut AreaPlan) {
     let towns = plan.towns.iter().enumerate().map(|(index, town)| (town.plot, index)).collect();
@@ -33,7 +37,7 @@ pub fn build(plan: &mut AreaPlan) {
     for road in Routes::connections(&towns, |plot| steps(plan, plot)) {
         let [from, to] = road.groups.map(NodeIndex::new);
         let journey = astar(&network, from, |town| town == to, |road| *road.weight(), |_| 0.0);
-        if journey.is_none_or(|(cost, _)| cost > DETOUR * road.cost) {
+        if journey.is_none_or(|(cost, _)| cost > MAX_DETOUR * road.cost) {
             network.add_edge(from, to, road.cost);
             pave(plan, &road);
         }
@@ -44,18 +48,18 @@ pub fn build(plan: &mut AreaPlan) {
 /// A road leads from dry land to dry land, at most over one plot of river, so none ends in water.
 fn steps<'a>(plan: &'a AreaPlan, plot: Cell) -> impl Iterator<Item = (Cell, f32)> + 'a {
     plan.grid.line_steps(plot).filter_map(move |(direction, next)| {
-        let (end, toll) = match plan.way(plot, direction) {
+        let (end, bridge_cost) = match plan.way(plot, direction) {
             Some(Way::Walk) => (next, 0.0),
-            _ => (far_bank(plan, next, direction)?, BRIDGE),
+            _ => (far_bank(plan, next, direction)?, BRIDGE_COST),
         };
         let (here, there) = (plan.grid.ground[plot], plan.grid.ground[end]);
         let run_m =
             stride(direction) * plan.grid.layout.location_m[0].max(plan.grid.layout.location_m[1]);
         let grade = (there.height_m - here.height_m).abs() / run_m;
-        // A little chance keeps roads on level land from being ruled lines.
-        let terrain =
-            terrain_cost(there.biome) + 6.0 * there.slope + 0.5 * plan.chance("road", end);
-        Some((end, stride(direction) * (terrain + 25.0 * grade) + toll))
+        let terrain = terrain_cost(there.biome)
+            + SLOPE_COST * there.slope
+            + RANDOM_COST * plan.random("road", end);
+        Some((end, stride(direction) * (terrain + GRADE_COST * grade) + bridge_cost))
     })
 }
 
@@ -119,7 +123,7 @@ fn add_footbridges(plan: &mut AreaPlan) {
     let bridged = nearest(plan.grid.size, plan.bridges.keys().copied(), FOOTBRIDGE_GAP / 2);
     let sites = (plan.grid.channels.keys().copied())
         .filter(|&plot| bridged[plot].is_none() && crossing(plan, plot).is_some())
-        .map(|plot| (plot, (0.1 + plan.grid.ground[plot].slope) * plan.chance("footbridge", plot)));
+        .map(|plot| (plot, (0.1 + plan.grid.ground[plot].slope) * plan.random("footbridge", plot)));
     let count = plan.grid.channels.len().div_ceil(4 * FOOTBRIDGE_GAP);
     for plot in best_apart(&plan.grid.layout, sites, FOOTBRIDGE_GAP, count) {
         if let Some(way) = crossing(plan, plot) {

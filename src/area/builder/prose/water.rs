@@ -4,15 +4,15 @@ use super::{Draft, Narrator, Text};
 use crate::{
     area::{
         Depth, Heading, Water,
+        builder::plan::Cave,
         coarse::{Channel, Plot},
-        cutting::plan::Cave,
     },
     grid::Cell,
     hydro::LakeKind,
 };
 
 /// The key for how a river moves.
-pub fn pace(channel: &Channel, water: Water) -> &'static str {
+pub fn flow_key(channel: &Channel, water: Water) -> &'static str {
     match water.strength {
         _ if channel.fall_m.is_some() => "waterfall",
         _ if channel.current == Some(Heading::Down) => "sink",
@@ -71,7 +71,7 @@ impl Draft<'_> {
         let facts =
             [("river", narrator.river(channel.river)), ("flow", &flow), ("height", &height)];
         let is_spring = narrator.landmarks.dry_valleys.contains_key(&self.plot);
-        let key = match pace(channel, water) {
+        let key = match flow_key(channel, water) {
             key @ ("waterfall" | "sink" | "pool") => key,
             _ if is_spring => "spring",
             _ if plan.grid.river_links.directions(self.plot).count() < 2
@@ -98,7 +98,7 @@ impl Draft<'_> {
         if ["slow", "swift", "rapids", "tidal"].contains(&key) {
             let width = format!("{:.0}", channel.hydraulics.width_m.max(2.0));
             let depth = if water.depth == Depth::Deep { "deep" } else { "shallow" };
-            if self.cares_for("depth", 0.5) {
+            if self.mentions("depth", 0.5) {
                 self.say("water", depth, &[("width", &width)]);
             }
             if self.sentences < 3 {
@@ -142,7 +142,7 @@ impl Draft<'_> {
             self.say("offshore", key, &[("way", &way)]);
         }
         let peak = self.narrator.landmarks.peak_in_view(self.plan, self.plot);
-        if let Some((peak, name)) = peak.filter(|_| self.cares_for("peak", 0.3)) {
+        if let Some((peak, name)) = peak.filter(|_| self.mentions("peak", 0.3)) {
             self.say("near", "far_peak", &[("peak", name), ("way", &self.towards(peak))]);
         } else {
             self.say("offshore", if water.depth == Depth::Deep { kind } else { "shallows" }, &[]);

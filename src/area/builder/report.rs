@@ -1,16 +1,16 @@
-//! The figures of an area that was cut.
+//! The figures of an area that was built.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Cut, Dropped};
+use super::{BuiltArea, Dropped};
 use crate::{
     area::{At, Keyword, Kind, Upstream},
     grid::Size,
 };
 
-/// The figures of a [`Cut`]. Most fields are those of the cut, its layout or its area.
+/// The figures of a [`BuiltArea`]. Most fields are those of the built area, its layout or its area.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[expect(missing_docs, reason = "they are described where they come from")]
 pub struct Report<'a> {
@@ -40,15 +40,15 @@ pub struct Settlement<'a> {
 }
 
 impl<'a> Report<'a> {
-    /// Counts what a cut has.
-    pub fn of(cut @ Cut { area, layout, .. }: &'a Cut) -> Self {
+    /// Counts what a built area has.
+    pub fn of(built @ BuiltArea { area, layout, .. }: &'a BuiltArea) -> Self {
         let kinds = area.locations().iter().map(|location| location.kind);
         let waters = kinds.clone().filter_map(Kind::water);
         let of_kind = |word| (word, kinds.clone().filter(|kind| kind.word() == word).count());
         let with_rule = |&rule: &Upstream| {
             (rule.word(), waters.clone().filter(|it| it.upstream == rule).count())
         };
-        let settlements = cut.settlements.iter().map(|(name, at)| Settlement { name, at: *at });
+        let settlements = built.settlements.iter().map(|(name, at)| Settlement { name, at: *at });
         Self {
             name: &area.name,
             start: area.start,
@@ -59,12 +59,12 @@ impl<'a> Report<'a> {
             kinds: ["land", "coast", "water", "bridge"].map(of_kind).into(),
             strengths: [0, 1, 2, 3].map(|n| waters.clone().filter(|it| it.strength == n).count()),
             upstream: Upstream::ALL.iter().map(with_rule).collect(),
-            least_river_m3s: cut.least_river_m3s,
-            caves: cut.caves,
+            least_river_m3s: built.least_river_m3s,
+            caves: built.caves,
             settlements: settlements.collect(),
             items: area.items.len(),
             npcs: area.npcs.len(),
-            dropped: &cut.dropped,
+            dropped: &built.dropped,
         }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::{
     area::{
+        builder::plan::AreaPlan,
         coarse::{Plot, routes::nearest},
-        cutting::plan::AreaPlan,
     },
     grid::{Cell, Raster},
     hydro::RiverId,

@@ -1,4 +1,4 @@
-//! Cuts a playable [`Area`] from a [`World`].
+//! Builds a playable [`Area`] from a [`World`].
 //!
 //! The world is divided into plots, one for each surface location. Each stage adds to an `AreaPlan` of
 //! those plots, and can only add what the [area laws](super::laws) allow, so nothing is repaired
@@ -36,9 +36,9 @@ const RIVER_FACTOR: f32 = 2.2;
 const RIVER_EXPONENT: f32 = -0.42;
 const RIVER_SHARES: [f32; 2] = [0.025, 0.17];
 
-/// An area, and how it was cut.
+/// An area, and how it was built.
 #[derive(Clone, Debug)]
-pub struct Cut {
+pub struct BuiltArea {
     /// The area, which keeps every law.
     pub area: Area,
     /// Where its locations lie in the world.
@@ -62,9 +62,9 @@ pub struct Dropped {
     pub locations: usize,
 }
 
-/// Why no area could be cut.
+/// Why no area could be built.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum CutError {
+pub enum BuildError {
     /// [`WaterSettings::strong_ms`] is above [`WaterSettings::rapids_ms`].
     #[error("strength 2 would start at {0} m/s, above strength 3 at {1}")]
     StrengthOrder(f32, f32),
@@ -82,47 +82,51 @@ pub enum CutError {
     NoLand,
 }
 
-/// Cuts an area. The same world, settings and phrases always give the same one.
+/// Builds an area. The same world, settings and phrases always give the same one.
 ///
 /// ```
-/// use thalweg::area::{cutting, laws};
+/// use thalweg::area::{builder, laws};
 /// use thalweg::world::{Config, World};
 ///
 /// let mut config = Config::default();
 /// config.world.size = Some("96".parse()?);
 /// let world = World::generate(config)?;
-/// let cut = cutting::cut(&world, &Default::default(), &Default::default())?;
-/// assert_eq!(laws::first_breach(&cut.area), None);
+/// let built = builder::build(&world, &Default::default(), &Default::default())?;
+/// assert_eq!(laws::first_breach(&built.area), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn cut(world: &World, settings: &Settings, phrases: &Phrasebook) -> Result<Cut, CutError> {
+pub fn build(
+    world: &World,
+    settings: &Settings,
+    phrases: &Phrasebook,
+) -> Result<BuiltArea, BuildError> {
     settings.check()?;
     let region = settings.region.unwrap_or(Region::whole(world.frame.size()));
     let layout = Layout::new(&world.frame, region, settings.extent)
-        .ok_or(CutError::OutsideWorld(region, world.frame.size()))?;
+        .ok_or(BuildError::OutsideWorld(region, world.frame.size()))?;
     if layout.size.count() > Area::MAX_LOCATIONS {
-        return Err(CutError::TooLarge(layout.size));
+        return Err(BuildError::TooLarge(layout.size));
     }
     let rules = StepRules { diagonals: settings.diagonals, has_sectors: true };
     let mut grid = CoarseGrid::new(world, layout, rules);
     let land = grid.dry().count() as f32;
     if land == 0.0 {
-        return Err(CutError::NoLand);
+        return Err(BuildError::NoLand);
     }
     let share = RIVER_FACTOR * libm::powf(land, RIVER_EXPONENT);
     let share = share.clamp(RIVER_SHARES[0], RIVER_SHARES[1]);
     let least_river_m3s = grid.add_rivers(settings.rivers * share * land);
     let mut plan = AreaPlan::new(grid, settings);
-    sea::trim(&mut plan);
-    caves::dig(&mut plan);
+    sea::remove_open_sea(&mut plan);
+    caves::place(&mut plan);
     coasts::find_ports(&mut plan);
     settlements::place(&mut plan);
     roads::build(&mut plan);
-    let dropped = passages::settle(&mut plan);
-    let mut area = assemble::area(&plan, phrases).ok_or(CutError::NoLand)?;
+    let dropped = passages::ensure_reachable(&mut plan);
+    let mut area = assemble::area(&plan, phrases).ok_or(BuildError::NoLand)?;
     populate::populate(&mut area, plan.seed.derive("population"), phrases);
 
     let settlements =
         plan.towns.iter().map(|town| (town.name.clone(), layout.at(town.plot))).collect();
-    Ok(Cut { area, layout, least_river_m3s, settlements, caves: plan.caves.len(), dropped })
+    Ok(BuiltArea { area, layout, least_river_m3s, settlements, caves: plan.caves.len(), dropped })
 }

@@ -23,7 +23,7 @@ fn position(plot: Cell, in_water: bool) -> u32 {
     2 * plot.index() as u32 + u32::from(in_water)
 }
 
-pub fn settle(plan: &mut AreaPlan) -> Vec<Dropped> {
+pub fn ensure_reachable(plan: &mut AreaPlan) -> Vec<Dropped> {
     let highest_swum_m = plan.settings.water.waterfall_m;
     for channel in plan.grid.channels.values_mut() {
         channel.blocks = channel.fall_m.is_some_and(|height_m| height_m >= highest_swum_m);

@@ -93,7 +93,7 @@ impl<'a> AreaPlan<'a> {
     }
 
     /// A number from 0 up to 1 that is fixed for a purpose and a plot.
-    pub fn chance(&self, purpose: &str, plot: Cell) -> f32 {
+    pub fn random(&self, purpose: &str, plot: Cell) -> f32 {
         self.seed.derive(purpose).nth(plot.index() as u64).unit()
     }
 

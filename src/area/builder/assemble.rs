@@ -41,14 +41,8 @@ pub fn area(plan: &AreaPlan, phrases: &Phrasebook) -> Option<Area> {
 }
 
 fn location(at: At, kind: Kind, terrain: Terrain, exits: Exits, text: Text) -> Location {
-    Location {
-        at,
-        kind,
-        terrain,
-        name: text.name.into(),
-        description: text.description.into(),
-        exits,
-    }
+    let (name, description) = (text.name.into(), text.description.into());
+    Location { at, kind, terrain, name, description, exits }
 }
 
 fn surface(plan: &AreaPlan, narrator: &Narrator, plot: Cell) -> Location {

@@ -1,8 +1,8 @@
 //! What a designer can choose.
 
-use super::{CutError, Extent, Region};
+use super::{BuildError, Extent, Region};
 
-/// How to cut an area.
+/// How to build an area.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// The area's name. By default it is named after its largest river or settlement.
@@ -35,13 +35,13 @@ pub struct Settings {
 
 impl Settings {
     /// Refuses settings that no world could make sense of.
-    pub(crate) fn check(&self) -> Result<(), CutError> {
+    pub(crate) fn check(&self) -> Result<(), BuildError> {
         let WaterSettings { strong_ms, rapids_ms, .. } = self.water;
         if strong_ms > rapids_ms {
-            return Err(CutError::StrengthOrder(strong_ms, rapids_ms));
+            return Err(BuildError::StrengthOrder(strong_ms, rapids_ms));
         }
         if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
-            return Err(CutError::EmptyName);
+            return Err(BuildError::EmptyName);
         }
         Ok(())
     }
@@ -67,7 +67,7 @@ impl Default for Settings {
     }
 }
 
-/// The least figure that earns each setting of a water location. Slower rivers have strength 1.
+/// The threshold of each setting of a water location. Slower rivers have strength 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WaterSettings {
     /// The velocity of strength 2.

@@ -17,6 +17,9 @@ use landmarks::Landmarks;
 pub use phrasebook::{PhraseError, Phrasebook};
 use template::Facts;
 
+/// Optional sentences stop at this count, which keeps a room to a few lines of a terminal.
+const MAX_SENTENCES: usize = 4;
+
 /// What a location says of itself.
 #[derive(Default)]
 pub struct Text {
@@ -114,7 +117,7 @@ impl Draft<'_> {
     }
 
     /// Whether to add something that could be left out, at these odds while there is room.
-    fn cares_for(&self, topic: &str, odds: f32) -> bool {
-        self.sentences < 4 && self.plan.chance(topic, self.plot) < odds
+    fn mentions(&self, topic: &str, odds: f32) -> bool {
+        self.sentences < MAX_SENTENCES && self.plan.random(topic, self.plot) < odds
     }
 }

@@ -11,19 +11,20 @@ use crate::{
 
 /// There is usually one cave for this many plots of river.
 const RIVER_PLOTS_EACH: usize = 90;
+/// The length of a cave, in plots: a few moves in the dark, within one sector.
 const SHORTEST: usize = 4;
 const LONGEST: usize = 6;
 /// The steps between two sinks, which keeps their caves and ledges apart.
 const GAP: usize = 2 * LONGEST + 1;
 
-pub fn dig(plan: &mut AreaPlan) {
+pub fn place(plan: &mut AreaPlan) {
     let surface = plan.grid.plots.values().iter().filter(|&&plot| plot != Plot::Absent).count();
     let room = (Area::MAX_LOCATIONS - surface) / (LONGEST + 1);
     let usual = (plan.grid.channels.len() + RIVER_PLOTS_EACH / 2) / RIVER_PLOTS_EACH;
     // It is the lesser rivers that sink, and in the hills, where there is dry rock to cut through.
     let score = |sink: Cell| {
         let size = plan.grid.channels[&sink].discharge_m3s.sqrt();
-        (0.02 + plan.grid.ground[sink].slope.min(0.2)) * plan.chance("cave", sink) / size
+        (0.02 + plan.grid.ground[sink].slope.min(0.2)) * plan.random("cave", sink) / size
     };
     let sinks = plan.grid.channels.keys().copied().filter(|&sink| stretch(plan, sink).is_some());
     let count = plan.settings.caves.unwrap_or(usual).min(room);

@@ -123,7 +123,7 @@ impl Phrasebook {
     }
 
     /// The name and description of an item or a creature.
-    pub(in crate::area::cutting) fn thing(
+    pub(in crate::area::builder) fn thing(
         &self,
         section: &str,
         key: &str,

@@ -14,7 +14,7 @@ use crate::{
     grid::Cell,
 };
 
-pub fn trim(plan: &mut AreaPlan) {
+pub fn remove_open_sea(plan: &mut AreaPlan) {
     let is_ashore = |plot: &Cell| !matches!(plan.grid.plots[*plot], Plot::Sea | Plot::Absent);
     let reach =
         (plan.settings.inshore as usize).clamp(1, plan.grid.size.width() + plan.grid.size.height());

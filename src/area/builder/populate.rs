@@ -11,23 +11,24 @@ pub fn populate(area: &mut Area, seed: Seed, phrases: &Phrasebook) {
     for (index, location) in area.locations().iter().enumerate() {
         let (at, seed) = (location.at, seed.nth(index as u64));
         let is_start = at == area.start;
-        if let Some((sort, _)) = find(location).filter(|&(_, odds)| seed.nth(0).unit() < odds) {
-            items.push(Placed { at, what: item(sort, seed.nth(1), phrases) });
+        if let Some((kind, _)) = item_kind(location).filter(|&(_, odds)| seed.nth(0).unit() < odds)
+        {
+            items.push(Placed { at, what: item(kind, seed.nth(1), phrases) });
         }
         if is_start {
-            let kit = ["bag", "clothing"].map(|sort| item(sort, seed.derive(sort), phrases));
+            let kit = ["bag", "clothing"].map(|kind| item(kind, seed.derive(kind), phrases));
             items.extend(kit.map(|what| Placed { at, what }));
         }
         let lives_here = |&(_, odds): &(&str, f32)| is_start || seed.nth(2).unit() < odds;
-        if let Some((sort, _)) = dweller(location, seed.nth(3).unit()).filter(lives_here) {
-            npcs.push(Placed { at, what: creature(sort, seed.nth(4), phrases) });
+        if let Some((kind, _)) = creature_kind(location, seed.nth(3).unit()).filter(lives_here) {
+            npcs.push(Placed { at, what: creature(kind, seed.nth(4), phrases) });
         }
     }
     (area.items, area.npcs) = (items, npcs);
 }
 
 /// The sort of item that may lie at a location, and the odds that one does.
-fn find(location: &Location) -> Option<(&'static str, f32)> {
+fn item_kind(location: &Location) -> Option<(&'static str, f32)> {
     match (location.kind, &location.terrain) {
         (Kind::Water(_) | Kind::Bridge { .. }, _) => None,
         (_, Terrain::Cave) => Some(("relic", 1.0)),
@@ -41,7 +42,7 @@ fn find(location: &Location) -> Option<(&'static str, f32)> {
 }
 
 /// The sort of creature that may live at a location, and the odds that one does.
-fn dweller(location: &Location, luck: f32) -> Option<(&'static str, f32)> {
+fn creature_kind(location: &Location, roll: f32) -> Option<(&'static str, f32)> {
     Some(match (location.kind, &location.terrain) {
         (Kind::Bridge { reachable: false, .. }, _) => ("bridge", 0.4),
         (Kind::Bridge { .. }, _) => return None,
@@ -52,7 +53,7 @@ fn dweller(location: &Location, luck: f32) -> Option<(&'static str, f32)> {
         (_, Terrain::City) => ("town", 0.4),
         (_, Terrain::Ruins) => ("ruins", 0.5),
         (_, Terrain::Farm) => ("farm", 0.05),
-        (Kind::Coast(Coast::Bank), _) if luck < 0.7 => ("bank", 0.025),
+        (Kind::Coast(Coast::Bank), _) if roll < 0.7 => ("bank", 0.025),
         (Kind::Coast(Coast::Beach), _) => ("beach", 0.012),
         (_, Terrain::Forest | Terrain::Taiga | Terrain::Jungle) => ("woods", 0.006),
         (_, Terrain::Mountain | Terrain::Hills | Terrain::Tundra) => ("heights", 0.006),
@@ -62,10 +63,10 @@ fn dweller(location: &Location, luck: f32) -> Option<(&'static str, f32)> {
     })
 }
 
-fn item(sort: &str, seed: Seed, phrases: &Phrasebook) -> Item {
-    let (name, description) = phrases.thing("item", sort, seed);
+fn item(kind: &str, seed: Seed, phrases: &Phrasebook) -> Item {
+    let (name, description) = phrases.thing("item", kind, seed);
     let plain = Item::new(&name, &description, 1);
-    match sort {
+    match kind {
         "relic" => Item { unique: true, ..plain },
         "armour" => Item { armour: Some(5), weight_kg: 12, ..plain },
         "clothing" => Item { armour: Some(0), ..plain },
@@ -76,10 +77,10 @@ fn item(sort: &str, seed: Seed, phrases: &Phrasebook) -> Item {
     }
 }
 
-fn creature(sort: &str, seed: Seed, phrases: &Phrasebook) -> Npc {
-    let (name, description) = phrases.thing("creature", sort, seed);
+fn creature(kind: &str, seed: Seed, phrases: &Phrasebook) -> Npc {
+    let (name, description) = phrases.thing("creature", kind, seed);
     let plain = Npc::new(&name, &description, Habitat::Land);
-    match sort {
+    match kind {
         "sea" | "cave" | "fresh_water" => Npc { habitat: Habitat::Water, life: 5, ..plain },
         "bank" | "beach" => Npc { habitat: Habitat::Amphibious, ..plain },
         "bridge" | "ruins" => Npc { aggressive: true, wanders: false, life: 40, ..plain },

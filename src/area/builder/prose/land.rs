@@ -1,14 +1,14 @@
 //! The text of dry locations: the ground, its shape, and what is near.
 
-use super::{Draft, landmarks::sea_name, water::pace};
+use super::{Draft, landmarks::sea_name, water::flow_key};
 use crate::{
     area::{
         Coast, Keyword,
-        coarse::{HILL_SLOPE, MOUNTAIN_SLOPE, Plot, bearing},
-        cutting::{
+        builder::{
             coasts::waterside,
             plan::{LandUse, Town},
         },
+        coarse::{HILL_SLOPE, MOUNTAIN_SLOPE, Plot, bearing},
     },
     climate::Biome,
     grid::{Cell, Direction, Point},
@@ -30,7 +30,7 @@ impl<'a> Draft<'a> {
         self.dry_valley();
         coast.inspect(|&coast| self.shore(coast));
         self.road();
-        if is_wild && !is_summit && (self.sentences < 2 || self.cares_for("relief", 0.3)) {
+        if is_wild && !is_summit && (self.sentences < 2 || self.mentions("relief", 0.3)) {
             self.relief();
         }
         if is_seaside && !is_built {
@@ -40,7 +40,7 @@ impl<'a> Draft<'a> {
         let ground = self.phrase("ground_name", cover, &[]);
         self.surroundings(coast.is_some(), &ground);
         self.name("ground", &[("ground", &ground)]);
-        if is_wild && (self.sentences < 3 || self.cares_for("detail", 0.3)) {
+        if is_wild && (self.sentences < 3 || self.mentions("detail", 0.3)) {
             self.say("detail", cover, &[]);
         }
     }
@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
                 let river = self.narrator.river(channel.river);
                 let facts = [("river", river), ("way", &way), ("side", &side), ("flow", &flow)];
                 self.name("bank", &facts);
-                self.say("shore", pace(channel, self.plan.settings.water.of(channel)), &facts);
+                self.say("shore", flow_key(channel, self.plan.settings.water.of(channel)), &facts);
             }
             _ => {
                 let sea = self.sea(water);
@@ -192,7 +192,7 @@ impl<'a> Draft<'a> {
             let (way, side) = (self.towards(town), self.word(self.plan.grid.bearing(town, plot)));
             let town = &*self.town_at(town).name;
             self.name("near_town", &[("ground", ground), ("town", town), ("side", &side)]);
-            if !self.plan.signposts.contains_key(&plot) && self.cares_for("town", 0.5) {
+            if !self.plan.signposts.contains_key(&plot) && self.mentions("town", 0.5) {
                 self.say("near", "town", &[("town", town), ("way", &way)]);
             }
         }
@@ -204,7 +204,7 @@ impl<'a> Draft<'a> {
             if is_close {
                 self.name("near_peak", &[("ground", ground), ("peak", name)]);
             }
-            if self.cares_for("peak", if is_close { 0.5 } else { 0.25 }) {
+            if self.mentions("peak", if is_close { 0.5 } else { 0.25 }) {
                 let key = if is_close { "peak" } else { "far_peak" };
                 self.say("near", key, &[("peak", name), ("way", &self.towards(peak))]);
             }
@@ -216,7 +216,7 @@ impl<'a> Draft<'a> {
         if landmarks.dry_valleys.contains_key(&plot) {
             return;
         }
-        let is_wanted = self.cares_for("water", 0.6);
+        let is_wanted = self.mentions("water", 0.6);
         let pond = plan.grid.ground[plot].lake.filter(|_| landmarks.still_water[plot].is_none());
         if let Some(lake) = pond {
             let facts = [("ground", ground), ("lake", self.narrator.lake(lake))];
@@ -237,7 +237,7 @@ impl<'a> Draft<'a> {
                 self.say("near", "sea", &[("sea", &self.sea(water)), ("way", &way)]);
             }
         } else if let Some(brook) =
-            plan.grid.brooks.get(&plot).filter(|_| self.cares_for("brook", 0.7))
+            plan.grid.brooks.get(&plot).filter(|_| self.mentions("brook", 0.7))
         {
             let traced = landmarks.river[plot].map(|channel| plan.grid.channels[&channel].river);
             if traced != Some(brook.river) {
