@@ -1,11 +1,15 @@
 //! Picks the three faces that maps use out of a crate that bundles ten megabytes of fonts.
 
-use std::{env, fs, path::PathBuf};
-
-use read_fonts::{model::Font, types::NameId};
-
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "formats")]
+    pick_fonts();
+}
+
+#[cfg(feature = "formats")]
+fn pick_fonts() {
+    use std::{env, fs, path::PathBuf};
+
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     for name in ["LibertinusSerif-Regular", "LibertinusSerif-Italic", "LibertinusSerif-Semibold"] {
         let font = typst_assets::fonts()
@@ -15,7 +19,10 @@ fn main() {
     }
 }
 
+#[cfg(feature = "formats")]
 fn postscript_name(file: &'static [u8]) -> Option<String> {
+    use read_fonts::{model::Font, types::NameId};
+
     let font = Font::new(file, 0)?;
     Some(font.names().get(NameId::POSTSCRIPT_NAME)?.english_or_first()?.name().to_string())
 }

@@ -1,7 +1,8 @@
 //! Times each stage of the pipeline, and the hydrology's kernels against their baselines.
 //!
-//! `cargo bench --bench stages -- [PART]...` runs `stages`, `stepwise`, `awkward` and `kernels`,
-//! or those that are named. `erode=FILE` times one erosion step on a heightmap.
+//! `cargo bench --features kernels --bench stages -- [PART]...` runs `stages`, `stepwise`,
+//! `awkward` and `kernels`, or those that are named. `erode=FILE` times one
+//! erosion step on a heightmap.
 
 use std::{hint::black_box, path::Path, time::Instant};
 
@@ -223,6 +224,7 @@ fn kernels() {
         );
     };
     print("a round of blur", 16, median_of_three(|| seconds(|| copy.clone().blurred(8)).0) / 8.0);
+    #[cfg(feature = "kernels")]
     with_land(&heights, CarveMethod::None, |land, weather, settings| {
         hydro::kernels::each(&land, weather, settings, |name, bytes_a_cell, kernel| {
             print(name, bytes_a_cell, median_of_three(|| seconds(kernel).0));

@@ -16,6 +16,9 @@
 //! Only [`formats`] touches files. Work is spread over the current `rayon` pool, and the results do
 //! not depend on its size.
 //!
+//! With `default-features = false` the crate makes worlds and areas in memory. The feature `formats`
+//! adds [`formats`] and [`render`], `physics` adds [`physics`] and [`cut`], and `cli` adds the rest.
+//!
 //! # A world
 //!
 //! ```
@@ -78,22 +81,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// What is `#[doc(hidden)]` anywhere in the crate is there for its own tests and benchmarks.
+// Some of the crate's own helpers serve only the modules that a feature adds.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod area;
+#[cfg(feature = "cli")]
 mod cli;
 pub mod climate;
+#[cfg(feature = "physics")]
 pub mod cut;
+#[cfg(feature = "formats")]
 pub mod formats;
 pub mod game;
 pub mod grid;
 pub mod hydro;
+#[cfg(feature = "physics")]
 pub mod physics;
+#[cfg(feature = "formats")]
 pub mod render;
 pub mod seed;
 pub mod terrain;
 mod wording;
 pub mod world;
 
-#[doc(hidden)]
+#[cfg(feature = "cli")]
 pub use cli::main as run_command_line;

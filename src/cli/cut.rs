@@ -57,8 +57,8 @@ pub struct Args {
     at: Option<At>,
 
     /// The viewpoint
-    #[arg(long, value_enum, default_value_t = Viewpoint::Side)]
-    view: Viewpoint,
+    #[arg(long, value_enum, default_value_t = View::Side)]
+    view: View,
 
     /// How many cells or locations of a river to take [default: 7]
     #[arg(long, value_name = "N", conflicts_with = "lake")]
@@ -78,24 +78,8 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Viewpoint {
-    Side,
-    #[value(alias = "above")]
-    Top,
-}
-
-impl From<Viewpoint> for View {
-    fn from(viewpoint: Viewpoint) -> Self {
-        match viewpoint {
-            Viewpoint::Side => Self::Side,
-            Viewpoint::Top => Self::Top,
-        }
-    }
-}
-
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    let view = args.view.into();
+    let view = args.view;
     ensure!(
         view == View::Side || args.deepen.is_none(),
         "a scene from above has no depths: leave out --deepen"

@@ -12,7 +12,7 @@ use crate::{
 };
 use anyhow::{Error, Result, ensure};
 use clap::value_parser;
-use serde::Serialize;
+use serde_json::json;
 
 use super::{Console, Outcome, memory, recipe::Recipe};
 
@@ -68,21 +68,6 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Found {
-    size: String,
-    tried: u64,
-    matched: usize,
-    best: Vec<Figures>,
-}
-
-#[derive(Serialize)]
-struct Figures {
-    seed: u64,
-    #[serde(flatten)]
-    by_name: BTreeMap<&'static str, f64>,
-}
-
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let mut config = args.recipe.config(console)?;
     if let Some(path) = &args.output {
@@ -112,12 +97,14 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         picture_file::save(path, &contact_sheet(&thumbnails.collect::<Result<Vec<_>>>()?))?;
     }
     if args.json {
-        let figures = |trial: &&Trial| Figures {
-            seed: trial.seed,
-            by_name: Figure::ALL.map(|figure| (figure.name, figure.of(&trial.report))).into(),
+        let figures = |trial: &&Trial| {
+            let figures = Figure::ALL.map(|it| (it.name, json!(it.of(&trial.report))));
+            BTreeMap::from_iter(figures.into_iter().chain([("seed", json!(trial.seed))]))
         };
-        let best = best.iter().map(figures).collect();
-        console.print_json(&Found { size: size.to_string(), tried: args.count, matched, best })?;
+        let (tried, best) = (args.count, Vec::from_iter(best.iter().map(figures)));
+        console.print_json(
+            &json!({"size": size.to_string(), "tried": tried, "matched": matched, "best": best}),
+        )?;
     } else if matched > 0 {
         console.print(table(&best, args))?;
     }

@@ -4,7 +4,7 @@ use std::{io::Write, path::Path};
 
 use super::{
     FileError, InFile, area_json,
-    output::{self, Listing, Mark, OutputFolder, Overwrite},
+    output::{Listing, Mark, OutputFolder, Overwrite},
     png,
 };
 use crate::{
@@ -18,7 +18,6 @@ const WORLD_MAP: &str = "worldmap.txt";
 
 /// Reads an area's folder, or its `area.json`. The area may break its [laws](crate::area::laws).
 pub fn read(path: &Path) -> Result<Area, FileError> {
-    output::recover(path)?;
     Ok(area_json::read(path)?.area)
 }
 

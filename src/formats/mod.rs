@@ -1,7 +1,6 @@
 //! Reading and writing files.
 
 pub mod area_folder;
-#[doc(hidden)]
 pub mod area_json;
 pub mod config;
 pub(crate) mod config_template;
@@ -11,9 +10,7 @@ mod error;
 pub mod export;
 pub mod font;
 mod gdal;
-#[doc(hidden)]
 pub mod geojson;
-#[doc(hidden)]
 pub mod geotiff;
 mod gltf;
 pub mod heightmap;
@@ -22,11 +19,10 @@ mod mud;
 pub(crate) mod output;
 pub mod phrases;
 pub mod picture_file;
-#[doc(hidden)]
 pub mod png;
+#[cfg(feature = "physics")]
 pub mod scene;
 pub mod sketch;
-#[doc(hidden)]
 pub mod svg;
 pub(crate) mod text;
 mod tiled;
@@ -34,4 +30,4 @@ mod viewer;
 pub mod world_folder;
 
 pub(crate) use error::InFile;
-pub use error::{FileError, FileErrorKind};
+pub use error::{FileError, FileErrorKind, LineError};

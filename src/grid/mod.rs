@@ -15,7 +15,6 @@ mod resample;
 mod seams;
 mod size;
 
-#[doc(hidden)]
 pub use clearance::clearance;
 pub use direction::Direction;
 pub use frame::{Crs, Frame, GeoKeys, Placement};

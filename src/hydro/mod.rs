@@ -19,7 +19,7 @@ mod drainage;
 mod flood;
 mod height_steps;
 mod held_lakes;
-#[doc(hidden)]
+#[cfg(feature = "kernels")]
 pub mod kernels;
 mod lakes;
 mod land;

@@ -1,6 +1,5 @@
 //! Pictures of worlds and scenes.
 
-#[doc(hidden)]
 pub mod area;
 pub(crate) mod colour;
 pub(crate) mod difference;
@@ -8,6 +7,7 @@ pub(crate) mod drawing;
 pub(crate) mod heat_map;
 pub(crate) mod mesh;
 mod picture;
+#[cfg(feature = "physics")]
 pub mod scene;
 pub mod text;
 pub(crate) mod texture;

@@ -17,7 +17,6 @@ pub use placed::{Placed, PlacedInflow, PlacedLake, PlacedRange, PlacedRiver};
 pub use plan::Plan;
 pub use settings::{Shape, TerrainSettings};
 pub use sketch::{Paint, Sketch};
-#[doc(hidden)]
 pub use stream_power::erode_once;
 
 use crate::{

@@ -8,9 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use super::{Config, FontFile};
 
 /// The look of a map.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum MapStyle {
     /// Shaded relief in natural colours, as in a physical atlas.

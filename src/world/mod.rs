@@ -9,12 +9,11 @@ mod font_file;
 pub(crate) mod heightfield;
 mod inflows;
 mod map_settings;
-#[doc(hidden)]
 pub mod names;
 mod pipeline;
 mod places;
 pub mod report;
-pub(crate) mod search;
+pub mod search;
 pub mod stages;
 
 use crate::{

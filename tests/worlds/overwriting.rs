@@ -149,6 +149,18 @@ fn an_earlier_worlds_sidecar_is_kept_but_does_not_pass_to_the_next() {
 }
 
 #[test]
+fn the_record_of_an_earlier_export_does_not_pass_to_a_bare_height_file() {
+    let sandbox = format_1();
+    sandbox.run("export imported --to unity --size 33 -o unity");
+    sandbox.run("generate --heightmap unity/height.raw -o w");
+    assert!(sandbox.path("w/source/terrain.json").exists());
+    fs::remove_file(sandbox.path("unity/terrain.json")).unwrap();
+    sandbox.run("generate --heightmap unity/height.raw -o w");
+    sandbox.run("generate w/world.toml -o again");
+    assert_eq!(sandbox.read("w/report.json"), sandbox.read("again/report.json"));
+}
+
+#[test]
 fn a_preview_replaces_a_whole_world_only_by_force_and_leaves_other_files() {
     let sandbox = with_valley();
     sandbox.run("generate --heightmap valley.asc -o world");

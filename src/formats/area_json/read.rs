@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     area::{Area, Sector},
-    formats::{FileError, InFile, error::LineError, text},
+    formats::{FileError, InFile, LineError, output, text},
 };
 
 /// Room for a million locations with a paragraph each.
@@ -33,6 +33,7 @@ pub struct AreaFile {
 
 /// Reads an area from its folder, or from the file itself.
 pub fn read(path: &Path) -> Result<AreaFile, FileError> {
+    output::recover(path)?;
     let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
     if path.is_dir() && !file.exists() {
         let cause = format!("has no {FILE_NAME}: `thalweg area` cuts an area from a world");

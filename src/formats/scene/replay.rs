@@ -10,10 +10,9 @@
 
 use std::{fmt::Write, path::Path};
 
-pub use crate::formats::error::LineError;
 use crate::{
     formats::{
-        FileError, InFile,
+        FileError, InFile, LineError,
         text::{SETTINGS_LIMIT_MIB, read_text},
     },
     physics::{Controls, MAX_FRAMES, Replay, text::excerpt},

@@ -239,7 +239,10 @@ impl WorldWriter {
         self.folder.write(&name, |out| io::copy(&mut source, out).map(drop))?;
         // The sidecars of an earlier source of this name would be read as the new one's.
         let is_sidecar = |earlier: &&PathBuf| {
-            earlier.parent() == Some(SOURCE.as_ref()) && earlier.file_prefix() == file.file_prefix()
+            let prefix = earlier.file_prefix().unwrap_or_default().to_string_lossy();
+            let is_an_exports = earlier.ends_with("terrain.json") || prefix.starts_with("outside");
+            earlier.starts_with(SOURCE)
+                && (is_an_exports || earlier.file_prefix() == file.file_prefix())
         };
         self.earlier.iter().filter(is_sidecar).for_each(|earlier| self.folder.remove(earlier));
         Ok(name)

@@ -5,7 +5,6 @@
 
 mod backward;
 mod least_cost;
-#[doc(hidden)]
 pub mod stepwise;
 
 use schemars::JsonSchema;

@@ -55,11 +55,13 @@ impl Scene {
 
 /// Where a scene is seen from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum View {
     /// From the side: things fall and float.
     #[default]
     Side,
     /// From above: there is no gravity, buoyancy or surface.
+    #[cfg_attr(feature = "cli", value(alias = "above"))]
     Top,
 }
 

@@ -1,7 +1,8 @@
 //! The parts of the water's look that can be left out.
 
 /// A part of the water's look that can be left out, to see or to time what it adds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Effect {
     /// The line along the surface, and white water
     Foam,

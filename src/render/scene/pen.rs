@@ -1,6 +1,6 @@
 //! Shapes in the scene's coordinates, as triangles with smooth edges.
 
-use rapier2d::math::Vec4;
+use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::{

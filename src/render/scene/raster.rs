@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use rapier2d::math::Vec4;
+use glam::Vec4;
 use rayon::prelude::*;
 
 use super::{

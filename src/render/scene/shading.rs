@@ -3,7 +3,7 @@
 //! Patterns come from integer hashes and polynomials, which every processor computes alike.
 //! `p` is always a point of the scene.
 
-use rapier2d::math::Vec4;
+use glam::Vec4;
 
 use super::drawing::{Material, Paint, Uniforms};
 use crate::{

@@ -45,5 +45,5 @@ pub fn views(world: &World, side: usize) -> Result<Vec<(String, Picture)>, Optio
         };
         Ok((format!("{view:?}").to_lowercase(), map::draw(world, &options)?))
     };
-    <View as clap::ValueEnum>::value_variants().iter().copied().map(view).collect()
+    View::ALL.into_iter().map(view).collect()
 }

@@ -39,7 +39,6 @@ use super::{
 };
 pub use crate::grid::Region as Crop;
 use crate::world::World;
-#[doc(hidden)]
 pub use animation::{Animation, AnimationFrame};
 use backdrop::{Backdrop, Washes};
 pub(crate) use compose::check_lettering;

@@ -12,7 +12,8 @@ use crate::{
 pub const LONGEST_TITLE: usize = 120;
 
 /// What a picture shows of a world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum View {
     /// The finished map.
     #[default]
@@ -33,6 +34,21 @@ pub enum View {
     Temperature,
     /// What grows where.
     Biome,
+}
+
+impl View {
+    /// Every view.
+    pub const ALL: [Self; 9] = [
+        Self::Map,
+        Self::Terrain,
+        Self::Flow,
+        Self::Wetness,
+        Self::Basins,
+        Self::Carving,
+        Self::Rain,
+        Self::Temperature,
+        Self::Biome,
+    ];
 }
 
 /// A picture's size in pixels.
