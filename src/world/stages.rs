@@ -138,8 +138,7 @@ pub(super) fn land<'a>(
         land = land.with_terraces(Seed(config.world.seed).derive("terraces"));
     }
     if survey.level_water == Some(true) {
-        land = land
-            .with_level_water(LevelWater { step_m, max_depth_m: config.carve.max_depth_m as f32 });
+        land = land.with_level_water(LevelWater { step_m, carve: config.carve });
     }
     Ok(land)
 }

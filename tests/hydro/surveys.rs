@@ -69,7 +69,7 @@ fn a_lake_that_runs_off_the_map_keeps_its_outlet() {
 
     // It does so even if a bridge stands in its outlet.
     let mut bridged = valley_with_sheet(10.0);
-    bridged.update(|x, _, m| *m += if x == 42 { 1.5 } else { 0.0 });
+    bridged.update(|x, _, m| *m += if x == 42 { 4.0 } else { 0.0 });
     let world = survey(&bridged, 30.0, Config::default());
     assert_eq!(world.water.surface_m[(0, 64)], bridged[(0, 64)]);
     assert_eq!(way_from(&world, 0, 64).last(), Some(&(127, 64)));
@@ -196,7 +196,7 @@ fn a_polder_behind_a_dike_is_land() {
         });
         let world = survey(&heights, 30.0, Config::default());
         assert_eq!(count(&world, Cover::Sea), 30 * 60);
-        // Rough ground has a pond or two.
+        // Rough ground has a few ponds.
         assert!(count(&world, Cover::Lake) <= if roughness_m == 0.0 { 0 } else { 57 * 60 / 20 });
         assert!(says(&world, "level sheet"));
     }

@@ -78,6 +78,9 @@ pub(super) fn carve(
             for (&(basin, flow), path) in flows.iter().zip(exits) {
                 let Some(&end) = path.first() else { continue };
                 let height_m = land.height_m[pits[basin.index()]];
+                // The rim of a part is never cut: the pit fills up to it.
+                let is_at_rim = land.is_part && land.site[end] != Site::Inland;
+                let height_m = if is_at_rim { height_m.max(land.height_m[end]) } else { height_m };
                 cuts.extend(path.iter().map(|&cell| Incision { cell, height_m }));
                 let below = graph.basins.label[end];
                 blocked[below.index()] = blocked[below.index()].map(|own| own.max(flow));

@@ -79,12 +79,7 @@ impl Land<'_> {
     /// Whether a cell may be lowered to a height. No-data never may.
     #[inline]
     fn may_lower(&self, cell: Cell, height_m: f32, settings: CarveSettings) -> bool {
-        let is_soft = match self.site[cell] {
-            Site::Inland => true,
-            Site::Outlet | Site::BesideVoid | Site::Sea => !self.is_part,
-            Site::Lake | Site::River | Site::Wall | Site::Void => false,
-        };
-        is_soft
+        !matches!(self.site[cell], Site::Lake | Site::River | Site::Wall)
             && self.may_stay_dry(height_m, self.elevation_m[cell])
             && self.elevation_m[cell] - height_m <= settings.max_depth_m as f32
     }

@@ -9,14 +9,20 @@ pub(super) mod wide_rivers;
 
 use petgraph::unionfind::UnionFind;
 
-use super::{Land, held_lakes::HeldLake, land::Site, visited::Visited};
+use super::{
+    Land,
+    carve::{CarveMethod, CarveSettings},
+    held_lakes::HeldLake,
+    land::Site,
+    visited::Visited,
+};
 use crate::grid::Cell;
 use sheets::{Sheet, Sheets};
 
 /// A sheet whose middle is fewer cells from its shore may be level by chance, or a channel.
 const LEAST_HALF_WIDTH: f32 = 2.5;
-/// A bridge, a weir or the rounding of heights puts a sill of up to this height in a lake's outlet.
-const OUTLET_SILL_M: f32 = 2.0;
+/// A survey often shows a lake's outlet at the height of its bridges or banks, up to this much higher.
+const OUTLET_SILL_M: f32 = 5.0;
 /// The land around a sheet is judged this many cells from its shore, beyond the shallow moat that
 /// resampling leaves.
 const SHORE_RINGS: usize = 4;
@@ -39,15 +45,15 @@ const LAKE_WIDTHS: f32 = 3.0;
 pub struct LevelWater {
     /// The height of one step in a file that rounds its heights, or 0.
     pub step_m: f32,
-    /// No bed lies deeper than this under the water.
-    pub max_depth_m: f32,
+    /// How the land will be carved. No bed lies deeper under the water than a cut may.
+    pub carve: CarveSettings,
 }
 
 impl Land<'_> {
     /// Makes water of the dead-level sheets that are lakes and wide rivers, and gives them beds.
     #[must_use]
     pub fn with_level_water(mut self, settings: LevelWater) -> Self {
-        let sheets = Sheets::find(&self);
+        let (sheets, max_depth_m) = (Sheets::find(&self), settings.carve.max_depth_m as f32);
         let mut judge = Judge { land: &self, settings, visited: Visited::new(self.size()) };
         let (mut lakes, mut rivers) = (Vec::new(), Vec::new());
         for flight in judge.flights(&sheets) {
@@ -61,17 +67,18 @@ impl Land<'_> {
                 for (sheet, width) in flight.into_iter().zip(widths) {
                     if is_lake(width) { lakes.push(sheet) } else { cells.extend(&sheet.cells) }
                 }
-                rivers.extend(bed::of_river(&self, &cells, settings.max_depth_m));
+                rivers.extend(bed::of_river(&self, &cells, max_depth_m));
             } else {
                 lakes.extend(flight.into_iter().filter(|sheet| judge.is_lake(sheet)));
             }
         }
         for sheet in lakes {
             let cells = sheets.with_moat(&self, sheet);
-            let bed = bed::of_lake(&self, &cells, sheet.level_m, settings.max_depth_m);
+            let bed = bed::of_lake(&self, &cells, sheet.level_m, max_depth_m);
             self.hold(HeldLake { level_m: sheet.level_m, bed });
         }
-        self.prefer_outlets_on_map(OUTLET_SILL_M);
+        let opens_sills = settings.carve.method == CarveMethod::LeastCost;
+        self.prefer_outlets_on_map(if opens_sills { OUTLET_SILL_M.min(max_depth_m) } else { 0.0 });
         for river in &rivers {
             if self.site[river.cell] == Site::Inland {
                 self.site[river.cell] = Site::River;

@@ -154,6 +154,7 @@ impl<'a, 'b> Carver<'a, 'b> {
         let allowance = Allowance::new(self.flow[cell], self.stream, self.settings);
         if spent.earth_m > allowance.earth_m
             || spent.cells > allowance.cells
+            || self.land.is_part && self.land.site[next] != Site::Inland
             || !self.land.may_lower(next, cut.height_m, self.settings)
         {
             self.given_up.insert(cell);
