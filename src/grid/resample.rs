@@ -36,17 +36,19 @@ impl Raster<f32> {
     fn interpolated(&self, size: Size) -> Self {
         let own = self.size();
         let between = |at: usize, to: usize, from: usize| {
-            straddle((at as f32 + 0.5) / to as f32 * from as f32 - 0.5, from)
+            let position = (at as f32 + 0.5) / to as f32 * from as f32 - 0.5;
+            let ([before, _], share) = straddle(position, from);
+            (before, share)
         };
         let columns: Vec<_> =
             (0..size.width()).map(|x| between(x, size.width(), own.width())).collect();
         let mut finer = Self::filled(size, 0.0);
         finer.update_rows(&|y, row| {
-            let (rows, down) = between(y, size.height(), own.height());
-            let [north, south] = rows.map(|y| self.row(y));
+            let (north, down) = between(y, size.height(), own.height());
+            let [north, south] = [north, north + 1].map(|y| self.row(y));
             let blend: Vec<_> = north.iter().zip(south).map(|(a, b)| a + (b - a) * down).collect();
-            for (value, &([west, east], across)) in row.iter_mut().zip(&columns) {
-                *value = blend[west] + (blend[east] - blend[west]) * across;
+            for (value, &(west, across)) in row.iter_mut().zip(&columns) {
+                *value = blend[west] + (blend[west + 1] - blend[west]) * across;
             }
         });
         finer

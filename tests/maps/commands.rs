@@ -44,7 +44,7 @@ fn bad_requests_are_refused_and_lose_nothing() {
         ("render world -o map.bmp", "end it in .png, .jpg or .svg"),
         ("render world --animate -o map.svg", "end it in .png"),
         ("render world --crop 60,0,10 -o old.png", "within the world's 64x48"),
-        ("render world --crop 1,2 -o old.png", "as in 100,50,256x128"),
+        ("render world --crop 1,2 -o old.png", "as in 300,120,200x150"),
         ("render world --size 0 -o old.png", "1 to 32768"),
         ("render world --size 30000 -o map.svg", "16384x16384"),
         ("render world --pen NaN -o old.png", "give 0.5 to 64"),

@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, f32::consts::SQRT_2};
 use rayon::prelude::*;
 
 use crate::{
-    grid::{Cell, Direction, Raster},
+    grid::{Cell, Direction, Raster, noise::ValueNoise},
     hydro::{Land, land::Site},
     seed::Seed,
 };
@@ -160,8 +160,8 @@ const RISER_EFFORT: f32 = 3.0;
 /// 16 cells.
 fn roughness(seed: Seed, x: usize, y: usize) -> f32 {
     let octave = |level: usize| {
-        let [column, row] = [x + 3 * level, y + 5 * level].map(|at| (at >> level) as u64);
-        0.5 + 2.0 * seed.nth(level as u64).nth(column << 32 | row).unit()
+        let [column, row] = [x + 3 * level, y + 5 * level].map(|at| (at >> level) as i64);
+        0.5 + 2.0 * ValueNoise(seed.nth(level as u64)).node(column, row)
     };
     (0..5).map(octave).product()
 }
