@@ -45,7 +45,8 @@ fn lines_may_touch_only_where_one_ends() {
     let world = world(&rough(1, 8, 8), config(CarveMethod::None));
     let main: &[[u8; 2]] = &[[0, 2], [2, 2], [2, 2], [4, 2], [6, 2]];
     let (crossing, meeting) = ("river lines 0 and 1 cross", "river line 1 meets itself");
-    let cases: [(&[[u8; 2]], Option<(&str, (usize, usize))>); 12] = [
+    type Case<'a> = (&'a [[u8; 2]], Option<(&'a str, (usize, usize))>);
+    let cases: [Case; 12] = [
         (&[[0, 3], [6, 3]], None),
         (&[[6, 2], [7, 2]], None),
         (&[[2, 0], [2, 2]], None),
