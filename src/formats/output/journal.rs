@@ -135,6 +135,7 @@ impl Commit<'_> {
     fn undo_step(&self, index: usize, step: &Step, checkpoint: Checkpoint) -> io::Result<()> {
         let (path, staged) = (self.folder.join(&step.name), self.staged(step));
         let checksum = |path: &Path| path.is_file().then(|| Checksum::of_file(path).ok()).flatten();
+        let is_same = |copy: &Path| checksum(copy).is_some_and(|it| Some(it) == checksum(&path));
         // A file that the user has changed since the kill stays where it is.
         if step.new.is_some() && !is_taken(&staged) && checksum(&path) == step.new {
             checkpoint()?;
@@ -147,11 +148,9 @@ impl Commit<'_> {
                 create_parent(&path)?;
                 fs::rename(backup, path)?;
             }
-            Some(copy) if step.old != Old::Dropped && is_taken(&staged) => {
-                if checksum(&copy).is_some_and(|copied| Some(copied) == checksum(&path)) {
-                    checkpoint()?;
-                    fs::remove_file(copy)?;
-                }
+            Some(copy) if step.old != Old::Dropped && is_taken(&staged) && is_same(&copy) => {
+                checkpoint()?;
+                fs::remove_file(copy)?;
             }
             _ => {}
         }
