@@ -23,7 +23,7 @@ pub struct Options {
     #[arg(long, value_name = "N", help_heading = "Worlds")]
     size: Option<usize>,
 
-    /// unity, unreal, godot: split into this many tiles of --size, which share their edges
+    /// unity, unreal, godot: split into this many tiles of --size (a little larger for unreal)
     #[arg(long, value_name = "N|WxH", value_parser = parse_tiles, help_heading = "Worlds")]
     tiles: Option<[usize; 2]>,
 
