@@ -78,10 +78,11 @@ fn examine(folder: &Path, console: &Console) -> Result<Findings> {
     let (converges, has_lines) = (layers.config.runoff.converge, lines.is_some());
     if verdicts.iter().all(|(_, breach)| breach.is_none()) {
         let world = world_folder::read_rest(folder, layers)?;
+        lines.iter().try_for_each(|lines| world_folder::check_vectors(folder, &world, lines))?;
         let size = PictureSize::LongerSide(TRIAL_MAP_PX);
         match Map::new(&world, &Options { size, ..Options::of(&world, View::Map) }) {
-            // The world itself is sound, and the first release stored such names.
-            Err(OptionError::Text(missing @ TextError::MissingCharacter { .. })) => {
+            // Format 1 stored such names, and must still pass.
+            Err(OptionError::Text(missing @ TextError::MissingCharacter { .. })) if !has_lines => {
                 console.note(format_args!("warning: {}: {missing}", folder.display()));
             }
             other => drop(other.in_file(folder)?),

@@ -198,7 +198,7 @@ fn a_stored_name_without_a_font_stops_only_the_pictures_that_show_it() {
     sandbox.run("generate --size 48 -o world");
     let names = sandbox.read("world/names.json");
     sandbox.write("world/names.json", names.replacen("\"name\":\"", "\"name\":\"黄", 1));
-    sandbox.run("check world");
+    assert!(sandbox.refusal("check world").contains("map.font"));
     sandbox.run("render world --no-labels --size 64 -o map.png");
     sandbox.run("export world --to gltf -o model");
     assert!(sandbox.refusal("render world --size 64 -o map.png").contains("`黄`"));

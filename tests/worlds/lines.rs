@@ -47,3 +47,28 @@ fn a_loop_in_an_invented_world_is_found_at_its_cell() {
 fn the_law_is_not_asked_of_format_1() {
     assert!(check(&format_1(), 0).contains("lines     does not apply to format 1"));
 }
+
+#[test]
+fn vectors_that_are_not_of_the_layers_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --size 64 -o world");
+    sandbox.run("generate --size 64 --seed 2 -o other");
+    for file in ["rivers.geojson", "lakes.geojson"] {
+        let (path, foreign) = (format!("world/{file}"), sandbox.read(&format!("other/{file}")));
+        let own = sandbox.read(&path);
+        for text in [&foreign, "{\"features\": []}", "junk"] {
+            sandbox.write(&path, text);
+            assert!(sandbox.refusal("check world").contains(file));
+        }
+        sandbox.write(&path, own);
+    }
+    check(&sandbox, 0);
+}
+
+#[test]
+fn a_format_1_world_with_a_name_that_no_font_has_still_passes() {
+    let sandbox = format_1();
+    let names = sandbox.read("world/names.json");
+    sandbox.write("world/names.json", names.replacen("\"name\":\"", "\"name\":\"黄", 1));
+    check(&sandbox, 0);
+}

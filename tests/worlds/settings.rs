@@ -55,6 +55,21 @@ fn the_defaults_of_a_format_1_world_are_worked_out_again() {
 }
 
 #[test]
+fn a_format_1_config_is_understood_after_it_is_copied_or_generated_in_place() {
+    let sandbox = crate::released::format_1();
+    let stream = |config: &str| {
+        sandbox.run(&format!("generate {config} --set world.width_km=40 -o small"));
+        setting(&sandbox, "small", "rivers", "stream_m3s")
+    };
+    let expected = stream("world/world.toml");
+    sandbox.write("copy.toml", sandbox.read("world/world.toml"));
+    sandbox.run("generate world/world.toml -o world");
+    assert_eq!([stream("copy.toml"), stream("world/world.toml")], [expected.clone(), expected]);
+    let notes = notes(&sandbox, "generate world/world.toml --preset fjords --preview -o p");
+    assert!(notes.contains("terrain.shape") && notes.contains("overrules the preset"), "{notes}");
+}
+
+#[test]
 fn a_key_without_effect_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("valley.asc", valley());

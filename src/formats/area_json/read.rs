@@ -33,8 +33,8 @@ pub struct AreaFile {
 
 /// Reads an area from its folder, or from the file itself.
 pub fn read(path: &Path) -> Result<AreaFile, FileError> {
-    output::recover(path)?;
     let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
+    output::recover(file.parent().filter(|parent| *parent != "").unwrap_or(".".as_ref()))?;
     if path.is_dir() && !file.exists() {
         let cause = format!("has no {FILE_NAME}: `thalweg area` cuts an area from a world");
         return Err(FileError::new(path, cause));

@@ -10,23 +10,36 @@ use crate::{
     world::{Config, config::Derived},
 };
 
+/// How every `world.toml` starts.
+const HEADING: &str = "# Every setting of this world.";
+
 #[derive(Deserialize)]
 struct Report {
-    format: u32,
     land_km2: f64,
     cell_size_m: [f64; 2],
 }
 
-/// If `path` is the config of a format-1 world, the defaults that this world had, by its report.
+/// For a config without a record of its derived values: the defaults of the world that wrote it, if one did.
 pub(super) fn derived(path: &Path, config: &Config) -> Option<Derived> {
-    path.file_name().filter(|&name| name == "world.toml")?;
-    let text = read_text(&path.with_file_name("report.json"), SETTINGS_LIMIT_MIB).ok()?;
-    let report = serde_json::from_str(&text).ok().filter(|it: &Report| it.format == 1)?;
-    let (land_m2, cell_m2) = (report.land_km2 * 1e6, report.cell_size_m.iter().product());
     let is_generated = !config.is_imported();
+    let thresholds = match report_beside(path) {
+        Some(Report { land_km2, cell_size_m: [width_m, height_m] }) => {
+            Derived::for_land(config, land_km2 * 1e6, width_m * height_m, is_generated)
+        }
+        None if read_text(path, SETTINGS_LIMIT_MIB).ok()?.starts_with(HEADING) => {
+            Derived::for_unknown_land(config, is_generated)
+        }
+        None => return None,
+    };
     Some(Derived {
         size: config.world.size.filter(|_| !is_generated),
         latitude_deg: is_generated.then_some(DEFAULT_LATITUDE_DEG),
-        ..Derived::for_land(config, land_m2, cell_m2, is_generated)
+        ..thresholds
     })
+}
+
+fn report_beside(path: &Path) -> Option<Report> {
+    path.file_name().filter(|&name| name == "world.toml")?;
+    let text = read_text(&path.with_file_name("report.json"), SETTINGS_LIMIT_MIB).ok()?;
+    serde_json::from_str(&text).ok()
 }

@@ -47,7 +47,9 @@ impl ConfigSources {
     pub fn read(&self) -> Result<(Config, Vec<Ignored>), SourceError> {
         let mut layers = ConfigLayers::default();
         self.preset.iter().try_for_each(|name| layers.preset(name))?;
+        let preset = layers.merged.clone();
         self.file.iter().try_for_each(|path| layers.file(path))?;
+        let overruled = overruled_preset(&preset, &layers.merged);
         if let Some(toml::Value::Table(world)) = layers.merged.get_mut("world") {
             world.retain(|key, _| key != "size" || self.heightmap.is_none());
         }
@@ -68,6 +70,20 @@ impl ConfigSources {
             let value = |(section, key)| assigned.merged.get(section)?.get(key);
             key.split_once('.').and_then(value).is_some()
         });
-        Ok((config, ignored))
+        Ok((config, overruled.into_iter().chain(ignored).collect()))
     }
+}
+
+/// A config file is meant to overrule a few of a preset's keys. One that overrules most of them, as a
+/// world's own does, leaves the preset without effect.
+fn overruled_preset(preset: &toml::Table, merged: &toml::Table) -> Option<Ignored> {
+    let keys = preset.iter().flat_map(|(section, keys)| {
+        keys.as_table().into_iter().flatten().map(move |(key, value)| (section, key, value))
+    });
+    let keys: Vec<_> = keys.collect();
+    let overruled =
+        keys.iter().filter(|&&(section, key, value)| merged[section].get(key) != Some(value));
+    let overruled: Vec<_> = overruled.map(|(section, key, _)| format!("{section}.{key}")).collect();
+    let reason = "the config file overrules the preset's values";
+    (2 * overruled.len() > keys.len()).then_some(Ignored { keys: overruled, reason })
 }

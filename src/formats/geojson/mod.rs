@@ -15,7 +15,7 @@ use crate::{
 };
 use crs::{Position, Projection};
 use outline::Tracer;
-pub(crate) use read::read_river_lines;
+pub(crate) use read::{count_features, read_river_lines};
 
 #[derive(Serialize)]
 #[serde(tag = "type")]

@@ -13,8 +13,8 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-struct Collection {
-    features: Vec<Feature>,
+struct Collection<F> {
+    features: Vec<F>,
 }
 
 #[derive(Deserialize)]
@@ -41,8 +41,7 @@ struct Position(f64, f64, #[serde(default)] serde::de::IgnoredAny);
 
 /// The lines in a world's `rivers.geojson`. Each part of a line in several parts is a line.
 pub fn read_river_lines(path: &Path, frame: &Frame) -> Result<Vec<RiverLine>, FileError> {
-    let text = DecodeReaderBytes::new(File::open(path).in_file(path)?);
-    let Collection { features } = serde_json::from_reader(BufReader::new(text)).in_file(path)?;
+    let features = features(path)?;
     let projection = Projection::new(frame);
     let point = |Position(x, y, _)| LinePoint { position: [x, y], cell: projection.cell([x, y]) };
     let lines = features.into_iter().flat_map(|Feature { properties, geometry }| {
@@ -57,4 +56,15 @@ pub fn read_river_lines(path: &Path, frame: &Frame) -> Result<Vec<RiverLine>, Fi
         parts.into_iter().map(line)
     });
     Ok(lines.collect())
+}
+
+/// How many features a GeoJSON file holds.
+pub fn count_features(path: &Path) -> Result<usize, FileError> {
+    Ok(features::<serde::de::IgnoredAny>(path)?.len())
+}
+
+fn features<F: serde::de::DeserializeOwned>(path: &Path) -> Result<Vec<F>, FileError> {
+    let text = DecodeReaderBytes::new(File::open(path).in_file(path)?);
+    let Collection { features } = serde_json::from_reader(BufReader::new(text)).in_file(path)?;
+    Ok(features)
 }

@@ -7,11 +7,13 @@ mod names;
 mod own_config;
 mod read;
 mod source;
+mod vectors;
 mod write;
 
 pub use read::{Layers, read, read_layers};
 pub(crate) use read::{consistently, read_rest, read_river_lines, read_size};
 pub use source::{Provenance, load_source};
+pub(crate) use vectors::check_vectors;
 pub use write::{Extent, WorldWriter, write};
 
 /// The file whose presence makes a folder a finished world.
@@ -20,6 +22,7 @@ pub(crate) const REPORT: &str = "report.json";
 const KIND: &str = "world";
 const CONFIG: &str = "world.toml";
 const RIVERS: &str = "rivers.geojson";
+const LAKES: &str = "lakes.geojson";
 const NAMES: &str = "names.json";
 
 fn layer(name: &str) -> String {

@@ -9,7 +9,8 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    CONFIG, KIND, NAMES, Provenance, REPORT, RIVERS, layer, names, own_config, read::read_header,
+    CONFIG, KIND, LAKES, NAMES, Provenance, REPORT, RIVERS, layer, names, own_config,
+    read::read_header,
 };
 use crate::{
     formats::{
@@ -43,11 +44,8 @@ const LISTING: Listing = Listing { replaces_links: true, ..Listing::single(KIND)
 
 const PICTURES: [(&str, View); 2] = [("map.png", View::Map), ("flow.png", View::Flow)];
 
-const VECTORS: [(&str, Writer); 3] = [
-    (RIVERS, geojson::write_rivers),
-    ("lakes.geojson", geojson::write_lakes),
-    (NAMES, names::write),
-];
+const VECTORS: [(&str, Writer); 3] =
+    [(RIVERS, geojson::write_rivers), (LAKES, geojson::write_lakes), (NAMES, names::write)];
 
 const LAYERS: [(&str, Writer); 11] = [
     ("elevation", |out, w| geotiff::write_f32(out, &w.elevation_m, &w.frame)),

@@ -109,6 +109,25 @@ impl Derived {
             ..Self::default()
         }
     }
+
+    /// The same where the land is not known. The least stream and the least lake then count as
+    /// derived if they are in a proportion that some land would give them.
+    pub(crate) fn for_unknown_land(config: &Config, is_generated: bool) -> Self {
+        /// Two figures of two digits each can be this far out of proportion.
+        const ROUNDING: f64 = 1.1;
+        let (stream_m3s, lake_km2) = (config.rivers.stream_m3s, config.lakes.min_area_km2);
+        let share = stream_m3s
+            .zip(lake_km2)
+            .map(|(m3s, km2)| km2 * 1e6 * TEMPERATE_RUNOFF_M / (m3s * YEAR_S));
+        let shares = LAND_PER_STREAM / LAND_PER_LAKE / ROUNDING
+            ..LEAST_LAKE_CELLS / LEAST_STREAM_CELLS * ROUNDING;
+        let are_derived = share.is_some_and(|share| shares.contains(&share));
+        Self {
+            stream_m3s: stream_m3s.filter(|_| are_derived),
+            min_area_km2: lake_km2.filter(|_| are_derived),
+            ..Self::for_land(config, 0.0, 0.0, is_generated)
+        }
+    }
 }
 
 /// What to do with one key and its derived value.

@@ -15,7 +15,7 @@ const OUTLINE_KEYS: &str =
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ignored {
     /// Each as `section.key`.
-    pub keys: Vec<&'static str>,
+    pub keys: Vec<String>,
     /// Why they have none.
     pub reason: &'static str,
 }
@@ -66,7 +66,7 @@ impl Config {
         };
         (rules.into_iter().filter(|rule| rule.0))
             .map(|(_, keys, reason)| Ignored {
-                keys: keys.split(' ').filter(is_set).collect(),
+                keys: keys.split(' ').filter(is_set).map(String::from).collect(),
                 reason,
             })
             .filter(|ignored| !ignored.keys.is_empty())
