@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     grid::{Cell, Direction, Frame, Raster},
-    hydro::{Boundary, Edge, Inflow, Land},
+    hydro::{Boundary, Edge, Inflow, Land, Water},
 };
 
 /// A placed river's spring gives this many streams, so that it is one however dry the land is.
@@ -43,6 +43,33 @@ pub(super) fn land_with_inflows<'a>(
         Some(index) => Err(refusal(index, "lies in the sea: move it onto land")),
         None => Ok(land.with_inflows(&inflows).with_inflows(&springs)),
     }
+}
+
+/// Fails if a river that enters at the map's edge runs back out across that edge, close by.
+pub(super) fn confirm(config: &ResolvedConfig, water: &Water) -> Result<(), ConfigError> {
+    let size = water.cover.size();
+    let reach = (VALLEY_REACH * size.width().max(size.height()) as f32) as usize;
+    for (index, placed) in config.place.inflow.iter().enumerate() {
+        let point = on_grid(size, &placed.at);
+        let distance = |cell: Cell| (size.centre(cell) - point).length();
+        let cells = water.inflows.iter().map(|inflow| inflow.cell);
+        let start = cells.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let way: Vec<_> =
+            std::iter::successors(start, |&cell| water.downstream(cell)).take(reach).collect();
+        let Some(&end) = way.last().filter(|&&end| size.is_edge(end)) else { continue };
+        let ((x, y), (end_x, end_y)) = (size.xy(size.cell_at(point)), size.xy(end));
+        let is_side = |at: usize, side: usize| at == 0 || at == side - 1;
+        let turns_back =
+            x == end_x && is_side(x, size.width()) || y == end_y && is_side(y, size.height());
+        if turns_back && !water.cover[end].is_open_water() {
+            let cause = format!(
+                "runs back off the map at column {end_x}, row {end_y}, as the land there falls toward \
+                 the edge: move it to a valley that leads inward"
+            );
+            return Err(ConfigError::new(format!("place.inflow[{index}].at"), cause));
+        }
+    }
+    Ok(())
 }
 
 struct Rim<'a> {

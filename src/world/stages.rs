@@ -115,7 +115,8 @@ pub fn water(
 ) -> Result<Water, ConfigError> {
     enter(Phase::Runoff);
     let land = land(config, &terrain.frame, &terrain.elevation_m)?;
-    Ok(hydro::run(land, weather(climate, land_runoff_mm), &config.hydrology(), enter).0)
+    let (water, _) = hydro::run(land, weather(climate, land_runoff_mm), &config.hydrology(), enter);
+    inflows::confirm(config, &water).map(|()| water)
 }
 
 pub(super) fn boundary(config: &Config, elevation_m: &Raster<f32>) -> Boundary {

@@ -186,6 +186,16 @@ fn a_river_that_enters_the_map_arrives_at_the_far_edge() {
 }
 
 #[test]
+fn a_river_cannot_enter_where_the_land_falls_toward_the_edge() {
+    let mut config = config(CarveMethod::LeastCost);
+    config.place.inflow.push(PlacedInflow { at: [1.0, 0.5], discharge_m3s: 120.0 });
+    let heights = grid(60, 41, |x, y| 900.0 - 12.0 * x as f32 + 3.0 * y as f32);
+    let source = Source::Heightmap(Frame::fictional(heights.size(), [CELL_M; 2]), heights);
+    let error = World::build(config, source, &mut |_| {}).unwrap_err();
+    assert!(error.cause.contains("runs back off the map at column 59"), "{error}");
+}
+
+#[test]
 fn a_spring_keeps_a_desert_lake_full() {
     let bowl = grid(21, 21, |x, y| {
         (6.0 * (x.abs_diff(10).pow(2) + y.abs_diff(10).pow(2)) as f32).min(500.0)

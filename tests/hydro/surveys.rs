@@ -84,6 +84,31 @@ fn a_lake_that_runs_off_the_map_keeps_its_outlet() {
 }
 
 #[test]
+fn a_reservoir_behind_a_thin_dam_is_a_lake() {
+    let heights =
+        grid(128, 128, |x, y| match 200.0 - 0.3 * x as f32 + 0.2 * y.abs_diff(64) as f32 {
+            m if x == 90 => m.max(184.0),
+            m if x < 90 => m.max(182.05),
+            m => m,
+        });
+    let world = survey(&heights, 30.0, Config::default());
+    assert_eq!(
+        (world.water.cover[(80, 64)], world.water.surface_m[(80, 64)]),
+        (Cover::Lake, 182.05)
+    );
+}
+
+#[test]
+fn a_river_with_one_step_has_no_bar_across_it() {
+    let heights = grid(200, 60, |x, y| {
+        let off_middle = (y as f32 - 30.0 - 6.0 * (x as f32 / 30.0).sin()).abs();
+        100.0 - 0.3 * (x / 100) as f32 + 0.4 * (off_middle - 9.0).max(0.0)
+    });
+    let world = survey(&heights, 10.0, Config::default());
+    assert!((90..110).all(|x| world.water.ground_m[(x, 29)] < world.water.surface_m[(x, 29)]));
+}
+
+#[test]
 fn a_flattened_river_is_one_river() {
     let middle = |x: usize| 64.0 + 25.0 * (x as f32 / 40.0).sin();
     let heights = grid(300, 128, |x, y| {
@@ -91,6 +116,7 @@ fn a_flattened_river_is_one_river() {
     });
     let world = survey(&heights, 10.0, Config::default());
     assert!(world.lakes.is_empty());
+    assert!(world.rivers.reaches().all(|(_, reach)| reach.mouth != Mouth::Fades));
     let main = &world.rivers.rivers()[0];
     let line: Vec<_> = main.reaches.iter().flat_map(|&id| &world.rivers[id].cells).collect();
     let all_m3s = 300.0 * 128.0 * 0.01 * CELL_M3S;
@@ -99,7 +125,10 @@ fn a_flattened_river_is_one_river() {
         let across = || (0..128).filter(move |&y| (y as f32 - middle(x)).abs() <= 8.0);
         assert!(across().all(|y| world.water.ground_m[(x, y)] < heights[(x, y)]), "column {x}");
         assert!(across().all(|y| world.water.surface_m[(x, y)] == heights[(x, y)]));
-        // One line carries the river, down its middle. The other channels are brooks that join it.
+        // One line carries the river, down its middle.
+        assert!(
+            (1..=2).contains(&across().filter(|&y| world.water.cover[(x, y)].is_channel()).count())
+        );
         let largest =
             across().max_by_key(|&y| world.water.discharge_m3s[(x, y)].to_bits()).unwrap();
         assert!((largest as f32 - middle(x)).abs() < 4.0, "column {x}");

@@ -52,6 +52,11 @@ pub fn edited_name(path: &Path, number: u32) -> PathBuf {
     path.with_added_extension(format!("edited-{number}"))
 }
 
+/// The least `N` for which there is no `NAME.edited-N`.
+pub fn free_number(path: &Path) -> u32 {
+    (1..).find(|&number| !is_taken(&edited_name(path, number))).expect("some number is free")
+}
+
 /// Called before each change to the disk. Tests use it to stop a commit there.
 pub type Checkpoint<'a> = &'a mut dyn FnMut() -> io::Result<()>;
 
@@ -136,12 +141,18 @@ impl Commit<'_> {
         let (path, staged) = (self.folder.join(&step.name), self.staged(step));
         let checksum = |path: &Path| path.is_file().then(|| Checksum::of_file(path).ok()).flatten();
         let is_same = |copy: &Path| checksum(copy).is_some_and(|it| Some(it) == checksum(&path));
-        // A file that the user has changed since the kill stays where it is.
-        if step.new.is_some() && !is_taken(&staged) && checksum(&path) == step.new {
-            checkpoint()?;
-            fs::rename(&path, &staged)?;
+        let backup = self.backup(index, step);
+        if step.new.is_some() && !is_taken(&staged) {
+            if checksum(&path) == step.new {
+                checkpoint()?;
+                fs::rename(&path, &staged)?;
+            } else if is_taken(&path) && backup.as_deref().is_some_and(is_taken) {
+                // The user has changed the new file since the kill. It is kept beside the old one.
+                checkpoint()?;
+                fs::rename(&path, edited_name(&path, free_number(&path)))?;
+            }
         }
-        match self.backup(index, step) {
+        match backup {
             None if is_taken(&staged) => self.remove_empty_folders(step),
             Some(backup) if is_taken(&backup) && !is_taken(&path) => {
                 checkpoint()?;

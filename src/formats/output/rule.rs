@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     Mark, is_taken,
-    journal::{Old, Step, edited_name},
+    journal::{Old, Step, edited_name, free_number},
     link_in,
     manifest::{self, Checksum, Manifest},
     stays_inside,
@@ -197,9 +197,7 @@ impl Rule {
     }
 
     fn keep(&self, name: &Path) -> Old {
-        let path = self.folder.join(name);
-        let number = (1..).find(|&number| !is_taken(&edited_name(&path, number)));
-        Old::Kept(number.expect("some number is free"))
+        Old::Kept(free_number(&self.folder.join(name)))
     }
 
     /// The linked subfolders that give way. Fails on one that would be followed into another result.

@@ -169,7 +169,11 @@ fn a_file_that_is_changed_after_a_kill_is_not_taken_back() {
         let root = restore(&state);
         fs::write(root.path().join("out/edited"), "changed since").unwrap();
         let was_replaced = state[Path::new("out/edited")] == "new";
-        let texts = Vec::from_iter(opened(root.path()).into_values());
+        let is_unfinished = state.keys().any(|name| name.ends_with("steps.json"));
+        let found = opened(root.path());
+        // The old result is whole again, with the changed file beside it.
+        assert!(!(was_replaced && is_unfinished) || found[Path::new("out/edited")] == "mine");
+        let texts = Vec::from_iter(found.into_values());
         assert!(texts.contains(&"changed since".into()));
         assert!(!was_replaced || texts.contains(&"mine".into()));
     }

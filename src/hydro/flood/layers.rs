@@ -23,7 +23,8 @@ pub(super) fn finish(
 ) -> Water {
     let size = land.size();
     let mut lake_runoff_mm = starved_lakes(&supply, &flooded, &flow);
-    let Flooded { mut surface_m, mut cover, mut receiver, surfaces, .. } = flooded;
+    let Flooded { mut surface_m, mut cover, mut receiver, surfaces, wide_rivers: gathered, .. } =
+        flooded;
     let mut discharge_m3s = Raster::filled(size, 0.0);
     discharge_m3s.update_rows(&|y, row| {
         let cells = cover.row(y).iter().zip(flow.row(y).iter().zip(label.row(y)));
@@ -78,7 +79,7 @@ pub(super) fn finish(
     let mut water =
         Water { ground_m, surface_m, runoff_mm, discharge_m3s, receiver, cover, inflows };
     held_lakes::finish(&land.held_lakes, &land.site, &mut water);
-    wide_rivers::finish(&land.wide_rivers, land.elevation_m, &mut water);
+    wide_rivers::finish(&land.wide_rivers, &gathered.sides, land.elevation_m, &mut water);
     water
 }
 

@@ -59,6 +59,7 @@ struct Flooded {
     surfaces: Vec<PoolSurface>,
     /// By basin: the pass that it drains over.
     exits: Vec<Option<Exit>>,
+    wide_rivers: wide_rivers::Gathered,
 }
 
 /// One pool's water.
@@ -153,7 +154,7 @@ impl Flooded {
         };
         let (receiver, (surface_m, cover)) =
             rayon::join(open, || submerge(land, &basins.label, &surfaces));
-        Self { surface_m, cover, receiver, surfaces, exits }
+        Self { surface_m, cover, receiver, surfaces, exits, wide_rivers: Default::default() }
     }
 
     /// Settles the receivers, and returns each cell's flow.
@@ -172,7 +173,8 @@ impl Flooded {
         drop(steepest);
         self.uncross_passes();
         ways.update_with(&self.receiver, |codes, way| codes | way.map_or(0, Direction::code));
-        for cell in wide_rivers::gather(land, &self.surface_m, &mut self.receiver) {
+        self.wide_rivers = wide_rivers::gather(land, &self.surface_m, &mut self.receiver);
+        for &cell in self.wide_rivers.lines.iter().chain(&self.wide_rivers.sides) {
             ways[cell] = self.receiver[cell].map_or(0, Direction::code);
         }
 

@@ -23,8 +23,8 @@ use sheets::{Sheet, Sheets};
 const LEAST_HALF_WIDTH: f32 = 2.5;
 /// A survey often shows a lake's outlet at the height of its bridges or banks, up to this much higher.
 const OUTLET_SILL_M: f32 = 5.0;
-/// The land around a sheet is judged this many cells from its shore, beyond the shallow moat that
-/// resampling leaves.
+/// The land around a sheet is judged up to this many cells from its shore, which is beyond the shallow
+/// moat that resampling leaves.
 const SHORE_RINGS: usize = 4;
 /// The share of the land around water that may be lower than it: the valley of its outlet.
 const MOST_LOWER: f32 = 0.2;
@@ -36,7 +36,8 @@ const TERRACES_BESIDE_LAKE: f32 = 0.4;
 const DEEPEST_POLDER_M: f32 = 12.0;
 /// Surveys flatten a river in steps of up to this height.
 const HIGHEST_RIVER_STEP_M: f32 = 2.0;
-const LEAST_RIVER_SHEETS: usize = 3;
+/// Two sheets are a river if they are together this many times as long as they are wide. More always are.
+const RIVER_LENGTHS: f32 = 5.0;
 /// A sheet in a river is a lake if it is this many times as wide as is usual for the river.
 const LAKE_WIDTHS: f32 = 3.0;
 
@@ -57,7 +58,7 @@ impl Land<'_> {
         let mut judge = Judge { land: &self, settings, visited: Visited::new(self.size()) };
         let (mut lakes, mut rivers) = (Vec::new(), Vec::new());
         for flight in judge.flights(&sheets) {
-            if flight.len() >= LEAST_RIVER_SHEETS && judge.is_in_hollow(&flight) {
+            if judge.is_flight_of_steps(&flight) && judge.is_in_hollow(&flight) {
                 let widths: Vec<_> =
                     flight.iter().map(|sheet| bed::half_width(&self, sheet)).collect();
                 let mut sorted = widths.clone();
@@ -118,6 +119,12 @@ impl Judge<'_> {
         flights
     }
 
+    fn is_flight_of_steps(&self, sheets: &[&Sheet]) -> bool {
+        let [a, b] = sheets else { return sheets.len() > 2 };
+        let width = 2.0 * bed::half_width(self.land, a).max(bed::half_width(self.land, b));
+        (a.cells.len() + b.cells.len()) as f32 >= RIVER_LENGTHS * width * width
+    }
+
     fn is_lake(&mut self, sheet: &Sheet) -> bool {
         let below_sea_m = self.land.sea_level_m - sheet.level_m;
         let is_polder = (0.0..=DEEPEST_POLDER_M).contains(&below_sea_m);
@@ -145,14 +152,18 @@ impl Judge<'_> {
         self.ring_around(&cells)
     }
 
-    /// Whether the land stands above the sheets nearly all round them.
+    /// Whether nearly every way out of the sheets soon meets higher ground, be it only a thin dam.
     fn is_in_hollow(&mut self, sheets: &[&Sheet]) -> bool {
-        let mut ring = self.shore(sheets);
-        for _ in 1..SHORE_RINGS {
-            ring = Some(self.ring_around(&ring)).filter(|next| !next.is_empty()).unwrap_or(ring);
+        let (mut ring, mut higher) = (self.shore(sheets), 0);
+        for distance in 1..=SHORE_RINGS {
+            let all = ring.len();
+            ring.retain(|&(cell, level_m)| self.land.elevation_m[cell] <= level_m);
+            higher += all - ring.len();
+            if distance < SHORE_RINGS {
+                ring = self.ring_around(&ring);
+            }
         }
-        let lower = ring.iter().filter(|&&(cell, level_m)| self.land.elevation_m[cell] <= level_m);
-        (lower.count() as f32) < MOST_LOWER * ring.len() as f32
+        (ring.len() as f32) < MOST_LOWER * (ring.len() + higher) as f32
     }
 
     /// Whether a sheet is a floor of a valley or a basin that only the rounding of heights made level.

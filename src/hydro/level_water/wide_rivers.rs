@@ -18,13 +18,22 @@ pub(in crate::hydro) struct RiverCell {
     pub bed_m: f32,
 }
 
+/// The cells that [`gather`] has given a way.
+#[derive(Default)]
+pub(in crate::hydro) struct Gathered {
+    /// Those of the middle lines.
+    pub lines: Vec<Cell>,
+    /// Those that drain to them.
+    pub sides: Vec<Cell>,
+}
+
 /// Leads every cell of the land's wide rivers to their middle line, and down that to the mouth.
-/// `receiver` holds the ways down the flooded `surface_m`. Returns the cells that it has changed.
+/// `receiver` holds the ways down the flooded `surface_m`.
 pub(in crate::hydro) fn gather(
     land: &Land,
     surface_m: &Raster<f32>,
     receiver: &mut Raster<Option<Direction>>,
-) -> Vec<Cell> {
+) -> Gathered {
     let is_flowing = |it: &RiverCell| {
         land.site[it.cell] == Site::River && surface_m[it.cell] == land.elevation_m[it.cell]
     };
@@ -36,13 +45,13 @@ pub(in crate::hydro) fn gather(
         (sortable(surface_m[router.cells[at].cell]), Reverse(sortable(router.cells[at].offshore)))
     };
     mouths.sort_by_key(lowest_and_midmost);
+    let mut gathered = Gathered::default();
     for mouth in mouths {
         if !router.is_done[mouth] {
-            router.route_to(mouth, receiver);
+            router.route_to(mouth, receiver, &mut gathered);
         }
     }
-    let done = router.cells.iter().zip(&router.is_done).filter(|(_, is_done)| **is_done);
-    done.map(|(it, _)| it.cell).collect()
+    gathered
 }
 
 struct Router<'a> {
@@ -69,7 +78,12 @@ impl Router<'_> {
 
     /// Routes all that can reach `mouth`: first the line that keeps furthest from the banks, from
     /// the river's head, and then every other cell to that line by the shortest way.
-    fn route_to(&mut self, mouth: usize, receiver: &mut Raster<Option<Direction>>) {
+    fn route_to(
+        &mut self,
+        mouth: usize,
+        receiver: &mut Raster<Option<Direction>>,
+        gathered: &mut Gathered,
+    ) {
         let size = receiver.size();
         let reached = self.search(&[mouth], |it| 1.0 / (it.offshore * it.offshore), receiver);
         let highest_and_midmost = |&at: &usize| {
@@ -82,7 +96,10 @@ impl Router<'_> {
         };
         let line: Vec<_> = std::iter::successors(Some(head), below).collect();
         reached.iter().for_each(|&at| self.is_done[at] = false);
-        self.search(&line, |_| 1.0, receiver);
+        // The search reaches its sources first.
+        let reached = self.search(&line, |_| 1.0, receiver);
+        gathered.lines.extend(line.iter().map(|&at| self.cells[at].cell));
+        gathered.sides.extend(reached[line.len()..].iter().map(|&at| self.cells[at].cell));
     }
 
     /// Dijkstra's search upstream from `sources`, which keep their receivers. Returns what it reached.
@@ -115,8 +132,14 @@ impl Router<'_> {
     }
 }
 
-/// Puts the wide rivers under water, apart from cells whose water goes on over dry land.
-pub(in crate::hydro) fn finish(cells: &[RiverCell], elevation_m: &Raster<f32>, water: &mut Water) {
+/// Puts the wide rivers under water, apart from cells whose water goes on over dry land. A tributary
+/// that crosses the `sides` is part of the river there.
+pub(in crate::hydro) fn finish(
+    cells: &[RiverCell],
+    sides: &[Cell],
+    elevation_m: &Raster<f32>,
+    water: &mut Water,
+) {
     let is_open = |it: &&RiverCell| water.surface_m[it.cell] == elevation_m[it.cell];
     let cells: Vec<_> = cells.iter().filter(is_open).collect();
     for &&RiverCell { cell, .. } in &cells {
@@ -124,6 +147,7 @@ pub(in crate::hydro) fn finish(cells: &[RiverCell], elevation_m: &Raster<f32>, w
             water.cover[cell] = Cover::RiverSide;
         }
     }
+    sides.iter().for_each(|&cell| water.cover[cell] = Cover::RiverSide);
     let flows_onto_land = |water: &Water, cell: Cell| {
         water.cover[cell] == Cover::RiverSide
             && water.downstream(cell).is_some_and(|next| water.cover[next] == Cover::Land)

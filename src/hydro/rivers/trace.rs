@@ -2,7 +2,7 @@
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Hydraulics, Mouth, Reach, ReachId, River, RiverId, RiverNetwork, course, drops};
 use crate::{
@@ -92,9 +92,19 @@ struct Tracer<'a> {
 impl<'a> Tracer<'a> {
     fn new(frame: &'a Frame, water: &'a Water, lakes: &'a [Lake]) -> Self {
         let size = frame.size();
-        let is_channel = |cell: &Cell| water.cover[*cell].is_channel();
-        let in_row = |y| (0..size.width()).map(move |x| size.cell(x, y)).filter(is_channel);
-        let channels: Vec<_> = (0..size.height()).into_par_iter().flat_map_iter(in_row).collect();
+        let is_marked = |cell: &Cell| water.cover[*cell].is_channel();
+        let in_row = |y| (0..size.width()).map(move |x| size.cell(x, y)).filter(is_marked);
+        let mut channels: Vec<_> =
+            (0..size.height()).into_par_iter().flat_map_iter(in_row).collect();
+        let crossings = across_wide_rivers(water, &channels);
+        if !crossings.is_empty() {
+            channels.extend(&crossings);
+            channels.sort_unstable();
+        }
+        let is_channel = |cell: &Cell| match water.cover[*cell] {
+            Cover::RiverSide => crossings.contains(cell),
+            cover => cover.is_channel(),
+        };
         let numbered = || lakes.iter().enumerate().map(|(id, lake)| (LakeId(id), lake));
         // Smallest first, so that the largest of the lakes that share an outlet is kept.
         let lake_above: FxHashMap<_, _> =
@@ -188,6 +198,21 @@ impl<'a> Tracer<'a> {
             drops: drops::find(&steps, discharge_m3s),
         }
     }
+}
+
+/// The cells over which tributaries go on from the bank of a wide river to its middle line.
+fn across_wide_rivers(water: &Water, channels: &[Cell]) -> FxHashSet<Cell> {
+    let mut crossings = FxHashSet::default();
+    for &start in channels {
+        let mut cell = start;
+        while let Some(next) = water.downstream(cell)
+            && water.cover[next] == Cover::RiverSide
+            && crossings.insert(next)
+        {
+            cell = next;
+        }
+    }
+    crossings
 }
 
 fn outlet(lake: &Lake) -> Option<Cell> {

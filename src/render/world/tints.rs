@@ -156,9 +156,12 @@ impl Tints {
     #[inline]
     pub fn water(&self, world: &World, theme: &Theme, cell: Cell, depth_m: f32) -> Rgb {
         match world.water.cover[cell] {
+            cover if cover == Cover::RiverSide || cover.is_channel() => {
+                return self.wide_river(world, cell);
+            }
             Cover::Lake => {}
             Cover::Sea => return self.depths.colour(depth_m),
-            // Wide rivers, and the rim of all water.
+            // Rivers that are drawn between banks, and the rim of all water.
             _ => return self.depths.colour_at(0.12),
         }
         match &self.land {
@@ -167,6 +170,16 @@ impl Tints {
             Land::Flow(_) => LAKE_AT_NIGHT,
             _ => lake_colour(theme, depth_m),
         }
+    }
+
+    /// In the view of the flow, a wide river shows the discharge of its middle line from bank to bank.
+    fn wide_river(&self, world: &World, cell: Cell) -> Rgb {
+        let (Land::Flow(scale), water) = (&self.land, &world.water) else {
+            return self.depths.colour_at(0.12);
+        };
+        let mut way = std::iter::successors(Some(cell), |&cell| water.downstream(cell));
+        let line = way.find(|&cell| water.cover[cell] != Cover::RiverSide);
+        scale.colour(water.discharge_m3s[line.unwrap_or(cell)])
     }
 }
 

@@ -7,6 +7,9 @@ use crate::{
     world::World,
 };
 
+/// So many carved cells may lie under a lake at their own former height by chance.
+const CHANCE_CELLS: usize = 16;
+
 /// The heights that a picture's shades were given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ShadeScale {
@@ -61,8 +64,9 @@ impl World {
     fn assumed_level_water(&self) -> Option<String> {
         self.config.derived.level_water?;
         let cells = self.frame.size().cells().filter(|&cell| self.is_surveyed_water(cell));
-        let area_km2 = cells.map(|cell| self.frame.cell_area_m2(cell)).sum::<f64>() / 1e6;
-        (area_km2 > 0.0).then(|| {
+        let areas_m2: Vec<_> = cells.map(|cell| self.frame.cell_area_m2(cell)).collect();
+        let area_km2 = areas_m2.iter().sum::<f64>() / 1e6;
+        (areas_m2.len() > CHANCE_CELLS).then(|| {
             format!(
                 "Took {} km² of dead-level ground for the surface of lakes and rivers, and gave it a \
                  bed: set heightmap.level_water = false if it is land.",
