@@ -78,6 +78,9 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         !config.is_imported(),
         "a heightmap is the same land for every seed: there is nothing to search"
     );
+    if !config.expect.is_empty() {
+        console.note("warning: [expect] has no effect on a search: give its bounds with --where");
+    }
     let (source, _) = load_source(&config, &memory::admit)?;
     let size = args.recipe.size.unwrap_or(source.size(&config).with_longer_side(PREVIEW_SIDE));
     memory::admit(size).map_err(Error::msg)?;

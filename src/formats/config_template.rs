@@ -41,6 +41,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("rivers.meanders", "true"),
     ("lakes.min_area_km2", "1"),
     ("map.labels", "true"),
+    ("map.font", "\"NotoSerif-Regular.ttf\""),
 ];
 
 /// The JSON Schema of a config, in the draft that TOML editors know best.

@@ -34,6 +34,7 @@ fn options_without_effect_are_named() {
             "--settlements 900: there is",
         ),
         ("playtest vale --trials 1 --json", "--top 3", "--top has no effect"),
+        ("search --count 1 --size 32", "--set expect.lakes.min=1", "[expect] has no effect"),
         ("cut world", "--force", "--force has no effect"),
         ("cut world", "--length 200", "--length 200: the water ends after"),
         ("cut world", "--deepen 0.001", "--deepen 0.001: pools are kept from 8"),
