@@ -7,6 +7,9 @@ const WIDEST: usize = 3;
 /// A thin gap is a seam if it runs dead straight for this many cells. No strait or fjord does.
 const LEAST_STRAIGHT: usize = 24;
 
+/// So is one that runs right across a narrower map, of at least this many cells.
+const LEAST_ACROSS: usize = 5;
+
 /// The cells of no-data that lie in seams: thin gaps that run along a row or a column, or across
 /// half the map in any direction.
 pub(super) fn find(heights: &Raster<f32>) -> Vec<Cell> {
@@ -28,7 +31,7 @@ pub(super) fn find(heights: &Raster<f32>) -> Vec<Cell> {
             }
             for &(start, end, since) in &open {
                 let has_ended = gaps.binary_search(&(start, end)).is_err();
-                if has_ended && line - since >= LEAST_STRAIGHT.min(lines) {
+                if has_ended && line - since >= lines.clamp(LEAST_ACROSS, LEAST_STRAIGHT) {
                     seams.extend(
                         (since..line)
                             .flat_map(|line| (start..end).map(move |at| cell_at(line, at))),

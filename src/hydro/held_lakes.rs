@@ -80,10 +80,20 @@ impl Land<'_> {
         for lake in &lakes {
             let rim = self.open_rim(lake);
             if !rim.is_empty() && self.has_way_down(lake, sill_m, &mut visited) {
-                rim.into_iter().for_each(|cell| self.raise_wall(cell));
+                self.wall_up_to(lake.level_m, rim);
             }
         }
         self.held_lakes = lakes;
+    }
+
+    /// Walls these cells of the rim, and the rim beside them as far as it is at `level_m`.
+    fn wall_up_to(&mut self, level_m: f32, mut front: Vec<Cell>) {
+        while let Some(cell) = front.pop() {
+            if self.site[cell] == Site::Outlet && self.height_m[cell] == level_m {
+                self.raise_wall(cell);
+                front.extend(self.size().neighbours(cell).map(|(_, other)| other));
+            }
+        }
     }
 
     /// The cells by which a lake's water can leave the map.

@@ -266,6 +266,18 @@ fn a_stream_is_not_turned_back_at_an_embankment() {
 }
 
 #[test]
+fn no_trench_becomes_a_canal_to_a_pit_that_fills() {
+    for seed in 0..10 {
+        let heights = rough(seed, 120, 90).map(|m| 100.0 + m / 30.0);
+        let world = survey(&heights, 30.0, Config::default());
+        for lake in &world.lakes {
+            let canal = lake.cells.iter().filter(|&&cell| heights[cell] >= lake.level_m);
+            assert!(canal.count() < 16, "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn no_trench_is_cut_through_the_edge() {
     for method in METHODS {
         let mut config = Config::default();

@@ -201,8 +201,11 @@ impl<'a> Search<'a> {
                     continue;
                 }
                 let depth_m = land.height_m[cell] - level_m;
+                // The rim of a part is not cut, so all the ground searched so far would fill up to it.
+                let is_rim = land.is_part && land.site[cell] == Site::Outlet;
+                let cells = if is_rim { self.steps.len() as f32 } else { 1.0 };
                 let (cost_m, cut_cells) = if depth_m > 0.0 {
-                    (cost_m + depth_m + TOLL_M, cut_cells + 1)
+                    (cost_m + depth_m * cells + TOLL_M, cut_cells + 1)
                 } else {
                     (cost_m, cut_cells)
                 };

@@ -5,6 +5,7 @@
 
 mod backward;
 mod least_cost;
+mod refill;
 pub mod stepwise;
 
 use schemars::JsonSchema;
@@ -94,8 +95,9 @@ pub(super) fn carve(
 ) -> (Vec<Vec<Incision>>, Option<BasinGraph>) {
     match settings.carve.method {
         CarveMethod::LeastCost => {
-            let (graph, rounds) = least_cost::carve(land, supply, settings.carve, enter);
-            (rounds, Some(graph))
+            let (graph, mut rounds) = least_cost::carve(land, supply, settings.carve, enter);
+            let is_changed = land.is_part && refill::drowned_trenches(land, &graph, &mut rounds);
+            (rounds, Some(graph).filter(|_| !is_changed))
         }
         CarveMethod::Stepwise => {
             enter(Phase::Carve);

@@ -147,7 +147,11 @@ pub(in crate::hydro) fn finish(
             water.cover[cell] = Cover::RiverSide;
         }
     }
-    sides.iter().for_each(|&cell| water.cover[cell] = Cover::RiverSide);
+    for &cell in sides {
+        if water.cover[cell].is_channel() {
+            water.cover[cell] = Cover::RiverSide;
+        }
+    }
     let flows_onto_land = |water: &Water, cell: Cell| {
         water.cover[cell] == Cover::RiverSide
             && water.downstream(cell).is_some_and(|next| water.cover[next] == Cover::Land)

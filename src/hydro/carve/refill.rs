@@ -1,0 +1,46 @@
+//! Takes back the part of a trench that would lie under a lake.
+//!
+//! A pit is cut open toward a lower one, which may then fill up to the rim of the map. The water
+//! would back up the trench as a canal. The trench need only reach down to the water's level.
+
+use super::Incision;
+use crate::hydro::{Land, flood::BasinGraph};
+
+/// A shorter canal is just an inlet of its lake, and not worth a new basin graph.
+const LEAST_CANAL_CELLS: usize = 16;
+
+/// Raises the incisions under each lake with a canal to its level, and says whether there was one.
+pub(super) fn drowned_trenches(
+    land: &mut Land,
+    graph: &BasinGraph,
+    rounds: &mut [Vec<Incision>],
+) -> bool {
+    let (hierarchy, pools) = (&graph.basins.hierarchy, &graph.pools.all);
+    let (mut pool_of, mut stack) = (vec![None; graph.basins.pit.len()], Vec::new());
+    for (index, pool) in pools.iter().enumerate() {
+        if let Some(exit) = pool.exit.filter(|_| !graph.budget.silts[pool.depression.index()]) {
+            hierarchy.drain(pool.depression, exit, &mut stack, |_, pass| {
+                pool_of[pass.out_of.index()] = Some((index, exit.height_m));
+            });
+        }
+    }
+    let lake_over = |incision: &Incision| {
+        let lake = pool_of[graph.basins.label[incision.cell].index()];
+        lake.filter(|&(_, level_m)| incision.height_m < level_m)
+    };
+    let mut canal_cells = vec![0; pools.len()];
+    for incision in rounds.iter().flatten() {
+        if let Some((pool, level_m)) = lake_over(incision) {
+            canal_cells[pool] += usize::from(land.elevation_m[incision.cell] >= level_m);
+        }
+    }
+    let is_canal = |cells: usize| cells >= LEAST_CANAL_CELLS;
+    for incision in rounds.iter_mut().flatten() {
+        if let Some((_, level_m)) = lake_over(incision).filter(|lake| is_canal(canal_cells[lake.0]))
+        {
+            incision.height_m = level_m.min(land.elevation_m[incision.cell] + 0.0);
+            land.height_m[incision.cell] = incision.height_m;
+        }
+    }
+    canal_cells.into_iter().any(is_canal)
+}
