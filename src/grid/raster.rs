@@ -90,16 +90,22 @@ impl<T: Copy + Send + Sync> Raster<T> {
     /// The three rows of three values around a cell that has all its neighbours.
     #[inline(always)]
     pub(crate) fn around(&self, x: usize, y: usize) -> [[T; 3]; 3] {
+        if self.size.is_seam(x) {
+            return self.around_seam(x, y);
+        }
         let width = self.size.width();
-        let three = |y: usize| {
-            if self.size.is_seam(x) {
-                let row = self.row(y);
-                return [row[(x + width - 1) % width], row[x], row[(x + 1) % width]];
-            }
-            let values = &self.values[y * width + x - 1..][..3];
-            [values[0], values[1], values[2]]
-        };
-        [three(y - 1), three(y), three(y + 1)]
+        let rows = &self.values[(y - 1) * width + x - 1..][..2 * width + 3];
+        [
+            [rows[0], rows[1], rows[2]],
+            [rows[width], rows[width + 1], rows[width + 2]],
+            [rows[2 * width], rows[2 * width + 1], rows[2 * width + 2]],
+        ]
+    }
+
+    #[cold]
+    fn around_seam(&self, x: usize, y: usize) -> [[T; 3]; 3] {
+        let width = self.size.width();
+        [y - 1, y, y + 1].map(|y| [x + width - 1, x, x + 1].map(|x| self[(x % width, y)]))
     }
 
     /// Converts each value, in parallel.

@@ -1,27 +1,18 @@
 //! Lakes whose level is given, and not found by flooding.
 //!
 //! Carving sees such a lake as a flat that may not be cut, and so opens its outlet down to its level.
-//! It is then sunk by the least step of a float, which makes it a depression like any other, with
-//! one outlet. Its bed is put in last.
+//! The basin graph sees it sunk by the least step of a float, which makes it a depression like any
+//! other, with one outlet. Its bed is put in last.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{Cover, Land, Water, basins::sortable, land::Site, visited::Visited};
+use super::{
+    Cover, Land, Water,
+    basins::sortable,
+    land::{HeldLake, Site},
+    visited::Visited,
+};
 use crate::grid::{Cell, Direction, Raster};
-
-/// A lake whose level is given.
-#[derive(Clone, Debug)]
-pub(super) struct HeldLake {
-    pub level_m: f32,
-    /// Its cells, each with the height of its bed.
-    pub bed: Vec<(Cell, f32)>,
-}
-
-impl HeldLake {
-    fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.bed.iter().map(|&(cell, _)| cell)
-    }
-}
 
 impl Land<'_> {
     /// Holds a lake over all the ground below `level_m` that is joined to a cell of the rim.
@@ -46,8 +37,8 @@ impl Land<'_> {
         self.held_lakes.push(lake);
     }
 
-    /// Turns the held lakes from flats into depressions, and says whether there were any.
-    pub(super) fn sink_held_lakes(&mut self) -> bool {
+    /// Turns the held lakes from flats into depressions.
+    pub(super) fn sink_held_lakes(&mut self) {
         let (size, lakes) = (self.size(), std::mem::take(&mut self.held_lakes));
         for lake in &lakes {
             // Water cannot stand beside lower ground, so a cell there is part of the shore.
@@ -63,13 +54,21 @@ impl Land<'_> {
                 self.raise_wall(cell);
             }
         }
-        for lake in &lakes {
+        self.held_lakes = lakes;
+        self.set_held_lakes(f32::next_down);
+    }
+
+    /// Turns the held lakes back into flats.
+    pub(super) fn raise_held_lakes(&mut self) {
+        self.set_held_lakes(|level_m| level_m + 0.0);
+    }
+
+    fn set_held_lakes(&mut self, height_m: fn(f32) -> f32) {
+        for lake in &self.held_lakes {
             for cell in lake.cells().filter(|&cell| self.site[cell] == Site::Lake) {
-                self.height_m[cell] = lake.level_m.next_down();
+                self.height_m[cell] = height_m(lake.level_m);
             }
         }
-        self.held_lakes = lakes;
-        !self.held_lakes.is_empty()
     }
 
     /// Walls in each lake that runs off the map but has a way down across it, over a sill of up to

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Boundary, Edge, Inflow, carve::Incision, held_lakes::HeldLake,
-    level_water::wide_rivers::RiverCell, sea, visited::Visited,
-};
+use super::{Boundary, Edge, Inflow, sea, visited::Visited};
 use crate::{
     grid::{Cell, Frame, Raster, Size},
     seed::Seed,
@@ -45,6 +42,29 @@ impl Site {
     pub fn is_land(self) -> bool {
         !matches!(self, Self::Sea | Self::Void)
     }
+}
+
+/// A lake whose level is given.
+#[derive(Clone, Debug)]
+pub(super) struct HeldLake {
+    pub level_m: f32,
+    /// Its cells, each with the height of its bed.
+    pub bed: Vec<(Cell, f32)>,
+}
+
+impl HeldLake {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.bed.iter().map(|&(cell, _)| cell)
+    }
+}
+
+/// A cell of a river that is wider than a cell.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RiverCell {
+    pub cell: Cell,
+    /// Its distance from the bank, in cells.
+    pub offshore: f32,
+    pub bed_m: f32,
 }
 
 /// A heightmap within its boundary, ready for [`run`](super::run).
@@ -155,13 +175,6 @@ impl<'a> Land<'a> {
     #[must_use]
     pub fn with_terraces(self, seed: Seed) -> Self {
         Self { terrace_seed: Some(seed), ..self }
-    }
-
-    /// Lowers the ground as an earlier [`run`](super::run) did.
-    #[must_use]
-    pub fn with_incisions(mut self, incisions: &[Incision]) -> Self {
-        incisions.iter().for_each(|incision| self.height_m[incision.cell] = incision.height_m);
-        self
     }
 
     /// Which cells are sea.

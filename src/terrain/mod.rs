@@ -24,6 +24,28 @@ use crate::{
     seed::Seed,
 };
 
+/// Land without its water: what erosion makes, or a heightmap holds.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    /// Its size, and where it lies.
+    pub frame: Frame,
+    /// Its heights, which are finite, or NaN outside the map.
+    pub elevation_m: Raster<f32>,
+    /// Where it comes from, which several defaults depend on.
+    pub origin: Origin,
+}
+
+/// Where a terrain comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Erosion made it.
+    Generated,
+    /// It was given as heights above the sea.
+    Heightmap,
+    /// It was given as shades, any of which may be the level of the sea.
+    Picture,
+}
+
 /// All that a landscape is made from.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe<'a> {

@@ -14,6 +14,7 @@ mod pipeline;
 mod places;
 pub mod report;
 pub mod search;
+mod source;
 pub mod stages;
 
 use crate::{
@@ -25,10 +26,11 @@ pub use config::{Config, ConfigError};
 pub use expect::{Bounds, Expectations};
 pub use font_file::FontFile;
 pub use map_settings::{MapSettings, MapStyle};
+pub use pipeline::Stage;
 pub(crate) use pipeline::lakes_and_rivers;
-pub use pipeline::{Source, Stage};
 pub use places::{Gazetteer, Place, PlaceKind};
 pub use report::Report;
+pub use source::Source;
 
 /// A landscape and its water.
 #[derive(Clone, Debug)]

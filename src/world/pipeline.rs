@@ -1,37 +1,12 @@
 //! From a config to a [`World`]: terrain, climate, hydrology, rivers, biomes and names.
 
-use super::{Config, ConfigError, Gazetteer, World, config::ResolvedConfig, stages};
+use super::{Config, ConfigError, Gazetteer, Source, World, config::ResolvedConfig, stages};
 use crate::{
     climate::Climate,
-    grid::{Frame, Raster, Size},
+    grid::Frame,
     hydro::{self, Lake, Land, Phase, RiverNetwork, Water, Weather, carve::Incision},
-    terrain::Sketch,
+    terrain::Terrain,
 };
-
-/// Where a world's land comes from.
-#[derive(Clone, Debug, Default)]
-pub enum Source {
-    /// The config's seed.
-    #[default]
-    Seed,
-    /// The seed, in the shape of a painting.
-    Sketch(Sketch),
-    /// Given heights, which are finite, or NaN outside the map.
-    Heightmap(Frame, Raster<f32>),
-    /// The same, from a picture that does not say which shade is the level of the sea.
-    Picture(Frame, Raster<f32>),
-}
-
-impl Source {
-    /// The size of the world that a config makes from this.
-    pub fn size(&self, config: &Config) -> Size {
-        match self {
-            Self::Seed => config.generated_size(None),
-            Self::Sketch(sketch) => config.generated_size(Some(sketch)),
-            Self::Heightmap(frame, _) | Self::Picture(frame, _) => frame.size(),
-        }
-    }
-}
 
 /// The work that the pipeline is at.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +54,7 @@ impl World {
         let (climate, runoff_mm) = stages::climate(&config, &terrain);
         let enter_phase = &mut |phase| enter(Stage::Water(phase));
         let water = stages::water(&config, &terrain, &climate, runoff_mm, enter_phase)?;
-        let stages::Terrain { frame, elevation_m, .. } = terrain;
+        let Terrain { frame, elevation_m, .. } = terrain;
 
         enter(Stage::Climate);
         let biome = stages::biomes(&frame, &climate, &water);

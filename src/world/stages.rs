@@ -26,41 +26,15 @@
 //! ```
 
 use super::{
-    Config, ConfigError, Gazetteer, Source, author,
-    config::{ResolvedConfig, SeaExtent},
-    inflows, names,
+    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names,
 };
 use crate::{
     climate::{self, Biome, Climate, Wetting},
     grid::{Frame, Raster},
-    hydro::{
-        self, Boundary, Cover, Lake, Land, LevelWater, Phase, RiverNetwork, Water, Weather, coast,
-    },
+    hydro::{self, Cover, Lake, Land, LevelWater, Phase, RiverNetwork, Water, Weather},
     seed::Seed,
-    terrain::{self, Plan, Recipe, Sketch},
+    terrain::{self, Origin, Plan, Recipe, Sketch, Terrain},
 };
-
-/// Land without its water: what erosion makes, or a heightmap holds.
-#[derive(Clone, Debug)]
-pub struct Terrain {
-    /// Its size, and where it lies.
-    pub frame: Frame,
-    /// Its heights, which are finite, or NaN outside the map.
-    pub elevation_m: Raster<f32>,
-    /// Where it comes from, which several defaults depend on.
-    pub origin: Origin,
-}
-
-/// Where a terrain comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// Erosion made it.
-    Generated,
-    /// It was given as heights above the sea.
-    Heightmap,
-    /// It was given as shades, any of which may be the level of the sea.
-    Picture,
-}
 
 /// The land of any source: [`plan`] and [`erosion`], or a heightmap as it is.
 pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -> Terrain {
@@ -119,17 +93,12 @@ pub fn water(
     inflows::confirm(config, &water).map(|()| water)
 }
 
-pub(super) fn boundary(config: &Config, elevation_m: &Raster<f32>) -> Boundary {
-    let extent = config.heightmap.sea.unwrap_or(SeaExtent::LowGround);
-    coast::boundary(elevation_m, config.world.sea_level_m as f32, extent)
-}
-
 pub(super) fn land<'a>(
     config: &ResolvedConfig,
     frame: &'a Frame,
     elevation_m: &'a Raster<f32>,
 ) -> Result<Land<'a>, ConfigError> {
-    let (survey, boundary) = (&config.heightmap, boundary(config, elevation_m));
+    let (survey, boundary) = (&config.heightmap, config.boundary(elevation_m));
     let step_m = survey.step_m.unwrap_or(0.0) as f32;
     let mut land = inflows::land_with_inflows(config, frame, elevation_m, boundary)?;
     if survey.sea.is_some() {

@@ -34,7 +34,9 @@ pub(super) fn carve(
     // The flow with which each pit last tried. It tries again only with twice as much.
     let mut tried = FxHashMap::<Cell, Flow>::default();
     loop {
+        land.sink_held_lakes();
         let graph = BasinGraph::new(land, supply, enter);
+        land.raise_held_lakes();
         enter(Phase::Carve);
         let pits = &graph.basins.pit;
         let (mut blocked, holds_lake) = blocked_flows(land, &graph, settings);

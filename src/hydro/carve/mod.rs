@@ -77,6 +77,13 @@ impl Allowance {
 }
 
 impl Land<'_> {
+    /// Lowers the ground as an earlier [`run`](super::run) did.
+    #[must_use]
+    pub fn with_incisions(mut self, incisions: &[Incision]) -> Self {
+        incisions.iter().for_each(|incision| self.height_m[incision.cell] = incision.height_m);
+        self
+    }
+
     /// Whether a cell may be lowered to a height. No-data never may.
     #[inline]
     fn may_lower(&self, cell: Cell, height_m: f32, settings: CarveSettings) -> bool {

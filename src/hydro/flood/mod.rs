@@ -80,9 +80,8 @@ pub(super) fn flood(
     settings: &Settings,
     enter: &mut dyn FnMut(Phase),
 ) -> Water {
-    let is_changed = land.sink_held_lakes();
-    let mut graph =
-        graph.filter(|_| !is_changed).unwrap_or_else(|| BasinGraph::new(&land, &supply, enter));
+    land.sink_held_lakes();
+    let mut graph = graph.unwrap_or_else(|| BasinGraph::new(&land, &supply, enter));
     // Each repeat adds water to a depression that then fills, so the repeats end.
     loop {
         enter(Phase::Flood);

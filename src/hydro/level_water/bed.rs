@@ -1,9 +1,9 @@
 //! Plausible beds under surveyed water: shelving from the shore, and levelling out far from it.
 
-use super::{sheets::Sheet, wide_rivers::RiverCell};
+use super::sheets::Sheet;
 use crate::{
     grid::{Cell, Raster, Size, clearance},
-    hydro::Land,
+    hydro::{Land, land::RiverCell},
 };
 
 /// The slope of a bed at the shore.

@@ -12,8 +12,7 @@ use petgraph::unionfind::UnionFind;
 use super::{
     Land,
     carve::{CarveMethod, CarveSettings},
-    held_lakes::HeldLake,
-    land::Site,
+    land::{HeldLake, Site},
     visited::Visited,
 };
 use crate::grid::Cell;

@@ -6,17 +6,12 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use crate::{
     grid::{Cell, Direction, Raster},
-    hydro::{Cover, Land, Water, basins::sortable, land::Site},
+    hydro::{
+        Cover, Land, Water,
+        basins::sortable,
+        land::{RiverCell, Site},
+    },
 };
-
-/// A cell of a river that is wider than a cell.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::hydro) struct RiverCell {
-    pub cell: Cell,
-    /// Its distance from the bank, in cells.
-    pub offshore: f32,
-    pub bed_m: f32,
-}
 
 /// The cells that [`gather`] has given a way.
 #[derive(Default)]

@@ -14,8 +14,8 @@ use crate::{
     grid::Size,
     hydro::{self, YEAR_S, coast},
     seed::Seed,
+    terrain::{Origin, Terrain},
     wording::significant,
-    world::stages::{self, Origin, Terrain},
 };
 
 /// The default thresholds ignore the climate, so that dry country has few streams. They assume this
@@ -201,7 +201,7 @@ impl ResolvedConfig {
             Origin::Generated => config.chosen(),
             _ => with_survey_read(config.chosen(), terrain),
         };
-        let land_m2 = stages::boundary(&config, elevation_m).land_area_m2(frame, elevation_m);
+        let land_m2 = config.boundary(elevation_m).land_area_m2(frame, elevation_m);
         let cell_m2 = frame.cell_size_m().iter().product();
         let Derived { sea_level_m, sea, level_water, step_m, .. } = config.derived;
         let derived = Derived {

@@ -16,8 +16,8 @@ use super::{MapSettings, expect::Expectations};
 pub use crate::hydro::SeaExtent;
 use crate::{
     climate::ClimateSettings,
-    grid::Size,
-    hydro::{carve::CarveSettings, laws::Terms, runoff::RunoffSettings},
+    grid::{Raster, Size},
+    hydro::{Boundary, carve::CarveSettings, coast, laws::Terms, runoff::RunoffSettings},
     terrain::{Placed, Sketch, TerrainSettings},
 };
 pub use derived::{Derived, ResolvedConfig};
@@ -78,6 +78,12 @@ impl Config {
     pub(super) fn generated_size(&self, sketch: Option<&Sketch>) -> Size {
         let shape = sketch.map_or(Size::SMALLEST, Sketch::size);
         self.chosen().world.size.unwrap_or(shape.with_longer_side(DEFAULT_SIDE))
+    }
+
+    /// What lies beyond the rim of these heights.
+    pub(super) fn boundary(&self, elevation_m: &Raster<f32>) -> Boundary {
+        let extent = self.heightmap.sea.unwrap_or(SeaExtent::LowGround);
+        coast::boundary(elevation_m, self.world.sea_level_m as f32, extent)
     }
 
     /// What the water laws need to know of a world that was made from this config.
