@@ -7,6 +7,7 @@
 //! | save or load one | [`formats::world_folder`] |
 //! | read its layers, rivers and lakes | the fields of [`world::World`], which are [`grid`] and [`hydro`] types |
 //! | prove the water laws | [`hydro::laws`] |
+//! | run the pipeline stage by stage | [`world::stages`] |
 //! | run one stage on rasters of your own | [`terrain::generate`], [`climate::Climate::over`], [`hydro::run`] |
 //! | draw it | [`render::world`] |
 //! | build a text game's area, and play it | [`area::builder`], [`game`] |
