@@ -114,10 +114,10 @@ impl<W: Write> Svg<W> {
     fn lines(&mut self, lines: &[Line], Ink { colour, opacity }: Ink) -> io::Result<()> {
         writeln!(self.out, r#"<g fill="{colour}" opacity="{opacity}">"#)?;
         for line in lines {
-            let [first, rest @ ..] = line.nibs() else { continue };
-            if rest.iter().all(|nib| nib.width_px == first.width_px) {
+            let [first, rest @ ..] = line.points() else { continue };
+            if rest.iter().all(|point| point.width_px == first.width_px) {
                 let (data, width) =
-                    (line_data(line.nibs().iter().map(|nib| nib.at)), first.width_px);
+                    (line_data(line.points().iter().map(|point| point.at)), first.width_px);
                 writeln!(
                     self.out,
                     r#"<path fill="none" stroke="{colour}" stroke-width="{width:.2}" d="{data}"/>"#
@@ -240,14 +240,14 @@ fn curve_data(path: &Path) -> String {
 
 /// The outline of a line: down its left side, round the end, and back up its right.
 fn ribbon_data(line: &Line) -> String {
-    let nibs = line.nibs();
-    let last = nibs.len().saturating_sub(1);
+    let points = line.points();
+    let last = points.len().saturating_sub(1);
     let offset = |index: usize| {
-        let way = nibs[(index + 1).min(last)].at - nibs[index.saturating_sub(1)].at;
-        polyline::left_of(way) * (0.5 * nibs[index].width_px)
+        let way = points[(index + 1).min(last)].at - points[index.saturating_sub(1)].at;
+        polyline::left_normal(way) * (0.5 * points[index].width_px)
     };
-    let left = (0..nibs.len()).map(|index| nibs[index].at + offset(index));
-    let right = (0..nibs.len()).rev().map(|index| nibs[index].at - offset(index));
-    let tip = nibs.last().map(|nib| nib.at + Point::new(-offset(last).y, offset(last).x));
+    let left = (0..points.len()).map(|index| points[index].at + offset(index));
+    let right = (0..points.len()).rev().map(|index| points[index].at - offset(index));
+    let tip = points.last().map(|point| point.at + Point::new(-offset(last).y, offset(last).x));
     line_data(left.chain(tip).chain(right)) + "z"
 }

@@ -22,9 +22,9 @@ impl Rgb {
         self * (1.0 - share) + other * share
     }
 
-    /// This colour seen through `filter`.
+    /// The product with `filter`, channel by channel.
     #[inline]
-    pub fn through(self, filter: Self) -> Self {
+    pub fn multiply(self, filter: Self) -> Self {
         Self([0, 1, 2].map(|channel| self.0[channel] * filter.0[channel]))
     }
 

@@ -14,30 +14,37 @@ use crate::{
 };
 
 const HEAT: Ramp = ramp![0xfff3a8, 0xfdae4b, 0xe8452c, 0x8a0a2e];
-const FLOTSAM: Ink = Ink::new(Rgb::hex(0x08706e), 0.9);
+const ITEMS: Ink = Ink::new(Rgb::hex(0x08706e), 0.9);
 const BLACK: Ink = Ink::solid(Rgb::hex(0x1c1a18));
 /// Fades the area, so that the findings stand out.
-const VEIL: Ink = Ink::new(Rgb::hex(0xf6f4ee), 0.55);
+const FADE: Ink = Ink::new(PAPER, 0.55);
 const KEY_HEIGHT_PX: u32 = 96;
 const KEY_SWATCH_PX: f32 = 18.0;
+
+/// Findings are drawn at least this large, so that they show on a huge area.
+const LEAST_SIDE_PX: f32 = 3.0;
+/// The top of the scale is rounded up to a multiple of this much life.
+const SCALE_STEP: f32 = 10.0;
+/// A cross is at least this share of a square, so that a single death shows.
+const LEAST_CROSS_SHARE: f32 = 0.3;
 
 /// The area, with each crossing coloured by the life that it costs, a cross where swimmers died
 /// and a disc where items ended. Findings underground are drawn over the surface.
 pub fn draw(chart: &Chart, findings: &Findings, trials: u32) -> Picture {
     let area = chart.area();
-    let side_px = chart.side_px().max(3.0);
+    let side_px = chart.side_px().max(LEAST_SIDE_PX);
     let centre = |id: LocationId| chart.centre(area[id].at);
-    let veiled = area.locations().iter().filter(|location| location.at.z == 0);
-    let corners = veiled.map(|it| [chart.centre(it.at); 2]).reduce(|[from, to], [at, _]| {
+    let surface = area.locations().iter().filter(|location| location.at.z == 0);
+    let corners = surface.map(|it| [chart.centre(it.at); 2]).reduce(|[from, to], [at, _]| {
         [Point::new(from.x.min(at.x), from.y.min(at.y)), Point::new(to.x.max(at.x), to.y.max(at.y))]
     });
     let half = Point::new(0.5, 0.5) * chart.side_px();
-    let veil = corners.and_then(|[from, to]| Mark::rectangle(from - half, to + half, VEIL));
-    let mut marks = Vec::from_iter(veil);
+    let fade = corners.and_then(|[from, to]| Mark::rectangle(from - half, to + half, FADE));
+    let mut marks = Vec::from_iter(fade);
 
     let life_lost = |total: u64| total as f32 / trials as f32;
     let worst = findings.crossings.iter().map(|crossing| crossing.life_lost).max().unwrap_or(0);
-    let scale_top = (life_lost(worst) / 10.0).ceil().max(1.0) * 10.0;
+    let scale_top = (life_lost(worst) / SCALE_STEP).ceil().max(1.0) * SCALE_STEP;
     for crossing in findings.crossings.iter().rev() {
         let heat = life_lost(crossing.life_lost) / scale_top;
         marks.extend(square(centre(crossing.location), side_px, heat));
@@ -53,7 +60,7 @@ pub fn draw(chart: &Chart, findings: &Findings, trials: u32) -> Picture {
     let ((landings, most_items), (deaths, most_deaths)) =
         (symbols(|it| it.items), symbols(|it| it.deaths));
     marks.push(discs(landings));
-    marks.push(crosses(deaths.map(|(at, size_px)| (at, size_px.max(0.3 * side_px)))));
+    marks.push(crosses(deaths.map(|(at, size_px)| (at, size_px.max(LEAST_CROSS_SHARE * side_px)))));
     let above = chart.picture_with(marks);
     let key = key(scale_top, most_deaths, most_items, chart.fonts);
     let below = page(above.width(), KEY_HEIGHT_PX, PAPER, key);
@@ -67,14 +74,14 @@ fn square(centre: Point, side_px: f32, heat: f32) -> Option<Mark> {
 }
 
 fn discs(symbols: impl Iterator<Item = (Point, f32)>) -> Mark {
-    let disc = |(at, size_px)| Line::even(&[at, at + Point::new(0.01, 0.0)], size_px);
-    Mark::Lines { lines: symbols.map(disc).collect(), ink: FLOTSAM }
+    let disc = |(at, size_px)| Line::uniform(&[at, at + Point::new(0.01, 0.0)], size_px);
+    Mark::Lines { lines: symbols.map(disc).collect(), ink: ITEMS }
 }
 
 fn crosses(symbols: impl Iterator<Item = (Point, f32)>) -> Mark {
     let cross = |(at, size_px): (Point, f32)| {
         let arms = [Point::new(0.35, 0.35), Point::new(0.35, -0.35)].map(|arm| arm * size_px);
-        arms.map(|arm| Line::even(&[at - arm, at + arm], 0.6 + 0.12 * size_px))
+        arms.map(|arm| Line::uniform(&[at - arm, at + arm], 0.6 + 0.12 * size_px))
     };
     Mark::Lines { lines: symbols.flat_map(cross).collect(), ink: BLACK }
 }
@@ -84,7 +91,7 @@ fn key(scale_top: f32, most_deaths: u64, most_items: u64, fonts: &Fonts) -> Vec<
         |row: f32, column: f32| Point::new(53.0 + column * KEY_SWATCH_PX, 12.0 + 26.0 * row);
     let label = |text: String, row| {
         let start = swatch(row, 4.0) + Point::new(0.0, 5.0);
-        Lettering::level(&text, fonts.font(Face::Regular, 15.0), start, BLACK)
+        Lettering::horizontal(&text, fonts.font(Face::Regular, 15.0), start, BLACK)
     };
     let steps = [0.0, 1.0, 2.0, 3.0];
     let mut marks =

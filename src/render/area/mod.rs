@@ -25,6 +25,11 @@ const LARGEST_SIDE_PX: f32 = 48.0;
 /// Room for the title above the locations, and for coordinates beside them.
 const ORIGIN: Point = Point::new(44.0, 52.0);
 
+/// Smaller squares have no line between them, which would hide their colour.
+const LEAST_SEAMED_SIDE_PX: f32 = 8.0;
+/// The factor on a square's colour along that line.
+const SEAM_BRIGHTNESS: f32 = 0.93;
+
 /// Where each location of an area lies on its picture. North is up.
 #[derive(Clone, Copy)]
 pub struct Chart<'a> {
@@ -86,7 +91,9 @@ impl<'a> Chart<'a> {
         let squares = self.squares_by_row();
         in_bands(width, 0..height, |rows, out| {
             let mut band = Band::new(width, rows.clone());
-            band.cover(&rows.flat_map(|y| self.pixel_row(&squares, y, width)).collect::<Vec<_>>());
+            band.set_pixels(
+                &rows.flat_map(|y| self.pixel_row(&squares, y, width)).collect::<Vec<_>>(),
+            );
             marks.iter().for_each(|mark| band.paint(mark));
             band.copy_to(out);
         })
@@ -110,11 +117,11 @@ impl<'a> Chart<'a> {
         let down_px = y_px as f32 - ORIGIN.y;
         let y = self.last.y - (down_px / self.side_px).floor() as i32;
         let row = &squares[squares.partition_point(|(at, _)| at.y < y)..];
-        let has_seams = self.side_px >= 8.0;
+        let has_seams = self.side_px >= LEAST_SEAMED_SIDE_PX;
         for &(at, colour) in row.iter().take_while(|(at, _)| at.y == y) {
             let left = (self.centre(at).x - 0.5 * self.side_px) as usize;
             let square = &mut pixels[left..left + self.side_px.ceil() as usize];
-            let seam = colour * 0.93;
+            let seam = colour * SEAM_BRIGHTNESS;
             square.fill(
                 if has_seams && down_px % self.side_px == 0.0 { seam } else { colour }.bytes(),
             );

@@ -8,7 +8,7 @@ use crate::{
     grid::Point,
     render::{
         colour::Rgb,
-        drawing::{Ink, Line, Mark, polyline::left_of},
+        drawing::{Ink, Line, Mark, polyline::left_normal},
     },
 };
 
@@ -29,7 +29,7 @@ enum Level {
 }
 
 /// Draws the symbols of one square.
-pub struct Pen<'a> {
+pub struct SymbolPainter<'a> {
     pub strokes: &'a mut Strokes,
     pub centre: Point,
     pub side_px: f32,
@@ -39,15 +39,15 @@ pub fn marks(chart: &Chart) -> Vec<Mark> {
     let mut strokes = Strokes::default();
     for (id, location) in chart.area.iter() {
         let (centre, side_px) = (chart.centre(location.at), chart.side_px);
-        let mut pen = Pen { strokes: &mut strokes, centre, side_px };
-        pen.location(location);
+        let mut painter = SymbolPainter { strokes: &mut strokes, centre, side_px };
+        painter.location(location);
         if let Some(water) = location.kind.water().filter(|water| water.current.is_some()) {
             let is_still = |to| chart.area[to].kind.water().is_some_and(|it| it.current.is_none());
             let outlets = chart
                 .area
                 .exits(id)
                 .filter(|it| is_still(it.to) && Some(it.heading) != water.current);
-            outlets.for_each(|exit| pen.channel(exit.heading, water.strength));
+            outlets.for_each(|exit| painter.channel(exit.heading, water.strength));
         }
     }
     strokes.into_marks()
@@ -66,7 +66,7 @@ fn step(heading: Heading) -> Point {
     Point::new(x as f32, -y as f32)
 }
 
-impl Pen<'_> {
+impl SymbolPainter<'_> {
     fn location(&mut self, location: &Location) {
         if let Some((water, current)) = location.kind.water().zip(location.current()) {
             match (location.at.z, current) {
@@ -95,8 +95,9 @@ impl Pen<'_> {
     fn line(&mut self, level: Level, colour: Rgb, width: f32, points: &[Point]) {
         let points: Vec<_> =
             points.iter().map(|&point| self.centre + point * self.side_px).collect();
-        let ink = self.strokes.0.entry((level, colour.bytes())).or_insert((colour, Vec::new()));
-        ink.1.push(Line::even(&points, (width * self.side_px).max(1.0)));
+        let (_, lines) =
+            self.strokes.0.entry((level, colour.bytes())).or_insert((colour, Vec::new()));
+        lines.push(Line::uniform(&points, (width * self.side_px).max(1.0)));
     }
 
     /// Far enough to meet the next square's channel, but not to cover it.
@@ -108,7 +109,7 @@ impl Pen<'_> {
     pub fn current(&mut self, heading: Heading, strength: u8, upstream: Upstream) {
         self.channel(heading, strength);
         let way = step(heading) * (1.0 / step(heading).length().max(1.0));
-        let across = left_of(way);
+        let across = left_normal(way);
         let head = |tip: f32| {
             let barb = way * (tip - 0.2);
             [barb + across * 0.18, way * tip, barb - across * 0.18]
@@ -144,13 +145,13 @@ impl Pen<'_> {
     pub fn deck(&mut self, heading: Heading, is_reachable: bool) {
         let colour = if is_reachable { palette::INK } else { palette::DANGER };
         for side in [-0.36, 0.36] {
-            let start = left_of(step(heading)) * side;
+            let start = left_normal(step(heading)) * side;
             self.line(Level::Deck, colour, 0.15, &[start, start + step(heading) * 0.65]);
         }
     }
 
     pub fn shore(&mut self, heading: Heading, colour: Rgb) {
-        let (edge, along) = (step(heading) * 0.4, left_of(step(heading)) * 0.4);
+        let (edge, along) = (step(heading) * 0.4, left_normal(step(heading)) * 0.4);
         self.line(Level::Shore, colour, 0.2, &[edge - along, edge + along]);
     }
 }

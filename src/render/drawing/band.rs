@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use tiny_skia::{FillRule, FilterQuality, Mask, Paint, Path, Pixmap, PixmapPaint, Transform};
 
-use super::{Ink, Lettering, Line, Mark, Nib};
+use super::{Ink, Lettering, Line, LinePoint, Mark};
 use crate::{
     grid::Point,
     render::{Picture, colour::Rgb},
@@ -13,7 +13,11 @@ use crate::{
 
 /// The rows that one thread paints at a time. It is fixed, so the threads do not change a pixel.
 pub const BAND_ROWS: u32 = 64;
+/// Text under this size is filled twice, as strokes thinner than a pixel come out faint.
 const SMALL_TEXT_PX: f32 = 20.0;
+
+/// The relative opacity of the second fill, which darkens only the pixels that are partly covered.
+const SECOND_FILL_OPACITY: f32 = 0.55;
 
 /// A picture of these rows, each band of which `paint` fills with red, green and blue bytes.
 pub fn in_bands(
@@ -33,7 +37,7 @@ pub fn in_bands(
 /// Marks on plain paper.
 pub fn page(width: u32, height: u32, paper: Rgb, marks: impl IntoIterator<Item = Mark>) -> Picture {
     let (mut band, mut picture) = (Band::new(width, 0..height), Picture::new(width, height));
-    band.cover(&vec![paper.bytes(); picture.len() / 3]);
+    band.set_pixels(&vec![paper.bytes(); picture.len() / 3]);
     marks.into_iter().for_each(|mark| band.paint(&mark));
     band.copy_to(&mut picture);
     picture
@@ -52,19 +56,19 @@ impl Band {
     }
 
     /// Sets every pixel, row by row.
-    pub fn cover(&mut self, colours: &[[u8; 3]]) {
+    pub fn set_pixels(&mut self, colours: &[[u8; 3]]) {
         for (pixel, &[red, green, blue]) in self.pixels().iter_mut().zip(colours) {
             *pixel = [red, green, blue, u8::MAX];
         }
     }
 
     /// Lays `colours` over the pixels within a shape or under lines.
-    pub fn cover_within(&mut self, colours: &[[u8; 3]], shape: Option<&Path>, lines: &[Line]) {
+    pub fn blend_within(&mut self, colours: &[[u8; 3]], shape: Option<&Path>, lines: &[Line]) {
         let mut mask = self.blank_mask();
         if let Some(shape) = shape {
             mask.fill_path(shape, FillRule::EvenOdd, true, self.transform());
         }
-        self.trace(lines, &mut mask);
+        self.rasterise(lines, &mut mask);
         for ((pixel, &colour), &share) in self.pixels().iter_mut().zip(colours).zip(mask.data()) {
             blend(pixel, colour, share);
         }
@@ -84,10 +88,10 @@ impl Band {
         }
         if let Some(outline) = &lettering.shapes.outline {
             self.fill(outline, FillRule::Winding, lettering.ink);
-            // Strokes thinner than a pixel come out faint, and a second coat darkens only those.
             if lettering.size_px < SMALL_TEXT_PX {
-                let coat = Ink { opacity: 0.55 * lettering.ink.opacity, ..lettering.ink };
-                self.fill(outline, FillRule::Winding, coat);
+                let second_fill =
+                    Ink { opacity: SECOND_FILL_OPACITY * lettering.ink.opacity, ..lettering.ink };
+                self.fill(outline, FillRule::Winding, second_fill);
             }
         }
         let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
@@ -133,7 +137,7 @@ impl Band {
             return;
         }
         let mut mask = self.blank_mask();
-        self.trace(lines, &mut mask);
+        self.rasterise(lines, &mut mask);
         let colour = colour.bytes();
         for (pixel, &share) in self.pixels().iter_mut().zip(mask.data()) {
             if share > 0 {
@@ -143,10 +147,10 @@ impl Band {
     }
 
     /// Raises the mask to the share of each pixel that the lines cover.
-    fn trace(&self, lines: &[Line], mask: &mut Mask) {
+    fn rasterise(&self, lines: &[Line], mask: &mut Mask) {
         for line in lines.iter().filter(|line| self.meets(line.top, line.bottom)) {
-            for pair in line.nibs.windows(2) {
-                self.trace_segment(pair[0], pair[1], mask);
+            for pair in line.points.windows(2) {
+                self.rasterise_segment(pair[0], pair[1], mask);
             }
         }
     }
@@ -154,7 +158,7 @@ impl Band {
     /// Coverage comes from the distance to the segment, so that widths can taper to nothing and
     /// tributaries join without a seam, neither of which a stroked path can do.
     #[inline]
-    fn trace_segment(&self, from: Nib, to: Nib, mask: &mut Mask) {
+    fn rasterise_segment(&self, from: LinePoint, to: LinePoint, mask: &mut Mask) {
         let reach = 0.5 * from.width_px.max(to.width_px) + 0.5;
         let span = |a: f32, b: f32, first: u32, count: u32| {
             let start = ((a.min(b) - reach + 0.5) as u32).max(first);

@@ -38,7 +38,7 @@ impl Mark {
 
     /// The outlines of these rings.
     pub fn outlines(rings: &[Vec<Point>], width_px: f32, ink: Ink) -> Self {
-        let closed = |ring: &Vec<Point>| Line::even(ring.iter().chain(ring.first()), width_px);
+        let closed = |ring: &Vec<Point>| Line::uniform(ring.iter().chain(ring.first()), width_px);
         Self::Lines { lines: rings.iter().map(closed).collect(), ink }
     }
 }
@@ -75,19 +75,19 @@ impl Ink {
 
 /// A point of a line, and the line's width there.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Nib {
+pub struct LinePoint {
     pub at: Point,
     pub width_px: f32,
 }
 
-impl Add for Nib {
+impl Add for LinePoint {
     type Output = Self;
     fn add(self, other: Self) -> Self {
         Self { at: self.at + other.at, width_px: self.width_px + other.width_px }
     }
 }
 
-impl Mul<f32> for Nib {
+impl Mul<f32> for LinePoint {
     type Output = Self;
     fn mul(self, factor: f32) -> Self {
         Self { at: self.at * factor, width_px: self.width_px * factor }
@@ -97,25 +97,26 @@ impl Mul<f32> for Nib {
 /// A line with round ends, whose width may change along it.
 #[derive(Clone, Debug)]
 pub struct Line {
-    nibs: Vec<Nib>,
+    points: Vec<LinePoint>,
     top: f32,
     bottom: f32,
 }
 
 impl Line {
-    pub fn new(nibs: Vec<Nib>) -> Self {
-        let top = nibs.iter().map(|nib| nib.at.y - nib.width_px).fold(f32::INFINITY, f32::min);
-        let bottom = nibs.iter().map(|nib| nib.at.y + nib.width_px).fold(top, f32::max);
-        Self { nibs, top, bottom }
+    pub fn new(points: Vec<LinePoint>) -> Self {
+        let top =
+            points.iter().map(|point| point.at.y - point.width_px).fold(f32::INFINITY, f32::min);
+        let bottom = points.iter().map(|point| point.at.y + point.width_px).fold(top, f32::max);
+        Self { points, top, bottom }
     }
 
     /// A line of one width.
-    pub fn even<'a>(points: impl IntoIterator<Item = &'a Point>, width_px: f32) -> Self {
-        Self::new(points.into_iter().map(|&at| Nib { at, width_px }).collect())
+    pub fn uniform<'a>(points: impl IntoIterator<Item = &'a Point>, width_px: f32) -> Self {
+        Self::new(points.into_iter().map(|&at| LinePoint { at, width_px }).collect())
     }
 
-    pub fn nibs(&self) -> &[Nib] {
-        &self.nibs
+    pub fn points(&self) -> &[LinePoint] {
+        &self.points
     }
 }
 
@@ -129,7 +130,7 @@ pub struct Lettering {
     /// It runs from the text's left end to its right. Two points make it straight.
     pub baseline: Vec<Point>,
     pub ink: Ink,
-    /// What sets the letters off from a busy ground.
+    /// The outline that sets the letters off from a busy background.
     pub halo: Option<Ink>,
     pub shapes: Shapes,
     halo_outline: Option<Path>,
@@ -171,7 +172,7 @@ impl Lettering {
     }
 
     /// Level text without a halo, whose baseline starts at a point.
-    pub fn level(text: &str, font: Font, start: Point, ink: Ink) -> Option<Mark> {
+    pub fn horizontal(text: &str, font: Font, start: Point, ink: Ink) -> Option<Mark> {
         let end = start + Point::new(font.width_px(text), 0.0);
         Self::mark(text, font, vec![start, end], ink, None)
     }

@@ -2,13 +2,16 @@
 
 use crate::grid::{Point, filter::Blend};
 
+/// A line gets one pass of corner cutting for each of these lengths that its sides exceed.
+const CHAIKIN_SIDES_PX: [f32; 5] = [1.5, 4.0, 10.0, 30.0, 100.0];
+
 /// The corners of the rectangle between two opposite ones.
 pub fn rectangle(from: Point, to: Point) -> Vec<Point> {
     vec![from, Point::new(to.x, from.y), to, Point::new(from.x, to.y)]
 }
 
 /// The unit vector at a right angle to `way`: upward, if that runs to the right.
-pub fn left_of(way: Point) -> Point {
+pub fn left_normal(way: Point) -> Point {
     Point::new(way.y, -way.x) * (1.0 / way.length().max(1e-9))
 }
 
@@ -30,7 +33,7 @@ pub fn point_at(points: &[Point], mut distance: f32) -> Point {
 }
 
 /// Points at equal distances along a line, from its start.
-pub fn evenly(points: impl IntoIterator<Item = Point>, spacing: f32) -> Vec<Point> {
+pub fn resample(points: impl IntoIterator<Item = Point>, spacing: f32) -> Vec<Point> {
     let mut points = points.into_iter();
     let Some(mut from) = points.next() else { return Vec::new() };
     let (mut even, mut due) = (Vec::new(), 0.0);
@@ -46,13 +49,13 @@ pub fn evenly(points: impl IntoIterator<Item = Point>, spacing: f32) -> Vec<Poin
 }
 
 /// Cuts every corner of a ring (Chaikin 1974), which doubles its points.
-pub fn round_ring<T: Blend>(ring: &[T]) -> Vec<T> {
+pub fn chaikin_ring<T: Blend>(ring: &[T]) -> Vec<T> {
     let sides = ring.iter().zip(ring.iter().cycle().skip(1));
     sides.flat_map(|(&from, &to)| quarters(from, to)).collect()
 }
 
 /// Cuts every corner of a line, and keeps its ends.
-pub fn round_line<T: Blend>(line: &[T]) -> Vec<T> {
+pub fn chaikin_line<T: Blend>(line: &[T]) -> Vec<T> {
     let cuts = line.windows(2).flat_map(|pair| quarters(pair[0], pair[1]));
     line.first().copied().into_iter().chain(cuts).chain(line.last().copied()).collect()
 }
@@ -62,12 +65,12 @@ fn quarters<T: Blend>(from: T, to: T) -> [T; 2] {
 }
 
 /// How often to round a line with sides of this length, for its corners to vanish.
-pub fn roundings(side_px: f32) -> usize {
-    [1.5, 4.0, 10.0, 30.0, 100.0].iter().filter(|&&longer| side_px > longer).count()
+pub fn chaikin_passes(side_px: f32) -> usize {
+    CHAIKIN_SIDES_PX.iter().filter(|&&longer| side_px > longer).count()
 }
 
 /// Moves each inner value toward its neighbours, `passes` times.
-pub fn relax<T: Blend>(values: &mut [T], passes: usize) {
+pub fn smooth<T: Blend>(values: &mut [T], passes: usize) {
     for _ in 0..passes {
         let Some(mut before) = values.first().copied() else { return };
         for index in 1..values.len() - 1 {

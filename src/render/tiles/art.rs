@@ -15,6 +15,31 @@ type Rgba = [u8; 4];
 const CLEAR: Rgba = [0; 4];
 const MIDDLE: Point = Point::new(8.0, 8.0);
 
+/// The most by which a pixel's distance from a neighbouring biome is randomly increased.
+const EDGE_RAGGEDNESS_PX: f32 = 4.0;
+/// The radius of the corners of a biome's edge.
+const EDGE_RADIUS_PX: f32 = 12.0;
+/// The farthest that a biome spills into the next tile.
+const EDGE_REACH_PX: f32 = 6.0;
+/// The radius of the corners of deep water.
+const DEEP_RADIUS_PX: f32 = 14.0;
+/// Deep water darkens in bands of this width, away from the shallows.
+const DEEP_BAND_PX: f32 = 3.0;
+/// The number of times that it darkens.
+const DEEP_BANDS: f32 = 4.0;
+/// The alpha, out of 255, that each band adds.
+const DEEP_BAND_ALPHA: f32 = 32.0;
+/// Ground has a dark speck where a random number from 0 to 1 is below this.
+const DARK_SPECKS_BELOW: f32 = 0.05;
+/// It has a light speck where the number is at least this.
+const LIGHT_SPECKS_FROM: f32 = 0.96;
+/// Half a river's width, for each width class: none, narrow and wide.
+const RIVER_HALF_WIDTHS_PX: [f32; 3] = [0.0, 2.0, 4.0];
+/// The radius of the corners of a shore.
+const SHORE_RADIUS_PX: f32 = 8.0;
+/// Still water ends this far within its tile, which leaves room for a beach.
+const SHORE_INSET_PX: f32 = 2.5;
+
 const fn rgb(hex: u32) -> Rgba {
     (hex << 8 | 0xff).to_be_bytes()
 }
@@ -29,14 +54,20 @@ pub fn pixel(tile: Tile, x: usize, y: usize) -> Rgba {
     match tile {
         Tile::Ground { biome, variant } => ground(biome, variant, x, y),
         Tile::Edge { biome, from } => {
-            let ragged = Seed(2).nth((y * SIDE + x) as u64).unit() * 4.0;
-            if distance(at, from, 12.0) + ragged < 6.0 { ground(biome, 0, x, y) } else { CLEAR }
+            let ragged = Seed(2).nth((y * SIDE + x) as u64).unit() * EDGE_RAGGEDNESS_PX;
+            if distance(at, from, EDGE_RADIUS_PX) + ragged < EDGE_REACH_PX {
+                ground(biome, 0, x, y)
+            } else {
+                CLEAR
+            }
         }
         Tile::Feature(feature) => sprite(feature, x, y).unwrap_or(CLEAR),
         Tile::Water { body, shore, arms } => water(body, shore, arms, at),
         Tile::Deep { shallow } => {
-            let opacity =
-                ((distance(at, shallow, 14.0) - 1.0) / 3.0).floor().clamp(0.0, 4.0) * 32.0;
+            let opacity = ((distance(at, shallow, DEEP_RADIUS_PX) - 1.0) / DEEP_BAND_PX)
+                .floor()
+                .clamp(0.0, DEEP_BANDS)
+                * DEEP_BAND_ALPHA;
             [0x1c, 0x48, 0x8c, opacity as u8]
         }
         Tile::Current { toward, strength, .. } => {
@@ -63,8 +94,8 @@ fn ground(biome: Biome, variant: u8, x: usize, y: usize) -> Rgba {
         Biome::SaltFlat => 0xf0eadf,
     });
     match Seed(variant.into()).nth((y * SIDE + x / 2) as u64).unit() {
-        ..0.05 => lightened(colour, -11),
-        0.96.. => lightened(colour, 9),
+        ..DARK_SPECKS_BELOW => lightened(colour, -11),
+        LIGHT_SPECKS_FROM.. => lightened(colour, 9),
         _ => colour,
     }
 }
@@ -94,7 +125,7 @@ fn within_river(arms: [u8; 4], at: Point) -> f32 {
         .filter(|&arm| arms[arm] > 0)
         .map(|arm| {
             let (dx, dy) = Direction::ALL[arm * 2].offset();
-            (Point::new(dx as f32, dy as f32), [0.0, 2.0, 4.0][usize::from(arms[arm])])
+            (Point::new(dx as f32, dy as f32), RIVER_HALF_WIDTHS_PX[usize::from(arms[arm])])
         })
         .collect();
     let off = at - MIDDLE;
@@ -110,8 +141,11 @@ fn within_river(arms: [u8; 4], at: Point) -> f32 {
 
 fn water(body: Body, shore: Neighbours, arms: [u8; 4], at: Point) -> Rgba {
     let colour = rgb(0x4a90c8);
-    let within_still =
-        if body == Body::River { f32::NEG_INFINITY } else { distance(at, shore, 8.0) - 2.5 };
+    let within_still = if body == Body::River {
+        f32::NEG_INFINITY
+    } else {
+        distance(at, shore, SHORE_RADIUS_PX) - SHORE_INSET_PX
+    };
     let within = within_still.max(within_river(arms, at));
     let is_ripple = matches!((at.x as u8, at.y as u8), (3..=5, 4) | (10..=12, 11));
     match (within, body) {
@@ -139,12 +173,12 @@ fn chevrons(toward: Direction, strength: u8, at: Point) -> Rgba {
 
 /// A pixel of a sprite: how far it is east of the middle, and down from the top.
 #[derive(Clone, Copy)]
-struct Spot {
+struct SpritePixel {
     across: f32,
     down: f32,
 }
 
-impl Spot {
+impl SpritePixel {
     /// Under 1 within the oval of this middle and these radii.
     fn oval(self, [x, y]: [f32; 2], [width, height]: [f32; 2]) -> f32 {
         Point::new((self.across - x) / width, (self.down - y) / height).length()
@@ -157,21 +191,17 @@ impl Spot {
 
 /// Each feature is a few simple solids, lit from the north-west.
 fn sprite(feature: Feature, x: usize, y: usize) -> Option<Rgba> {
-    let spot = Spot { across: x as f32 - 7.5, down: y as f32 + 0.5 };
+    let at = SpritePixel { across: x as f32 - 7.5, down: y as f32 + 0.5 };
     match feature {
-        Feature::SnowPeak => mountain(spot, 7.0 + (x % 3) as f32),
-        Feature::Mountain => mountain(spot, 0.0),
-        Feature::Hill => {
-            (spot.down < 13.0 && spot.oval([0.0, 13.0], [7.0, 8.0]) < 1.0).then(|| {
-                let is_lit = spot.oval([-1.5, 14.0], [6.5, 8.0]) < 1.0;
-                if is_lit { [0xff, 0xf0, 0xb8, 70] } else { [0x28, 0x30, 0x18, 130] }
-            })
-        }
-        Feature::Conifer | Feature::Broadleaf | Feature::Palm => {
-            crown(feature, spot).or(trunk(spot))
-        }
-        Feature::Bush => (spot.oval([0.0, 9.0], [3.2, 2.4]) < 1.0)
-            .then(|| lit(0x6d8a48, spot.across + spot.down < 9.0)),
+        Feature::SnowPeak => mountain(at, 7.0 + (x % 3) as f32),
+        Feature::Mountain => mountain(at, 0.0),
+        Feature::Hill => (at.down < 13.0 && at.oval([0.0, 13.0], [7.0, 8.0]) < 1.0).then(|| {
+            let is_lit = at.oval([-1.5, 14.0], [6.5, 8.0]) < 1.0;
+            if is_lit { [0xff, 0xf0, 0xb8, 70] } else { [0x28, 0x30, 0x18, 130] }
+        }),
+        Feature::Conifer | Feature::Broadleaf | Feature::Palm => crown(feature, at).or(trunk(at)),
+        Feature::Bush => (at.oval([0.0, 9.0], [3.2, 2.4]) < 1.0)
+            .then(|| lit(0x6d8a48, at.across + at.down < 9.0)),
         Feature::Reeds => {
             let stalks = [(3, 5), (5, 4), (7, 5), (9, 11), (11, 10), (13, 11)];
             stalks
@@ -186,31 +216,31 @@ fn lit(hex: u32, is_light: bool) -> Rgba {
     lightened(rgb(hex), if is_light { 24 } else { -24 })
 }
 
-fn mountain(spot: Spot, snow_line: f32) -> Option<Rgba> {
-    let is_light = spot.across < [0.0, 1.0, 0.0, -1.0][spot.down as usize / 3 % 4];
-    if spot.is_in_cone(1.5, 15.0, 0.56) {
-        return Some(lit(if spot.down < snow_line { 0xdde6f0 } else { 0x9a8f80 }, is_light));
+fn mountain(at: SpritePixel, snow_line: f32) -> Option<Rgba> {
+    let is_light = at.across < [0.0, 1.0, 0.0, -1.0][at.down as usize / 3 % 4];
+    if at.is_in_cone(1.5, 15.0, 0.56) {
+        return Some(lit(if at.down < snow_line { 0xdde6f0 } else { 0x9a8f80 }, is_light));
     }
-    spot.is_in_cone(-0.3, 15.0, 0.56).then_some(rgb(0x4c453f))
+    at.is_in_cone(-0.3, 15.0, 0.56).then_some(rgb(0x4c453f))
 }
 
-fn crown(tree: Feature, spot: Spot) -> Option<Rgba> {
-    let is_west = spot.across < 0.0;
+fn crown(tree: Feature, at: SpritePixel) -> Option<Rgba> {
+    let is_west = at.across < 0.0;
     match tree {
         Feature::Conifer => {
             let tiers = [(0.5, 7.0, 0.5), (3.0, 10.0, 0.6), (5.0, 13.0, 0.7)];
             tiers
                 .iter()
-                .any(|&(top, bottom, slope)| spot.is_in_cone(top, bottom, slope))
+                .any(|&(top, bottom, slope)| at.is_in_cone(top, bottom, slope))
                 .then(|| lit(0x2f6447, is_west))
         }
         Feature::Palm => {
             let is_under =
-                spot.down > 8.0 || spot.oval([spot.across.signum() * 3.0, 8.5], [2.5, 3.0]) < 1.0;
-            (spot.oval([0.0, 6.0], [6.0, 4.0]) < 1.0 && !is_under).then(|| lit(0x3a8f45, is_west))
+                at.down > 8.0 || at.oval([at.across.signum() * 3.0, 8.5], [2.5, 3.0]) < 1.0;
+            (at.oval([0.0, 6.0], [6.0, 4.0]) < 1.0 && !is_under).then(|| lit(0x3a8f45, is_west))
         }
-        _ => (spot.oval([0.0, 6.5], [6.0, 5.5]) < 1.0).then(|| {
-            match spot.oval([-2.0, 4.5], [6.0, 5.5]) {
+        _ => (at.oval([0.0, 6.5], [6.0, 5.5]) < 1.0).then(|| {
+            match at.oval([-2.0, 4.5], [6.0, 5.5]) {
                 ..0.55 => lit(0x3a7f3c, true),
                 1.0.. => lit(0x3a7f3c, false),
                 _ => rgb(0x3a7f3c),
@@ -220,9 +250,9 @@ fn crown(tree: Feature, spot: Spot) -> Option<Rgba> {
 }
 
 /// With the tree's shadow.
-fn trunk(spot: Spot) -> Option<Rgba> {
-    if spot.across.abs() < 1.0 && (6.0..15.0).contains(&spot.down) {
+fn trunk(at: SpritePixel) -> Option<Rgba> {
+    if at.across.abs() < 1.0 && (6.0..15.0).contains(&at.down) {
         return Some(rgb(0x6b4a2f));
     }
-    (spot.oval([1.5, 14.0], [5.0, 1.8]) < 1.0).then_some([0x14, 0x28, 0x1e, 56])
+    (at.oval([1.5, 14.0], [5.0, 1.8]) < 1.0).then_some([0x14, 0x28, 0x1e, 56])
 }

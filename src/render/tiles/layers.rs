@@ -21,6 +21,11 @@ const STRENGTHS_MS: [f32; 2] = [0.8, 1.6];
 /// Water has depth 2 where one can no longer stand in it.
 const DEEP_M: f32 = 1.5;
 
+/// Each biome has this many ground tiles, so that the pattern does not visibly repeat.
+const GROUND_VARIANTS: u64 = 4;
+/// The bits of the four neighbours that share a side.
+const SIDE_BITS: Neighbours = 0b0101_0101;
+
 pub struct Layer {
     pub name: &'static str,
     pub tiles: Raster<Option<Tile>>,
@@ -78,7 +83,7 @@ impl<'a> Map<'a> {
     fn neighbours(&self, cell: Cell, holds: impl Fn(Cell) -> bool) -> Neighbours {
         let found = self.grid.size.neighbours(cell).filter(|&(_, next)| holds(next));
         let all: u8 = found.map(|(direction, _)| direction.code()).sum();
-        let sides = all & 0b0101_0101;
+        let sides = all & SIDE_BITS;
         all & !(sides.rotate_left(1) | sides.rotate_right(1))
     }
 
@@ -102,7 +107,7 @@ impl<'a> Map<'a> {
     }
 
     fn ground(&self, cell: Cell) -> Option<Tile> {
-        let variant = (Seed(0).nth(cell.index() as u64).0 % 4) as u8;
+        let variant = (Seed(0).nth(cell.index() as u64).0 % GROUND_VARIANTS) as u8;
         Some(Tile::Ground { biome: self.biome(cell)?, variant })
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     Map, OptionError, Options, compose,
     key::{Key, Symbol},
-    labels::Board,
+    labels::CollisionGrid,
     panels, rivers, shores, tints,
 };
 use crate::{
@@ -25,6 +25,21 @@ const FLOODING_FRAMES: usize = 8;
 const BLOCKED: Rgb = Rgb::hex(0xf7b538);
 const NEW_CUT: Rgb = Rgb::hex(0xf0201c);
 const OLD_CUT: Rgb = Rgb::hex(0x7c2a24);
+
+/// How long the world before carving is shown.
+const FIRST_PAUSE_MS: u64 = 1500;
+/// How long each frame of carving is shown.
+const CARVING_PAUSE_MS: u64 = 400;
+/// How long the empty lakes are shown, which marks the change of subject.
+const EMPTY_LAKES_PAUSE_MS: u64 = 700;
+/// How long each later frame of flooding is shown.
+const FLOODING_PAUSE_MS: u64 = 220;
+/// How long the finished map is shown.
+const LAST_PAUSE_MS: u64 = 2500;
+/// The pens by which a dot is wider than its cell, and the further pens for the deepest cut
+/// allowed.
+const DOT_MARGIN: f32 = 0.8;
+const DOT_GROWTH: f32 = 3.0;
 
 /// One picture of an animation.
 pub struct AnimationFrame {
@@ -108,7 +123,7 @@ impl<'w> Animation<'w> {
                 ];
                 (
                     title,
-                    if made == 0 { 1500 } else { 400 },
+                    if made == 0 { FIRST_PAUSE_MS } else { CARVING_PAUSE_MS },
                     blocked.into_iter().chain(cuts).collect(),
                 )
             }
@@ -116,9 +131,13 @@ impl<'w> Animation<'w> {
                 self.show_rivers(world);
                 let mut marks = self.lakes(&world.water, BLOCKED);
                 marks.extend(self.lakes(&partly_filled(world, share), self.lake_colour()));
-                ("Flooding".into(), if share == 0.0 { 700 } else { 220 }, marks)
+                (
+                    "Flooding".into(),
+                    if share == 0.0 { EMPTY_LAKES_PAUSE_MS } else { FLOODING_PAUSE_MS },
+                    marks,
+                )
             }
-            Step::Finished => ("Finished".into(), 2500, Vec::new()),
+            Step::Finished => ("Finished".into(), LAST_PAUSE_MS, Vec::new()),
         };
         let legend = if self.has_legend { self.legend(title) } else { Vec::new() };
         self.map.on_top.insert(0, Layer::new("work", marks));
@@ -153,14 +172,14 @@ impl<'w> Animation<'w> {
             let depth = (world.elevation_m[cut.cell] - cut.height_m)
                 / world.config.carve.max_depth_m as f32;
             let width_px = viewport.cell_side_px()
-                + viewport.pen_px * (0.8 + 3.0 * depth.clamp(0.0, 1.0).sqrt());
-            Line::even(&[viewport.to_px(viewport.cells.centre(cut.cell)); 2], width_px)
+                + viewport.pen_px * (DOT_MARGIN + DOT_GROWTH * depth.clamp(0.0, 1.0).sqrt());
+            Line::uniform(&[viewport.to_px(viewport.cells.centre(cut.cell)); 2], width_px)
         };
         Mark::Lines { lines: cuts.iter().map(dot).collect(), ink: Ink::solid(colour) }
     }
 
     fn lake_colour(&self) -> Rgb {
-        tints::lake_colour(&self.map.backdrop.theme, 20.0)
+        tints::lake_colour(&self.map.backdrop.theme, tints::LEGEND_LAKE_DEPTH_M)
     }
 
     fn legend(&self, title: String) -> Vec<Mark> {
@@ -172,8 +191,9 @@ impl<'w> Animation<'w> {
         ];
         let symbols = symbols.map(|(symbol, text)| (symbol, text.to_owned())).into();
         let backdrop = &self.map.backdrop;
-        let mut board = Board::new(backdrop.world, backdrop.viewport, std::iter::empty());
-        panels::legend(Key { title, symbols, bars: Vec::new() }, backdrop, &mut board)
+        let mut collisions =
+            CollisionGrid::new(backdrop.world, backdrop.viewport, std::iter::empty());
+        panels::legend(Key { title, symbols, bars: Vec::new() }, backdrop, &mut collisions)
     }
 }
 

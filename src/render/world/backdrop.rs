@@ -8,7 +8,7 @@ use wide::f32x8;
 
 use super::{
     gullies::Gullies,
-    lattice::{Lattice, Plane, Spot},
+    lattice::{Lattice, Plane, Sample},
     paper,
     relief::{self, Relief},
     theme::Theme,
@@ -24,6 +24,11 @@ use crate::{
 /// The samples beyond its own that a pixel is interpolated from.
 const REACH: i32 = 2;
 
+/// How far a colour in shadow moves toward its own square, which keeps it from turning grey.
+const SHADOW_SATURATION: f32 = 0.45;
+/// The most that a colour moves toward its shadow colour. Above 1 it goes a little past it.
+const DEEPEST_SHADOW: f32 = 1.1;
+
 pub struct Backdrop<'w> {
     pub world: &'w World,
     pub viewport: Viewport,
@@ -32,8 +37,8 @@ pub struct Backdrop<'w> {
     pub relief: Relief,
     pub tints: Tints,
     pub gullies: Gullies,
-    /// Whether the paper shows its age.
-    pub aged: bool,
+    /// Whether the style is parchment, with stained paper and engraved symbols.
+    pub is_parchment: bool,
 }
 
 /// Rows of pixels of each wash.
@@ -70,9 +75,9 @@ impl Backdrop<'_> {
                 let px = Point::new(x as f32 + 0.5, y as f32 + 0.5);
                 let mut colours =
                     [self.lit(Rgb([r, g, b]), Point::new(east, south), px), Rgb(water)];
-                if self.aged {
+                if self.is_parchment {
                     let stain = paper::stain(viewport, px);
-                    colours = colours.map(|colour| colour.through(stain));
+                    colours = colours.map(|colour| colour.multiply(stain));
                 }
                 washes.land.push(colours[0].bytes());
                 washes.water.push(colours[1].bytes());
@@ -89,18 +94,18 @@ impl Backdrop<'_> {
         let sharpened_m = relief::sharpened(&surface_m, self.viewport.cell_side_px());
         let ground_m = lattice.heights(&water.ground_m, window.grown(1));
         let land = self.tints.land(self.world, lattice, window, &surface_m);
-        Plane::from_fn(window, |spot: Spot| {
-            let depth_m = surface_m[spot] - ground_m[spot];
-            let mut wet = self.tints.water(self.world, &self.theme, lattice.cell(spot), depth_m);
-            let mut slope = self.relief.slope(sharpened_m.as_ref().unwrap_or(&surface_m), spot);
+        Plane::from_fn(window, |sample: Sample| {
+            let depth_m = surface_m[sample] - ground_m[sample];
+            let mut wet = self.tints.water(self.world, &self.theme, lattice.cell(sample), depth_m);
+            let mut slope = self.relief.slope(sharpened_m.as_ref().unwrap_or(&surface_m), sample);
             if depth_m > 0.0 && self.theme.sea_relief > 0.0 {
-                let light = relief::light(self.relief.slope(&ground_m, spot));
+                let light = relief::hillshade(self.relief.slope(&ground_m, sample));
                 wet = wet.towards(self.theme.water_ink, -light * self.theme.sea_relief);
             }
             if slope != Point::default() {
-                slope = slope + self.relief.broad_slope(lattice.centre(spot));
+                slope = slope + self.relief.broad_slope(lattice.centre(sample));
             }
-            let (Rgb([r, g, b]), Rgb([wet_r, wet_g, wet_b])) = (land[spot], wet);
+            let (Rgb([r, g, b]), Rgb([wet_r, wet_g, wet_b])) = (land[sample], wet);
             f32x8::from_array([r, g, b, wet_r, wet_g, wet_b, slope.x, slope.y])
         })
     }
@@ -112,9 +117,9 @@ impl Backdrop<'_> {
             return colour;
         }
         let Theme { shadow, sun, .. } = self.theme;
-        let light = relief::light(self.gullies.roughen(slope, self.viewport.to_cells(px)));
-        let deepened = colour.towards(colour.through(colour), 0.45).through(shadow);
-        let shaded = colour.towards(deepened, (-light).clamp(0.0, 1.1));
+        let light = relief::hillshade(self.gullies.roughen(slope, self.viewport.to_cells(px)));
+        let deepened = colour.towards(colour.multiply(colour), SHADOW_SATURATION).multiply(shadow);
+        let shaded = colour.towards(deepened, (-light).clamp(0.0, DEEPEST_SHADOW));
         shaded.towards(sun.colour, light.max(0.0) * sun.opacity)
     }
 }

@@ -15,6 +15,9 @@ const COLOURS: [u32; 12] = [
 const LEAST_SHARE: f64 = 0.001;
 const MINOR: Rgb = Rgb::hex(0xdcdad4);
 
+/// How far the colours are faded in each round of the palette. Later rounds repeat the last.
+const PALENESS: [f32; 4] = [0.0, 0.4, 0.55, 0.65];
+
 /// All the land whose water ends in one place.
 pub struct Basin {
     pub area_km2: f64,
@@ -66,7 +69,7 @@ impl Basins {
             .enumerate()
             .filter(|(_, basin)| basin.area_km2 > least_km2)
             .collect();
-        largest.sort_by(|a, b| b.1.area_km2.total_cmp(&a.1.area_km2));
+        largest.sort_by(|(_, a), (_, b)| b.area_km2.total_cmp(&a.area_km2));
         for (rank, &(label, _)) in largest.iter().enumerate() {
             rank_of_label[label] = rank as u16;
         }
@@ -86,7 +89,7 @@ impl Basins {
         if rank >= self.largest.len() {
             return MINOR;
         }
-        let paleness = [0.0, 0.4, 0.55, 0.65][(rank / COLOURS.len()).min(3)];
+        let paleness = PALENESS[(rank / COLOURS.len()).min(PALENESS.len() - 1)];
         Rgb::hex(COLOURS[rank % COLOURS.len()]).towards(Rgb::hex(0xf2f0ea), paleness)
     }
 }

@@ -8,7 +8,7 @@ use super::{
     graticule::Graticule,
     gullies::Gullies,
     key::Key,
-    labels::{Board, Labeller},
+    labels::{CollisionGrid, Labeller},
     lattice::Lattice,
     options::LONGEST_TITLE,
     panels,
@@ -34,6 +34,11 @@ const THIN: f32 = 0.7;
 /// The name of the layer that holds the rivers.
 pub const RIVERS: &str = "rivers";
 
+/// A dash and its gap take this many points, which are a pen apart.
+const DASH_PERIOD: usize = 5;
+/// The dash joins this many of them.
+const DASH_POINTS: usize = 3;
+
 pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, OptionError> {
     let viewport = Viewport::new(&world.frame, options)?;
     let fonts = Fonts::new(&options.map.font)?;
@@ -56,8 +61,8 @@ pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, Optio
 
     let shore_ink = Ink::solid(theme.water_ink);
     let on_land = vec![
-        Layer::new("hachures", backdrop.aged.then(|| engraving::hachures(&backdrop))),
-        Layer::new("woods", backdrop.aged.then(|| engraving::woods(&backdrop))),
+        Layer::new("hachures", backdrop.is_parchment.then(|| engraving::hachures(&backdrop))),
+        Layer::new("woods", backdrop.is_parchment.then(|| engraving::woods(&backdrop))),
         Layer::new("contours", contours.map(|contours| contours.mark(pen))),
         Layer::new("salt-pans", salt_pans(&backdrop).filter(|_| options.view == View::Map)),
         Layer::new(RIVERS, [rivers.mark(theme)]),
@@ -65,10 +70,12 @@ pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, Optio
         Layer::new("shores", [Mark::outlines(&shores, 2.0 * theme.shore * pen, shore_ink)]),
     ];
     let water = path_of(&shores);
-    let ripples =
-        water.as_ref().filter(|_| backdrop.aged).map(|it| engraving::ripples(it, viewport, theme));
+    let waterlines = water
+        .as_ref()
+        .filter(|_| backdrop.is_parchment)
+        .map(|it| engraving::waterlines(it, viewport, theme));
     let on_top = vec![
-        Layer::new("ripples", ripples.into_iter().flatten()),
+        Layer::new("ripples", waterlines.into_iter().flatten()),
         Layer::new("outside", outside(&backdrop)),
         Layer::new("grid", graticule.as_ref().map(|it| it.lines(theme))),
         labels,
@@ -124,17 +131,20 @@ fn annotate(
 ) -> [Layer; 2] {
     let Backdrop { world, viewport, .. } = backdrop;
     let named = settings.shows_names(&world.config);
-    let mut board = Board::new(world, *viewport, rivers.lines());
+    let mut collisions = CollisionGrid::new(world, *viewport, rivers.lines());
     let mut legend = Vec::new();
     if settings.legend {
         let key = Key::of(backdrop, settings.style, named, contours);
-        legend =
-            panels::legend(Key { title: shortened(&settings.title), ..key }, backdrop, &mut board);
-        if backdrop.aged {
-            legend.extend(panels::compass_rose(backdrop, &mut board));
+        legend = panels::legend(
+            Key { title: shortened(&settings.title), ..key },
+            backdrop,
+            &mut collisions,
+        );
+        if backdrop.is_parchment {
+            legend.extend(panels::compass_rose(backdrop, &mut collisions));
         }
     }
-    let mut labeller = Labeller::new(backdrop, board);
+    let mut labeller = Labeller::new(backdrop, collisions);
     labeller.grid_lines(graticule.map_or(Vec::new(), Graticule::names));
     if *view == View::Map && settings.labels != Some(false) {
         if named {
@@ -162,13 +172,13 @@ fn backdrop(
         View::Flow => theme::NIGHT,
         _ => theme::PLAIN,
     };
-    let relief = Relief::survey(world, Lattice::of(viewport));
+    let relief = Relief::new(world, Lattice::of(viewport));
     let tints = Tints::new(world, view, &theme, &relief);
-    // Real land gets no invented texture, and neither does a view of figures.
+    // Real land gets no invented texture, and neither does a view of data.
     let has_texture = view == View::Map && style == MapStyle::Atlas && !world.config.is_imported();
     let gullies = if has_texture { Gullies::new(viewport) } else { Gullies::default() };
-    let aged = style == MapStyle::Parchment;
-    Backdrop { world, viewport, theme, fonts, relief, tints, gullies, aged }
+    let is_parchment = style == MapStyle::Parchment;
+    Backdrop { world, viewport, theme, fonts, relief, tints, gullies, is_parchment }
 }
 
 /// A pan has a dotted shore, as water that is seldom there has on any map.
@@ -179,9 +189,12 @@ fn salt_pans(Backdrop { world, viewport, theme, .. }: &Backdrop) -> impl Iterato
     }
     let mut dashes = Vec::new();
     for ring in &rings {
-        let points = polyline::evenly(ring.iter().chain(ring.first()).copied(), viewport.pen_px);
-        dashes
-            .extend(points.chunks_exact(5).map(|it| Line::even(&it[..3], THIN * viewport.pen_px)));
+        let points = polyline::resample(ring.iter().chain(ring.first()).copied(), viewport.pen_px);
+        dashes.extend(
+            points
+                .chunks_exact(DASH_PERIOD)
+                .map(|it| Line::uniform(&it[..DASH_POINTS], THIN * viewport.pen_px)),
+        );
     }
     let shore = (!dashes.is_empty())
         .then_some(Mark::Lines { lines: dashes, ink: Ink::solid(theme.water_ink) });
@@ -196,7 +209,7 @@ fn outside(Backdrop { world, viewport, theme, .. }: &Backdrop) -> Vec<Mark> {
         marks.extend(Mark::shape(&rings, paper));
         marks.push(Mark::outlines(&rings, THIN * viewport.pen_px, Ink::new(theme.ink, 0.6)));
     }
-    let ([from, to], corner) = (viewport.sheet(), viewport.corner());
+    let ([from, to], corner) = (viewport.map_bounds(), viewport.corner());
     if from.length() + (corner - to).length() > 0.5 {
         let rings = [polyline::rectangle(Point::default(), corner), polyline::rectangle(from, to)];
         marks.extend(Mark::shape(&rings, paper));

@@ -15,6 +15,9 @@ use crate::{
 const GAP_PX: u32 = 14;
 const CAPTION_PX: u32 = 40;
 
+/// The ratio of columns to rows that is aimed at, to suit a landscape screen.
+const COLUMNS_PER_ROW: f32 = 1.3;
+
 /// A small map, and what is written under it.
 pub struct Thumbnail {
     /// The map.
@@ -32,7 +35,7 @@ pub fn contact_sheet(thumbnails: &[Thumbnail]) -> Picture {
     };
     let (width, height) = (largest(Picture::width), largest(Picture::height));
     let count = thumbnails.len().max(1) as u32;
-    let columns = ((count as f32 * 1.3).sqrt().ceil() as u32).min(count);
+    let columns = ((count as f32 * COLUMNS_PER_ROW).sqrt().ceil() as u32).min(count);
     let (across, down) = (width + GAP_PX, height + CAPTION_PX + GAP_PX);
     let corner = |index: u32| (GAP_PX + index % columns * across, GAP_PX + index / columns * down);
 
@@ -44,7 +47,7 @@ pub fn contact_sheet(thumbnails: &[Thumbnail]) -> Picture {
         {
             let font = fonts.font(face, size_px).fitted(text, width as f32);
             let start = Point::new(x as f32, (y + height + below) as f32);
-            captions.extend(Lettering::level(text, font, start, Ink::solid(ATLAS.ink)));
+            captions.extend(Lettering::horizontal(text, font, start, Ink::solid(ATLAS.ink)));
         }
     }
     let rows = count.div_ceil(columns);

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{
     backdrop::Backdrop,
-    lattice::{Lattice, Plane, Spot},
+    lattice::{Lattice, Plane, Sample},
     relief::Relief,
     scale::round_down,
     trace::{self, Crossing},
@@ -21,9 +21,23 @@ use crate::{
 
 /// On steep land, contours are at least this many pens apart.
 const CLOSEST: f32 = 2.0;
+/// The interval is chosen for about this many levels at most, which bounds the work.
 const MOST_LEVELS: f32 = 150.0;
 /// Every fifth contour is heavier, and carries its height.
 const INDEX_EVERY: i64 = 5;
+
+/// The width of an index contour, in pens.
+const INDEX_WIDTH: f32 = 0.95;
+/// The width of the contours between those, in pens.
+const INTERMEDIATE_WIDTH: f32 = 0.45;
+/// Detail that blurring took out is restored in proportion to a cell's side over this many pens.
+const FULL_DETAIL_CELL: f32 = 6.0;
+/// The most that is restored, so that contours are always smoothed a little.
+const MOST_DETAIL: f32 = 0.7;
+/// Contours are traced this share of their interval too low.
+const LEVEL_OFFSET: f32 = 1e-3;
+/// A contour of no more than this many pens is only a speck, and is left out.
+const SHORTEST: f32 = 9.0;
 
 pub struct Contour {
     pub height_m: f32,
@@ -40,7 +54,7 @@ pub struct Contours {
 
 impl Contours {
     pub const INK: Ink = Ink::new(Rgb::hex(0xa8642c), 0.8);
-    pub const FIGURES: Rgb = Rgb::hex(0x80400e);
+    pub const LABEL_COLOUR: Rgb = Rgb::hex(0x80400e);
 
     pub fn new(Backdrop { world, viewport, relief, .. }: &Backdrop) -> Self {
         let interval_m = interval_m(relief, *viewport);
@@ -48,8 +62,12 @@ impl Contours {
     }
 
     pub fn mark(&self, pen_px: f32) -> Mark {
-        let line =
-            |it: &Contour| Line::even(&it.points, pen_px * if it.is_index { 0.95 } else { 0.45 });
+        let line = |it: &Contour| {
+            Line::uniform(
+                &it.points,
+                pen_px * if it.is_index { INDEX_WIDTH } else { INTERMEDIATE_WIDTH },
+            )
+        };
         Mark::Lines { lines: self.lines.iter().map(line).collect(), ink: Self::INK }
     }
 }
@@ -67,21 +85,26 @@ fn of_land(world: &World, viewport: Viewport, interval_m: f32) -> Vec<Contour> {
     let exact = lattice.heights(&world.water.ground_m, window);
     let blurred = exact.blurred();
     // Where cells are as small as pixels, their roughness is only noise.
-    let roughness = (viewport.cell_side_px() / viewport.pen_px / 6.0).min(0.7);
-    let heights_m = Plane::from_fn(blurred.window(), |spot| match blurred[spot] {
-        smooth if smooth.is_nan() => exact[spot],
-        smooth => smooth + (exact[spot] - smooth) * roughness,
+    let roughness = (viewport.cell_side_px() / viewport.pen_px / FULL_DETAIL_CELL).min(MOST_DETAIL);
+    let heights_m = Plane::from_fn(blurred.window(), |sample| match blurred[sample] {
+        smooth if smooth.is_nan() => exact[sample],
+        smooth => smooth + (exact[sample] - smooth) * roughness,
     });
     let Some((low_m, high_m)) = world.water.surface_m.range() else { return Vec::new() };
     let levels = (low_m / interval_m).floor() as i64 + 1..=(high_m / interval_m).floor() as i64;
 
-    let place = |spot| viewport.to_px(lattice.centre(spot));
+    let place = |sample| viewport.to_px(lattice.centre(sample));
     let contours = levels.into_par_iter().flat_map_iter(|level| {
         let height_m = (level as f64 * f64::from(interval_m)) as f32;
         // Heights in whole metres would put many samples exactly on the line.
+        let lines = isolines(
+            &heights_m,
+            height_m - LEVEL_OFFSET * interval_m,
+            place,
+            viewport.cell_side_px(),
+        );
         let lines =
-            isolines(&heights_m, height_m - 1e-3 * interval_m, place, viewport.cell_side_px());
-        let lines = lines.into_iter().filter(|line| polyline::length(line) > 9.0 * viewport.pen_px);
+            lines.into_iter().filter(|line| polyline::length(line) > SHORTEST * viewport.pen_px);
         lines.map(move |points| Contour { height_m, is_index: level % INDEX_EVERY == 0, points })
     });
     contours.collect()
@@ -91,7 +114,7 @@ fn of_land(world: &World, viewport: Viewport, interval_m: f32) -> Vec<Contour> {
 pub fn isolines(
     plane: &Plane<f32>,
     level: f32,
-    place: impl Fn(Spot) -> Point,
+    place: impl Fn(Sample) -> Point,
     spacing_px: f32,
 ) -> Vec<Vec<Point>> {
     let point = |&Crossing { inside, outside }: &Crossing| {
@@ -102,7 +125,7 @@ pub fn isolines(
                 .towards(place(outside), (plane[inside] - level) / (plane[inside] - lower)),
         )
     };
-    let roundings = 0..polyline::roundings(spacing_px);
+    let passes = 0..polyline::chaikin_passes(spacing_px);
     let mut lines = Vec::new();
     for ring in trace::rings(plane, |value| value >= level) {
         let mut points: Vec<Option<Point>> = ring.iter().map(point).collect();
@@ -111,13 +134,13 @@ pub fn isolines(
             for part in points.split(Option::is_none).filter(|part| part.len() > 1) {
                 let line = part.iter().flatten().copied().collect();
                 lines.push(
-                    roundings.clone().fold(line, |line: Vec<_>, _| polyline::round_line(&line)),
+                    passes.clone().fold(line, |line: Vec<_>, _| polyline::chaikin_line(&line)),
                 );
             }
         } else {
             let ring = points.into_iter().flatten().collect();
             let mut ring =
-                roundings.clone().fold(ring, |ring: Vec<_>, _| polyline::round_ring(&ring));
+                passes.clone().fold(ring, |ring: Vec<_>, _| polyline::chaikin_ring(&ring));
             ring.push(ring[0]);
             lines.push(ring);
         }

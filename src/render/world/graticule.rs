@@ -55,8 +55,8 @@ impl Graticule {
     }
 
     pub fn lines(&self, theme: &Theme) -> Mark {
-        let [from, to] = self.viewport.sheet();
-        let line = |a: Point, b: Point| Line::even(&[a, b], 0.6 * self.viewport.pen_px);
+        let [from, to] = self.viewport.map_bounds();
+        let line = |a: Point, b: Point| Line::uniform(&[a, b], 0.6 * self.viewport.pen_px);
         let down = self.crossings(0).map(|(x, _)| line(Point::new(x, from.y), Point::new(x, to.y)));
         let across =
             self.crossings(1).map(|(y, _)| line(Point::new(from.x, y), Point::new(to.x, y)));
@@ -66,7 +66,7 @@ impl Graticule {
     /// Where each meridian meets the top and each parallel the left, with its name. A plane's
     /// coordinates would tell a reader little.
     pub fn names(&self) -> Vec<(Point, String)> {
-        let [from, _] = self.viewport.sheet();
+        let [from, _] = self.viewport.map_bounds();
         let longitudes =
             self.crossings(0).map(|(x, at)| (Point::new(x, from.y), degrees(at, ['E', 'W'])));
         let latitudes =
@@ -75,16 +75,20 @@ impl Graticule {
     }
 
     pub fn border(&self, theme: &Theme) -> Vec<Mark> {
-        let ([from, to], pen) = (self.viewport.sheet(), self.viewport.pen_px);
+        let ([from, to], pen) = (self.viewport.map_bounds(), self.viewport.pen_px);
         let inset =
             |px: f32| polyline::rectangle(from + Point::new(px, px), to - Point::new(px, px));
         let (width, line) = ((BORDER * pen).round(), (0.8 * pen).round().max(1.0));
         let mut dark = Vec::new();
         for (axis, span) in [[from.x, to.x], [from.y, to.y]].into_iter().enumerate() {
             let marks: Vec<_> = self.axes[axis].marks(span, GRADUATIONS).collect();
-            for pair in marks.windows(2).filter(|pair| pair[0].1 % 2 == 0) {
+            for pair in marks.windows(2) {
+                let ((start_px, number), (end_px, _)) = (pair[0], pair[1]);
+                if number % 2 != 0 {
+                    continue;
+                }
                 let [a, b] =
-                    [pair[0].0, pair[1].0].map(|px| px.min(span[1] - width).max(span[0] + width));
+                    [start_px, end_px].map(|px| px.min(span[1] - width).max(span[0] + width));
                 let sides = if axis == 0 { [from.y, to.y - width] } else { [from.x, to.x - width] };
                 let point = |along, across| {
                     if axis == 0 { Point::new(along, across) } else { Point::new(across, along) }
@@ -105,7 +109,7 @@ impl Graticule {
 
     /// The pixel and the coordinate of each line across an axis.
     fn crossings(&self, axis: usize) -> impl Iterator<Item = (f32, f64)> {
-        let span = self.viewport.sheet().map(|corner| [corner.x, corner.y][axis]);
+        let span = self.viewport.map_bounds().map(|corner| [corner.x, corner.y][axis]);
         let lines = &self.axes[axis];
         let within =
             lines.marks(span, 1).filter(move |&(px, _)| px > span[0] + 1.0 && px < span[1] - 1.0);

@@ -14,6 +14,11 @@ const RIBS: [(f32, f32); 4] = [(0.45, 0.3), (0.97, 0.28), (2.1, 0.24), (4.5, 0.2
 /// Ribs fade in as they grow from the first of these widths, in pixels, to the second.
 const FADE_PX: [f32; 2] = [2.8, 5.0];
 
+/// The part of a stripe's range of 1 over which a rib's crest is rounded.
+const CREST_SOFTNESS: f32 = 0.25;
+/// Ribs have half their strength on this exaggerated slope, and fade out below it.
+const HALF_STRENGTH_SLOPE: f32 = 0.15;
+
 /// The ribs that are wide enough to show in a picture.
 #[derive(Default)]
 pub struct Gullies(Vec<(f32, f32)>);
@@ -31,10 +36,11 @@ impl Gullies {
     #[inline]
     pub fn roughen(&self, mut slope: Point, cells: Point) -> Point {
         for &(per_cell, strength) in &self.0 {
-            let (across, steepness) = (polyline::left_of(slope), slope.length());
+            let (across, steepness) = (polyline::left_normal(slope), slope.length());
             let side = stripes(cells * per_cell, across);
             // Ribs have sharp crests and flat sides, and plains have none.
-            let rise = side / (side.abs() + 0.25) * steepness * steepness / (steepness + 0.15);
+            let rise = side / (side.abs() + CREST_SOFTNESS) * steepness * steepness
+                / (steepness + HALF_STRENGTH_SLOPE);
             slope = slope + across * (strength * rise);
         }
         slope

@@ -4,7 +4,7 @@ use super::{
     backdrop::Backdrop,
     contours::Contours,
     lattice::Lattice,
-    scale::{Scale, figure},
+    scale::{Scale, format_number},
     tints::{self, Land},
 };
 use crate::{
@@ -21,6 +21,11 @@ const MOST_BASINS: usize = 6;
 const MOST_WASHES: usize = 4;
 /// A fainter wash than this only tinges the colour of height, and could not be told from a patch.
 const DISTINCT_WASH: f32 = 0.6;
+
+/// A biome with no more than this share of the land in view is too rare to explain.
+const LEAST_BIOME_SHARE: f32 = 0.01;
+/// The cells in view are sampled at about this many to a side, which bounds the work.
+const SAMPLE_SIDE: usize = 400;
 
 /// A bar of graded colour, under a caption.
 pub struct Bar {
@@ -55,7 +60,7 @@ impl Key {
         contours: Option<&Contours>,
     ) -> Self {
         let Backdrop { world, tints, relief, .. } = backdrop;
-        let shows_sea = seen(backdrop).any(|cell| world.water.cover[cell] == Cover::Sea);
+        let shows_sea = visible_cells(backdrop).any(|cell| world.water.cover[cell] == Cover::Sea);
         let bar = |caption, &scale: &Scale| Bar { caption, scale, ends: None };
         let heights_and_depths = |heights| {
             let depths = (shows_sea && relief.deep_m > 0.0).then(|| bar("Depth, m", &tints.depths));
@@ -87,7 +92,8 @@ impl Key {
                 for (rank, basin) in basins.largest.iter().enumerate().take(MOST_BASINS) {
                     let name = basin.name(world).filter(|_| named).map(|name| format!("{name}, "));
                     let area_km2 = significant(basin.area_km2, 3) as f32;
-                    let text = format!("{}{} km²", name.unwrap_or_default(), figure(area_km2));
+                    let text =
+                        format!("{}{} km²", name.unwrap_or_default(), format_number(area_km2));
                     key.symbols.push((Symbol::Patch(basins.colour(rank)), text));
                 }
             }
@@ -99,7 +105,7 @@ impl Key {
             }
         }
         if let Some(contours) = contours {
-            let caption = format!("Every {} m", figure(contours.interval_m));
+            let caption = format!("Every {} m", format_number(contours.interval_m));
             key.symbols.push((Symbol::Line(Contours::INK), caption));
         }
         key
@@ -108,14 +114,18 @@ impl Key {
 
 fn water_symbols(Backdrop { world, theme, .. }: &Backdrop) -> Vec<(Symbol, String)> {
     let has = |wanted: fn(LakeKind) -> bool| world.lakes.iter().any(|lake| wanted(lake.kind));
-    let fresh = tints::lake_colour(theme, 20.0);
+    let fresh = tints::lake_colour(theme, tints::LEGEND_LAKE_DEPTH_M);
     let symbols = [
         (!world.rivers.rivers().is_empty(), Symbol::River, "River"),
         (has(|kind| matches!(kind, LakeKind::Fresh { .. })), Symbol::Water(fresh), "Lake"),
         (has(|kind| kind == LakeKind::Salt), Symbol::Water(theme.salt_lake), "Salt lake"),
         (has(|kind| kind == LakeKind::SaltPan), Symbol::Patch(theme.salt_pan), "Salt pan"),
     ];
-    symbols.into_iter().filter(|it| it.0).map(|(_, symbol, text)| (symbol, text.into())).collect()
+    symbols
+        .into_iter()
+        .filter(|&(is_present, ..)| is_present)
+        .map(|(_, symbol, text)| (symbol, text.into()))
+        .collect()
 }
 
 /// The biomes that colour the map most, as they look over `ground`.
@@ -124,7 +134,7 @@ fn wash_symbols(
     ground: Rgb,
 ) -> Vec<(Symbol, String)> {
     let mut biomes = biome_shares(backdrop);
-    biomes.retain(|&(biome, share)| share > 0.01 && biome != Biome::SaltFlat);
+    biomes.retain(|&(biome, share)| share > LEAST_BIOME_SHARE && biome != Biome::SaltFlat);
     let weight = |&(biome, share): &(Biome, f32)| share * (theme.biome)(biome).opacity;
     biomes.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
     let mut shown: Vec<(Ink, Biome)> = Vec::new();
@@ -144,15 +154,18 @@ fn wash_symbols(
 }
 
 /// An even sample of the cells in the picture.
-fn seen(&Backdrop { viewport, .. }: &Backdrop) -> impl Iterator<Item = Cell> {
+fn visible_cells(&Backdrop { viewport, .. }: &Backdrop) -> impl Iterator<Item = Cell> {
     let lattice = Lattice::of(viewport);
-    lattice.under(viewport, 0..viewport.height).spread(400).map(move |spot| lattice.cell(spot))
+    lattice
+        .under(viewport, 0..viewport.height)
+        .spread(SAMPLE_SIDE)
+        .map(move |sample| lattice.cell(sample))
 }
 
 /// The biomes of the land in the picture, each with its share of it.
 fn biome_shares(backdrop: &Backdrop) -> Vec<(Biome, f32)> {
     let mut counts = [0_u32; 256];
-    seen(backdrop).for_each(|cell| counts[backdrop.world.biome[cell] as usize] += 1);
+    visible_cells(backdrop).for_each(|cell| counts[backdrop.world.biome[cell] as usize] += 1);
     let present =
         Biome::ALL.into_iter().filter(|&it| it != Biome::Water && counts[it as usize] > 0);
     let land: u32 = present.clone().map(|biome| counts[biome as usize]).sum();

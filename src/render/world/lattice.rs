@@ -11,8 +11,13 @@ use crate::grid::{
     filter::{Blend, bilinear, blur_pass},
 };
 
+/// One pixel and a little more, so that rounding does not lose a cell from a block that just fits.
+const PIXEL_WITH_TOLERANCE: f32 = 1.001;
+/// Fewer rows than this are not worth a parallel task.
+const LEAST_ROWS_PER_TASK: usize = 128;
+
 /// A sample's column and row. Those off the grid repeat the nearest on it.
-pub type Spot = (i32, i32);
+pub type Sample = (i32, i32);
 
 /// Blocks of cells, counted from the world's corner so that every crop has the same ones.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +41,10 @@ impl Lattice {
 
     /// The coarsest lattice with a sample for every pixel.
     pub fn of(viewport: Viewport) -> Self {
-        Self::new(viewport.cells, viewport.cell_px.map(|px| ((1.001 / px) as usize).max(1)))
+        Self::new(
+            viewport.cells,
+            viewport.cell_px.map(|px| ((PIXEL_WITH_TOLERANCE / px) as usize).max(1)),
+        )
     }
 
     /// Every sample.
@@ -65,47 +73,52 @@ impl Lattice {
 
     /// The place in the world of a sample's middle.
     #[inline]
-    pub fn centre(self, (x, y): Spot) -> Point {
+    pub fn centre(self, (x, y): Sample) -> Point {
         Point::new((x as f32 + 0.5) * self.step[0] as f32, (y as f32 + 0.5) * self.step[1] as f32)
     }
 
     /// The cell in a sample's middle.
     #[inline]
-    pub fn cell(self, spot: Spot) -> Cell {
+    pub fn cell(self, sample: Sample) -> Cell {
         let middle = |index: i32, step: usize, side: usize| {
             (index.max(0) as usize * step + step / 2).min(side - 1)
         };
         self.cells.cell(
-            middle(spot.0, self.step[0], self.cells.width()),
-            middle(spot.1, self.step[1], self.cells.height()),
+            middle(sample.0, self.step[0], self.cells.width()),
+            middle(sample.1, self.step[1], self.cells.height()),
         )
     }
 
     /// The values of a sample's cells.
     #[inline]
-    pub fn values<T: Copy>(self, raster: &Raster<T>, spot: Spot) -> impl Iterator<Item = T> {
-        let [columns, rows] = self.block(spot);
+    pub fn values<T: Copy>(self, raster: &Raster<T>, sample: Sample) -> impl Iterator<Item = T> {
+        let [columns, rows] = self.block(sample);
         rows.flat_map(move |y| raster.row(y)[columns.clone()].iter().copied())
     }
 
     /// The mean over a sample's cells of what is not NaN, or NaN.
     #[inline]
-    pub fn mean<T: Copy>(self, raster: &Raster<T>, spot: Spot, value: impl Fn(T) -> f32) -> f32 {
+    pub fn mean<T: Copy>(
+        self,
+        raster: &Raster<T>,
+        sample: Sample,
+        value: impl Fn(T) -> f32,
+    ) -> f32 {
         if self.step == [1, 1] {
-            return value(raster[self.cell(spot)]);
+            return value(raster[self.cell(sample)]);
         }
-        let known = self.values(raster, spot).map(value).filter(|value| !value.is_nan());
+        let known = self.values(raster, sample).map(value).filter(|value| !value.is_nan());
         let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
         sum / count
     }
 
     /// The mean heights in a window. NaN is outside the map.
     pub fn heights(self, height_m: &Raster<f32>, window: Region) -> Plane<f32> {
-        Plane::from_fn(window, |spot| self.mean(height_m, spot, |height| height))
+        Plane::from_fn(window, |sample| self.mean(height_m, sample, |height| height))
     }
 
     #[inline]
-    fn block(self, (x, y): Spot) -> [Range<usize>; 2] {
+    fn block(self, (x, y): Sample) -> [Range<usize>; 2] {
         let span = |index: i32, axis: usize, side: usize| {
             let start = index.clamp(0, self.last[axis]) as usize * self.step[axis];
             start..(start + self.step[axis]).min(side)
@@ -115,7 +128,7 @@ impl Lattice {
 }
 
 /// The samples from a north-west one to a south-east one.
-fn from_corners((x, y): Spot, (east, south): Spot) -> Region {
+fn from_corners((x, y): Sample, (east, south): Sample) -> Region {
     Region { x, y, width: (east + 1 - x) as usize, height: (south + 1 - y) as usize }
 }
 
@@ -128,10 +141,11 @@ pub struct Plane<T> {
 
 impl<T: Copy + Default + Send + Sync> Plane<T> {
     /// A large plane is computed in parallel. Small ones belong to bands, which are already.
-    pub fn from_fn(window: Region, value_at: impl Fn(Spot) -> T + Sync) -> Self {
+    pub fn from_fn(window: Region, value_at: impl Fn(Sample) -> T + Sync) -> Self {
         let width = window.width;
         let mut values = vec![T::default(); width * window.height];
-        let rows = values.par_chunks_mut(width).zip(window.rows()).with_min_len(128);
+        let rows =
+            values.par_chunks_mut(width).zip(window.rows()).with_min_len(LEAST_ROWS_PER_TASK);
         rows.for_each(|(row, y)| {
             for (value, x) in row.iter_mut().zip(window.columns()) {
                 *value = value_at((x, y));
@@ -170,7 +184,7 @@ impl<T: Copy + Default + Send + Sync> Plane<T> {
 
     /// The value between samples, at a [`Lattice::position`], held level beyond the window.
     #[inline]
-    pub fn between(&self, at: Point) -> T
+    pub fn interpolate(&self, at: Point) -> T
     where
         T: Blend + Sub<Output = T>,
     {
@@ -181,11 +195,11 @@ impl<T: Copy + Default + Send + Sync> Plane<T> {
     }
 }
 
-impl<T> Index<Spot> for Plane<T> {
+impl<T> Index<Sample> for Plane<T> {
     type Output = T;
     #[inline]
-    fn index(&self, spot: Spot) -> &T {
-        debug_assert!(self.window.contains(spot));
-        &self.values[self.window.index(spot)]
+    fn index(&self, sample: Sample) -> &T {
+        debug_assert!(self.window.contains(sample));
+        &self.values[self.window.index(sample)]
     }
 }

@@ -3,14 +3,14 @@
 use super::{
     backdrop::Backdrop,
     key::{Bar, Key, Symbol},
-    scale::{figure, round_down},
+    scale::{format_number, round_down},
     theme::Theme,
     viewport::Viewport,
 };
 use crate::{
     grid::Point,
     render::{
-        drawing::{Ink, Lettering, Line, Mark, Nib, polyline},
+        drawing::{Ink, Lettering, Line, LinePoint, Mark, polyline},
         text::{Face, Font, Fonts},
     },
 };
@@ -18,8 +18,8 @@ use crate::{
 // All lengths are in pens.
 const WIDTH: f32 = 156.0;
 const PADDING: f32 = 10.0;
-const TEXT: f32 = 11.0;
-const FIGURES: f32 = 10.0;
+const TEXT_SIZE: f32 = 11.0;
+const NUMBER_SIZE: f32 = 10.0;
 pub const TITLE: f32 = 17.0;
 /// A long title shrinks to this size, and then takes more lines.
 const SMALLEST_TITLE: f32 = 12.0;
@@ -31,6 +31,13 @@ const SYMBOL_WIDTH: f32 = 20.0;
 const SCALE_ROW: f32 = 21.0;
 /// A bar is painted as this many steps of colour.
 const BAR_STEPS: usize = 64;
+
+/// A tick's number may reach this far into the padding, to stay near its tick.
+const TICK_OVERHANG: f32 = 5.0;
+/// A tick is left out if its number would come nearer than this to the one before.
+const TICK_GAP: f32 = 6.0;
+/// The map shows faintly through the panel.
+const PANEL_OPACITY: f32 = 0.93;
 
 pub struct Legend<'a> {
     key: &'a Key,
@@ -61,7 +68,7 @@ impl<'a> Legend<'a> {
     pub fn draw(mut self, corner: Point) -> Vec<Mark> {
         self.corner = Point::new(corner.x.round(), corner.y.round());
         let (from, to) = (self.corner, self.corner + self.size_px());
-        self.marks.extend(Mark::rectangle(from, to, Ink::new(self.theme.paper, 0.93)));
+        self.marks.extend(Mark::rectangle(from, to, Ink::new(self.theme.paper, PANEL_OPACITY)));
         self.frame(from, to, Ink::new(self.theme.ink, 0.8));
 
         let (font, lines) = self.title_lines();
@@ -78,7 +85,7 @@ impl<'a> Legend<'a> {
                 let x = column as f32 * WIDTH / 2.0;
                 self.symbol(*symbol, x, y);
                 let room_px = (WIDTH - SYMBOL_WIDTH) * self.viewport.pen_px;
-                let font = self.font(Face::Regular, TEXT).fitted(text, room_px);
+                let font = self.font(Face::Regular, TEXT_SIZE).fitted(text, room_px);
                 self.write(text, font, [x + SYMBOL_WIDTH, y + 8.5], 0.0);
             }
             y += SYMBOL_ROW;
@@ -104,12 +111,12 @@ impl<'a> Legend<'a> {
 
     fn columns(&self) -> usize {
         let room_px = (WIDTH / 2.0 - SYMBOL_WIDTH - 1.0) * self.viewport.pen_px;
-        let font = self.font(Face::Regular, TEXT);
+        let font = self.font(Face::Regular, TEXT_SIZE);
         if self.key.symbols.iter().all(|(_, text)| font.width_px(text) < room_px) { 2 } else { 1 }
     }
 
     fn bar(&mut self, bar: &Bar, y: f32) {
-        self.write(bar.caption, self.font(Face::Regular, TEXT), [0.0, y + 8.0], 0.0);
+        self.write(bar.caption, self.font(Face::Regular, TEXT_SIZE), [0.0, y + 8.0], 0.0);
         let end = self.at(WIDTH, y + 19.0);
         for step in 0..BAR_STEPS {
             let position = step as f32 / BAR_STEPS as f32;
@@ -119,7 +126,7 @@ impl<'a> Legend<'a> {
         }
         self.frame(self.at(0.0, y + 12.0), end, Ink::new(self.theme.ink, 0.6));
 
-        let font = self.font(Face::Regular, FIGURES);
+        let font = self.font(Face::Regular, NUMBER_SIZE);
         if let Some([low, high]) = bar.ends {
             self.write(low, font, [0.0, y + 29.5], 0.0);
             self.write(high, font, [WIDTH, y + 29.5], 1.0);
@@ -127,15 +134,15 @@ impl<'a> Legend<'a> {
         }
         let mut free_from = f32::NEG_INFINITY;
         for value in bar.scale.ticks() {
-            let (text, x) = (figure(value), bar.scale.position(value).max(0.0) * WIDTH);
+            let (text, x) = (format_number(value), bar.scale.position(value).max(0.0) * WIDTH);
             let width = font.width_px(&text) / self.viewport.pen_px;
-            let left = (x - width / 2.0).min(WIDTH + 5.0 - width).max(-5.0);
+            let left = (x - width / 2.0).min(WIDTH + TICK_OVERHANG - width).max(-TICK_OVERHANG);
             if left >= free_from {
                 let top = self.at(x, y + 19.0);
                 let bottom = Point::new(top.x + self.whole_px(0.7), self.at(x, y + 21.5).y);
                 self.marks.extend(Mark::rectangle(top, bottom, Ink::new(self.theme.ink, 0.6)));
                 self.write(&text, font, [left, y + 29.5], 0.0);
-                free_from = left + width + 6.0;
+                free_from = left + width + TICK_GAP;
             }
         }
     }
@@ -143,14 +150,14 @@ impl<'a> Legend<'a> {
     fn symbol(&mut self, symbol: Symbol, x: f32, y: f32) {
         let (from, to) = (self.at(x, y + 1.0), self.at(x + 15.0, y + 10.0));
         let wave = |first_width: f32, last_width: f32| {
-            let nib = |step: u8| {
+            let point = |step: u8| {
                 let along = f32::from(step) / 12.0;
                 let height = 0.5 + 0.2 * libm::sinf(along * std::f32::consts::TAU);
                 let at = from + Point::new((to.x - from.x) * along, (to.y - from.y) * height);
                 let width = first_width + (last_width - first_width) * along;
-                Nib { at, width_px: width * self.viewport.pen_px }
+                LinePoint { at, width_px: width * self.viewport.pen_px }
             };
-            vec![Line::new((0..=12).map(nib).collect())]
+            vec![Line::new((0..=12).map(point).collect())]
         };
         let (fill, edge) = match symbol {
             Symbol::River => {
@@ -174,17 +181,17 @@ impl<'a> Legend<'a> {
         let left = (WIDTH - 14.0 - length) / 2.0;
         let (count, unit) =
             if length_m >= 1000.0 { (length_m / 1000.0, "km") } else { (length_m, "m") };
-        let parts: u8 = if figure(count).contains('2') { 4 } else { 5 };
+        let parts: u8 = if format_number(count).contains('2') { 4 } else { 5 };
         let edge = |part: u8| left + length * f32::from(part) / f32::from(parts);
         for part in (0..parts).step_by(2) {
             let (from, to) = (self.at(edge(part), y + 6.0), self.at(edge(part + 1), y + 10.0));
             self.marks.extend(Mark::rectangle(from, to, ink));
         }
         self.frame(self.at(left, y + 6.0), self.at(left + length, y + 10.0), ink);
-        let font = self.font(Face::Regular, FIGURES);
-        let half_width = font.width_px(&figure(count)) / self.viewport.pen_px / 2.0;
+        let font = self.font(Face::Regular, NUMBER_SIZE);
+        let half_width = font.width_px(&format_number(count)) / self.viewport.pen_px / 2.0;
         self.write("0", font, [left, y + 20.5], 0.5);
-        let text = format!("{} {unit}", figure(count));
+        let text = format!("{} {unit}", format_number(count));
         self.write(&text, font, [left + length - half_width, y + 20.5], 0.0);
     }
 
@@ -198,7 +205,7 @@ impl<'a> Legend<'a> {
     /// Writes text with the share `anchor` of its length to the left of a point.
     fn write(&mut self, text: &str, font: Font, [x, y]: [f32; 2], anchor: f32) {
         let start = self.at(x, y) - Point::new(anchor * font.width_px(text), 0.0);
-        self.marks.extend(Lettering::level(text, font, start, Ink::solid(self.theme.ink)));
+        self.marks.extend(Lettering::horizontal(text, font, start, Ink::solid(self.theme.ink)));
     }
 
     fn font(&self, face: Face, pens: f32) -> Font<'a> {

@@ -105,9 +105,9 @@ impl<'w> Map<'w> {
         in_bands(width, rows, |rows, out| {
             let washes = self.backdrop.paint(rows.clone());
             let mut band = Band::new(width, rows);
-            band.cover(&washes.land);
+            band.set_pixels(&washes.land);
             self.on_land.iter().flat_map(|layer| &layer.marks).for_each(|mark| band.paint(mark));
-            band.cover_within(&washes.water, self.water.as_ref(), &self.wide_rivers);
+            band.blend_within(&washes.water, self.water.as_ref(), &self.wide_rivers);
             self.on_top.iter().flat_map(|layer| &layer.marks).for_each(|mark| band.paint(mark));
             band.copy_to(out);
         })

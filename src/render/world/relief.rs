@@ -1,7 +1,7 @@
-//! The shape of the land as light shows it.
+//! Hillshading: slopes, their exaggeration, and the light on them.
 
 use super::{
-    lattice::{Lattice, Plane, Spot},
+    lattice::{Lattice, Plane, Sample},
     scale::Quantiles,
 };
 use crate::{
@@ -10,9 +10,9 @@ use crate::{
     world::World,
 };
 
-/// The lie of the land is taken on a lattice with this many samples on its longer side.
+/// The regional slope is taken on a lattice with this many samples on its longer side.
 const BROAD_SIDE: usize = 200;
-/// How much the lie of the land counts, beside each sample's own slope.
+/// How much the regional slope counts, beside each sample's own slope.
 const BROAD_WEIGHT: f32 = 0.8;
 
 /// Toward each light (east, south, up), and its strength: a sun in the north-west, and low
@@ -23,6 +23,33 @@ const LIGHTS: [([f32; 3], f32); 4] = [
     ([0.15, -0.89, 0.42], 0.17),
     ([0.0, 0.0, 1.0], 0.1),
 ];
+
+/// The quantile of heights that counts as the top, so that one spike does not stretch the colours.
+const HIGHEST_QUANTILE: f32 = 0.999;
+/// The quantile of depths that counts as deep sea, so that a trench does not stretch the colours.
+const DEEP_QUANTILE: f32 = 0.97;
+/// The quantile of slopes that counts as steep land.
+const STEEP_QUANTILE: f32 = 0.9;
+/// Steep land is taken to have at least this slope, which bounds the exaggeration of a plain.
+const LEAST_TYPICAL_SLOPE: f32 = 2e-3;
+/// The typical slope is at least this many times the median.
+const MEDIAN_SLOPE_FACTOR: f32 = 2.0;
+/// Land of this typical slope, or more, is shaded at full contrast.
+const FULL_CONTRAST_SLOPE: f32 = 0.5;
+/// Below that, contrast follows the slope to this power, so that it falls slowly.
+const CONTRAST_EXPONENT: f32 = 0.2;
+/// The share of full contrast that even a plain has.
+const LEAST_CONTRAST: f32 = 0.6;
+/// What the typical slope is exaggerated to at full contrast.
+const EXAGGERATED_SLOPE: f32 = 1.25;
+/// Sharpening starts at cells of this side, and is at full strength one pixel later.
+const SHARPEN_FROM_PX: f32 = 1.2;
+/// A slope is lit as if it were about this many times its square root.
+const SLOPE_GAIN: f32 = 0.7;
+/// Below about this slope the response is linear, so that nearly level ground stays calm.
+const SLOPE_KNEE: f32 = 0.05;
+/// The share of the darkening that remains once a slope faces away from a light.
+const BACK_LIGHT: f32 = 0.4;
 
 /// What is known of the whole world's relief, so that every band and crop is lit alike.
 pub struct Relief {
@@ -43,7 +70,7 @@ pub struct Relief {
 }
 
 impl Relief {
-    pub fn survey(world: &World, lattice: Lattice) -> Self {
+    pub fn new(world: &World, lattice: Lattice) -> Self {
         let (water, size) = (&world.water, world.frame.size());
         let is_land = |cell: Cell| water.cover[cell].is_land();
         let heights =
@@ -57,8 +84,8 @@ impl Relief {
         let lowest_m = heights.at(0.0).max(floor_m);
         let broad = Lattice::with_longer_side(size, BROAD_SIDE);
         let mut relief = Self {
-            land_m: [lowest_m, heights.at(0.999).max(lowest_m + 1.0)],
-            deep_m: depths.at(0.97),
+            land_m: [lowest_m, heights.at(HIGHEST_QUANTILE).max(lowest_m + 1.0)],
+            deep_m: depths.at(DEEP_QUANTILE),
             steep: 0.0,
             land_share: heights.share(),
             spacing_m: spacing_m(world, lattice),
@@ -67,53 +94,59 @@ impl Relief {
             broad_slopes: smooth_slopes(world, broad),
         };
 
-        let slopes = Quantiles::of(lattice.whole(), |spot| {
-            is_land(lattice.cell(spot)).then(|| {
+        let slopes = Quantiles::of(lattice.whole(), |sample| {
+            is_land(lattice.cell(sample)).then(|| {
                 let own = slope(
-                    |spot| lattice.mean(&water.surface_m, spot, |m| m),
-                    spot,
+                    |sample| lattice.mean(&water.surface_m, sample, |m| m),
+                    sample,
                     relief.spacing_m,
                 );
-                (own + relief.broad_slope(lattice.centre(spot))).length()
+                (own + relief.broad_slope(lattice.centre(sample))).length()
             })
         });
         // Where all the land is about as steep, half of it would otherwise lie in deep shadow.
-        let typical = slopes.at(0.9).max(2.0 * slopes.at(0.5)).max(2e-3);
+        let typical = slopes
+            .at(STEEP_QUANTILE)
+            .max(MEDIAN_SLOPE_FACTOR * slopes.at(0.5))
+            .max(LEAST_TYPICAL_SLOPE);
         // Gentle land is exaggerated more than steep land, but still looks gentler.
-        let boldness = libm::powf(typical / 0.5, 0.2).clamp(0.6, 1.0);
-        relief.steep = slopes.at(0.9).max(2e-3) / (1.0 + 0.5 * BROAD_WEIGHT);
-        relief.exaggeration = 1.25 * boldness / typical;
+        let contrast =
+            libm::powf(typical / FULL_CONTRAST_SLOPE, CONTRAST_EXPONENT).clamp(LEAST_CONTRAST, 1.0);
+        relief.steep =
+            slopes.at(STEEP_QUANTILE).max(LEAST_TYPICAL_SLOPE) / (1.0 + 0.5 * BROAD_WEIGHT);
+        relief.exaggeration = EXAGGERATED_SLOPE * contrast / typical;
         relief
     }
 
     /// The exaggerated rise eastward and southward at a sample, from those around it.
     #[inline]
-    pub fn slope(&self, heights_m: &Plane<f32>, spot: Spot) -> Point {
-        slope(|spot| heights_m[spot], spot, self.spacing_m) * self.exaggeration
+    pub fn slope(&self, heights_m: &Plane<f32>, sample: Sample) -> Point {
+        slope(|sample| heights_m[sample], sample, self.spacing_m) * self.exaggeration
     }
 
-    /// The same for the lie of the land, which makes a range read as one mass.
+    /// The same for the regional slope, which makes a range read as one mass.
     #[inline]
     pub fn broad_slope(&self, cells: Point) -> Point {
-        self.broad_slopes.between(self.broad.position(cells)) * (BROAD_WEIGHT * self.exaggeration)
+        self.broad_slopes.interpolate(self.broad.position(cells))
+            * (BROAD_WEIGHT * self.exaggeration)
     }
 }
 
 /// Heights with their finest shapes made bolder, if cells are so large that those would look soft.
 /// It loses the rim.
 pub fn sharpened(heights_m: &Plane<f32>, cell_px: f32) -> Option<Plane<f32>> {
-    let strength = (cell_px - 1.2).min(1.0);
+    let strength = (cell_px - SHARPEN_FROM_PX).min(1.0);
     let blurred_m = (strength > 0.0).then(|| heights_m.blurred())?;
-    Some(Plane::from_fn(blurred_m.window(), |spot| match heights_m[spot] - blurred_m[spot] {
-        detail_m if detail_m.is_nan() => heights_m[spot],
-        detail_m => heights_m[spot] + strength * detail_m,
+    Some(Plane::from_fn(blurred_m.window(), |sample| match heights_m[sample] - blurred_m[sample] {
+        detail_m if detail_m.is_nan() => heights_m[sample],
+        detail_m => heights_m[sample] + strength * detail_m,
     }))
 }
 
 fn smooth_slopes(world: &World, lattice: Lattice) -> Plane<Point> {
     let heights_m = lattice.heights(&world.water.surface_m, lattice.whole().grown(3));
     let spacing_m = spacing_m(world, lattice);
-    let slope_at = |spot| slope(|spot| heights_m[spot], spot, spacing_m);
+    let slope_at = |sample| slope(|sample| heights_m[sample], sample, spacing_m);
     Plane::from_fn(lattice.whole().grown(2), slope_at).blurred().blurred()
 }
 
@@ -124,8 +157,8 @@ fn spacing_m(world: &World, lattice: Lattice) -> Point {
 
 /// The rise per metre eastward and southward. Beside no-data it looks one way only.
 #[inline]
-pub fn slope(height_m: impl Fn(Spot) -> f32, (x, y): Spot, spacing_m: Point) -> Point {
-    let rise = |before: Spot, after: Spot| {
+pub fn slope(height_m: impl Fn(Sample) -> f32, (x, y): Sample, spacing_m: Point) -> Point {
+    let rise = |before: Sample, after: Sample| {
         let (before, after) = (height_m(before), height_m(after));
         if !(after - before).is_nan() {
             return 0.5 * (after - before);
@@ -141,15 +174,15 @@ pub fn slope(height_m: impl Fn(Spot) -> f32, (x, y): Spot, spacing_m: Point) -> 
 
 /// The light on an exaggerated slope: 0 on the level, toward -1 in shadow, and above 0 in sun.
 #[inline]
-pub fn light(slope: Point) -> f32 {
+pub fn hillshade(slope: Point) -> f32 {
     // Flattening the steep and steepening the gentle shows the plains, and keeps crests sharp
     // however far the picture is enlarged.
-    let slope = slope * (0.7 / (slope.length() + 0.05).sqrt());
+    let slope = slope * (SLOPE_GAIN / (slope.length() + SLOPE_KNEE).sqrt());
     let (mut lit, mut level) = (0.0, 0.0);
     for ([east, south, up], strength) in LIGHTS {
         // A slope that faces away from a light still has shape, as if lit by the sky.
         let facing = up - slope.x * east - slope.y * south;
-        lit += strength * facing.max(0.4 * facing);
+        lit += strength * facing.max(BACK_LIGHT * facing);
         level += strength * up;
     }
     lit / (level * (1.0 + slope.dot(slope)).sqrt()) - 1.0

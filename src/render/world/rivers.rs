@@ -6,7 +6,7 @@ use super::{theme::Theme, viewport::Viewport};
 use crate::{
     grid::Point,
     hydro::{Hydraulics, Mouth, Reach, River, RiverId, Vertex},
-    render::drawing::{Ink, Line, Mark, Nib, polyline},
+    render::drawing::{Ink, Line, LinePoint, Mark, polyline},
     world::World,
 };
 
@@ -21,6 +21,31 @@ const GROWTH: f32 = 0.4;
 const TAPER: f32 = 9.0;
 /// A river wider than this many pens is drawn as water between two banks.
 const BANKED: f32 = 3.6;
+
+/// Lines up to a cell and this many pens outside the picture are kept, as they may reach into it.
+const VIEW_MARGIN: f32 = 8.0;
+/// The water between banks opens this many times as fast as the river widens past [`BANKED`].
+const BANK_OPENING_RATE: f32 = 3.0;
+/// The width of the two banks together, in pens.
+const BOTH_BANKS: f32 = 1.5;
+/// Rivers are drawn down to this share of the discharge at which the allowed length runs out.
+const CUT_OFF_SHARE: f32 = 0.7;
+/// If there are too few rivers to fill the allowed length, the thinnest widen by up to this factor.
+const MOST_WIDENING: f32 = 1.7;
+/// The greatest discharge counts as at least this many times the least, as its logarithm divides.
+const LEAST_DISCHARGE_RATIO: f32 = 2.0;
+/// A short stream is left out only if it has under this many times the least discharge drawn.
+const STUB_DISCHARGE_RATIO: f32 = 2.0;
+/// A source starts at this share of its width.
+const SOURCE_WIDTH_SHARE: f32 = 0.3;
+/// The passes that spread a step in width over the neighbouring points.
+const WIDTH_SMOOTHING_PASSES: usize = 3;
+/// Points closer than this share of the line's width are merged.
+const MERGE_WIDTH_SHARE: f32 = 0.9;
+/// So are points closer than this, whatever the width.
+const MERGE_PX: f32 = 0.8;
+/// A line runs on this far past its last point, to reach the water or leave the map.
+const OVERRUN_CELLS: f32 = 0.7;
 
 /// A river between its source or a lake and the next lake or its mouth.
 pub struct Run {
@@ -48,22 +73,24 @@ pub struct Rivers {
 
 impl Rivers {
     pub fn new(world: &World, viewport: Viewport, land_share: f32) -> Self {
-        let gauge = WidthScale::new(world, viewport, land_share);
+        let width_scale = WidthScale::new(world, viewport, land_share);
         let is_seen = |line: &Line| {
-            let margin_px = viewport.cell_side_px() + 8.0 * viewport.pen_px;
-            line.nibs().iter().any(|nib| viewport.shows(nib.at, margin_px + nib.width_px))
+            let margin_px = viewport.cell_side_px() + VIEW_MARGIN * viewport.pen_px;
+            line.points().iter().any(|point| viewport.shows(point.at, margin_px + point.width_px))
         };
         let rivers = world.rivers.rivers().par_iter().enumerate();
         let runs = rivers.flat_map_iter(|(index, river)| {
-            let lines = gauge.lines(world, river).into_iter().filter(is_seen);
+            let lines = width_scale.lines(world, river).into_iter().filter(is_seen);
             lines.map(move |line| Run { river: RiverId(index), line })
         });
-        let drawn =
-            world.rivers.reaches().filter(|(_, reach)| reach.discharge_m3s >= gauge.least_m3s);
+        let drawn = world
+            .rivers
+            .reaches()
+            .filter(|(_, reach)| reach.discharge_m3s >= width_scale.least_m3s);
         let arms = drawn.flat_map(|(_, reach)| &reach.delta_arms).map(|arm| {
             let mut course = arm.clone();
             course.extend(onward(arm));
-            gauge.line(&course, false)
+            width_scale.line(&course, false)
         });
         Self { runs: runs.collect(), delta_arms: arms.filter(is_seen).collect() }
     }
@@ -78,13 +105,16 @@ impl Rivers {
 
     /// The water between the banks of the wide rivers.
     pub fn between_banks(&self, pen_px: f32) -> Vec<Line> {
-        let inner = |nib: &Nib| {
-            let opening_px = 3.0 * (nib.width_px - BANKED * pen_px);
-            Nib { width_px: opening_px.min(nib.width_px - 1.5 * pen_px).max(0.0), ..*nib }
+        let inner = |point: &LinePoint| {
+            let opening_px = BANK_OPENING_RATE * (point.width_px - BANKED * pen_px);
+            LinePoint {
+                width_px: opening_px.min(point.width_px - BOTH_BANKS * pen_px).max(0.0),
+                ..*point
+            }
         };
         let water = |line: &Line| {
-            let first = line.nibs().iter().position(|nib| nib.width_px > BANKED * pen_px)?;
-            Some(Line::new(line.nibs()[first.saturating_sub(1)..].iter().map(inner).collect()))
+            let first = line.points().iter().position(|point| point.width_px > BANKED * pen_px)?;
+            Some(Line::new(line.points()[first.saturating_sub(1)..].iter().map(inner).collect()))
         };
         self.lines().filter_map(water).collect()
     }
@@ -94,7 +124,7 @@ impl WidthScale {
     fn new(world: &World, viewport: Viewport, land_share: f32) -> Self {
         let mut reaches: Vec<_> =
             world.rivers.reaches().map(|(_, it)| (it.discharge_m3s, it.length_m)).collect();
-        reaches.sort_by(|a, b| b.0.total_cmp(&a.0));
+        reaches.sort_by(|(a_m3s, _), (b_m3s, _)| b_m3s.total_cmp(a_m3s));
         let land_px2 =
             land_share * viewport.cells.count() as f32 * viewport.cell_px[0] * viewport.cell_px[1];
         let allowed_m = land_px2 / (SPACING * viewport.pen_px) * viewport.metres_per_px;
@@ -107,12 +137,16 @@ impl WidthScale {
             let sources = world.rivers.reaches().filter_map(|(_, reach)| reach.course.first());
             sources.map(|vertex| vertex.discharge_m3s).fold(f32::INFINITY, f32::min)
         };
-        let least_m3s = first_left_out.map_or_else(least_of_all, |&(discharge, _)| 0.7 * discharge);
+        let least_m3s =
+            first_left_out.map_or_else(least_of_all, |&(discharge, _)| CUT_OFF_SHARE * discharge);
         let least_m3s = least_m3s.max(1e-12);
-        let room = (allowed_m / drawn_m.max(1e-6)).sqrt().clamp(1.0, 1.7);
-        let range = reaches.first().map_or(1.0, |greatest| greatest.0 / least_m3s).max(2.0);
-        let growth = libm::logf(THICKEST / THINNEST / room.sqrt()) / libm::logf(range);
-        let thinnest_px = THINNEST * viewport.pen_px * room;
+        let widening = (allowed_m / drawn_m.max(1e-6)).sqrt().clamp(1.0, MOST_WIDENING);
+        let range = reaches
+            .first()
+            .map_or(1.0, |&(greatest_m3s, _)| greatest_m3s / least_m3s)
+            .max(LEAST_DISCHARGE_RATIO);
+        let growth = libm::logf(THICKEST / THINNEST / widening.sqrt()) / libm::logf(range);
+        let thinnest_px = THINNEST * viewport.pen_px * widening;
         Self { viewport, least_m3s, thinnest_px, growth: growth.min(GROWTH) }
     }
 
@@ -140,9 +174,9 @@ impl WidthScale {
             let start = course.iter().position(|it| it.discharge_m3s >= self.least_m3s);
             let start = start.filter(|_| !from_lake).unwrap_or(0).min(course.len() - 2);
             let line = self.line(&course[start..], !from_lake);
-            let points: Vec<_> = line.nibs().iter().map(|nib| nib.at).collect();
+            let points: Vec<_> = line.points().iter().map(|point| point.at).collect();
             let is_stub = !from_lake
-                && reach.discharge_m3s < 2.0 * self.least_m3s
+                && reach.discharge_m3s < STUB_DISCHARGE_RATIO * self.least_m3s
                 && polyline::length(&points) < TAPER * self.viewport.pen_px;
             lines.extend((!is_stub).then_some(line));
             course.clear();
@@ -151,37 +185,42 @@ impl WidthScale {
     }
 
     fn line(&self, course: &[Vertex], is_source: bool) -> Line {
-        let nib = |it: &Vertex| Nib {
+        let point = |it: &Vertex| LinePoint {
             at: self.viewport.to_px(it.at),
             width_px: self.width_px(it.discharge_m3s),
         };
-        let mut nibs = generalised(&course.iter().map(nib).collect::<Vec<_>>());
-        let (mut length_px, mut longest_px, mut before) = (0.0, 0.0_f32, nibs[0].at);
-        for nib in &mut nibs {
-            let step_px = (nib.at - std::mem::replace(&mut before, nib.at)).length();
+        let mut points = generalised(&course.iter().map(point).collect::<Vec<_>>());
+        let (mut length_px, mut longest_px, mut before) = (0.0, 0.0_f32, points[0].at);
+        for point in &mut points {
+            let step_px = (point.at - std::mem::replace(&mut before, point.at)).length();
             (length_px, longest_px) = (length_px + step_px, longest_px.max(step_px));
             if is_source {
-                nib.width_px *= (0.3 + length_px / (TAPER * self.viewport.pen_px)).min(1.0);
+                point.width_px *=
+                    (SOURCE_WIDTH_SHARE + length_px / (TAPER * self.viewport.pen_px)).min(1.0);
             }
         }
         // A tributary's water should widen the river gradually.
-        let mut widths: Vec<f32> = nibs.iter().map(|nib| nib.width_px).collect();
-        polyline::relax(&mut widths, 3);
-        nibs.iter_mut().zip(widths).for_each(|(nib, width_px)| nib.width_px = width_px);
-        let roundings = polyline::roundings(0.5 * longest_px);
-        Line::new((0..roundings).fold(nibs, |nibs, _| polyline::round_line(&nibs)))
+        let mut widths: Vec<f32> = points.iter().map(|point| point.width_px).collect();
+        polyline::smooth(&mut widths, WIDTH_SMOOTHING_PASSES);
+        points.iter_mut().zip(widths).for_each(|(point, width_px)| point.width_px = width_px);
+        let passes = polyline::chaikin_passes(0.5 * longest_px);
+        Line::new((0..passes).fold(points, |points, _| polyline::chaikin_line(&points)))
     }
 }
 
 /// The line without bends that are finer than a pixel or than its own width, which would make it
 /// lumpy. Its ends stay.
-fn generalised(nibs: &[Nib]) -> Vec<Nib> {
-    let [first, inner @ .., last] = nibs else { return nibs.to_vec() };
+fn generalised(points: &[LinePoint]) -> Vec<LinePoint> {
+    let [first, inner @ .., last] = points else { return points.to_vec() };
     let (mut kept, mut rest) = (vec![*first], inner);
     while let Some(start) = rest.first() {
-        let is_near = |nib: &&Nib| (nib.at - start.at).length() < (0.9 * start.width_px).max(0.8);
+        let is_near = |point: &&LinePoint| {
+            (point.at - start.at).length() < (MERGE_WIDTH_SHARE * start.width_px).max(MERGE_PX)
+        };
         let (near, onward) = rest.split_at(1 + rest[1..].iter().take_while(is_near).count());
-        kept.push(near[1..].iter().fold(*start, |sum, &nib| sum + nib) * (1.0 / near.len() as f32));
+        kept.push(
+            near[1..].iter().fold(*start, |sum, &point| sum + point) * (1.0 / near.len() as f32),
+        );
         rest = onward;
     }
     kept.push(*last);
@@ -214,5 +253,5 @@ fn past_mouth(world: &World, reach: &Reach) -> Option<Vertex> {
 fn onward(course: &[Vertex]) -> Option<Vertex> {
     let [before, last] = *course.last_chunk()?;
     let way = last.at - before.at;
-    Some(Vertex { at: last.at + way * (0.7 / way.length().max(1e-6)), ..last })
+    Some(Vertex { at: last.at + way * (OVERRUN_CELLS / way.length().max(1e-6)), ..last })
 }

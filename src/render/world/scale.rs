@@ -1,11 +1,25 @@
 //! From quantities to colours, and to the round numbers that a legend shows.
 
-use super::lattice::{Lattice, Spot};
+use super::lattice::{Lattice, Sample};
 use crate::{
     grid::{Cell, Region, Size},
     render::colour::{Ramp, Rgb},
     wording::significant,
 };
+
+/// A log scale starts at no less than this, as it cannot start at 0.
+const LEAST_LOG_VALUE: f32 = 1e-12;
+/// A range shorter than this share of its top, or of 1, counts as having no length.
+const LEAST_RANGE_SHARE: f32 = 1e-3;
+/// It is widened to this share of its value, and to at least 1.
+const WIDENED_RANGE_SHARE: f32 = 0.1;
+/// The fewest tick intervals on a square-root scale, whose crowded ticks a legend thins out.
+const ROOT_INTERVALS: f64 = 5.0;
+/// The fewest tick intervals on an even scale.
+const EVEN_INTERVALS: f64 = 3.0;
+/// A tick may lie this share of a step below the range, so that land just above the sea starts at
+/// 0.
+const TICK_TOLERANCE: f64 = 0.02;
 
 /// The spread of a quantity over the grid, from an even sample of its cells.
 pub struct Quantiles {
@@ -18,17 +32,17 @@ impl Quantiles {
     const SIDE: usize = 160;
 
     /// Samples with no value, or one that is not finite, are left out.
-    pub fn of(window: Region, value: impl Fn(Spot) -> Option<f32>) -> Self {
-        let spots: Vec<_> = window.spread(Self::SIDE).collect();
-        let mut ascending: Vec<_> = spots.iter().filter_map(|&spot| value(spot)).collect();
+    pub fn of(window: Region, value: impl Fn(Sample) -> Option<f32>) -> Self {
+        let samples: Vec<_> = window.spread(Self::SIDE).collect();
+        let mut ascending: Vec<_> = samples.iter().filter_map(|&sample| value(sample)).collect();
         ascending.retain(|value| value.is_finite());
         ascending.sort_unstable_by(f32::total_cmp);
-        Self { ascending, sampled: spots.len() }
+        Self { ascending, sampled: samples.len() }
     }
 
     pub fn of_cells(size: Size, value: impl Fn(Cell) -> Option<f32>) -> Self {
         let cells = Lattice::new(size, [1, 1]);
-        Self::of(cells.whole(), |spot| value(cells.cell(spot)))
+        Self::of(cells.whole(), |sample| value(cells.cell(sample)))
     }
 
     /// The value that this share of the others lie below, or 0 if there are none.
@@ -70,8 +84,10 @@ impl Scale {
     /// A range of no length is widened.
     pub fn new(ramp: Ramp, [low, high]: [f32; 2], spacing: Spacing) -> Self {
         let (low, high) = match spacing {
-            Spacing::Log => (low.max(1e-12), high.max(10.0 * low.max(1e-12))),
-            _ if high - low < 1e-3 * high.abs().max(1.0) => (low, low + (0.1 * low.abs()).max(1.0)),
+            Spacing::Log => (low.max(LEAST_LOG_VALUE), high.max(10.0 * low.max(LEAST_LOG_VALUE))),
+            _ if high - low < LEAST_RANGE_SHARE * high.abs().max(1.0) => {
+                (low, low + (WIDENED_RANGE_SHARE * low.abs()).max(1.0))
+            }
             _ => (low, high),
         };
         let scale = Self { ramp, low, high, spacing, reach: 1.0, span: 1.0 };
@@ -106,9 +122,11 @@ impl Scale {
             let powers = libm::log10(low).ceil() as i32..=libm::log10(high).floor() as i32;
             return powers.map(|power| libm::exp10(power.into()) as f32).collect();
         }
-        let step = round_down((high - low) / if self.spacing == Spacing::Root { 5.0 } else { 3.0 });
-        // Land starts a hair above the sea, and its scale should still start at 0.
-        let multiples = (low / step - 0.02).ceil() as i64..=(high / step).floor() as i64;
+        let step = round_down(
+            (high - low)
+                / if self.spacing == Spacing::Root { ROOT_INTERVALS } else { EVEN_INTERVALS },
+        );
+        let multiples = (low / step - TICK_TOLERANCE).ceil() as i64..=(high / step).floor() as i64;
         multiples.map(|multiple| (multiple as f64 * step) as f32).collect()
     }
 }
@@ -120,7 +138,7 @@ pub fn round_down(value: f64) -> f64 {
 }
 
 /// A number to at most five figures, with a true minus, and commas from 10,000 up.
-pub fn figure(value: f32) -> String {
+pub fn format_number(value: f32) -> String {
     let rounded = significant(value.abs().into(), 5);
     let mut digits = rounded.to_string();
     if rounded >= 10_000.0 {

@@ -26,6 +26,20 @@ const LEEWAY: f32 = 0.06;
 /// Smoothing would shrink a ring of fewer crossings to a speck.
 const FEWEST_TO_SMOOTH: usize = 11;
 
+/// The weight of an estimate from the depth and the rise on the two sides of a shore.
+const SLOPED_WEIGHT: f32 = 0.3;
+/// The weight of the midpoint, which is only a guess, where those are unknown.
+const MIDPOINT_WEIGHT: f32 = 0.05;
+/// Points start within these shares of their spans, so that a ring too small to smooth has some
+/// area.
+const LEAST_FIRST_SHARE: f32 = 0.3;
+const MOST_FIRST_SHARE: f32 = 0.7;
+/// The share of the way to its neighbours' middle that a point aims for. A full step would
+/// oscillate.
+const SMOOTHING_RATE: f32 = 0.7;
+/// The same share for the last pass, in which points may leave their spans.
+const FINAL_SMOOTHING_RATE: f32 = 0.4;
+
 /// The rings, in pixels, around the cells whose cover is `wanted`.
 pub fn outlines(
     water: &Water,
@@ -36,8 +50,8 @@ pub fn outlines(
     // With this margin, the sides of the window bend nothing that is in the picture.
     let window = lattice.under(viewport, 0..viewport.height).grown(SMOOTHING_PASSES as i32 + 4);
     let cover = seen_from_above(water);
-    let share_at = |spot| lattice.mean(&cover, spot, |cover| f32::from(wanted(cover)));
-    let region = Plane::from_fn(window, |spot| share_at(spot) >= LEAST_SHARE);
+    let share_at = |sample| lattice.mean(&cover, sample, |cover| f32::from(wanted(cover)));
+    let region = Plane::from_fn(window, |sample| share_at(sample) >= LEAST_SHARE);
 
     let estimate = |&Crossing { inside, outside }: &Crossing| {
         if lattice.step != [1, 1] {
@@ -52,11 +66,11 @@ pub fn outlines(
     };
     let outline = |ring: Vec<Crossing>| {
         let estimates: Vec<_> = ring.iter().map(estimate).collect();
-        let place = |spot| viewport.to_px(lattice.centre(spot));
+        let place = |sample| viewport.to_px(lattice.centre(sample));
         let spans: Vec<_> = ring.iter().map(|it| [place(it.inside), place(it.outside)]).collect();
         let smooth = smooth(&spans, &estimates);
-        (0..polyline::roundings(viewport.cell_side_px()))
-            .fold(smooth, |ring, _| polyline::round_ring(&ring))
+        (0..polyline::chaikin_passes(viewport.cell_side_px()))
+            .fold(smooth, |ring, _| polyline::chaikin_ring(&ring))
     };
     trace::rings(&region, |inside| inside).into_par_iter().map(outline).collect()
 }
@@ -78,17 +92,17 @@ fn seen_from_above(water: &Water) -> Cow<'_, Raster<Cover>> {
 #[derive(Clone, Copy)]
 struct Estimate {
     share: f32,
-    /// Its weight against the wish to be smooth, which has 1.
-    trust: f32,
+    /// Its weight against that of smoothness, which is 1.
+    weight: f32,
 }
 
 impl Estimate {
     /// From how deep the water is on one side and how high the land on the other.
     fn between(depth: f32, rise: f32) -> Self {
         if depth > 0.0 && rise > 0.0 {
-            Self { share: depth / (depth + rise), trust: 0.3 }
+            Self { share: depth / (depth + rise), weight: SLOPED_WEIGHT }
         } else {
-            Self { share: 0.5, trust: 0.05 }
+            Self { share: 0.5, weight: MIDPOINT_WEIGHT }
         }
     }
 }
@@ -97,7 +111,7 @@ impl Estimate {
 fn smooth(spans: &[[Point; 2]], estimates: &[Estimate]) -> Vec<Point> {
     let count = spans.len();
     let first_guess = |([from, to], estimate): (&[Point; 2], &Estimate)| {
-        from.towards(*to, estimate.share.clamp(0.3, 0.7))
+        from.towards(*to, estimate.share.clamp(LEAST_FIRST_SHARE, MOST_FIRST_SHARE))
     };
     let mut points: Vec<_> = spans.iter().zip(estimates).map(first_guess).collect();
     if count < FEWEST_TO_SMOOTH {
@@ -105,16 +119,19 @@ fn smooth(spans: &[[Point; 2]], estimates: &[Estimate]) -> Vec<Point> {
     }
     for _ in 0..SMOOTHING_PASSES {
         let slide = |index: usize| {
-            let ([from, to], Estimate { share, trust }) = (spans[index], estimates[index]);
-            let (aim, way) = (points[index].towards(between(&points, index), 0.7), to - from);
+            let ([from, to], Estimate { share, weight }) = (spans[index], estimates[index]);
+            let (aim, way) =
+                (points[index].towards(between(&points, index), SMOOTHING_RATE), to - from);
             let smooth_share = (aim - from).dot(way) / way.dot(way);
-            let share = (smooth_share + trust * share) / (1.0 + trust);
+            let share = (smooth_share + weight * share) / (1.0 + weight);
             from.towards(to, share.clamp(LEEWAY, 1.0 - LEEWAY))
         };
         points = (0..count).map(slide).collect();
     }
     // Points that their spans held back would still line up with the grid.
-    (0..count).map(|index| points[index].towards(between(&points, index), 0.4)).collect()
+    (0..count)
+        .map(|index| points[index].towards(between(&points, index), FINAL_SMOOTHING_RATE))
+        .collect()
 }
 
 /// The middle of a point's neighbours on a ring.

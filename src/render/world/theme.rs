@@ -9,7 +9,7 @@ use crate::{
     world::MapStyle,
 };
 
-/// The inks and washes of one look.
+/// The colours of one style.
 #[derive(Clone, Copy, Debug)]
 pub struct Theme {
     /// Under the legend, and outside the map.
@@ -34,9 +34,9 @@ pub struct Theme {
     pub biome: fn(Biome) -> Ink,
     /// How far the washes of neighbouring climates run together, from 0 to 1.
     pub softness: f32,
-    /// The filter that the deepest shadow lays over the land.
+    /// The colour that multiplies the land in the deepest shadow.
     pub shadow: Rgb,
-    /// What full sun lays over it.
+    /// The highlight that is blended over it in full sun.
     pub sun: Ink,
     /// How strongly the sea floor is shaded.
     pub sea_relief: f32,
@@ -142,7 +142,7 @@ const TOPOGRAPHIC: Theme = Theme {
     sea_relief: 0.0,
 };
 
-/// Quiet ground for colours that carry figures.
+/// A neutral background for the views whose colours show data.
 pub const PLAIN: Theme = Theme {
     water_ink: Rgb::hex(0x4a6e8e),
     depths: ramp![0xdfe7ec, 0xdfe7ec],
@@ -153,7 +153,7 @@ pub const PLAIN: Theme = Theme {
     ..ATLAS
 };
 
-/// Dark ground, on which flow shines.
+/// A dark background for the view of the flow.
 pub const NIGHT: Theme = Theme {
     paper: Rgb::hex(0x0d1422),
     ink: Rgb::hex(0xdce6f0),

@@ -3,7 +3,7 @@
 use super::{
     View,
     basins::Basins,
-    lattice::{Lattice, Plane, Spot},
+    lattice::{Lattice, Plane, Sample},
     relief::{self, Relief},
     scale::{Quantiles, Scale, Spacing},
     theme::Theme,
@@ -29,6 +29,39 @@ const UNTOUCHED: Rgb = Rgb::hex(0xeeece6);
 const LAKE_AT_NIGHT: Rgb = Rgb::hex(0x2a6ea4);
 /// Land of this relief, or more, has the colours of high mountains at its top.
 const ALPINE_RELIEF_M: f32 = 3200.0;
+
+/// The share of the height ramp that even the flattest land uses.
+const LEAST_HEIGHT_REACH: f32 = 0.74;
+/// The flow scale starts at this quantile of the land, so that ridges do not stretch it.
+const LEAST_FLOW_QUANTILE: f32 = 0.1;
+/// The flow scale ends at this share of the greatest discharge, so that all main rivers are bright.
+const FLOW_TOP_SHARE: f32 = 0.3;
+/// A log scale starts at no less than this share of the greatest value: six powers of ten.
+const LEAST_LOG_SHARE: f32 = 1e-6;
+/// The ends of the wetness scale, which leave outliers out.
+const WETNESS_QUANTILES: [f32; 2] = [0.02, 0.99];
+/// The top of the rain scale leaves out the few wettest cells.
+const RAIN_QUANTILES: [f32; 2] = [0.0, 0.995];
+/// The rain scale reaches at least this, so that a dry world looks dry.
+const LEAST_TOP_RAIN_MM: f32 = 1500.0;
+/// The bottom of the temperature scale leaves out the few coldest cells.
+const TEMPERATURE_QUANTILES: [f32; 2] = [0.002, 1.0];
+/// The temperature scale always spans this, so that blue is cold and red is hot.
+const COLD_C: f32 = 0.0;
+const WARM_C: f32 = 20.0;
+/// The depth scale reaches at least this, so that a shallow sea looks shallow.
+const LEAST_TOP_DEPTH_M: f32 = 200.0;
+/// The place on the depth ramp, from 0 to 1, of water that has no depth of its own to show.
+const SHALLOWS_POSITION: f32 = 0.12;
+/// Where lakes start on the depth ramp, and how much of it they span.
+const LAKE_RAMP_START: f32 = 0.25;
+const LAKE_RAMP_SPAN: f32 = 0.4;
+/// A lake of this depth is halfway through that span.
+const LAKE_HALF_DEPTH_M: f32 = 40.0;
+/// Level ground counts as having this slope, so that its wetness index is finite.
+const LEAST_WETNESS_SLOPE: f32 = 1e-3;
+/// The depth of the lake whose colour stands for all lakes in a legend.
+pub const LEGEND_LAKE_DEPTH_M: f32 = 20.0;
 
 /// What the land's colour stands for.
 pub enum Land {
@@ -64,28 +97,34 @@ impl Tints {
             shares.map(|share| values.at(share))
         };
         let mut heights = Scale::new(theme.heights, relief.land_m, Spacing::Root);
-        heights.reach = ((heights.high - heights.low) / ALPINE_RELIEF_M).sqrt().clamp(0.74, 1.0);
+        heights.reach =
+            ((heights.high - heights.low) / ALPINE_RELIEF_M).sqrt().clamp(LEAST_HEIGHT_REACH, 1.0);
         let land = match view {
             View::Map => Land::Natural(heights, Vegetation::new(world, theme)),
             View::Terrain => Land::Height(heights),
             View::Flow => {
                 let most = water.discharge_m3s.range().map_or(0.0, |(_, most)| most);
-                let [least, _] = on_land(&|cell| water.discharge_m3s[cell], [0.1, 1.0]);
-                Land::Flow(Scale::new(FLOW, [least.max(most * 1e-6), most * 0.3], Spacing::Log))
+                let [least, _] =
+                    on_land(&|cell| water.discharge_m3s[cell], [LEAST_FLOW_QUANTILE, 1.0]);
+                Land::Flow(Scale::new(
+                    FLOW,
+                    [least.max(most * LEAST_LOG_SHARE), most * FLOW_TOP_SHARE],
+                    Spacing::Log,
+                ))
             }
             View::Wetness => {
-                let range = on_land(&|cell| wetness(world, cell), [0.02, 0.99]);
-                let range = [range[0].max(range[1] * 1e-6), range[1]];
+                let range = on_land(&|cell| wetness(world, cell), WETNESS_QUANTILES);
+                let range = [range[0].max(range[1] * LEAST_LOG_SHARE), range[1]];
                 Land::Wetness(Scale::new(WETNESS, range, Spacing::Log))
             }
             View::Rain => {
-                let [_, most] = on_land(&|cell| world.climate.rain_mm[cell], [0.0, 0.995]);
-                Land::Rain(Scale::new(RAIN, [0.0, most.max(1500.0)], Spacing::Even))
+                let [_, most] = on_land(&|cell| world.climate.rain_mm[cell], RAIN_QUANTILES);
+                Land::Rain(Scale::new(RAIN, [0.0, most.max(LEAST_TOP_RAIN_MM)], Spacing::Even))
             }
             View::Temperature => {
-                // The range always spans the mild, so that blue is cold and red is hot.
-                let [low, high] = on_land(&|cell| world.climate.temperature_c[cell], [0.002, 1.0]);
-                let range_c = [low.min(0.0), high.max(20.0)];
+                let [low, high] =
+                    on_land(&|cell| world.climate.temperature_c[cell], TEMPERATURE_QUANTILES);
+                let range_c = [low.min(COLD_C), high.max(WARM_C)];
                 Land::Temperature(Scale::new(TEMPERATURE, range_c, Spacing::Even))
             }
             View::Basins => Land::Basins(Basins::find(world)),
@@ -95,7 +134,8 @@ impl Tints {
         let salt_lakes = world.lakes.iter().filter(|lake| lake.kind == LakeKind::Salt);
         let mut salt: Vec<Cell> = salt_lakes.flat_map(|lake| &lake.cells).copied().collect();
         salt.sort_unstable();
-        let depths = Scale::new(theme.depths, [0.0, relief.deep_m.max(200.0)], Spacing::Root);
+        let depths =
+            Scale::new(theme.depths, [0.0, relief.deep_m.max(LEAST_TOP_DEPTH_M)], Spacing::Root);
         Self { land, depths, salt }
     }
 
@@ -107,38 +147,42 @@ impl Tints {
         window: Region,
         surface_m: &Plane<f32>,
     ) -> Plane<Rgb> {
-        let cell = |spot| lattice.cell(spot);
-        let height_m =
-            |spot| around(spot).map(|spot| surface_m[spot]).find(|m| !m.is_nan()).unwrap_or(0.0);
+        let cell = |sample| lattice.cell(sample);
+        let height_m = |sample| {
+            around(sample).map(|sample| surface_m[sample]).find(|m| !m.is_nan()).unwrap_or(0.0)
+        };
         let graded = |scale: &Scale, layer: &Raster<f32>| {
-            extend_to_shore(world, lattice, window, |spot| scale.colour(layer[cell(spot)]))
+            extend_to_shore(world, lattice, window, |sample| scale.colour(layer[cell(sample)]))
         };
         match &self.land {
             Land::Natural(heights, vegetation) => {
-                vegetation.over(world, lattice, window, |spot| heights.colour(height_m(spot)))
+                vegetation.over(world, lattice, window, |sample| heights.colour(height_m(sample)))
             }
-            Land::Height(heights) => Plane::from_fn(window, |spot| heights.colour(height_m(spot))),
+            Land::Height(heights) => {
+                Plane::from_fn(window, |sample| heights.colour(height_m(sample)))
+            }
             // A block shows its largest flow, or rivers would fade as the picture shrinks.
-            Land::Flow(scale) => Plane::from_fn(window, |spot| {
-                scale.colour(lattice.values(&world.water.discharge_m3s, spot).fold(0.0, f32::max))
+            Land::Flow(scale) => Plane::from_fn(window, |sample| {
+                scale.colour(lattice.values(&world.water.discharge_m3s, sample).fold(0.0, f32::max))
             }),
-            Land::Wetness(scale) => extend_to_shore(world, lattice, window, |spot| {
-                scale.colour(wetness(world, cell(spot)))
+            Land::Wetness(scale) => extend_to_shore(world, lattice, window, |sample| {
+                scale.colour(wetness(world, cell(sample)))
             }),
             Land::Rain(scale) => graded(scale, &world.climate.rain_mm),
             Land::Temperature(scale) => graded(scale, &world.climate.temperature_c),
             Land::Basins(basins) => {
-                extend_to_shore(world, lattice, window, |spot| basins.colour_at(cell(spot)))
+                extend_to_shore(world, lattice, window, |sample| basins.colour_at(cell(sample)))
             }
             Land::Carving { cut, silt, .. } => {
-                let changes =
-                    Plane::from_fn(window.grown(1), |spot| greatest_changes(world, lattice, spot));
+                let changes = Plane::from_fn(window.grown(1), |sample| {
+                    greatest_changes(world, lattice, sample)
+                });
                 Plane::from_fn(window, |(x, y)| {
                     // A cut is one cell wide, and is drawn as two so that it shows.
                     let near = [(x, y), (x - 1, y), (x, y - 1), (x - 1, y - 1)];
                     match (
-                        near.map(|spot| changes[spot].0).into_iter().fold(0.0, f32::max),
-                        changes[(x, y)].1,
+                        near.map(|sample| changes[sample].cut_m).into_iter().fold(0.0, f32::max),
+                        changes[(x, y)].silt_m,
                     ) {
                         (cut_m, _) if cut_m > 0.0 => cut.colour(cut_m),
                         (_, silt_m) if silt_m > 0.0 => silt.colour(silt_m),
@@ -146,8 +190,8 @@ impl Tints {
                     }
                 })
             }
-            Land::Biomes => extend_to_shore(world, lattice, window, |spot| {
-                biome_colour(world.biome[cell(spot)])
+            Land::Biomes => extend_to_shore(world, lattice, window, |sample| {
+                biome_colour(world.biome[cell(sample)])
             }),
         }
     }
@@ -162,7 +206,7 @@ impl Tints {
             Cover::Lake => {}
             Cover::Sea => return self.depths.colour(depth_m),
             // Rivers that are drawn between banks, and the rim of all water.
-            _ => return self.depths.colour_at(0.12),
+            _ => return self.depths.colour_at(SHALLOWS_POSITION),
         }
         match &self.land {
             Land::Carving { flooded, .. } => flooded.colour(depth_m),
@@ -175,7 +219,7 @@ impl Tints {
     /// In the view of the flow, a wide river shows the discharge of its middle line from bank to bank.
     fn wide_river(&self, world: &World, cell: Cell) -> Rgb {
         let (Land::Flow(scale), water) = (&self.land, &world.water) else {
-            return self.depths.colour_at(0.12);
+            return self.depths.colour_at(SHALLOWS_POSITION);
         };
         let mut way = std::iter::successors(Some(cell), |&cell| water.downstream(cell));
         let line = way.find(|&cell| water.cover[cell] != Cover::RiverSide);
@@ -185,7 +229,7 @@ impl Tints {
 
 /// Lakes are far shallower than the sea, and would all be its palest.
 pub fn lake_colour(theme: &Theme, depth_m: f32) -> Rgb {
-    theme.depths.at(0.25 + 0.4 * depth_m / (depth_m + 40.0))
+    theme.depths.at(LAKE_RAMP_START + LAKE_RAMP_SPAN * depth_m / (depth_m + LAKE_HALF_DEPTH_M))
 }
 
 /// The flow across each metre of hillside, divided by the slope that carries it off: the wetness
@@ -195,29 +239,36 @@ fn wetness(world: &World, cell: Cell) -> f32 {
     let (x, y) = size.xy(cell);
     let [width_m, height_m] = world.frame.row_cell_size_m(y).map(|metres| metres as f32);
     let cells = Lattice::new(size, [1, 1]);
-    let height_at = |spot| water.surface_m[cells.cell(spot)];
+    let height_at = |sample| water.surface_m[cells.cell(sample)];
     let slope = relief::slope(height_at, (x as i32, y as i32), Point::new(width_m, height_m));
-    water.discharge_m3s[cell] / (width_m * slope.length().max(1e-3))
+    water.discharge_m3s[cell] / (width_m * slope.length().max(LEAST_WETNESS_SLOPE))
 }
 
 /// The deepest cut and the deepest silt among a sample's cells.
-fn greatest_changes(world: &World, lattice: Lattice, spot: Spot) -> (f32, f32) {
+#[derive(Clone, Copy, Default)]
+struct Changes {
+    cut_m: f32,
+    silt_m: f32,
+}
+
+fn greatest_changes(world: &World, lattice: Lattice, sample: Sample) -> Changes {
     let [before, after] =
-        [&world.elevation_m, &world.water.ground_m].map(|it| lattice.values(it, spot));
-    before.zip(after).fold((0.0, 0.0), |(cut, silt), (before, after)| {
-        (f32::max(cut, before - after), f32::max(silt, after - before))
+        [&world.elevation_m, &world.water.ground_m].map(|it| lattice.values(it, sample));
+    before.zip(after).fold(Changes::default(), |most, (before, after)| Changes {
+        cut_m: f32::max(most.cut_m, before - after),
+        silt_m: f32::max(most.silt_m, after - before),
     })
 }
 
 fn carving_scales(world: &World) -> Land {
     let size = world.frame.size();
     let one_block = Lattice::new(size, [size.width(), size.height()]);
-    let (deepest_cut, most_silt) = greatest_changes(world, one_block, (0, 0));
+    let Changes { cut_m, silt_m } = greatest_changes(world, one_block, (0, 0));
     let deepest_lake = world.lakes.iter().map(|lake| lake.depth_m).fold(0.0, f32::max);
     let scale = |ramp, most_m| Scale::new(ramp, [0.0, most_m], Spacing::Root);
     Land::Carving {
-        cut: scale(CUT, deepest_cut),
-        silt: scale(SILT, most_silt),
+        cut: scale(CUT, cut_m),
+        silt: scale(SILT, silt_m),
         flooded: scale(FLOODED, deepest_lake),
     }
 }
@@ -248,16 +299,16 @@ fn extend_to_shore(
     world: &World,
     lattice: Lattice,
     window: Region,
-    colour: impl Fn(Spot) -> Rgb + Sync,
+    colour: impl Fn(Sample) -> Rgb + Sync,
 ) -> Plane<Rgb> {
-    let is_land = |&spot: &Spot| world.water.cover[lattice.cell(spot)].is_land();
-    Plane::from_fn(window, |spot| around(spot).find(is_land).map_or(UNTOUCHED, &colour))
+    let is_land = |&sample: &Sample| world.water.cover[lattice.cell(sample)].is_land();
+    Plane::from_fn(window, |sample| around(sample).find(is_land).map_or(UNTOUCHED, &colour))
 }
 
 /// A sample, then its neighbours.
 #[inline]
-fn around((x, y): Spot) -> impl Iterator<Item = Spot> {
-    const STEPS: [Spot; 9] =
+fn around((x, y): Sample) -> impl Iterator<Item = Sample> {
+    const STEPS: [Sample; 9] =
         [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
     STEPS.iter().map(move |&(dx, dy)| (x + dx, y + dy))
 }

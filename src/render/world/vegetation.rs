@@ -6,7 +6,7 @@
 use wide::f32x8;
 
 use super::{
-    lattice::{Lattice, Plane, Spot},
+    lattice::{Lattice, Plane, Sample},
     theme::Theme,
 };
 use crate::{
@@ -39,11 +39,12 @@ impl Vegetation {
             by_code[biome as usize] = Mixture::from_array([r, g, b, opacity, sharp, 1.0, 0.0, 0.0]);
         }
         let broad = Lattice::with_longer_side(world.frame.size(), BROAD_SIDE);
-        let gradual =
-            Plane::from_fn(broad.whole().grown(3), |spot| match world.biome[broad.cell(spot)] {
+        let gradual = Plane::from_fn(broad.whole().grown(3), |sample| {
+            match world.biome[broad.cell(sample)] {
                 biome if ends_sharply(biome) => Mixture::ZERO,
                 biome => by_code[biome as usize],
-            });
+            }
+        });
         Self {
             by_code,
             softness: theme.softness,
@@ -58,17 +59,18 @@ impl Vegetation {
         world: &World,
         lattice: Lattice,
         window: Region,
-        ground: impl Fn(Spot) -> Rgb + Sync,
+        ground: impl Fn(Sample) -> Rgb + Sync,
     ) -> Plane<Rgb> {
-        let mixture_at = |spot| self.by_code[world.biome[lattice.cell(spot)] as usize];
+        let mixture_at = |sample| self.by_code[world.biome[lattice.cell(sample)] as usize];
         let fine_blend = Plane::from_fn(window.grown(2), mixture_at).blurred().blurred();
-        Plane::from_fn(window, |spot| {
-            let Some(fine) = mean(fine_blend[spot]) else { return ground(spot) };
-            let broad = mean(self.broad_blend.between(self.broad.position(lattice.centre(spot))));
+        Plane::from_fn(window, |sample| {
+            let Some(fine) = mean(fine_blend[sample]) else { return ground(sample) };
+            let broad =
+                mean(self.broad_blend.interpolate(self.broad.position(lattice.centre(sample))));
             let [_, _, _, _, sharp, ..] = fine.to_array();
             let mixture = fine + (broad.unwrap_or(fine) - fine) * (self.softness * (1.0 - sharp));
             let [r, g, b, opacity, ..] = mixture.to_array();
-            ground(spot) * (1.0 - opacity) + Rgb([r, g, b])
+            ground(sample) * (1.0 - opacity) + Rgb([r, g, b])
         })
     }
 }

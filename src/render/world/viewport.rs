@@ -7,7 +7,15 @@ use crate::grid::{Frame, Point, Region, Size};
 const NATURAL_SIDES: [f64; 2] = [1024.0, 4096.0];
 /// The longer side is at most this many pens, which bounds the work of labelling.
 const MOST_PENS: f32 = 4096.0;
+/// The finest and the broadest pen that may be asked for.
 const PENS_PX: [f32; 2] = [0.5, 64.0];
+
+/// The default pen is one pixel in a square picture of this side.
+const ONE_PIXEL_PEN_SIDE: f32 = 1024.0;
+/// It grows with the side to this power, so that a larger picture shows more.
+const PEN_EXPONENT: f32 = 2.0 / 3.0;
+/// It is never finer than this, so that text on a small picture can be read.
+const FINEST_DEFAULT_PEN_PX: f32 = 0.9;
 
 /// The picture's size and scale. A metre is as long across it as down it.
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +93,7 @@ impl Viewport {
     }
 
     /// The top left and bottom right of the part of the picture that the grid covers.
-    pub fn sheet(self) -> [Point; 2] {
+    pub fn map_bounds(self) -> [Point; 2] {
         let far = Point::new(self.cells.width() as f32, self.cells.height() as f32);
         [Point::default(), far].map(|corner| {
             let Point { x, y } = self.to_px(corner);
@@ -116,6 +124,8 @@ fn pen_px(asked: Option<f32>, [width, height]: [f32; 2]) -> Result<f32, OptionEr
     match asked {
         Some(pen) if (finest..=broadest).contains(&pen) => Ok(pen),
         Some(pen) => Err(OptionError::Pen(pen, finest, broadest)),
-        None => Ok(libm::powf((width * height).sqrt() / 1024.0, 2.0 / 3.0).max(0.9).max(finest)),
+        None => Ok(libm::powf((width * height).sqrt() / ONE_PIXEL_PEN_SIDE, PEN_EXPONENT)
+            .max(FINEST_DEFAULT_PEN_PX)
+            .max(finest)),
     }
 }

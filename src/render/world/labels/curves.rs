@@ -1,6 +1,6 @@
 //! Baselines for text beside a winding line.
 
-use super::board::MIDDLE;
+use super::collision::MIDDLE;
 use crate::{
     grid::Point,
     render::{drawing::polyline, text::Font},
@@ -11,6 +11,33 @@ const PIECES: usize = 12;
 /// The most that an arc may bow, as a share of its length.
 const MOST_BOW: f32 = 0.13;
 
+/// The distance between a guide's points, fine enough to see bends of a letter's size.
+const STEP_EMS: f32 = 0.3;
+/// Enough passes to take bends of about a letter's size out of the general course.
+const SMOOTHING_PASSES: usize = 16;
+/// A candidate starts at every so many points, which is about one em.
+const CANDIDATE_STRIDE: usize = 3;
+/// The preferred place of a label, as a share of the way along its line.
+const BEST_PLACE: f32 = 0.55;
+/// The cost of lying the line's whole length from that place.
+const PLACE_COST: f32 = 1.2;
+/// The room for descenders, between a line and the baseline above it.
+const DESCENT_EMS: f32 = 0.22;
+/// The room for capitals, between a line and the baseline below it.
+const ASCENT_EMS: f32 = 0.68;
+/// Digits stand taller than small letters, so they drop this much more to be centred on a line.
+const DIGIT_DROP_EMS: f32 = 0.07;
+/// The cost of lying below the line, as a name is looked for above it.
+const BELOW_COST: f32 = 0.3;
+/// The cost of each em of the band that the line winds in, which holds the text off it.
+const WINDING_COST: f32 = 1.2;
+/// Beside a wider band than this, text would not seem to belong to the line.
+const MOST_WINDING_EMS: f32 = 1.3;
+/// The cost for each unit of bow over length, as straight text reads best.
+const BOW_COST: f32 = 5.0;
+/// The cost of text that runs straight up or down.
+const UPRIGHT_COST: f32 = 0.6;
+
 /// Where text lies against its line.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -20,7 +47,7 @@ pub enum Side {
     On,
 }
 
-/// A baseline, and how much it leaves to be wished: 0 for level text that hugs its line.
+/// A baseline, and its cost: 0 for level text that hugs its line.
 pub struct Candidate {
     pub baseline: Vec<Point>,
     pub cost: f32,
@@ -35,10 +62,10 @@ pub struct Guide {
 
 impl Guide {
     pub fn new(line: impl IntoIterator<Item = Point>, font: Font) -> Self {
-        let step_px = 0.3 * font.size_px;
-        let exact = polyline::evenly(line, step_px);
+        let step_px = STEP_EMS * font.size_px;
+        let exact = polyline::resample(line, step_px);
         let mut smooth = exact.clone();
-        polyline::relax(&mut smooth, 16);
+        polyline::smooth(&mut smooth, SMOOTHING_PASSES);
         Self { exact, smooth, step_px }
     }
 
@@ -56,7 +83,7 @@ impl Guide {
     ) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         let mut end = 0;
-        for start in (0..self.smooth.len()).step_by(3) {
+        for start in (0..self.smooth.len()).step_by(CANDIDATE_STRIDE) {
             let spans = |end: usize| (self.smooth[end] - self.smooth[start]).length() >= length_px;
             let Some(found) = (end.max(start)..self.smooth.len()).find(|&end| spans(end)) else {
                 break;
@@ -67,7 +94,7 @@ impl Guide {
                 let candidate = self.beside(start, end, font, side, clear_px);
                 candidates.extend(candidate.map(|Candidate { baseline, cost }| Candidate {
                     baseline: middle_part(&baseline, length_px),
-                    cost: cost + 1.2 * (place - 0.55).abs(),
+                    cost: cost + PLACE_COST * (place - BEST_PLACE).abs(),
                 }));
             }
         }
@@ -88,7 +115,7 @@ impl Guide {
         if to.x < from.x {
             (from, to) = (to, from);
         }
-        let (chord, up) = (to - from, polyline::left_of(to - from));
+        let (chord, up) = (to - from, polyline::left_normal(to - from));
         let bow = (self.smooth[(start + end) / 2] - from).dot(up);
         if bow.abs() > MOST_BOW * chord.length() {
             return None;
@@ -101,9 +128,9 @@ impl Guide {
             strays.fold((0.0, 0.0), |(low, high), it| (it.min(low), it.max(high)));
         let em = font.size_px;
         let (lift, penalty) = match side {
-            Side::Above => (highest + clear_px + 0.22 * em, 0.0),
-            Side::Below => (lowest - clear_px - 0.68 * em, 0.3),
-            Side::On => (-MIDDLE * em - 0.07 * em, 0.0),
+            Side::Above => (highest + clear_px + DESCENT_EMS * em, 0.0),
+            Side::Below => (lowest - clear_px - ASCENT_EMS * em, BELOW_COST),
+            Side::On => (-MIDDLE * em - DIGIT_DROP_EMS * em, 0.0),
         };
         let winding = (highest - lowest) / em;
         let point = |piece: usize| {
@@ -112,10 +139,11 @@ impl Guide {
         };
         let steepness = chord.y.abs() / chord.length();
         let cost = penalty
-            + 1.2 * winding
-            + 5.0 * bow.abs() / chord.length()
-            + 0.6 * steepness * steepness;
-        (winding < 1.3).then(|| Candidate { baseline: (0..=PIECES).map(point).collect(), cost })
+            + WINDING_COST * winding
+            + BOW_COST * bow.abs() / chord.length()
+            + UPRIGHT_COST * steepness * steepness;
+        (winding < MOST_WINDING_EMS)
+            .then(|| Candidate { baseline: (0..=PIECES).map(point).collect(), cost })
     }
 }
 

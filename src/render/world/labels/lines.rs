@@ -13,7 +13,7 @@ use crate::{
         world::{
             contours::{Contour, Contours},
             rivers::Run,
-            scale::figure,
+            scale::format_number,
         },
     },
 };
@@ -22,28 +22,55 @@ use crate::{
 const RIVER_SPACING: f32 = 150.0;
 const CONTOUR_SPACING: f32 = 75.0;
 
+/// A river is named only if its line covers more than this many square pens in view.
+const LEAST_NAMED_AREA: f32 = 55.0;
+/// The font size of a river's name in pens, and what each pen of the river's width adds.
+const RIVER_SIZE: f32 = 10.3;
+const SIZE_PER_WIDTH: f32 = 1.5;
+/// The largest such size, which is no larger than a sea's capitals.
+const LARGEST_RIVER_SIZE: f32 = 14.5;
+/// Letters on a curve are spaced out, so that they do not touch.
+const RIVER_TRACKING_EMS: f32 = 0.05;
+/// The font size of a contour's height, in pens.
+const CONTOUR_SIZE: f32 = 9.5;
+/// A contour is resampled at this many points to [`CONTOUR_SPACING`].
+const POINTS_PER_SPACING: f32 = 40.0;
+/// Each stretch of this many points may take one height.
+const STRETCH_POINTS: usize = 60;
+/// A line must be this many times as long as its label.
+const LEAST_LINE_LENGTH: f32 = 1.2;
+/// The share of a label that may lie on open water.
+const MOST_WATER: f32 = 0.05;
+/// The cost for each unit of [`super::Overlap::rivers`], as a label should not hide one.
+const RIVER_COST: f32 = 16.0;
+/// The cost for each unit of the share that lies on open water.
+const WATER_COST: f32 = 10.0;
+
 impl Labeller<'_> {
-    /// Names the rivers that weigh most in the picture, each once.
+    /// Names the rivers that cover most of the picture, each once.
     pub fn rivers(&mut self, runs: &[Run]) {
         let (viewport, pen) = (self.viewport, self.viewport.pen_px);
-        let ink_of = |run: &Run| -> f32 {
-            let pairs = run.line.nibs().windows(2).filter(|pair| viewport.shows(pair[0].at, 0.0));
+        let area_px2 = |run: &Run| -> f32 {
+            let pairs = run.line.points().windows(2).filter(|pair| viewport.shows(pair[0].at, 0.0));
             pairs.map(|pair| (pair[1].at - pair[0].at).length() * pair[0].width_px).sum()
         };
-        let mut runs: Vec<_> = runs.iter().map(|run| (ink_of(run), run)).collect();
-        runs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut runs: Vec<_> = runs.iter().map(|run| (area_px2(run), run)).collect();
+        runs.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         let mut named = Vec::new();
-        for (_, run) in runs.into_iter().take_while(|&(ink, _)| ink > 55.0 * pen * pen) {
+        for (_, run) in
+            runs.into_iter().take_while(|&(area, _)| area > LEAST_NAMED_AREA * pen * pen)
+        {
             let Some(name) = self.world.names.river(run.river) else { continue };
             if named.len() == self.quota(RIVER_SPACING) || named.contains(&run.river) {
                 continue;
             }
-            let widest_px = run.line.nibs().iter().map(|nib| nib.width_px).fold(0.0, f32::max);
-            let size = (10.3 + 1.5 * widest_px / pen).min(14.5);
-            let font = self.font(Face::Italic, size).tracked(0.05);
-            let stretches = run.line.nibs().split(|nib| !viewport.shows(nib.at, 0.0));
+            let widest_px =
+                run.line.points().iter().map(|point| point.width_px).fold(0.0, f32::max);
+            let size = (RIVER_SIZE + SIZE_PER_WIDTH * widest_px / pen).min(LARGEST_RIVER_SIZE);
+            let font = self.font(Face::Italic, size).tracked(RIVER_TRACKING_EMS);
+            let stretches = run.line.points().split(|point| !viewport.shows(point.at, 0.0));
             let longest = stretches.max_by_key(|stretch| stretch.len()).unwrap_or_default();
-            let guide = Guide::new(longest.iter().map(|nib| nib.at), font);
+            let guide = Guide::new(longest.iter().map(|point| point.at), font);
             let sides = [Side::Above, Side::Below];
             if self.along(&guide, name, font, &sides, 0.5 * widest_px + pen, self.theme.water_names)
             {
@@ -55,11 +82,12 @@ impl Labeller<'_> {
     /// Writes heights on the heavier contours, spread over the map.
     pub fn contours(&mut self, contours: &[Contour]) {
         let (font, spacing_px) =
-            (self.font(Face::Italic, 9.5), CONTOUR_SPACING * self.viewport.pen_px);
+            (self.font(Face::Italic, CONTOUR_SIZE), CONTOUR_SPACING * self.viewport.pen_px);
         let mut written: Vec<Point> = Vec::new();
         for contour in contours.iter().filter(|contour| contour.is_index) {
-            let points = polyline::evenly(contour.points.iter().copied(), spacing_px / 40.0);
-            for stretch in points.chunks_exact(60) {
+            let points =
+                polyline::resample(contour.points.iter().copied(), spacing_px / POINTS_PER_SPACING);
+            for stretch in points.chunks_exact(STRETCH_POINTS) {
                 let middle = stretch[stretch.len() / 2];
                 if !self.viewport.shows(middle, 0.0)
                     || written.iter().any(|&other| (other - middle).length() < spacing_px)
@@ -69,11 +97,11 @@ impl Labeller<'_> {
                 let guide = Guide::new(stretch.iter().copied(), font);
                 if self.along(
                     &guide,
-                    &figure(contour.height_m),
+                    &format_number(contour.height_m),
                     font,
                     &[Side::On],
                     0.0,
-                    Contours::FIGURES,
+                    Contours::LABEL_COLOUR,
                 ) {
                     written.push(middle);
                 }
@@ -91,7 +119,7 @@ impl Labeller<'_> {
         colour: Rgb,
     ) -> bool {
         let length_px = font.width_px(text);
-        if guide.length_px() < 1.2 * length_px {
+        if guide.length_px() < LEAST_LINE_LENGTH * length_px {
             return false;
         }
         let choices = guide
@@ -99,7 +127,8 @@ impl Labeller<'_> {
             .into_iter()
             .map(|it| (vec![Row { text: text.to_owned(), font, baseline: it.baseline }], it.cost));
         self.write_best(choices, colour, |overlap| {
-            (overlap.water < 0.05).then_some(16.0 * overlap.rivers + 10.0 * overlap.water)
+            (overlap.water < MOST_WATER)
+                .then_some(RIVER_COST * overlap.rivers + WATER_COST * overlap.water)
         })
     }
 }

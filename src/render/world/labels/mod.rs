@@ -1,6 +1,6 @@
 //! Writing names on the map. Each takes the best room that is left, or is left out.
 
-mod board;
+mod collision;
 mod curves;
 mod lines;
 mod places;
@@ -15,8 +15,15 @@ use crate::{
     },
     world::World,
 };
-pub use board::Board;
-use board::Overlap;
+pub use collision::CollisionGrid;
+use collision::Overlap;
+
+/// The font size of a grid line's coordinate, in pens.
+const GRID_LABEL_SIZE: f32 = 10.0;
+/// The cost for each unit of [`Overlap::border_proximity`], which draws labels away from the border.
+const BORDER_COST: f32 = 2.0;
+/// A label with more than this share on water has a plain background, and needs no halo.
+const HALO_FREE_WATER: f32 = 0.9;
 
 /// Writes labels in the order in which it is asked, so the most needed should come first.
 pub struct Labeller<'a> {
@@ -24,7 +31,7 @@ pub struct Labeller<'a> {
     viewport: Viewport,
     theme: &'a Theme,
     fonts: &'a Fonts,
-    board: Board,
+    collisions: CollisionGrid,
     marks: Vec<Mark>,
 }
 
@@ -36,8 +43,11 @@ struct Row<'a> {
 }
 
 impl<'a> Labeller<'a> {
-    pub fn new(Backdrop { world, viewport, theme, fonts, .. }: &'a Backdrop, board: Board) -> Self {
-        Self { world, viewport: *viewport, theme, fonts, board, marks: Vec::new() }
+    pub fn new(
+        Backdrop { world, viewport, theme, fonts, .. }: &'a Backdrop,
+        collisions: CollisionGrid,
+    ) -> Self {
+        Self { world, viewport: *viewport, theme, fonts, collisions, marks: Vec::new() }
     }
 
     pub fn finish(self) -> Vec<Mark> {
@@ -46,9 +56,9 @@ impl<'a> Labeller<'a> {
 
     /// Names grid lines where they meet the top or the left of the map.
     pub fn grid_lines(&mut self, names: Vec<(Point, String)>) {
-        let (font, pen) = (self.font(Face::Regular, 10.0), self.viewport.pen_px);
+        let (font, pen) = (self.font(Face::Regular, GRID_LABEL_SIZE), self.viewport.pen_px);
         for (at, text) in names {
-            let on_top = at.y <= self.viewport.sheet()[0].y;
+            let on_top = at.y <= self.viewport.map_bounds()[0].y;
             let offset = if on_top { Point::new(3.0, 13.0) } else { Point::new(11.0, -6.0) };
             let centre = at + offset * pen + Point::new(font.width_px(&text) / 2.0, 0.0);
             let rows = block(&[(&text, font)], centre, 0.5);
@@ -75,16 +85,16 @@ impl<'a> Labeller<'a> {
         cost_of: impl Fn(Overlap) -> Option<f32>,
     ) -> bool {
         let mut choices: Vec<_> = choices.into_iter().collect();
-        choices.sort_by(|a, b| a.1.total_cmp(&b.1));
+        choices.sort_by(|(_, a), (_, b)| a.total_cmp(b));
         let mut best: Option<(Vec<Row>, f32, bool)> = None;
         for (rows, cost) in choices {
             if best.as_ref().is_some_and(|&(_, least, _)| least <= cost) {
                 break;
             }
             let scored = rows.iter().try_fold((cost, true), |(cost, on_water), row| {
-                let overlap = self.board.overlap(&row.baseline, row.font)?;
-                let cost = cost + cost_of(overlap)? + 2.0 * overlap.cramped;
-                Some((cost, on_water && overlap.water > 0.9))
+                let overlap = self.collisions.overlap(&row.baseline, row.font)?;
+                let cost = cost + cost_of(overlap)? + BORDER_COST * overlap.border_proximity;
+                Some((cost, on_water && overlap.water > HALO_FREE_WATER))
             });
             if let Some((cost, on_water)) = scored
                 && best.as_ref().is_none_or(|&(_, least, _)| cost < least)
@@ -95,7 +105,7 @@ impl<'a> Labeller<'a> {
         let Some((rows, _, on_water)) = best else { return false };
         let halo = (!on_water).then_some(self.theme.halo);
         for Row { text, font, baseline } in rows {
-            self.board.take(&baseline, font);
+            self.collisions.reserve(&baseline, font);
             self.marks.extend(Lettering::mark(&text, font, baseline, Ink::solid(colour), halo));
         }
         true

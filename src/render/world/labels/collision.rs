@@ -1,4 +1,4 @@
-//! A coarse plan of the picture, which knows what lies where and what room is taken.
+//! Collision detection for labels: a coarse grid of what lies where and what room is reserved.
 
 use crate::{
     grid::{Cell, Point, Raster, Size},
@@ -11,19 +11,34 @@ use crate::{
     world::World,
 };
 
-/// The side of a square of the board, in pens.
+/// The side of a square of the grid, in pens.
 const SQUARE: f32 = 2.0;
 /// Letters reach this many ems above and below the line through their middle, halo and all.
 const HALF_HEIGHT: f32 = 0.58;
 /// That line is this many ems above the baseline.
 pub const MIDDLE: f32 = 0.25;
 
+/// The middle of text stays this many of its half-heights from the border.
+const LEAST_BORDER_ROOM: f32 = 1.2;
+/// Text counts as near the border within this many of its half-heights.
+const BORDER_REACH: f32 = 4.0;
+/// Its proximity rises from 0 to 1 over this many half-heights.
+const BORDER_FADE: f32 = 3.0;
+/// The cost of hiding a reserved square, where land costs 1. It all but rules an overlap out.
+const RESERVED_IMPORTANCE: f32 = 1000.0;
+/// The cost of hiding a square of lake, which a reader would miss more than land.
+const LAKE_IMPORTANCE: f32 = 3.0;
+/// The cost that each pen of a river's width adds to a square of land.
+const RIVER_IMPORTANCE: f32 = 3.0;
+/// The first and last discs lie this share of their radius within the ends of the text.
+const END_INSET: f32 = 0.35;
+
 #[derive(Clone, Copy, Default)]
 struct Square {
     cover: Cover,
     /// The width of the widest river through it, in pens.
     river: f32,
-    is_taken: bool,
+    is_reserved: bool,
 }
 
 /// What a label would lie on, each as a share of its area.
@@ -33,17 +48,17 @@ pub struct Overlap {
     /// Wide rivers count for more.
     pub rivers: f32,
     /// How near it comes to the border, from 0 if far to 1.
-    pub cramped: f32,
+    pub border_proximity: f32,
 }
 
-pub struct Board {
+pub struct CollisionGrid {
     squares: Raster<Square>,
     square_px: f32,
     /// The corners of the part of the picture that may be written on.
     within: [Point; 2],
 }
 
-impl Board {
+impl CollisionGrid {
     pub fn new<'a>(
         world: &World,
         viewport: Viewport,
@@ -58,15 +73,15 @@ impl Board {
             let cover = world.water.cover[viewport.cells.cell_at(viewport.to_cells(px))];
             Square { cover, ..Square::default() }
         });
-        for pair in rivers.flat_map(|line| line.nibs().windows(2)) {
-            let points = polyline::evenly([pair[0].at, pair[1].at], square_px);
+        for pair in rivers.flat_map(|line| line.points().windows(2)) {
+            let points = polyline::resample([pair[0].at, pair[1].at], square_px);
             for point in points.into_iter().filter(|&point| viewport.shows(point, 0.0)) {
                 let river = &mut squares[size.cell_at(point * (1.0 / square_px))].river;
                 *river = river.max(pair[0].width_px / viewport.pen_px);
             }
         }
         let ([from, to], inset) =
-            (viewport.sheet(), Point::new(1.0, 1.0) * (BORDER * viewport.pen_px));
+            (viewport.map_bounds(), Point::new(1.0, 1.0) * (BORDER * viewport.pen_px));
         Self { squares, square_px, within: [from + inset, to - inset] }
     }
 
@@ -77,12 +92,12 @@ impl Board {
             let [from, to] = self.within;
             let [room_from, room_to] = [centre - from, to - centre].map(|room| room.x.min(room.y));
             let room = room_from.min(room_to) / radius;
-            if room < 1.2 {
+            if room < LEAST_BORDER_ROOM {
                 return None;
             }
-            sum.cramped = sum.cramped.max((4.0 - room) / 3.0);
+            sum.border_proximity = sum.border_proximity.max((BORDER_REACH - room) / BORDER_FADE);
             for square in self.disc(centre, radius).map(|square| self.squares[square]) {
-                if square.is_taken {
+                if square.is_reserved {
                     return None;
                 }
                 sum.water += f32::from(square.cover.is_open_water());
@@ -93,41 +108,41 @@ impl Board {
         Some(Overlap { water: sum.water / count, rivers: sum.rivers / count, ..sum })
     }
 
-    /// Takes the room of text, and a little around it.
-    pub fn take(&mut self, baseline: &[Point], font: Font) {
+    /// Reserves the room of text, and a little around it.
+    pub fn reserve(&mut self, baseline: &[Point], font: Font) {
         for (centre, radius) in discs(baseline, font) {
-            self.take_disc(centre, radius + self.square_px);
+            self.reserve_disc(centre, radius + self.square_px);
         }
     }
 
-    pub fn take_disc(&mut self, centre: Point, radius_px: f32) {
+    pub fn reserve_disc(&mut self, centre: Point, radius_px: f32) {
         for square in self.disc(centre, radius_px).collect::<Vec<_>>() {
-            self.squares[square].is_taken = true;
+            self.squares[square].is_reserved = true;
         }
     }
 
     pub fn is_free(&self, centre: Point, radius_px: f32) -> bool {
-        self.disc(centre, radius_px).all(|square| !self.squares[square].is_taken)
+        self.disc(centre, radius_px).all(|square| !self.squares[square].is_reserved)
     }
 
-    pub fn take_rectangle(&mut self, from: Point, to: Point) {
+    pub fn reserve_rectangle(&mut self, from: Point, to: Point) {
         let margin = Point::new(1.0, 1.0) * self.square_px;
         for square in self.rectangle(from - margin, to + margin).collect::<Vec<_>>() {
-            self.squares[square].is_taken = true;
+            self.squares[square].is_reserved = true;
         }
     }
 
     /// How much of the map a panel would hide: 0 over sea or blank paper, 1 or more over land.
     pub fn hidden_by(&self, from: Point, to: Point) -> f32 {
-        let worth = |square: Square| match square.cover {
-            _ if square.is_taken => 1000.0,
+        let importance = |square: Square| match square.cover {
+            _ if square.is_reserved => RESERVED_IMPORTANCE,
             Cover::Sea | Cover::Outside => 0.0,
-            Cover::Lake => 3.0,
-            _ => 1.0 + 3.0 * square.river,
+            Cover::Lake => LAKE_IMPORTANCE,
+            _ => 1.0 + RIVER_IMPORTANCE * square.river,
         };
-        let squares = self.rectangle(from, to).map(|square| worth(self.squares[square]));
+        let squares = self.rectangle(from, to).map(|square| importance(self.squares[square]));
         let (sum, count) =
-            squares.fold((0.0, 0.0), |(sum, count), worth| (sum + worth, count + 1.0));
+            squares.fold((0.0, 0.0), |(sum, count), importance| (sum + importance, count + 1.0));
         sum / count
     }
 
@@ -151,12 +166,12 @@ impl Board {
 /// The centres and radii of discs that together cover text on a baseline of its own length.
 fn discs(baseline: &[Point], font: Font) -> impl Iterator<Item = (Point, f32)> {
     let (length, radius) = (polyline::length(baseline), HALF_HEIGHT * font.size_px);
-    let inset = (0.35 * radius).min(length / 2.0);
+    let inset = (END_INSET * radius).min(length / 2.0);
     let gaps = (length / radius).ceil().max(1.0);
     (0..=gaps as usize).map(move |index| {
         let along = inset + (length - 2.0 * inset) * index as f32 / gaps;
         let at = polyline::point_at(baseline, along);
-        let up = polyline::left_of(polyline::point_at(baseline, along + 1.0) - at);
+        let up = polyline::left_normal(polyline::point_at(baseline, along + 1.0) - at);
         (at + up * (MIDDLE * font.size_px), radius)
     })
 }
