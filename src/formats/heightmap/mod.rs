@@ -10,6 +10,7 @@ mod picture;
 mod position;
 mod raw;
 mod raw_layout;
+mod raw_sample;
 mod ringing;
 mod sidecar;
 mod srtm;

@@ -5,9 +5,7 @@
 
 use std::io::{Read, Seek, SeekFrom};
 
-use rayon::prelude::*;
-
-use super::{Contents, Export, Input, Unit, extension, plain, raw_layout};
+use super::{Contents, Export, Input, Unit, extension, plain, raw_layout, raw_sample::Sample};
 use crate::{
     grid::{Raster, Size},
     world::config::{ByteOrder, SampleType},
@@ -15,46 +13,6 @@ use crate::{
 
 /// How much of a file is examined for its layout: 128 rows of the widest map of floats.
 const EXCERPT_BYTES: u64 = 1 << 24;
-
-/// How the bytes of one sample are read.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sample(pub SampleType, pub ByteOrder);
-
-impl Sample {
-    pub fn bytes(self) -> usize {
-        match self.0 {
-            SampleType::U8 => 1,
-            SampleType::U16 | SampleType::I16 => 2,
-            SampleType::F32 => 4,
-        }
-    }
-
-    pub fn decode(self, bytes: &[u8]) -> Vec<f32> {
-        let value = |bytes: &[u8]| {
-            let append = |bits: u32, &byte: &u8| bits << 8 | u32::from(byte);
-            let bits = match self.1 {
-                ByteOrder::Big => bytes.iter().fold(0, append),
-                ByteOrder::Little => bytes.iter().rfold(0, append),
-            };
-            match self.0 {
-                SampleType::U8 | SampleType::U16 => bits as f32,
-                SampleType::I16 => f32::from(bits as i16),
-                SampleType::F32 => f32::from_bits(bits),
-            }
-        };
-        bytes.par_chunks_exact(self.bytes()).map(value).collect()
-    }
-
-    fn describe(self) -> String {
-        let order = if self.1 == ByteOrder::Big { "big-endian" } else { "little-endian" };
-        match self.0 {
-            SampleType::U8 => "8-bit values".into(),
-            SampleType::U16 => format!("{order} 16-bit values"),
-            SampleType::I16 => format!("{order} signed 16-bit values"),
-            SampleType::F32 => format!("{order} 32-bit floats"),
-        }
-    }
-}
 
 pub fn read(input: Input, export: Option<&Export>) -> Result<Contents, String> {
     if ["hdr", "HDR"].iter().any(|header| input.path.with_extension(header).is_file())

@@ -1,7 +1,7 @@
 //! Inferring the layout of a raw file. Land is smooth, and read with the wrong type of sample, byte
 //! order or width it is not.
 
-use super::raw::Sample;
+use super::raw_sample::Sample;
 use crate::{
     grid::Size,
     world::config::{ByteOrder, SampleType},

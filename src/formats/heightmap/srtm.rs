@@ -1,9 +1,6 @@
 //! SRTM `.hgt`: one degree square of big-endian metres, placed by its name.
 
-use super::{
-    Contents, Input, Keys, Transform, Unit,
-    raw::{Sample, read_samples},
-};
+use super::{Contents, Input, Keys, Transform, Unit, raw::read_samples, raw_sample::Sample};
 use crate::{
     formats::geotiff::keys::WGS_84,
     world::config::{ByteOrder, SampleType},

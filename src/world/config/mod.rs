@@ -1,6 +1,7 @@
 //! The config: everything that a world is made from.
 
 mod derived;
+mod error;
 mod heightmap;
 mod ignored;
 mod presets;
@@ -21,11 +22,11 @@ use crate::{
     terrain::{Placed, Sketch, TerrainSettings},
 };
 pub use derived::{Derived, ResolvedConfig};
+pub use error::ConfigError;
 pub use heightmap::{ByteOrder, Encoding, FirstRow, HeightmapSettings, SampleType};
 pub use ignored::Ignored;
 pub use presets::PRESETS;
 pub use sections::{LakeSettings, RiverSettings, WorldSettings};
-pub use validate::ConfigError;
 
 /// The cells on the longer side of a generated world, unless the config says otherwise.
 const DEFAULT_SIDE: usize = 1024;

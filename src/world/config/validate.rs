@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Config;
+use super::{Config, ConfigError};
 use crate::{
     hydro::{MAX_LOSS_MM, MAX_RAIN_MM},
     world::expect,
@@ -13,23 +13,6 @@ const MOST_PLACED: usize = 256;
 
 /// Five times the Amazon.
 const MOST_INFLOW_M3S: f64 = 1e6;
-
-/// A key whose value cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{key}: {cause}")]
-pub struct ConfigError {
-    /// The key, as `section.key` or `place.river[0].path`.
-    pub key: String,
-    /// What is wrong, and what would do.
-    pub cause: String,
-}
-
-impl ConfigError {
-    /// An error in `key`.
-    pub(crate) fn new(key: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { key: key.into(), cause: cause.into() }
-    }
-}
 
 fn within(key: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Result<(), ConfigError> {
     match value.filter(|value| !range.contains(value)) {
