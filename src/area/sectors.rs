@@ -167,13 +167,13 @@ impl Terrain {
 
 /// What a sector holds, counted location by location.
 #[derive(Default)]
-struct Census<'a> {
+struct SectorCounts<'a> {
     terrains: BTreeMap<&'a Terrain, usize>,
     river: Arms,
     road: Arms,
 }
 
-impl Census<'_> {
+impl SectorCounts<'_> {
     fn into_sector(self, at: SectorAt, has_current: bool) -> Sector {
         let count = |terrain| self.terrains.get(&terrain).copied().unwrap_or(0);
         // Of equal counts the last is kept: in reverse, the terrain declared first.
@@ -199,7 +199,7 @@ impl Census<'_> {
 impl Area {
     /// Every sector that holds a surface location, ordered by x and then y.
     pub fn sectors(&self) -> Vec<Sector> {
-        let mut sectors: BTreeMap<SectorAt, Census> = BTreeMap::new();
+        let mut sectors: BTreeMap<SectorAt, SectorCounts> = BTreeMap::new();
         for (id, location) in self.iter().filter(|(_, location)| location.at.z == 0) {
             let here = location.at.sector();
             *sectors.entry(here).or_default().terrains.entry(&location.terrain).or_default() += 1;
@@ -211,8 +211,8 @@ impl Area {
                 let Some(border) = location.at.border_crossed(exit.heading) else { continue };
                 let there = self[exit.to].at.sector();
                 for (at, border) in [(here, border), (there, border.opposite())] {
-                    let census = sectors.entry(at).or_default();
-                    if is_river { census.river.add(border) } else { census.road.add(border) }
+                    let counts = sectors.entry(at).or_default();
+                    if is_river { counts.river.add(border) } else { counts.road.add(border) }
                 }
             }
         }

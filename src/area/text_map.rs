@@ -10,6 +10,10 @@ const LOCAL_REACH: i32 = 3;
 const LOCAL_SIDE: usize = 4 * LOCAL_REACH as usize + 3;
 /// The sectors shown on each side of the centre of a whole map. Only a long thin area has more.
 const WHOLE_REACH: i32 = 2000;
+/// The sectors shown on each side of a viewer, across and up: 73 columns and 25 rows in all.
+const TERMINAL_REACH: (i32, i32) = (36, 12);
+/// The entries on one line of the legend, which then fits a terminal.
+const LEGEND_COLUMNS: usize = 6;
 
 /// The whole world map and its legend.
 pub fn world(area: &Area) -> Tinted {
@@ -26,7 +30,7 @@ pub fn world(area: &Area) -> Tinted {
 
 /// The part of the world map around a viewer that fits a terminal, with `@` on their sector.
 pub(crate) fn world_around(sectors: &[Sector], viewer: At) -> Tinted {
-    draw_world(sectors, viewer.sector(), (36, 12), Some(viewer.sector()))
+    draw_world(sectors, viewer.sector(), TERMINAL_REACH, Some(viewer.sector()))
 }
 
 fn draw_world(
@@ -65,7 +69,7 @@ fn draw_world(
     for (index, (meaning, (glyph, tint))) in legend.into_iter().enumerate() {
         let gap = if index == 0 {
             "\n\n"
-        } else if index % 6 == 0 {
+        } else if index % LEGEND_COLUMNS == 0 {
             "\n"
         } else {
             "   "

@@ -1,4 +1,4 @@
-//! Text with colours, for whoever has a screen to show it on.
+//! Text with colours, for a terminal to show.
 
 use std::fmt;
 

@@ -15,13 +15,27 @@ use crate::{
     seed::Seed,
 };
 
-/// The widths that a channel is drawn with. To the land's scale it would be a thread.
+/// The widths that a channel is drawn with. To the land's scale it would be too thin to swim in.
 const CHANNEL_WIDTHS: [f32; 2] = [130.0, 260.0];
 /// The regions that each station is divided into, so that bends are round.
 const PIECES: usize = 4;
+/// The thickness of the hidden walls along the banks, in scene units.
 const BANK_THICKNESS: f32 = 24.0;
 /// Just under the usual layer, which the drops have.
 const WATER_LAYER: f32 = 29.0;
+/// A shorter piece of shore, in scene units, gets no wall, as no body could pass through it.
+const LEAST_BANK_LENGTH: f32 = 4.0;
+/// In stations, the least distance to the knot before last. A right angle leaves √2.
+const LEAST_TURN_SPACE: f32 = 1.4;
+/// In stations, the least distance to any earlier knot, which keeps land between two bends.
+const LEAST_CHANNEL_SPACE: f32 = 1.1;
+/// Rocks are drawn over the water, and trees over the rocks.
+const ROCK_LAYER: f32 = 40.0;
+const TREE_LAYER: f32 = 50.0;
+/// The land shown around a channel, in scene units.
+const CAMERA_MARGIN: f32 = 60.0;
+/// The chance of a tree behind each piece of bank, which leaves gaps in the row.
+const TREE_CHANCE: f32 = 0.4;
 
 /// A line across the water.
 #[derive(Clone, Copy)]
@@ -80,7 +94,7 @@ pub fn build(course: &Course) -> Vec<Entity> {
         sections.iter().map(|s| s.right).chain(sections.iter().rev().map(|s| s.left)).collect();
     for (index, (&a, &b)) in shore.iter().zip(shore.iter().cycle().skip(1)).enumerate() {
         let outward = -(b - a).perp().normalize_or_zero();
-        if a.distance(b) > 4.0 {
+        if a.distance(b) > LEAST_BANK_LENGTH {
             let thickness = outward * BANK_THICKNESS;
             scene.solid("Bank", &[a, b, b + thickness, a + thickness], look("hidden", 0.0));
         }
@@ -137,8 +151,8 @@ fn clear_step(knots: &[Vec3], wanted: Vec2) -> Vec2 {
     let is_clear = |&step: &Vec2| {
         let apart = |knot: &Vec3| knot.truncate().distance(last.truncate() + step);
         let mut spaces = earlier.iter().rev().map(|knot| apart(knot) / STATION_LENGTH);
-        // A right angle leaves √2 to the knot before last.
-        spaces.next().is_none_or(|space| space > 1.4) && spaces.all(|space| space > 1.1)
+        spaces.next().is_none_or(|space| space > LEAST_TURN_SPACE)
+            && spaces.all(|space| space > LEAST_CHANNEL_SPACE)
     };
     let turned =
         |sixteenths: i8| Vec2::from_angle(f32::from(sixteenths) * TAU / 16.0).rotate(wanted);
@@ -190,13 +204,14 @@ fn add_rock(scene: &mut SceneBuilder, centre: Vec2, radius: Vec2, seed: Seed) {
         centre + radius.rotate(corner) * (0.8 + 0.35 * seed.nth(index).unit())
     });
     let rock = shaped("look_2d", &corners.collect::<Vec<_>>()).with("style", "rock");
-    scene.add("Rock", None, [rock.with("layer", 40.0)]);
+    scene.add("Rock", None, [rock.with("layer", ROCK_LAYER)]);
 }
 
 /// Carries a channel on from both its ends to beyond the picture, and points the camera between.
 /// Returns the sections with the new ends.
 fn extend_ends(scene: &mut SceneBuilder, course: &Course, sections: &[Section]) -> Vec<Section> {
-    let shown = Bounds::around(sections.iter().flat_map(|s| [s.left, s.right])).grown(60.0);
+    let shown =
+        Bounds::around(sections.iter().flat_map(|s| [s.left, s.right])).grown(CAMERA_MARGIN);
     let camera = Component::new("camera_2d").with("size", shown.size());
     scene.add("Camera", Some(shown.centre()), [camera]);
     let (last_section, last_station) = (sections.len() - 1, course.stations.len() - 1);
@@ -221,7 +236,7 @@ fn add_tree(scene: &mut SceneBuilder, sections: &[Section], bank: Vec2, outward:
         Polygon::hull(pair.iter().flat_map(|section| [section.left, section.right]))
             .contains(at, 0.5 * size)
     };
-    if seed.nth(2).unit() < 0.4 && !sections.windows(2).any(is_near) {
-        scene.tree(Bounds::centred(at, Vec2::splat(size)), 50.0);
+    if seed.nth(2).unit() < TREE_CHANCE && !sections.windows(2).any(is_near) {
+        scene.tree(Bounds::centred(at, Vec2::splat(size)), TREE_LAYER);
     }
 }

@@ -4,18 +4,23 @@ use std::iter::successors;
 
 use super::{Course, CutError, Fall, MAX_STATIONS, Station};
 use crate::{
-    area::{Area, At, Depth, Heading, LocationId, Upstream},
+    area::{Area, At, Depth, Heading, LocationId, Upstream, Water},
     hydro::DropKind,
     physics::{Vec2, Vec3, text::Component},
 };
 
 /// By strength.
 const VELOCITY_MS: [f32; 4] = [0.0, 0.5, 1.1, 2.0];
+/// The depths that shallow and deep water stand for.
 const SHALLOW_M: f32 = 0.6;
 const DEEP_M: f32 = 1.5;
+/// The length that a location stands for.
 const LOCATION_M: f32 = 10.0;
 const WATERFALL: Fall = Fall { kind: DropKind::Waterfall, height_m: 20.0 };
 const RAPIDS: Fall = Fall { kind: DropKind::Rapids, height_m: 1.0 };
+/// Flowing water is narrower than still water, so that still pools stand out from above.
+const CHANNEL_WIDTH_M: f32 = 6.0;
+const STILL_WIDTH_M: f32 = 10.0;
 
 impl Course {
     /// Up to `locations` water locations down the current from `start`. Without a start, it takes
@@ -41,13 +46,15 @@ impl Course {
         for (id, water) in run(start) {
             let At { x, y, z } = area[id].at;
             let fall = match (water.current, water.upstream, water.strength) {
-                (Some(Heading::Down), ..) | (Some(_), Upstream::Block, 3) => Some(WATERFALL),
-                (Some(_), _, 3) => Some(RAPIDS),
+                (Some(Heading::Down), ..) | (Some(_), Upstream::Block, Water::MAX_STRENGTH) => {
+                    Some(WATERFALL)
+                }
+                (Some(_), _, Water::MAX_STRENGTH) => Some(RAPIDS),
                 _ => None,
             };
             stations.push(Station {
                 at_m,
-                width_m: if water.current.is_some() { 6.0 } else { 10.0 },
+                width_m: if water.current.is_some() { CHANNEL_WIDTH_M } else { STILL_WIDTH_M },
                 depth_m: if water.depth == Depth::Deep { DEEP_M } else { SHALLOW_M },
                 velocity_ms: VELOCITY_MS[usize::from(water.strength).min(3)],
                 fall,

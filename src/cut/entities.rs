@@ -11,6 +11,16 @@ use crate::{
     },
 };
 
+/// In scene units a second. The sheets of higher falls move no faster.
+const MAX_FALLING_SPEED: f32 = 600.0;
+/// A crate has half a swimmer's mass, so that the swimmer can push it.
+const CRATE_MASS: f32 = 2.0;
+const SWIMMER_MASS: f32 = 4.0;
+/// As a share of water's, so a crate floats about a third submerged.
+const CRATE_DENSITY: f32 = 0.35;
+/// How long the swimmer can stay under water.
+const SWIMMER_BREATH_S: f32 = 8.0;
+
 /// The entities of a scene so far.
 #[derive(Default)]
 pub struct SceneBuilder {
@@ -32,7 +42,7 @@ pub fn shaped(kind: &str, points: &[Vec2]) -> Component {
 
 /// The speed of a sheet of water halfway down a drop.
 pub fn falling_speed(height: f32) -> f32 {
-    (Stage::default().gravity * height).sqrt().min(600.0)
+    (Stage::default().gravity * height).sqrt().min(MAX_FALLING_SPEED)
 }
 
 pub fn look(style: &str, layer: f32) -> Component {
@@ -70,14 +80,16 @@ impl SceneBuilder {
     }
 
     pub fn floating_crate(&mut self, at: Vec2, size: Vec2) {
-        let body = Component::new("body_2d").with("size", size.round()).with("mass", 2.0);
-        self.add("Crate", Some(at), [body.with("density", 0.35).with("rotates", true)]);
+        let body = Component::new("body_2d").with("size", size.round()).with("mass", CRATE_MASS);
+        self.add("Crate", Some(at), [body.with("density", CRATE_DENSITY).with("rotates", true)]);
     }
 
     /// The swimmer, with the points that the bot passes on its way to the marker.
     pub fn swimmer(&mut self, at: Vec2, size: Vec2, route: &[Vec2], marker: Vec2) {
-        let body =
-            Component::new("body_2d").with("size", size).with("mass", 4.0).with("breath", 8.0);
+        let body = Component::new("body_2d")
+            .with("size", size)
+            .with("mass", SWIMMER_MASS)
+            .with("breath", SWIMMER_BREATH_S);
         let mut swimmer =
             Entity::at("Swimmer", rounded(at)).with(body).with(Component::new("player_2d"));
         if !route.is_empty() {

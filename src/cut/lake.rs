@@ -21,64 +21,64 @@ pub fn whole(world: &World, cell: Cell) -> Course {
         cells.iter().copied().max_by(|&a, &b| depth_m(world, a).total_cmp(&depth_m(world, b)));
     let title =
         found.and_then(|index| world.names.lake(LakeId(index))).unwrap_or("A nameless lake");
-    longer_way(world, title, deepest.unwrap_or(cell), usize::MAX)
+    along_longer_axis(world, title, deepest.unwrap_or(cell), usize::MAX)
 }
 
-/// The sea within `reach` cells of this one.
-pub fn around(world: &World, cell: Cell, reach: usize) -> Course {
-    longer_way(world, "The sea", cell, reach)
+/// The sea within `radius` cells of this one.
+pub fn around(world: &World, cell: Cell, radius: usize) -> Course {
+    along_longer_axis(world, "The sea", cell, radius)
 }
 
 fn depth_m(world: &World, cell: Cell) -> f32 {
     world.water.surface_m[cell] - world.water.ground_m[cell]
 }
 
-fn longer_way(world: &World, title: &str, through: Cell, reach: usize) -> Course {
+fn along_longer_axis(world: &World, title: &str, through: Cell, radius: usize) -> Course {
     let [by_columns, by_rows] =
-        [false, true].map(|by_rows| Survey { world, through, reach, by_rows });
+        [false, true].map(|by_rows| Slicer { world, through, radius, by_rows });
     let (columns, rows) = (by_columns.slices(), by_rows.slices());
-    let (survey, slices) =
+    let (slicer, slices) =
         if rows.len() > columns.len() { (by_rows, rows) } else { (by_columns, columns) };
     let station = |index: usize| {
         let (first, last) =
             (index * slices.len() / STATIONS, (index + 1) * slices.len() / STATIONS);
         let along =
             slices[0].0 as f32 + (index as f32 + 0.5) * slices.len() as f32 / STATIONS as f32;
-        survey.station(along, &slices[first..last.max(first + 1)])
+        slicer.station(along, &slices[first..last.max(first + 1)])
     };
-    let cell_m = world.frame.cell_size_m()[usize::from(survey.by_rows)] as f32;
+    let cell_m = world.frame.cell_size_m()[usize::from(slicer.by_rows)] as f32;
     Course {
         title: title.to_owned(),
         stations: (0..STATIONS).map(station).collect(),
         station_m: cell_m * slices.len() as f32 / STATIONS as f32,
-        across: Some(if survey.by_rows { Vec2::X } else { Vec2::Y }),
-        cells: (reach != usize::MAX).then_some(slices.len()),
+        across: Some(if slicer.by_rows { Vec2::X } else { Vec2::Y }),
+        cells: (radius != usize::MAX).then_some(slices.len()),
     }
 }
 
 /// A column or row, and the unbroken run of water in it.
 type Slice = (usize, Range<usize>);
 
-struct Survey<'a> {
+struct Slicer<'a> {
     world: &'a World,
     through: Cell,
     /// How many cells from `through` it looks, on each axis.
-    reach: usize,
+    radius: usize,
     /// Whether the slices are rows, so that the course runs south instead of east.
     by_rows: bool,
 }
 
-impl Survey<'_> {
+impl Slicer<'_> {
     /// Swaps between column and row, and along and across.
-    fn turn<T>(&self, (a, b): (T, T)) -> (T, T) {
+    fn swap_axes<T>(&self, (a, b): (T, T)) -> (T, T) {
         if self.by_rows { (b, a) } else { (a, b) }
     }
 
     /// The cell, if it is part of this water.
     fn wet(&self, along: usize, across: usize) -> Option<Cell> {
         let (size, water) = (self.world.frame.size(), &self.world.water);
-        let ((x, y), (from_x, from_y)) = (self.turn((along, across)), size.xy(self.through));
-        let is_near = x.abs_diff(from_x).max(y.abs_diff(from_y)) <= self.reach;
+        let ((x, y), (from_x, from_y)) = (self.swap_axes((along, across)), size.xy(self.through));
+        let is_near = x.abs_diff(from_x).max(y.abs_diff(from_y)) <= self.radius;
         let cell = (is_near && x < size.width() && y < size.height()).then(|| size.cell(x, y))?;
         (water.cover[cell] == water.cover[self.through]).then_some(cell)
     }
@@ -99,7 +99,7 @@ impl Survey<'_> {
 
     /// The slices from shore to shore.
     fn slices(&self) -> Vec<Slice> {
-        let (along, across) = self.turn(self.world.frame.size().xy(self.through));
+        let (along, across) = self.swap_axes(self.world.frame.size().xy(self.through));
         let outward = |step: isize| {
             let next = move |(along, run): &Slice| self.run(along.checked_add_signed(step)?, run);
             std::iter::successors(self.run(along, &(across..across)), next)
@@ -118,7 +118,7 @@ impl Survey<'_> {
             slices.iter().map(|(_, run)| end(run)).sum::<usize>() as f32 / slices.len() as f32
         };
         let [start, end] = [mean(|run| run.start), mean(|run| run.end)].map(|across| {
-            let (x, y) = self.turn((along, across));
+            let (x, y) = self.swap_axes((along, across));
             metres(self.world, Point::new(x, y))
         });
         let (at_m, width_m) = (start.midpoint(end), start.distance(end));

@@ -43,6 +43,8 @@ const LAKE_DEPTH: f32 = 420.0;
 const LEAST_RAPIDS_STEP: f32 = 12.0;
 const LOWEST_FALL: f32 = 60.0;
 const HIGHEST_FALL: f32 = 1200.0;
+/// The most that a river's depths are multiplied by default, however shallow one pool is.
+const MAX_RIVER_DEEPENING: f32 = 100.0;
 
 /// Why no scene could be cut.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -124,7 +126,7 @@ impl Course {
         let depths = self.stations.iter().map(|station| station.depth_m * UNITS_PER_M);
         let factor = match self.across {
             Some(_) => LAKE_DEPTH / depths.fold(1.0, f32::max),
-            None => (RIVER_DEPTH / depths.fold(f32::MAX, f32::min)).clamp(1.0, 100.0),
+            None => (RIVER_DEPTH / depths.fold(f32::MAX, f32::min)).clamp(1.0, MAX_RIVER_DEEPENING),
         };
         significant(factor.into(), 2) as f32
     }

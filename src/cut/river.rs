@@ -11,6 +11,14 @@ use crate::{
     world::{Place, PlaceKind, World},
 };
 
+/// An unknown name is answered with this many known ones, which fit on a line.
+const NAMES_SUGGESTED: usize = 5;
+/// Still water at a mouth is shown at most this many times as deep as its river, so both fit a
+/// picture.
+const STILL_DEPTH_FACTOR: f32 = 3.0;
+/// It is shown this many times as wide, so that the mouth can be seen from above.
+const STILL_WIDTH_FACTOR: f32 = 2.0;
+
 /// Which of a world's waters to cut.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Spot {
@@ -26,6 +34,14 @@ pub enum Spot {
 
 /// A cell of a reach, by its place in [`Reach::cells`](crate::hydro::Reach::cells).
 type Step = (ReachId, usize);
+
+/// What a scene can be centred on, from the least to the most preferred.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Feature {
+    ReachEnd,
+    Rapids,
+    Waterfall,
+}
 
 impl Course {
     /// The course at a spot. A river's is `cells` long, unless it ends sooner.
@@ -77,7 +93,10 @@ fn named<Id>(
         let hint = match did_you_mean(name, names()) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if places.is_empty() => "this world names none".into(),
-            None => format!("the largest are {}", names().take(5).collect::<Vec<_>>().join(", ")),
+            None => format!(
+                "the largest are {}",
+                names().take(NAMES_SUGGESTED).collect::<Vec<_>>().join(", ")
+            ),
         };
         CutError::NoSuchName { kind, name: excerpt(name), hint }
     })
@@ -88,10 +107,11 @@ fn largest_drop(world: &World, reaches: impl Iterator<Item = ReachId>) -> Option
     let candidates = reaches.flat_map(|id| {
         let reach = &world.rivers[id];
         let drops = reach.drops.iter().map(move |drop| {
-            let rank = if drop.kind == DropKind::Waterfall { 2 } else { 1 };
+            let rank =
+                if drop.kind == DropKind::Waterfall { Feature::Waterfall } else { Feature::Rapids };
             (rank, reach.discharge_m3s * drop.height_m.sqrt(), (id, drop.steps.start))
         });
-        drops.chain([(0, reach.discharge_m3s, (id, reach.cells.len() - 1))])
+        drops.chain([(Feature::ReachEnd, reach.discharge_m3s, (id, reach.cells.len() - 1))])
     });
     candidates.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|best| best.2)
 }
@@ -181,9 +201,15 @@ fn beyond(world: &World, cell: Cell, last: &Station) -> Station {
     let onward = below.map_or(size.centre(cell) + Point::new(1.0, 0.0), |below| size.centre(below));
     let next = Station { at_m: metres(world, onward), fall: None, ..last.clone() };
     let Some(open) = below.filter(|&below| water.cover[below].is_open_water()) else { return next };
-    // Still water is at least as deep as the river that it drowns, and is shown up to thrice that.
+    // Still water is at least as deep as the river that enters it.
     let true_depth_m = water.surface_m[open] - water.ground_m[open];
-    let depth_m = true_depth_m.clamp(last.depth_m, 3.0 * last.depth_m);
+    let depth_m = true_depth_m.clamp(last.depth_m, STILL_DEPTH_FACTOR * last.depth_m);
     let origin = Component::new("still_water").with("depth_m", true_depth_m);
-    Station { width_m: 2.0 * last.width_m, depth_m, velocity_ms: 0.0, origin, ..next }
+    Station {
+        width_m: STILL_WIDTH_FACTOR * last.width_m,
+        depth_m,
+        velocity_ms: 0.0,
+        origin,
+        ..next
+    }
 }

@@ -19,6 +19,37 @@ const BANK_HEIGHT: f32 = 22.0;
 const SHORE_LENGTH: f32 = 260.0;
 /// The room over the first pool, for trees and the sun.
 const SKY_HEIGHT: f32 = 300.0;
+/// The ground is drawn over the water, and the weed, the far bank and its trees behind it.
+const GROUND_LAYER: f32 = 40.0;
+const WEED_LAYER: f32 = 5.0;
+const FAR_BANK_LAYER: f32 = 2.0;
+const TREE_LAYER: f32 = 1.0;
+/// A crate's height as a share of the shallowest pool's depth, so that it floats clear of the bed.
+const CRATE_DEPTH_SHARE: f32 = 0.55;
+/// The limits of that height, in scene units.
+const MAX_CRATE_HEIGHT: f32 = 40.0;
+const MIN_CRATE_HEIGHT: f32 = 10.0;
+/// How far a plunge pool reaches past where the fastest body lands, in scene units.
+const PLUNGE_POOL_MARGIN: f32 = 220.0;
+/// A drop deepens its plunge pool by half its height, up to this many scene units.
+const MAX_SCOUR_DEPTH: f32 = 220.0;
+/// The ground shown under the deepest pool, in scene units.
+const GROUND_THICKNESS: f32 = 140.0;
+/// A scene is at least this many times as wide as it is high, so that it fills a wide picture.
+const LEAST_ASPECT_RATIO: f32 = 2.1;
+/// The length of a ramp in the bed for each unit of its height. A lake's bed shelves gently.
+const LAKE_RAMP_RUN: f32 = 8.0;
+const RIVER_RAMP_RUN: f32 = 1.2;
+/// The most of a river pool's length that its ramps take, which leaves it a level floor.
+const RIVER_RAMP_SHARE: f32 = 0.6;
+/// The width of a column of the surface's waves, in scene units.
+const COLUMN_WIDTH: f32 = 8.0;
+/// A long pool gets wider columns beyond this many, which bounds the cost of its waves.
+const MAX_COLUMNS: f32 = 256.0;
+/// A pool has a spot for plants in each station of its length, up to this many.
+const MAX_PLANT_SPOTS: f32 = 8.0;
+/// The chance of a tree at each spot, which leaves gaps in the row.
+const TREE_CHANCE: f32 = 0.7;
 
 /// A level piece of water.
 struct Pool<'a> {
@@ -50,7 +81,7 @@ pub fn build(course: &Course, deepening: f32) -> Vec<Entity> {
     scene.swimmer(swimmer, Vec2::new(26.0, 60.0), &[], marker);
 
     let mut ground = |kind, [a, b]: [Vec2; 2]| {
-        scene.solid(kind, &[a, b, b.with_y(base), a.with_y(base)], look("ground", 40.0));
+        scene.solid(kind, &[a, b, b.with_y(base), a.with_y(base)], look("ground", GROUND_LAYER));
     };
     let edges = beds.iter().flat_map(|bed| bed.windows(2)).filter(|edge| edge[1].x > edge[0].x);
     edges.for_each(|edge| ground("Bed", [edge[0], edge[1]]));
@@ -70,8 +101,11 @@ pub fn build(course: &Course, deepening: f32) -> Vec<Entity> {
 /// In a river, the crates are small enough to float over its shallowest pool.
 fn add_crates(scene: &mut SceneBuilder, pools: &[Pool], is_lake: bool) {
     let shallowest = pools.iter().map(|pool| pool.depth).fold(f32::MAX, f32::min);
-    let (height, offshore) =
-        if is_lake { (40.0, STATION_LENGTH) } else { ((0.55 * shallowest).clamp(10.0, 40.0), 0.0) };
+    let (height, offshore) = if is_lake {
+        (MAX_CRATE_HEIGHT, STATION_LENGTH)
+    } else {
+        ((CRATE_DEPTH_SHARE * shallowest).clamp(MIN_CRATE_HEIGHT, MAX_CRATE_HEIGHT), 0.0)
+    };
     for place in [130.0, 200.0, 270.0] {
         let at = Vec2::new(pools[0].left + offshore + place, pools[0].level + height + 0.1 * place);
         scene.floating_crate(at, Vec2::new(1.4 * height, height));
@@ -97,12 +131,12 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
                 continue;
             }
             Some(&mut Pool { station: from, fall: Some((_, height)), .. }) => {
-                // It reaches past where the fastest body lands.
                 let falling_s = (2.0 * height / Stage::default().gravity).sqrt();
-                let length = (from.velocity_ms * UNITS_PER_M * falling_s + 220.0)
+                let length = (from.velocity_ms * UNITS_PER_M * falling_s + PLUNGE_POOL_MARGIN)
                     .max(STATION_LENGTH)
                     .round();
-                let depth = (depth.max(depth_of(from)) + (0.5 * height).min(220.0)).round();
+                let depth =
+                    (depth.max(depth_of(from)) + (0.5 * height).min(MAX_SCOUR_DEPTH)).round();
                 let (right, level) = (left + length, level - height);
                 pool = Pool { kind: "PlungePool", right, level, depth, ..pool };
             }
@@ -116,14 +150,14 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
 
 /// The y of the bottom of the ground.
 fn base(pools: &[Pool]) -> f32 {
-    pools.iter().map(|pool| pool.level - pool.depth).fold(0.0, f32::min) - 140.0
+    pools.iter().map(|pool| pool.level - pool.depth).fold(0.0, f32::min) - GROUND_THICKNESS
 }
 
 /// Lengthens the first and the last pool until the scene fills a wide picture.
 fn widen(pools: &mut [Pool]) {
     let last = pools.len() - 1;
-    let lacking = 2.1 * (SKY_HEIGHT - base(pools)) - pools[last].right;
-    let extra = (lacking / 2.0).max(0.0).round();
+    let shortfall = LEAST_ASPECT_RATIO * (SKY_HEIGHT - base(pools)) - pools[last].right;
+    let extra = (shortfall / 2.0).max(0.0).round();
     pools[0].left -= extra;
     pools[last].right += extra;
 }
@@ -138,9 +172,9 @@ fn bed(pools: &[Pool], index: usize, is_lake: bool) -> [Vec2; 4] {
         _ => pool.depth,
     };
     let [left, right] = [index.wrapping_sub(1), index + 1].map(|other| end_depth(pools.get(other)));
-    let slope = if is_lake { 8.0 } else { 1.2 };
-    let ramps = Vec2::new(pool.depth - left, pool.depth - right) * slope;
-    let room = (pool.right - pool.left) * if is_lake { 1.0 } else { 0.6 };
+    let run_per_rise = if is_lake { LAKE_RAMP_RUN } else { RIVER_RAMP_RUN };
+    let ramps = Vec2::new(pool.depth - left, pool.depth - right) * run_per_rise;
+    let room = (pool.right - pool.left) * if is_lake { 1.0 } else { RIVER_RAMP_SHARE };
     let ramps = (ramps * (room / ramps.element_sum()).min(1.0)).round();
     let points = [
         (pool.left, left),
@@ -157,7 +191,7 @@ fn add_water(scene: &mut SceneBuilder, pool: &Pool, bed: &[Vec2; 4]) {
     let outline = [&[lip.with_x(pool.left)], &bed[..], &[lip]].concat();
     let water = shaped("water_2d", &outline)
         .with("flow", rounded(Vec2::X * speed))
-        .with("columns", ((pool.right - pool.left) / 8.0).min(256.0).round());
+        .with("columns", ((pool.right - pool.left) / COLUMN_WIDTH).min(MAX_COLUMNS).round());
     scene.add(pool.kind, None, [water, pool.station.origin.clone()]);
 
     let Some((kind, height)) = pool.fall else { return };
@@ -176,29 +210,32 @@ fn add_scenery(scene: &mut SceneBuilder, pools: &[Pool], base: f32) {
     for (index, pool) in pools.iter().enumerate() {
         let (seed, top) = (Seed(index as u64), pool.level + BANK_HEIGHT);
         // Behind a drop, the bank slopes down to the next pool's.
-        let (height, brow) = pool.fall.map_or((0.0, 0.0), |(_, height)| (height, 70.0));
-        let (left, crest) = (pool.left, pool.right + brow);
+        let (height, overhang) = pool.fall.map_or((0.0, 0.0), |(_, height)| (height, 70.0));
+        let (left, crest) = (pool.left, pool.right + overhang);
         let foot = crest + (0.3 * height).min(200.0);
         let corners = [(left, top), (crest, top), (foot, top - height), (foot, base), (left, base)];
         let bank = shaped("look_2d", &corners.map(Vec2::from)).with("style", "ground");
-        let bank = bank.with("color", Vec3::new(0.4, 0.39, 0.42)).with("layer", 2.0);
+        let bank = bank.with("color", Vec3::new(0.4, 0.39, 0.42)).with("layer", FAR_BANK_LAYER);
         scene.add("FarBank", None, [bank]);
 
-        let spots = ((pool.right - pool.left) / STATION_LENGTH).min(8.0) as u64;
+        let spots = ((pool.right - pool.left) / STATION_LENGTH).min(MAX_PLANT_SPOTS) as u64;
         for (spot, seed) in (0..spots).map(|spot| (spot, seed.nth(spot))) {
             let x = |draw| {
                 let share = (spot as f32 + 0.45 + 0.45 * seed.nth(draw).unit()) / spots as f32;
                 pool.left + (pool.right - pool.left) * share
             };
             let size = Vec2::new(130.0, 160.0) * (0.8 + 0.7 * seed.unit());
-            if seed.nth(0).unit() < 0.7 {
+            if seed.nth(0).unit() < TREE_CHANCE {
                 // A tree that overhung the end would widen the picture past the ground.
                 let x = x(1).min(pool.right - size.x / 2.0 - 1.0);
-                scene.tree(Bounds::centred(Vec2::new(x, top + size.y / 2.0 - 4.0), size), 1.0);
+                scene.tree(
+                    Bounds::centred(Vec2::new(x, top + size.y / 2.0 - 4.0), size),
+                    TREE_LAYER,
+                );
             }
             let size = Vec2::new(40.0, (0.6 * pool.depth).min(170.0).round());
             let at = Vec2::new(x(2), pool.level - pool.depth + size.y / 2.0);
-            scene.add("Weed", Some(at), [look("weed", 5.0).with("size", size)]);
+            scene.add("Weed", Some(at), [look("weed", WEED_LAYER).with("size", size)]);
         }
     }
 }

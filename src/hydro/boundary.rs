@@ -81,17 +81,21 @@ pub struct Inflow {
 /// The cells that have a height and lie on the map's edge or next to no-data, in the order of the grid.
 pub(super) fn rim_cells(height_m: &Raster<f32>) -> Vec<Cell> {
     let size = height_m.size();
-    let has_void = |y| height_m.row(y).iter().fold(false, |found, height| found | height.is_nan());
-    let has_void: Vec<bool> = (0..size.height()).into_par_iter().map(has_void).collect();
+    let has_no_data =
+        |y| height_m.row(y).iter().fold(false, |found, height| found | height.is_nan());
+    let has_no_data: Vec<bool> = (0..size.height()).into_par_iter().map(has_no_data).collect();
     let is_rim = |&cell: &Cell| {
-        let is_void = |(_, other): (_, Cell)| height_m[other].is_nan();
-        !height_m[cell].is_nan() && (size.is_edge(cell) || size.neighbours(cell).any(is_void))
+        !height_m[cell].is_nan() && (size.is_edge(cell) || is_beside_no_data(height_m, cell))
     };
     let in_row = |y: usize| {
         let is_plain =
-            (1..size.height() - 1).contains(&y) && !has_void[y - 1..=y + 1].contains(&true);
+            (1..size.height() - 1).contains(&y) && !has_no_data[y - 1..=y + 1].contains(&true);
         let columns = (0..size.width()).step_by(if is_plain { size.width() - 1 } else { 1 });
         columns.map(move |x| size.cell(x, y)).filter(is_rim)
     };
     (0..size.height()).into_par_iter().flat_map_iter(in_row).collect()
+}
+
+pub(super) fn is_beside_no_data(elevation_m: &Raster<f32>, cell: Cell) -> bool {
+    elevation_m.size().neighbours(cell).any(|(_, other)| elevation_m[other].is_nan())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Boundary, Edge, visited::Visited};
+use super::{Boundary, Edge, boundary::is_beside_no_data, visited::Visited};
 use crate::grid::{Cell, Raster};
 
 /// A flat shade is the sea if it makes up this share of the rim, or the smaller share if it is also
@@ -61,7 +61,7 @@ pub fn sea_extent(elevation_m: &Raster<f32>, sea_level_m: f32) -> SeaExtent {
     let has = |wanted: fn(&f32, &f32) -> bool| {
         rim.edges().iter().any(|&(cell, _)| wanted(&elevation_m[cell], &sea_level_m))
     };
-    // Only a rim with both can have a polder beside a level sea, and the search is dear.
+    // Only a rim with both can have a polder beside a level sea, and the search is slow.
     let regions = if has(f32::lt) && has(f32::eq) {
         low_regions(elevation_m, &rim, sea_level_m)
     } else {
@@ -116,10 +116,6 @@ fn low_regions(elevation_m: &Raster<f32>, open: &Boundary, sea_level_m: f32) -> 
         }
     }
     regions
-}
-
-fn is_beside_no_data(elevation_m: &Raster<f32>, cell: Cell) -> bool {
-    elevation_m.size().neighbours(cell).any(|(_, other)| elevation_m[other].is_nan())
 }
 
 fn falls_to_no_data(elevation_m: &Raster<f32>, rim: &Boundary, sea_level_m: f32) -> bool {

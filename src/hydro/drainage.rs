@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{
     Land,
     basins::{Basins, descent::Descent, open_passes},
-    land::{Site, WALL_M},
+    land::{CellKind, WALL_M},
     runoff::sweep::{self, Order},
 };
 use crate::{
@@ -36,23 +36,23 @@ impl Drainage {
         jitter: Seed,
     ) -> Self {
         let size = frame.size();
-        let mut site = Raster::filled(size, Site::Inland);
-        site.update_rows(&|y, row| {
+        let mut kind = Raster::filled(size, CellKind::Inland);
+        kind.update_rows(&|y, row| {
             let edges = [0, row.len() - 1];
             if size.is_edge_at(1, y) {
-                row.fill(Site::Wall);
+                row.fill(CellKind::Wall);
             }
-            edges.into_iter().for_each(|x| row[x] = Site::Wall);
-            for (site, &is_outlet) in row.iter_mut().zip(is_outlet.row(y)) {
-                *site = if is_outlet { Site::Sea } else { *site };
+            edges.into_iter().for_each(|x| row[x] = CellKind::Wall);
+            for (kind, &is_outlet) in row.iter_mut().zip(is_outlet.row(y)) {
+                *kind = if is_outlet { CellKind::Sea } else { *kind };
             }
         });
         let walled =
-            site.zip_map(height_m, |site, m| if site == Site::Wall { WALL_M } else { m + 0.0 });
-        let land = Land::from_sites(frame, height_m, f32::MIN, walled, site);
+            kind.zip_map(height_m, |kind, m| if kind == CellKind::Wall { WALL_M } else { m + 0.0 });
+        let land = Land::from_kinds(frame, height_m, f32::MIN, walled, kind);
         let jitter = Jitter::new(jitter);
-        let descent = Descent::weighted(&land, &land.height_m, &|x, y, way, weights| {
-            jitter.weigh(x, y, way, weights);
+        let descent = Descent::weighted(&land, &land.height_m, &|x, y, direction, weights| {
+            jitter.weigh(x, y, direction, weights);
         });
         let Basins { mut receiver, hierarchy, pit, .. } =
             Basins::from_receivers(&land, descent.steepest);
@@ -66,8 +66,8 @@ impl Drainage {
         drop((land, hierarchy, exits));
 
         let (mut cells, mut order) = (Raster::from_fn(size, |_, _| 1), Order::new());
-        let ways = receiver.map(|way| way.map_or(0, Direction::code));
-        sweep::accumulate(&ways, &mut cells, sweep::whole, Some(&mut order));
+        let receiver_mask = receiver.map(|direction| direction.map_or(0, Direction::code));
+        sweep::accumulate(&receiver_mask, &mut cells, sweep::single_receiver, Some(&mut order));
         Self { receiver, cells, order }
     }
 
@@ -78,7 +78,8 @@ impl Drainage {
     }
 
     /// Builds a field upward from the cells that have no receiver, which keep their values. Each other
-    /// cell's value follows from its way down, its own value so far, and its receiver's new one.
+    /// cell's value follows from its flow direction, its own value so far, and its receiver's new
+    /// one.
     pub fn climb(
         &self,
         field: Raster<f32>,
@@ -91,11 +92,12 @@ impl Drainage {
         for round in self.order.iter().rev() {
             round.par_iter().with_max_len(1).for_each(|band| {
                 for &cell in band.iter().rev() {
-                    let Some(way) = self.receiver[cell] else { continue };
-                    let below = cell.index().wrapping_add_signed(strides[way.index()]);
+                    let Some(direction) = self.receiver[cell] else { continue };
+                    let below = cell.index().wrapping_add_signed(strides[direction.index()]);
                     let [own, below] =
                         [cell.index(), below].map(|at| f32::from_bits(bits[at].load(Relaxed)));
-                    bits[cell.index()].store(from_below(cell, way, own, below).to_bits(), Relaxed);
+                    bits[cell.index()]
+                        .store(from_below(cell, direction, own, below).to_bits(), Relaxed);
                 }
             });
         }
@@ -122,8 +124,8 @@ impl Jitter {
         Self { table: table.collect(), places: seed.derive("places") }
     }
 
-    fn weigh(&self, x: usize, y: usize, way: Direction, mut weights: &mut [f32]) {
-        let place = self.places.nth((y * 8 + way.index()) as u64).0 as u32 as usize;
+    fn weigh(&self, x: usize, y: usize, direction: Direction, mut weights: &mut [f32]) {
+        let place = self.places.nth((y * 8 + direction.index()) as u64).0 as u32 as usize;
         let mut from = (place % Self::PERIOD + x) % Self::PERIOD;
         while !weights.is_empty() {
             let count = (Self::PERIOD - from).next_multiple_of(Self::RUN).min(weights.len());

@@ -9,7 +9,7 @@ const MOST_HEIGHTS: usize = 1 << 16;
 /// A sample of this many cells finds every height that is common enough to matter.
 const CELLS_SAMPLED: usize = 1 << 19;
 /// Heights are steps only if each is shared by this many cells, on average.
-const LEAST_CELLS_A_STEP: usize = 16;
+const LEAST_CELLS_PER_STEP: usize = 16;
 
 /// The height of one step in a file that rounds its heights, or 0 if they are smooth. Where the steps
 /// differ, as between the flat shades of a painting, it is one of the largest.
@@ -25,7 +25,7 @@ pub fn height_step_m(elevation_m: &Raster<f32>) -> f32 {
             return 0.0;
         }
     }
-    if distinct.len() < 2 || distinct.len() * LEAST_CELLS_A_STEP > cells {
+    if distinct.len() < 2 || distinct.len() * LEAST_CELLS_PER_STEP > cells {
         return 0.0;
     }
     let mut heights_m: Vec<_> = distinct.into_iter().map(f32::from_bits).collect();

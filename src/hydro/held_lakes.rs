@@ -9,7 +9,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use super::{
     Cover, Land, Water,
     basins::sortable,
-    land::{HeldLake, Site},
+    land::{CellKind, HeldLake},
     visited::Visited,
 };
 use crate::grid::{Cell, Direction, Raster};
@@ -17,7 +17,7 @@ use crate::grid::{Cell, Direction, Raster};
 impl Land<'_> {
     /// Holds a lake over all the ground below `level_m` that is joined to a cell of the rim.
     pub(super) fn hold_level(&mut self, from: Cell, level_m: f32, visited: &mut Visited) {
-        let is_under = |cell: Cell| self.site[cell].is_land() && self.elevation_m[cell] < level_m;
+        let is_under = |cell: Cell| self.kind[cell].is_land() && self.elevation_m[cell] < level_m;
         if is_under(from) {
             let cells = visited.region(self.size(), from, is_under);
             let bed = cells.iter().map(|&cell| (cell, self.elevation_m[cell])).collect();
@@ -27,11 +27,11 @@ impl Land<'_> {
 
     pub(super) fn hold(&mut self, lake: HeldLake) {
         for cell in lake.cells() {
-            if self.site[cell] != Site::Wall {
+            if self.kind[cell] != CellKind::Wall {
                 self.height_m[cell] = lake.level_m + 0.0;
             }
-            if self.site[cell] == Site::Inland {
-                self.site[cell] = Site::Lake;
+            if self.kind[cell] == CellKind::Inland {
+                self.kind[cell] = CellKind::Lake;
             }
         }
         self.held_lakes.push(lake);
@@ -44,8 +44,8 @@ impl Land<'_> {
             // Water cannot stand beside lower ground, so a cell there is part of the shore.
             for cell in lake.cells() {
                 let is_lower = |(_, other): (_, Cell)| self.height_m[other] < lake.level_m;
-                if self.site[cell] == Site::Lake && size.neighbours(cell).any(is_lower) {
-                    self.site[cell] = Site::Inland;
+                if self.kind[cell] == CellKind::Lake && size.neighbours(cell).any(is_lower) {
+                    self.kind[cell] = CellKind::Inland;
                 }
             }
             // A lake has one outlet, so one cell in the middle of its rim stays open.
@@ -65,20 +65,20 @@ impl Land<'_> {
 
     fn set_held_lakes(&mut self, height_m: fn(f32) -> f32) {
         for lake in &self.held_lakes {
-            for cell in lake.cells().filter(|&cell| self.site[cell] == Site::Lake) {
+            for cell in lake.cells().filter(|&cell| self.kind[cell] == CellKind::Lake) {
                 self.height_m[cell] = height_m(lake.level_m);
             }
         }
     }
 
-    /// Walls in each lake that runs off the map but has a way down across it, over a sill of up to
-    /// `sill_m`. Carving then opens that way.
+    /// Walls in each lake that runs off the map but has a downhill path across it, over a sill of
+    /// up to `sill_m`. Carving then opens that path.
     pub(super) fn prefer_outlets_on_map(&mut self, sill_m: f32) {
         let (lakes, mut visited) =
             (std::mem::take(&mut self.held_lakes), Visited::new(self.size()));
         for lake in &lakes {
             let rim = self.open_rim(lake);
-            if !rim.is_empty() && self.has_way_down(lake, sill_m, &mut visited) {
+            if !rim.is_empty() && self.has_downhill_path(lake, sill_m, &mut visited) {
                 self.wall_up_to(lake.level_m, rim);
             }
         }
@@ -88,7 +88,7 @@ impl Land<'_> {
     /// Walls these cells of the rim, and the rim beside them as far as it is at `level_m`.
     fn wall_up_to(&mut self, level_m: f32, mut front: Vec<Cell>) {
         while let Some(cell) = front.pop() {
-            if self.site[cell] == Site::Outlet && self.height_m[cell] == level_m {
+            if self.kind[cell] == CellKind::Outlet && self.height_m[cell] == level_m {
                 self.raise_wall(cell);
                 front.extend(self.size().neighbours(cell).map(|(_, other)| other));
             }
@@ -97,25 +97,26 @@ impl Land<'_> {
 
     /// The cells by which a lake's water can leave the map.
     fn open_rim(&self, lake: &HeldLake) -> Vec<Cell> {
-        let touches_water =
-            |cell| self.size().neighbours(cell).any(|(_, other)| self.site[other] == Site::Lake);
+        let touches_water = |cell| {
+            self.size().neighbours(cell).any(|(_, other)| self.kind[other] == CellKind::Lake)
+        };
         lake.cells()
-            .filter(|&cell| self.site[cell] == Site::Outlet && touches_water(cell))
+            .filter(|&cell| self.kind[cell] == CellKind::Outlet && touches_water(cell))
             .collect()
     }
 
     /// Whether water can run from a lake to a lower outlet without rising more than `sill_m`.
-    fn has_way_down(&self, lake: &HeldLake, sill_m: f32, visited: &mut Visited) -> bool {
+    fn has_downhill_path(&self, lake: &HeldLake, sill_m: f32, visited: &mut Visited) -> bool {
         visited.clear();
         let entry = |cell: Cell| Reverse((sortable(self.height_m[cell]), cell));
-        let water = lake.cells().filter(|&cell| self.site[cell] == Site::Lake);
+        let water = lake.cells().filter(|&cell| self.kind[cell] == CellKind::Lake);
         let mut front: BinaryHeap<_> =
             water.filter(|&cell| visited.insert(cell)).map(entry).collect();
         while let Some(Reverse((_, cell))) = front.pop() {
-            if self.site[cell] != Site::Inland && self.height_m[cell] < lake.level_m {
+            if self.kind[cell] != CellKind::Inland && self.height_m[cell] < lake.level_m {
                 return true;
             }
-            for (_, other) in self.size().neighbours(cell).filter(|_| self.site[cell].drains()) {
+            for (_, other) in self.size().neighbours(cell).filter(|_| self.kind[cell].drains()) {
                 if self.height_m[other] <= lake.level_m + sill_m && visited.insert(other) {
                     front.push(entry(other));
                 }
@@ -126,22 +127,23 @@ impl Land<'_> {
 }
 
 /// Extends each held lake over its cells on the rim, and gives it its bed.
-pub(super) fn finish(lakes: &[HeldLake], site: &Raster<Site>, water: &mut Water) {
+pub(super) fn finish(lakes: &[HeldLake], kind: &Raster<CellKind>, water: &mut Water) {
     let cells = || lakes.iter().flat_map(HeldLake::cells);
     for cell in cells() {
         // An outlet that gets no water is as good as a wall.
-        if site[cell] == Site::Wall || site[cell] == Site::Outlet && !has_donor(cell, water) {
+        if kind[cell] == CellKind::Wall || kind[cell] == CellKind::Outlet && !has_donor(cell, water)
+        {
             submerge_wall(cell, water);
         }
     }
-    let mut visited = Visited::new(site.size());
-    for outlet in cells().filter(|&cell| site[cell] == Site::Outlet) {
+    let mut visited = Visited::new(kind.size());
+    for outlet in cells().filter(|&cell| kind[cell] == CellKind::Outlet) {
         if lake_beside(outlet, water).is_some_and(|(_, exit)| exit == Some(outlet)) {
             // The lake's outflow is now what leaves the map here.
             let outflow_m3s = water.discharge_m3s[outlet];
             water.cover[outlet] = Cover::Lake;
             for &cell in
-                visited.region(site.size(), outlet, |cell| water.cover[cell] == Cover::Lake)
+                visited.region(kind.size(), outlet, |cell| water.cover[cell] == Cover::Lake)
             {
                 water.discharge_m3s[cell] = outflow_m3s;
             }
@@ -163,25 +165,26 @@ fn has_donor(cell: Cell, water: &Water) -> bool {
 /// Rain on a wall leaves the map, which it cannot do from a lake, so the cell then yields nothing.
 fn submerge_wall(wall: Cell, water: &mut Water) {
     let has_inflow = water.inflow_m3s(wall) > 0.0;
-    if let Some((way, exit)) = lake_beside(wall, water).filter(|_| !has_inflow) {
-        water.discharge_m3s[wall] = water.discharge_m3s[water.cover.size().step(wall, way)];
+    if let Some((direction, exit)) = lake_beside(wall, water).filter(|_| !has_inflow) {
+        water.discharge_m3s[wall] = water.discharge_m3s[water.cover.size().step(wall, direction)];
         (water.cover[wall], water.runoff_mm[wall]) = (Cover::Lake, 0.0);
-        water.receiver[wall] = exit.map(|_| way);
+        water.receiver[wall] = exit.map(|_| direction);
     }
 }
 
-/// The way to the one lake that a cell could be part of, and the cell that takes that lake's outflow.
+/// The direction of the one lake that a cell could be part of, and the cell that takes that lake's
+/// outflow.
 fn lake_beside(cell: Cell, water: &Water) -> Option<(Direction, Option<Cell>)> {
     let around = || water.cover.size().neighbours(cell);
     let is_lake = |cell: Cell| water.cover[cell] == Cover::Lake;
     let exit_from = |start: Cell| {
         std::iter::successors(Some(start), |&cell| water.downstream(cell)).find(|&it| !is_lake(it))
     };
-    let (way, first) = around().find(|&(_, other)| is_lake(other))?;
+    let (direction, first) = around().find(|&(_, other)| is_lake(other))?;
     let (level_m, exit) = (water.surface_m[first], exit_from(first));
-    let is_in_the_way = |(_, other): (_, Cell)| {
+    let is_obstacle = |(_, other): (_, Cell)| {
         let height_m = water.surface_m[other];
         height_m < level_m || is_lake(other) && (height_m > level_m || exit_from(other) != exit)
     };
-    (water.surface_m[cell] == level_m && !around().any(is_in_the_way)).then_some((way, exit))
+    (water.surface_m[cell] == level_m && !around().any(is_obstacle)).then_some((direction, exit))
 }

@@ -33,6 +33,6 @@ pub fn each(
         let split = |cells: &_, flows: &mut _, amounts: &mut _| {
             shares.split_batch(&land.height_m, cells, &descent.steepest, flows, amounts);
         };
-        sweep::accumulate(&descent.ways, black_box(&mut flow), split, None);
+        sweep::accumulate(&descent.receiver_mask, black_box(&mut flow), split, None);
     });
 }

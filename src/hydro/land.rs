@@ -13,11 +13,11 @@ pub(super) const WALL_M: f32 = 1e9;
 
 /// What a cell is to the water that reaches it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Site {
+pub(crate) enum CellKind {
     #[default]
     Inland,
-    /// Next to no-data: water leaves here only if it has no way on.
-    BesideVoid,
+    /// Next to no-data: water leaves here only if it cannot flow on within the map.
+    BesideNoData,
     /// Under a [`HeldLake`].
     Lake,
     /// Under a surveyed river that is wider than a cell.
@@ -27,20 +27,20 @@ pub(crate) enum Site {
     /// On the rim: no water comes here.
     Wall,
     Sea,
-    Void,
+    NoData,
 }
 
-impl Site {
+impl CellKind {
     /// Whether water moves on from here.
     #[inline]
     pub fn drains(self) -> bool {
-        matches!(self, Self::Inland | Self::BesideVoid | Self::Lake | Self::River)
+        matches!(self, Self::Inland | Self::BesideNoData | Self::Lake | Self::River)
     }
 
     /// Whether rain runs off it.
     #[inline]
     pub fn is_land(self) -> bool {
-        !matches!(self, Self::Sea | Self::Void)
+        !matches!(self, Self::Sea | Self::NoData)
     }
 }
 
@@ -76,7 +76,7 @@ pub struct Land<'a> {
     pub(crate) sea_level_m: f32,
     /// The ground as carved so far, but the level of the sea and of held lakes, and walls raised.
     pub(crate) height_m: Raster<f32>,
-    pub(crate) site: Raster<Site>,
+    pub(crate) kind: Raster<CellKind>,
     /// In the order of the grid, with no cell twice.
     pub(super) inflows: Vec<Inflow>,
     pub(super) walls: Vec<Cell>,
@@ -108,16 +108,19 @@ impl<'a> Land<'a> {
     /// If the frame and the heights differ in size.
     pub fn within(frame: &'a Frame, elevation_m: &'a Raster<f32>, boundary: &Boundary) -> Self {
         assert_eq!(frame.size(), elevation_m.size());
-        let (site, sea_level_m) = (sites(elevation_m, boundary), boundary.sea_level_m);
+        let (kind, sea_level_m) = (classify_cells(elevation_m, boundary), boundary.sea_level_m);
         // Adding zero makes -0 the same height as +0 when bits are compared.
-        let height_m = site
-            .zip_map(elevation_m, |site, m| if site == Site::Sea { sea_level_m } else { m + 0.0 });
-        let mut land = Self::from_sites(frame, elevation_m, sea_level_m, height_m, site);
+        let height_m =
+            kind.zip_map(
+                elevation_m,
+                |kind, m| if kind == CellKind::Sea { sea_level_m } else { m + 0.0 },
+            );
+        let mut land = Self::from_kinds(frame, elevation_m, sea_level_m, height_m, kind);
         let mut visited = Visited::new(land.size());
         for &(cell, edge) in boundary.edges() {
-            match (land.site[cell], edge) {
-                (Site::Wall, _) => land.raise_wall(cell),
-                (Site::Sea, _) => {}
+            match (land.kind[cell], edge) {
+                (CellKind::Wall, _) => land.raise_wall(cell),
+                (CellKind::Sea, _) => {}
                 (_, Edge::Level(level_m)) => land.hold_level(cell, level_m, &mut visited),
                 _ => land.has_low_outlet |= elevation_m[cell] <= sea_level_m,
             }
@@ -125,19 +128,19 @@ impl<'a> Land<'a> {
         land
     }
 
-    pub(super) fn from_sites(
+    pub(super) fn from_kinds(
         frame: &'a Frame,
         elevation_m: &'a Raster<f32>,
         sea_level_m: f32,
         height_m: Raster<f32>,
-        site: Raster<Site>,
+        kind: Raster<CellKind>,
     ) -> Self {
         Self {
             frame,
             elevation_m,
             sea_level_m,
             height_m,
-            site,
+            kind,
             inflows: Vec::new(),
             walls: Vec::new(),
             held_lakes: Vec::new(),
@@ -154,7 +157,7 @@ impl<'a> Land<'a> {
     pub fn with_inflows(mut self, inflows: &[Inflow]) -> Self {
         let mut by_cell = BTreeMap::new();
         for inflow in self.inflows.iter().chain(inflows) {
-            if self.site[inflow.cell] != Site::Void && inflow.discharge_m3s > 0.0 {
+            if self.kind[inflow.cell] != CellKind::NoData && inflow.discharge_m3s > 0.0 {
                 *by_cell.entry(inflow.cell).or_insert(0.0) += inflow.discharge_m3s;
             }
         }
@@ -179,31 +182,31 @@ impl<'a> Land<'a> {
 
     /// Which cells are sea.
     pub fn sea(&self) -> Raster<bool> {
-        self.site.map(|site| site == Site::Sea)
+        self.kind.map(|kind| kind == CellKind::Sea)
     }
 
     /// The area that is neither sea nor no-data.
     pub fn area_m2(&self) -> f64 {
-        area_m2(self.frame, &self.site)
+        area_m2(self.frame, &self.kind)
     }
 
     pub(crate) fn is_sea(&self, cell: Cell) -> bool {
-        self.site[cell] == Site::Sea
+        self.kind[cell] == CellKind::Sea
     }
 
     /// The size of the grid, which wraps if the boundary does.
     #[inline]
     pub(crate) fn size(&self) -> Size {
-        self.site.size()
+        self.kind.size()
     }
 
     pub(super) fn raise_wall(&mut self, cell: Cell) {
-        (self.site[cell], self.height_m[cell]) = (Site::Wall, WALL_M);
+        (self.kind[cell], self.height_m[cell]) = (CellKind::Wall, WALL_M);
         self.walls.push(cell);
     }
 
-    /// Whether a hollow may be cut open or silt up. One that dips to sea level holds a lake instead,
-    /// unless all the land around it is as low and drains.
+    /// Whether a depression may be cut open or silt up. One that dips to sea level holds a lake
+    /// instead, unless all the land around it is as low and drains.
     #[inline]
     pub(super) fn may_stay_dry(&self, lowest_m: f32, spill_m: f32) -> bool {
         lowest_m > self.sea_level_m || self.has_low_outlet && spill_m <= self.sea_level_m
@@ -213,38 +216,39 @@ impl<'a> Land<'a> {
 impl Boundary {
     /// The area of the heights within it that is neither sea nor no-data.
     pub fn land_area_m2(&self, frame: &Frame, elevation_m: &Raster<f32>) -> f64 {
-        area_m2(frame, &sites(elevation_m, self))
+        area_m2(frame, &classify_cells(elevation_m, self))
     }
 }
 
-fn area_m2(frame: &Frame, site: &Raster<Site>) -> f64 {
-    let cells = |y| site.row(y).iter().filter(|site| site.is_land()).count();
-    (0..site.size().height()).map(|y| cells(y) as f64 * frame.row_cell_area_m2(y)).sum()
+fn area_m2(frame: &Frame, kind: &Raster<CellKind>) -> f64 {
+    let cells = |y| kind.row(y).iter().filter(|kind| kind.is_land()).count();
+    (0..kind.size().height()).map(|y| cells(y) as f64 * frame.row_cell_area_m2(y)).sum()
 }
 
-fn sites(elevation_m: &Raster<f32>, boundary: &Boundary) -> Raster<Site> {
+fn classify_cells(elevation_m: &Raster<f32>, boundary: &Boundary) -> Raster<CellKind> {
     let rim = boundary.edges();
     let size = elevation_m.size().wrapping(rim.iter().any(|&(_, edge)| edge == Edge::Wrap));
-    let site = elevation_m.map(|m| if m.is_nan() { Site::Void } else { Site::Inland });
-    let mut site = Raster::from_vec(size, site.into_values());
+    let kind = elevation_m.map(|m| if m.is_nan() { CellKind::NoData } else { CellKind::Inland });
+    let mut kind = Raster::from_vec(size, kind.into_values());
     for &(cell, edge) in rim {
-        let is_void = |(_, other): (_, Cell)| elevation_m[other].is_nan();
-        site[cell] = match edge {
-            _ if !size.is_edge(cell) && !size.neighbours(cell).any(is_void) => Site::Inland,
-            Edge::Wall => Site::Wall,
-            _ if edge == Edge::Sea || size.is_edge(cell) => Site::Outlet,
-            _ => Site::BesideVoid,
+        let is_no_data = |(_, other): (_, Cell)| elevation_m[other].is_nan();
+        kind[cell] = match edge {
+            _ if !size.is_edge(cell) && !size.neighbours(cell).any(is_no_data) => CellKind::Inland,
+            Edge::Wall => CellKind::Wall,
+            _ if edge == Edge::Sea || size.is_edge(cell) => CellKind::Outlet,
+            _ => CellKind::BesideNoData,
         };
     }
     let cells = || rim.iter().map(|&(cell, _)| cell);
-    if cells().all(|cell| matches!(site[cell], Site::Wall | Site::Inland)) {
-        let walls = cells().filter(|&cell| site[cell] == Site::Wall);
+    if cells().all(|cell| matches!(kind[cell], CellKind::Wall | CellKind::Inland)) {
+        let walls = cells().filter(|&cell| kind[cell] == CellKind::Wall);
         if let Some(lowest) = walls.min_by(|&a, &b| elevation_m[a].total_cmp(&elevation_m[b])) {
-            site[lowest] = Site::Outlet;
+            kind[lowest] = CellKind::Outlet;
         }
     }
-    let is_shore = |&&(cell, edge): &&(Cell, Edge)| edge == Edge::Sea && site[cell] == Site::Outlet;
+    let is_shore =
+        |&&(cell, edge): &&(Cell, Edge)| edge == Edge::Sea && kind[cell] == CellKind::Outlet;
     let shores: Vec<_> = rim.iter().filter(is_shore).map(|&(cell, _)| cell).collect();
-    sea::spread(elevation_m, boundary.sea_level_m, shores, &mut site, Site::Sea);
-    site
+    sea::spread(elevation_m, boundary.sea_level_m, shores, &mut kind, CellKind::Sea);
+    kind
 }

@@ -11,6 +11,13 @@ use super::{Cover, MAX_LOSS_MM, Water, YEAR_S, boundary::rim_cells, sea, visited
 use crate::grid::{Cell, Frame, Raster};
 pub use lines::{LinePoint, RiverLine};
 
+/// A cut may be this much over the limit, which allows for rounding and the least depth of a bed.
+const DEPTH_TOLERANCE_M: f64 = 0.01;
+/// Land may carry this many times a stream's discharge, since the layer is rounded to 32 bits.
+const STREAM_TOLERANCE: f64 = 1.000_01;
+/// The share of all gains and losses by which the balance may be out, for the same reason.
+const BALANCE_TOLERANCE: f64 = 1e-4;
+
 /// One thing that is true of every world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -170,7 +177,7 @@ impl<'a> Examiner<'a> {
         match law {
             Law::Complete => self.complete(),
             Law::Drains => self.drains(),
-            Law::Downhill => self.none("flowing uphill", |cell| {
+            Law::Downhill => self.forbid("flowing uphill", |cell| {
                 let surface_m = &self.water.surface_m;
                 self.water.downstream(cell).is_some_and(|next| surface_m[next] > surface_m[cell])
             }),
@@ -178,9 +185,9 @@ impl<'a> Examiner<'a> {
             Law::Sea => self.sea(),
             Law::Unbroken => self.terms.stream_m3s.map_or(Ok(()), |stream| self.unbroken(stream)),
             Law::Balance => self.balance(),
-            Law::Gentle => self.none("cut deeper than carve.max_depth_m", |cell| {
+            Law::Gentle => self.forbid("cut deeper than carve.max_depth_m", |cell| {
                 f64::from(self.elevation_m[cell] - self.water.ground_m[cell])
-                    > self.terms.max_depth_m + 0.01
+                    > self.terms.max_depth_m + DEPTH_TOLERANCE_M
             }),
             Law::Lines => lines::prove(self.lines),
         }
@@ -191,7 +198,7 @@ impl<'a> Examiner<'a> {
         Law::ALL.into_iter().find_map(|law| Some((law, self.prove(law).err()?)))
     }
 
-    fn none(&self, what: &str, is_faulty: impl Fn(Cell) -> bool + Sync) -> Verdict {
+    fn forbid(&self, what: &str, is_faulty: impl Fn(Cell) -> bool + Sync) -> Verdict {
         let size = self.frame.size();
         let faulty =
             || (0..size.count()).into_par_iter().map(Cell::new).filter(|&cell| is_faulty(cell));
@@ -215,7 +222,7 @@ impl<'a> Examiner<'a> {
             &water.runoff_mm,
             &water.discharge_m3s,
         ];
-        self.none("lacking a value in some layer", |cell| match water.cover[cell] {
+        self.forbid("lacking a value in some layer", |cell| match water.cover[cell] {
             Cover::Outside => !layers.iter().all(|layer| layer[cell].is_nan()),
             _ => !layers.iter().all(|layer| layer[cell].is_finite()),
         })?;
@@ -223,23 +230,23 @@ impl<'a> Examiner<'a> {
         let depth = water.ground_m.map(|m| if m.is_nan() { 0.0 } else { 1.0 });
         let mut is_outside = Raster::filled(size, false);
         sea::spread(&depth, 0.0, rim_cells(&depth), &mut is_outside, true);
-        self.none("of no-data inside the map", |cell| depth[cell] == 0.0 && !is_outside[cell])
+        self.forbid("of no-data inside the map", |cell| depth[cell] == 0.0 && !is_outside[cell])
     }
 
     fn drains(&self) -> Verdict {
         let (size, water) = (self.water.cover.size(), self.water);
-        self.none("pointing at no cell", |cell| {
+        self.forbid("pointing at no cell", |cell| {
             water.receiver[cell].is_some()
                 && water.downstream(cell).is_none_or(|next| water.ground_m[next].is_nan())
         })?;
-        self.none("blocked", |cell| {
+        self.forbid("blocked", |cell| {
             let cover = water.cover[cell];
             let must_flow = matches!(cover, Cover::Land | Cover::RiverSide) || cover.is_channel();
             must_flow && water.receiver[cell].is_none() && !self.is_rim(cell)
         })?;
-        self.none("gaining water in a closed lake", |cell| {
+        self.forbid("gaining water in a closed lake", |cell| {
             water.receiver[cell].is_none()
-                && self.is_pond(cell)
+                && self.is_lake_or_pan(cell)
                 && water.runoff_mm[cell] > 0.0
                 && !self.is_rim(cell)
         })?;
@@ -262,7 +269,7 @@ impl<'a> Examiner<'a> {
         Ok(())
     }
 
-    fn is_pond(&self, cell: Cell) -> bool {
+    fn is_lake_or_pan(&self, cell: Cell) -> bool {
         matches!(self.water.cover[cell], Cover::Lake | Cover::SaltPan)
     }
 
@@ -270,21 +277,21 @@ impl<'a> Examiner<'a> {
         let (size, water) = (self.water.cover.size(), self.water);
         let Water { ground_m, surface_m, cover, .. } = water;
         let is_lake = |cell: Cell| cover[cell] == Cover::Lake;
-        self.none("of lake on the rim", |cell| {
+        self.forbid("of lake on the rim", |cell| {
             !self.terms.is_part && is_lake(cell) && self.is_rim(cell)
         })?;
-        self.none("of lake or wide river with no depth", |cell| {
+        self.forbid("of lake or wide river with no depth", |cell| {
             matches!(cover[cell], Cover::Lake | Cover::RiverSide)
                 && surface_m[cell] <= ground_m[cell]
         })?;
-        self.none("of lake above a neighbour's surface", |cell| {
+        self.forbid("of lake above a neighbour's surface", |cell| {
             is_lake(cell)
                 && size.neighbours(cell).any(|(_, other)| surface_m[other] < surface_m[cell])
         })?;
-        self.none("of dry land holding water", |cell| {
+        self.forbid("of dry land holding water", |cell| {
             matches!(cover[cell], Cover::Land | Cover::SaltPan) && surface_m[cell] != ground_m[cell]
         })?;
-        self.none("with the surface under the ground", |cell| surface_m[cell] < ground_m[cell])?;
+        self.forbid("with the surface under the ground", |cell| surface_m[cell] < ground_m[cell])?;
         let mut visited = Visited::new(size);
         for start in size.cells().filter(|&cell| is_lake(cell)) {
             let spills = |&&cell: &&Cell| water.downstream(cell).is_some_and(|next| !is_lake(next));
@@ -305,11 +312,11 @@ impl<'a> Examiner<'a> {
         let shores = self.rim.iter().copied().filter(|&cell| !self.terms.is_part || is_sea(cell));
         let mut should_be = Raster::filled(water.cover.size(), false);
         sea::spread(&water.surface_m, sea_level_m, shores, &mut should_be, true);
-        self.none("of sea inland or above sea level", |cell| {
+        self.forbid("of sea inland or above sea level", |cell| {
             is_sea(cell) && (!should_be[cell] || water.ground_m[cell] > sea_level_m)
         })?;
-        self.none("that should be sea", |cell| should_be[cell] && !is_sea(cell))?;
-        self.none("of sea not at sea level", |cell| {
+        self.forbid("that should be sea", |cell| should_be[cell] && !is_sea(cell))?;
+        self.forbid("of sea not at sea level", |cell| {
             is_sea(cell) && water.surface_m[cell] != sea_level_m
         })
     }
@@ -318,29 +325,33 @@ impl<'a> Examiner<'a> {
         let Water { cover, discharge_m3s, .. } = self.water;
         let below_channel =
             |cell: Cell| cover[cell].is_channel().then(|| self.water.downstream(cell)).flatten();
-        self.none("of channel ending on dry land", |cell| {
+        self.forbid("of channel ending on dry land", |cell| {
             (cover[cell].is_channel() || cover[cell] == Cover::RiverSide)
                 && self.water.downstream(cell).is_some_and(|next| cover[next] == Cover::Land)
         })?;
-        self.none("of channel losing discharge", |cell| {
+        self.forbid("of channel losing discharge", |cell| {
             below_channel(cell).is_some_and(|next| {
                 cover[next].is_channel() && discharge_m3s[next] < discharge_m3s[cell]
             })
         })?;
-        self.none("carrying a stream though marked as land", |cell| {
-            cover[cell] == Cover::Land && f64::from(discharge_m3s[cell]) > stream_m3s * 1.000_01
+        self.forbid("carrying a stream though marked as land", |cell| {
+            cover[cell] == Cover::Land
+                && f64::from(discharge_m3s[cell]) > stream_m3s * STREAM_TOLERANCE
         })
     }
 
     fn balance(&self) -> Verdict {
         let Water { runoff_mm, discharge_m3s, .. } = self.water;
-        self.none("losing more than 5,000 mm a year", |cell| runoff_mm[cell] < -MAX_LOSS_MM)?;
-        self.none("of land losing water", |cell| runoff_mm[cell] < 0.0 && !self.is_pond(cell))?;
-        self.none("with a negative discharge", |cell| discharge_m3s[cell] < 0.0)?;
+        self.forbid("losing more than 5,000 mm a year", |cell| runoff_mm[cell] < -MAX_LOSS_MM)?;
+        self.forbid("of land losing water", |cell| {
+            runoff_mm[cell] < 0.0 && !self.is_lake_or_pan(cell)
+        })?;
+        self.forbid("with a negative discharge", |cell| discharge_m3s[cell] < 0.0)?;
         let Balance { gained_m3s, inflow_m3s, evaporated_m3s, to_sea_m3s, to_rim_m3s } =
             Balance::of(self.frame, self.water);
         let (added, leaving) = (gained_m3s + inflow_m3s - evaporated_m3s, to_sea_m3s + to_rim_m3s);
-        let is_even = (added - leaving).abs() <= 1e-4 * (gained_m3s + inflow_m3s + evaporated_m3s);
+        let is_even = (added - leaving).abs()
+            <= BALANCE_TOLERANCE * (gained_m3s + inflow_m3s + evaporated_m3s);
         if !is_even {
             return Err(Breach {
                 what: format!("{added:.5e} m³/s is added, but {leaving:.5e} m³/s leaves"),

@@ -16,7 +16,7 @@ pub const MAX_RAIN_MM: f32 = 20_000.0;
 /// A discharge in the units of one [`Supply`].
 pub(crate) type Flow = i64;
 
-/// What the sky gives to each cell and takes from it, in a year.
+/// The runoff, rain and evaporation of each cell, in a year.
 #[derive(Clone, Debug)]
 pub struct Weather<'a> {
     /// What the cell yields if it is dry land.
@@ -45,8 +45,8 @@ pub(super) struct Supply<'a> {
 
 impl<'a> Supply<'a> {
     pub fn new(land: &Land, mut weather: Weather<'a>, settings: &Settings) -> Self {
-        weather.land_runoff_mm.update_with(&land.site, |mm, site| {
-            if site.is_land() & (mm > 0.0) { mm.min(MAX_RAIN_MM) } else { 0.0 }
+        weather.land_runoff_mm.update_with(&land.kind, |mm, kind| {
+            if kind.is_land() & (mm > 0.0) { mm.min(MAX_RAIN_MM) } else { 0.0 }
         });
         let size = land.size();
         let row_area_m2 = (0..size.height()).map(|y| land.frame.row_cell_area_m2(y));
@@ -77,7 +77,7 @@ impl<'a> Supply<'a> {
                 .collect(),
             stream: threshold(settings.stream_m3s),
             river: threshold(settings.river_m3s),
-            // A hair less, so that rounding never silts a pond of exactly the least area.
+            // Slightly less, so that rounding never silts a pond of exactly the least area.
             min_lake_area: (settings.min_lake_km2 * 0.999_99e6 * flow_per_mm_m2) as Flow,
         }
     }
@@ -123,11 +123,11 @@ impl<'a> Supply<'a> {
     #[inline]
     pub fn row_mm(&self, y: usize) -> impl Iterator<Item = [f32; 2]> {
         let Weather { land_runoff_mm, rain_mm, evaporation_mm } = &self.weather;
-        let sky = rain_mm.row(y).iter().zip(evaporation_mm.row(y));
+        let rain_and_loss = rain_mm.row(y).iter().zip(evaporation_mm.row(y));
         land_runoff_mm
             .row(y)
             .iter()
-            .zip(sky)
+            .zip(rain_and_loss)
             .map(|(&land, (&rain, &lost))| [land, net_mm(rain, lost)])
     }
 
@@ -146,8 +146,10 @@ impl<'a> Supply<'a> {
     pub fn into_runoff_mm(self, cover: &Raster<Cover>) -> Raster<f32> {
         let Weather { land_runoff_mm: mut runoff_mm, rain_mm, evaporation_mm } = self.weather;
         runoff_mm.update_rows(&|y, row| {
-            let sky = rain_mm.row(y).iter().zip(evaporation_mm.row(y));
-            for (mm, (&cover, (&rain, &lost))) in row.iter_mut().zip(cover.row(y).iter().zip(sky)) {
+            let rain_and_loss = rain_mm.row(y).iter().zip(evaporation_mm.row(y));
+            for (mm, (&cover, (&rain, &lost))) in
+                row.iter_mut().zip(cover.row(y).iter().zip(rain_and_loss))
+            {
                 let dry = if cover == Cover::Outside { f32::NAN } else { *mm };
                 let whole = if cover == Cover::Lake { net_mm(rain, lost) } else { dry };
                 *mm = counted_mm(whole, self.flow_per_mm[y]);

@@ -10,24 +10,30 @@ use crate::{
 };
 
 /// There is usually one cave for this many plots of river.
-const RIVER_PLOTS_EACH: usize = 90;
+const RIVER_PLOTS_PER_CAVE: usize = 90;
 /// The length of a cave, in plots: a few moves in the dark, within one sector.
 const SHORTEST: usize = 4;
 const LONGEST: usize = 6;
 /// The steps between two sinks, which keeps their caves and ledges apart.
 const GAP: usize = 2 * LONGEST + 1;
+/// Added to a sink's slope in its score, so that level land can have caves too.
+const LEVEL_SINK_SCORE: f32 = 0.02;
+/// A steeper slope scores no more, so that caves are not all in the mountains.
+const STEEPEST_SCORED_SLOPE: f32 = 0.2;
 
 pub fn place(plan: &mut AreaPlan) {
     let surface = plan.grid.plots.values().iter().filter(|&&plot| plot != Plot::Absent).count();
-    let room = (Area::MAX_LOCATIONS - surface) / (LONGEST + 1);
-    let usual = (plan.grid.channels.len() + RIVER_PLOTS_EACH / 2) / RIVER_PLOTS_EACH;
+    let capacity = (Area::MAX_LOCATIONS - surface) / (LONGEST + 1);
+    let usual = (plan.grid.channels.len() + RIVER_PLOTS_PER_CAVE / 2) / RIVER_PLOTS_PER_CAVE;
     // It is the lesser rivers that sink, and in the hills, where there is dry rock to cut through.
     let score = |sink: Cell| {
         let size = plan.grid.channels[&sink].discharge_m3s.sqrt();
-        (0.02 + plan.grid.ground[sink].slope.min(0.2)) * plan.random("cave", sink) / size
+        (LEVEL_SINK_SCORE + plan.grid.ground[sink].slope.min(STEEPEST_SCORED_SLOPE))
+            * plan.random("cave", sink)
+            / size
     };
     let sinks = plan.grid.channels.keys().copied().filter(|&sink| stretch(plan, sink).is_some());
-    let count = plan.settings.caves.unwrap_or(usual).min(room);
+    let count = plan.settings.caves.unwrap_or(usual).min(capacity);
     for sink in best_apart(&plan.grid.layout, sinks.map(|sink| (sink, score(sink))), GAP, count) {
         if let Some(plots) = stretch(plan, sink) {
             bury(plan, &plots);
@@ -55,7 +61,7 @@ fn bury(plan: &mut AreaPlan, plots: &[Cell]) {
     stream[plots.len() - 1].1.current = Some(Heading::Up);
     plan.grid.channels.entry(plots[0]).and_modify(|sink| sink.current = Some(Heading::Down));
     for pair in plots.windows(2) {
-        plan.grid.river_links.part(pair[0], plan.grid.bearing(pair[0], pair[1]));
+        plan.grid.river_links.disconnect(pair[0], plan.grid.bearing(pair[0], pair[1]));
     }
     for plot in &plots[1..plots.len() - 1] {
         plan.grid.channels.remove(plot);

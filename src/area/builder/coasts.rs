@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// A mouth is sheltered if land covers this share of the plots within reach of the sea before it.
-const SHELTER: f32 = 0.5;
+const SHELTER_SHARE: f32 = 0.5;
 const SHELTER_REACH: usize = 3;
 
 /// Gives each sheltered river mouth a port, on the flattest low shore beside it.
@@ -26,7 +26,7 @@ pub fn find_ports(plan: &mut AreaPlan) {
         let beaches = plan.grid.layout.around(mouth, 1).filter(is_beach);
         beaches
             .min_by_key(|&plot| plan.grid.ground[plot].slope.to_bits())
-            .filter(|_| land >= SHELTER * all)
+            .filter(|_| land >= SHELTER_SHARE * all)
     };
     plan.ports = plan.grid.channels.iter().filter_map(port).collect();
 }

@@ -15,7 +15,7 @@ impl WaterSettings {
         // The mean velocity says nothing of water in free fall.
         let is_fall = channel.fall_m.is_some();
         let strength = match velocity_ms {
-            _ if is_fall || velocity_ms >= self.rapids_ms => 3,
+            _ if is_fall || velocity_ms >= self.rapids_ms => Water::MAX_STRENGTH,
             _ if velocity_ms >= self.strong_ms => 2,
             _ => 1,
         };

@@ -6,12 +6,16 @@ use crate::{
     seed::Seed,
 };
 
+/// The share of banks that may have a creature of the bank. The rest may have one of their terrain.
+const BANK_CREATURE_SHARE: f32 = 0.7;
+
 pub fn populate(area: &mut Area, seed: Seed, phrases: &Phrasebook) {
     let (mut items, mut npcs) = (Vec::new(), Vec::new());
     for (index, location) in area.locations().iter().enumerate() {
         let (at, seed) = (location.at, seed.nth(index as u64));
         let is_start = at == area.start;
-        if let Some((kind, _)) = item_kind(location).filter(|&(_, odds)| seed.nth(0).unit() < odds)
+        if let Some((kind, _)) =
+            item_kind(location).filter(|&(_, chance)| seed.nth(0).unit() < chance)
         {
             items.push(Placed { at, what: item(kind, seed.nth(1), phrases) });
         }
@@ -19,7 +23,7 @@ pub fn populate(area: &mut Area, seed: Seed, phrases: &Phrasebook) {
             let kit = ["bag", "clothing"].map(|kind| item(kind, seed.derive(kind), phrases));
             items.extend(kit.map(|what| Placed { at, what }));
         }
-        let lives_here = |&(_, odds): &(&str, f32)| is_start || seed.nth(2).unit() < odds;
+        let lives_here = |&(_, chance): &(&str, f32)| is_start || seed.nth(2).unit() < chance;
         if let Some((kind, _)) = creature_kind(location, seed.nth(3).unit()).filter(lives_here) {
             npcs.push(Placed { at, what: creature(kind, seed.nth(4), phrases) });
         }
@@ -27,7 +31,7 @@ pub fn populate(area: &mut Area, seed: Seed, phrases: &Phrasebook) {
     (area.items, area.npcs) = (items, npcs);
 }
 
-/// The sort of item that may lie at a location, and the odds that one does.
+/// The sort of item that may lie at a location, and the chance that one does.
 fn item_kind(location: &Location) -> Option<(&'static str, f32)> {
     match (location.kind, &location.terrain) {
         (Kind::Water(_) | Kind::Bridge { .. }, _) => None,
@@ -41,7 +45,7 @@ fn item_kind(location: &Location) -> Option<(&'static str, f32)> {
     }
 }
 
-/// The sort of creature that may live at a location, and the odds that one does.
+/// The sort of creature that may live at a location, and the chance that one does.
 fn creature_kind(location: &Location, roll: f32) -> Option<(&'static str, f32)> {
     Some(match (location.kind, &location.terrain) {
         (Kind::Bridge { reachable: false, .. }, _) => ("bridge", 0.4),
@@ -53,7 +57,7 @@ fn creature_kind(location: &Location, roll: f32) -> Option<(&'static str, f32)> 
         (_, Terrain::City) => ("town", 0.4),
         (_, Terrain::Ruins) => ("ruins", 0.5),
         (_, Terrain::Farm) => ("farm", 0.05),
-        (Kind::Coast(Coast::Bank), _) if roll < 0.7 => ("bank", 0.025),
+        (Kind::Coast(Coast::Bank), _) if roll < BANK_CREATURE_SHARE => ("bank", 0.025),
         (Kind::Coast(Coast::Beach), _) => ("beach", 0.012),
         (_, Terrain::Forest | Terrain::Taiga | Terrain::Jungle) => ("woods", 0.006),
         (_, Terrain::Mountain | Terrain::Hills | Terrain::Tundra) => ("heights", 0.006),

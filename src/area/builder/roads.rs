@@ -30,6 +30,11 @@ const SLOPE_COST: f32 = 6.0; // for each unit of the land's slope: roads avoid h
 const GRADE_COST: f32 = 25.0; // for each unit of the road's own slope: 4 % doubles the cost
 const RANDOM_COST: f32 = 0.5; // keeps roads on level land from being ruled lines
 
+/// Added to a site's slope in its score, so that level valleys can have footbridges too.
+const LEVEL_FOOTBRIDGE_SCORE: f32 = 0.1;
+/// There is at most one footbridge for this many plots of river.
+const RIVER_PLOTS_PER_FOOTBRIDGE: usize = 4 * FOOTBRIDGE_GAP;
+
 pub fn build(plan: &mut AreaPlan) {
     let towns = plan.towns.iter().enumerate().map(|(index, town)| (town.plot, index)).collect();
     let mut network = UnGraph::<(), f32>::default();
@@ -112,23 +117,31 @@ fn add_bridge(plan: &mut AreaPlan, plot: Cell, has_road: bool) {
     plan.bridges.insert(plot, Bridge { is_reachable, has_road });
 }
 
-/// Bridges the rivers that roads leave uncrossed, in steep valleys for choice.
+/// Bridges the rivers that roads leave uncrossed, preferring steep valleys.
 fn add_footbridges(plan: &mut AreaPlan) {
     let crossing = |plan: &AreaPlan, plot: Cell| {
-        let spans = |&way: &Direction| {
-            far_bank(plan, plot, way).and(far_bank(plan, plot, way.opposite())).is_some()
+        let spans = |&direction: &Direction| {
+            far_bank(plan, plot, direction)
+                .and(far_bank(plan, plot, direction.opposite()))
+                .is_some()
         };
         [Direction::East, Direction::South].into_iter().find(spans)
     };
     let bridged = nearest(plan.grid.size, plan.bridges.keys().copied(), FOOTBRIDGE_GAP / 2);
     let sites = (plan.grid.channels.keys().copied())
         .filter(|&plot| bridged[plot].is_none() && crossing(plan, plot).is_some())
-        .map(|plot| (plot, (0.1 + plan.grid.ground[plot].slope) * plan.random("footbridge", plot)));
-    let count = plan.grid.channels.len().div_ceil(4 * FOOTBRIDGE_GAP);
+        .map(|plot| {
+            (
+                plot,
+                (LEVEL_FOOTBRIDGE_SCORE + plan.grid.ground[plot].slope)
+                    * plan.random("footbridge", plot),
+            )
+        });
+    let count = plan.grid.channels.len().div_ceil(RIVER_PLOTS_PER_FOOTBRIDGE);
     for plot in best_apart(&plan.grid.layout, sites, FOOTBRIDGE_GAP, count) {
-        if let Some(way) = crossing(plan, plot) {
-            plan.footways.join(plot, way);
-            plan.footways.join(plot, way.opposite());
+        if let Some(direction) = crossing(plan, plot) {
+            plan.footways.join(plot, direction);
+            plan.footways.join(plot, direction.opposite());
             add_bridge(plan, plot, false);
         }
     }

@@ -14,9 +14,13 @@ use crate::{
 /// The distance between a course's stations, in plots.
 pub const SPACING: f32 = 1.0 / 3.0;
 /// A river that strays this many plots off the grid, and comes back, stays one course.
-const STRAY: f32 = 1.0;
-/// Added to each plot's share of water, so that the way to a shore is short as well as wet.
+const MAX_OFF_GRID: f32 = 1.0;
+/// Added to each plot's share of water, so that the path to a shore is short as well as wet.
 const DRY_WETNESS: f32 = 0.1;
+/// In plots. A station on the grid's very edge counts as inside, whatever the rounding.
+const EDGE_TOLERANCE: f32 = 0.01;
+/// A brook's direction is measured over this many stations, which is under a plot.
+const BROOK_LOOKAHEAD: usize = 2;
 
 /// A point of a course.
 #[derive(Clone, Copy)]
@@ -63,16 +67,16 @@ pub fn choose(grid: &mut CoarseGrid, length: f32) -> (Vec<Course>, f32) {
     courses.iter().for_each(|course| record_brooks(grid, course));
 
     // Once large enough, a river stays so, whatever a lake evaporates.
-    let mut begun = None;
+    let mut last_kept = None;
     courses.retain_mut(|course| {
         let is_small = |station: &&Station| station.discharge_m3s < least_m3s;
         let small = course.stations.iter().take_while(is_small).count();
-        if begun != Some(course.river) && small > 0 {
+        if last_kept != Some(course.river) && small > 0 {
             course.stations.drain(..small);
             course.from_lake = None;
         }
         if !course.stations.is_empty() {
-            begun = Some(course.river);
+            last_kept = Some(course.river);
         }
         !course.stations.is_empty()
     });
@@ -137,7 +141,7 @@ fn stations(grid: &CoarseGrid, line: &[Vertex]) -> Vec<Station> {
         let length = (grid.layout.on_grid(to.at) - grid.layout.on_grid(from.at)).length();
         let length_m = grid.world.frame.distance_m(from.at, to.at) as f32;
         // Far off a small region, one station is enough to show that the river has left.
-        if !grid.layout.covers(grid.layout.on_grid(from.at), length + STRAY) {
+        if !grid.layout.covers(grid.layout.on_grid(from.at), length + MAX_OFF_GRID) {
             stations.push(station(from, to, 0.0, along_m));
             due = length;
         }
@@ -153,9 +157,9 @@ fn stations(grid: &CoarseGrid, line: &[Vertex]) -> Vec<Station> {
 
 /// Adds the parts of a course that lie on the grid.
 fn clip(grid: &CoarseGrid, whole: Course, courses: &mut Vec<Course>) {
-    let is_inside = |station: &Station| grid.layout.covers(station.at, 0.01);
+    let is_inside = |station: &Station| grid.layout.covers(station.at, EDGE_TOLERANCE);
     let mut offset = 0;
-    for part in whole.stations.split(|station| !grid.layout.covers(station.at, STRAY)) {
+    for part in whole.stations.split(|station| !grid.layout.covers(station.at, MAX_OFF_GRID)) {
         let inside = part.iter().position(is_inside).zip(part.iter().rposition(is_inside));
         if let Some((first, last)) = inside {
             let is_last = offset + last + 1 == whole.stations.len();
@@ -184,7 +188,7 @@ fn least_discharge(length: f32, courses: &[Course]) -> f32 {
 /// Keeps the largest stream of each plot.
 fn record_brooks(grid: &mut CoarseGrid, course: &Course) {
     for (index, station) in course.stations.iter().enumerate() {
-        let ahead = course.stations.get(index + 2);
+        let ahead = course.stations.get(index + BROOK_LOOKAHEAD);
         let Some(ahead) = ahead.filter(|_| grid.layout.covers(station.at, 0.0)) else { continue };
         let Station { at, discharge_m3s, .. } = *station;
         let brook = Brook { river: course.river, direction: bearing(ahead.at - at), discharge_m3s };
@@ -201,14 +205,14 @@ fn reach_still_water(grid: &mut CoarseGrid, course: &mut Course) {
     let (source, mouth) = (course.stations[0], course.stations[course.stations.len() - 1]);
     if let End::Still(water) = course.end {
         match path_to(grid, mouth.at, water) {
-            Some(way) if water == Plot::Sea => course.stations.extend(estuary(grid, mouth, &way)),
-            Some(way) => flood(grid, &way, water),
+            Some(path) if water == Plot::Sea => course.stations.extend(estuary(grid, mouth, &path)),
+            Some(path) => flood(grid, &path, water),
             None => course.end = End::Nowhere,
         }
     }
     if let Some(lake) = course.from_lake.map(Plot::Lake) {
         match path_to(grid, source.at, lake) {
-            Some(way) => flood(grid, &way, lake),
+            Some(path) => flood(grid, &path, lake),
             None => course.from_lake = None,
         }
     }
@@ -227,22 +231,22 @@ fn path_to(grid: &CoarseGrid, shore: Point, water: Plot) -> Option<Vec<Cell>> {
     let is_goal = |plot| grid.plots[plot] == water;
     let routes = Routes::spread([(grid.size.cell_at(shore), 0.0)], steps, is_goal);
     let goal = routes.reached.last().copied().filter(|&plot| is_goal(plot))?;
-    let mut way: Vec<_> = routes.back_from(goal).collect();
-    way.pop();
-    way.reverse();
-    Some(way)
+    let mut path: Vec<_> = routes.back_from(goal).collect();
+    path.pop();
+    path.reverse();
+    Some(path)
 }
 
-fn flood(grid: &mut CoarseGrid, way: &[Cell], lake: Plot) {
-    for &plot in way {
+fn flood(grid: &mut CoarseGrid, path: &[Cell], lake: Plot) {
+    for &plot in path {
         if grid.plots[plot] == Plot::Dry {
             grid.plots[plot] = lake;
         }
     }
 }
 
-fn estuary(grid: &CoarseGrid, mouth: Station, way: &[Cell]) -> Vec<Station> {
-    let centres = way.iter().map(|&plot| grid.size.centre(plot));
+fn estuary(grid: &CoarseGrid, mouth: Station, path: &[Cell]) -> Vec<Station> {
+    let centres = path.iter().map(|&plot| grid.size.centre(plot));
     let points: Vec<_> = std::iter::once(mouth.at).chain(centres).collect();
     let thirds = |pair: &[Point]| [1.0, 2.0, 3.0].map(|n| pair[0].towards(pair[1], n * SPACING));
     points.windows(2).flat_map(thirds).map(|at| Station { at, is_tidal: true, ..mouth }).collect()

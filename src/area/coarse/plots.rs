@@ -172,7 +172,7 @@ impl Links {
         self.0[next] |= direction.opposite().code();
     }
 
-    pub fn part(&mut self, plot: Cell, direction: Direction) {
+    pub fn disconnect(&mut self, plot: Cell, direction: Direction) {
         let next = self.0.size().step(plot, direction);
         self.0[plot] &= !direction.code();
         self.0[next] &= !direction.opposite().code();

@@ -33,6 +33,17 @@ const SECTOR_BORDER_COST: f32 = 2.0;
 const EARLY_MOUTH_COST: f32 = 3.0;
 /// For passing through or ending in water that is not the river's own.
 const WRONG_WATER_COST: f32 = 12.0;
+/// In choosing a river's first plot, for each plot that it lies off the line.
+const SOURCE_OFFSET_COST: f32 = 2.0;
+/// A river may end in water that is not its own only within this many plots of its course's end.
+const WRONG_WATER_REACH: f32 = 1.5;
+/// A plot's slope is measured over this many stations each way, which is a little over a plot in
+/// all.
+const SLOPE_STATIONS: usize = 2;
+/// Keeps a slope finite where stations coincide.
+const LEAST_RUN_M: f32 = 1e-3;
+/// Two waterfalls are more than this many plots apart, so that there is a pool below each.
+const WATERFALL_GAP: usize = 2;
 
 /// Where a plot lies on a course.
 #[derive(Clone, Copy)]
@@ -128,7 +139,7 @@ fn search(
     let routes = Routes::spread(mouths, steps, is_own_lake);
     let from_source = |plot: &Cell| {
         let NearestStation { station, offset } = corridor[plot];
-        station as f32 * SPACING + 2.0 * offset
+        station as f32 * SPACING + SOURCE_OFFSET_COST * offset
     };
     let dry = routes.reached.iter().copied().filter(|&plot| grid.plots[plot] == Plot::Dry);
     let source = (routes.reached.last().copied().filter(|&plot| is_own_lake(plot)))
@@ -154,7 +165,8 @@ fn mouth_cost(grid: &CoarseGrid, course: &Course, plot: Cell, fit: NearestStatio
         Some(cost)
     } else {
         let to_end = (course.stations.len() - 1 - fit.station) as f32 * SPACING;
-        (here.is_wet() && to_end + fit.offset < 1.5).then_some(cost + WRONG_WATER_COST)
+        (here.is_wet() && to_end + fit.offset < WRONG_WATER_REACH)
+            .then_some(cost + WRONG_WATER_COST)
     }
 }
 
@@ -166,8 +178,11 @@ fn channel(
     next: Option<Cell>,
 ) -> Channel {
     let (stations, last) = (&course.stations, course.stations.len() - 1);
-    let (above, below) = (stations[index.saturating_sub(2)], stations[last.min(index + 2)]);
-    let slope = (above.level_m - below.level_m) / (below.along_m - above.along_m).max(1e-3);
+    let (above, below) = (
+        stations[index.saturating_sub(SLOPE_STATIONS)],
+        stations[last.min(index + SLOPE_STATIONS)],
+    );
+    let slope = (above.level_m - below.level_m) / (below.along_m - above.along_m).max(LEAST_RUN_M);
     let Station { discharge_m3s, is_tidal, .. } = stations[index];
     Channel {
         river: course.river,
@@ -217,16 +232,17 @@ fn mark_waterfalls(grid: &mut CoarseGrid) {
     }
     falls.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (height_m, river, true_plot) in falls {
-        let suits = |plot: &Cell| {
+        let is_candidate = |plot: &Cell| {
             let channel = grid.channels.get(plot);
             channel.is_some_and(|it| it.river == river && it.next.is_some() && !it.is_tidal)
         };
         let distance = |plot: &Cell| grid.layout.distance(*plot, true_plot).to_bits();
-        let Some(plot) = grid.layout.around(true_plot, 1).filter(suits).min_by_key(distance) else {
+        let Some(plot) = grid.layout.around(true_plot, 1).filter(is_candidate).min_by_key(distance)
+        else {
             continue;
         };
         let has_fall = |near| grid.channels.get(&near).is_some_and(|it| it.fall_m.is_some());
-        if !grid.layout.around(plot, 2).any(has_fall) {
+        if !grid.layout.around(plot, WATERFALL_GAP).any(has_fall) {
             grid.channels.entry(plot).and_modify(|channel| channel.fall_m = Some(height_m));
         }
     }

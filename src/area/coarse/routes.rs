@@ -73,7 +73,7 @@ impl Routes {
     }
 
     /// A connection for each two groups whose searches meet, the cheapest first. These hold a
-    /// least spanning tree of the groups (Mehlhorn 1988), and cost one search for them all.
+    /// minimum spanning tree of the groups (Mehlhorn 1988), and cost one search for them all.
     pub fn connections<Steps: IntoIterator<Item = (Cell, f32)>>(
         starts: &BTreeMap<Cell, usize>,
         steps: impl Fn(Cell) -> Steps,
@@ -106,12 +106,12 @@ impl Routes {
     }
 }
 
-/// The groups of plots that share sides and have the same sort.
-pub fn regions<T: PartialEq>(size: Size, sort: impl Fn(Cell) -> Option<T>) -> Vec<Vec<Cell>> {
+/// The groups of plots that share sides and have the same kind.
+pub fn regions<T: PartialEq>(size: Size, kind_of: impl Fn(Cell) -> Option<T>) -> Vec<Vec<Cell>> {
     let mut seen = Raster::filled(size, false);
     let mut regions = Vec::new();
     for first in size.cells() {
-        let wanted = sort(first);
+        let wanted = kind_of(first);
         if seen[first] || wanted.is_none() {
             continue;
         }
@@ -120,7 +120,7 @@ pub fn regions<T: PartialEq>(size: Size, sort: impl Fn(Cell) -> Option<T>) -> Ve
         while let Some(&plot) = region.get(done) {
             done += 1;
             for (direction, next) in size.neighbours(plot) {
-                if !direction.is_diagonal() && !seen[next] && sort(next) == wanted {
+                if !direction.is_diagonal() && !seen[next] && kind_of(next) == wanted {
                     seen[next] = true;
                     region.push(next);
                 }
@@ -142,7 +142,7 @@ pub fn nearest(
     front.iter().for_each(|&source| nearest[source] = Some(source));
     for _ in 0..reach {
         let mut next_front = Vec::new();
-        // Straight steps go first, so that the source abreast wins over one aslant.
+        // Straight steps go first, so that a source in a straight line wins over a diagonal one.
         for diagonal in [false, true] {
             for &plot in &front {
                 for (direction, next) in size.neighbours(plot) {

@@ -52,7 +52,7 @@ fn keep_small_lakes(grid: &mut CoarseGrid) {
     }
 }
 
-/// Floods the wettest way between the pieces of each water, or a river would end in one piece and
+/// Floods the wettest path between the pieces of each water, or a river would end in one piece and
 /// start again from another. `held` gives the water that a plot has some of, and its share.
 fn join_pieces(grid: &mut CoarseGrid, held: fn(&CoarseGrid, Cell) -> Option<(Plot, f32)>) {
     let water = |plot| Some(held(grid, plot)?.0);

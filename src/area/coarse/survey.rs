@@ -106,7 +106,7 @@ fn steepest_slope(world: &World, cell: Cell) -> f32 {
     let (size, surface_m) = (world.frame.size(), &world.water.surface_m);
     let cell_m = world.frame.row_cell_size_m(size.xy(cell).1);
     let along = |direction: Direction, step_m: f64| {
-        let ends = [direction, direction.opposite()].map(|way| size.neighbour(cell, way));
+        let ends = [direction, direction.opposite()].map(|side| size.neighbour(cell, side));
         let rises = ends.into_iter().flatten().map(|end| (surface_m[end] - surface_m[cell]).abs());
         // `max` passes over the NaN of no-data.
         rises.fold(0.0, f32::max) / step_m as f32

@@ -1,4 +1,4 @@
-//! The laws that make an area playable. Each break is told with its place and how to mend it.
+//! The laws that make an area playable. Each breach is reported with its place and its fix.
 
 mod exits;
 mod placed;
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::{Area, At, Sector, keyword::keywords};
 use crate::area::Keyword;
 
-/// The breaches of one law that are told in full. The rest are counted.
+/// The breaches of one law that are reported in full. The rest are counted.
 const EXAMPLES: usize = 5;
 
 keywords! {
@@ -72,17 +72,17 @@ impl Verdict {
         self.breaches == 0
     }
 
-    /// Counts a breach. `tell` gives the problem and the mend, if they are wanted.
-    fn record(&mut self, at: At, tell: impl FnOnce() -> (String, String)) {
+    /// Counts a breach. `describe` gives the problem and the fix, if they are wanted.
+    fn record(&mut self, at: At, describe: impl FnOnce() -> (String, String)) {
         self.breaches += 1;
         if self.examples.len() < EXAMPLES {
-            let (problem, mend) = tell();
+            let (problem, mend) = describe();
             self.examples.push(Breach { at, problem, mend });
         }
     }
 }
 
-/// Records a breach, from format strings for the problem and the mend.
+/// Records a breach, from format strings for the problem and the fix.
 macro_rules! breach {
     ($verdict:expr, $at:expr, $problem:literal, $mend:literal $(,)?) => {
         $verdict.record($at, || (format!($problem), format!($mend)))
@@ -92,7 +92,7 @@ use breach;
 
 /// Checks every law. `stated_sectors` are those that a file lists, if it does.
 pub fn check(area: &Area, stated_sectors: Option<&[Sector]>) -> Vec<Verdict> {
-    let judge = |&law| {
+    let check_law = |&law| {
         let mut verdict = Verdict { law, breaches: 0, examples: vec![] };
         match law {
             Law::Joined => exits::joined(area, &mut verdict),
@@ -106,7 +106,7 @@ pub fn check(area: &Area, stated_sectors: Option<&[Sector]>) -> Vec<Verdict> {
         }
         verdict
     };
-    Law::ALL.par_iter().map(judge).collect()
+    Law::ALL.par_iter().map(check_law).collect()
 }
 
 /// The first breach of any law, or `None` if the area is sound.

@@ -7,21 +7,21 @@ use rayon::prelude::*;
 
 use crate::{
     grid::{Direction, Frame, Raster},
-    hydro::{Land, land::Site},
+    hydro::{Land, land::CellKind},
 };
 
 /// The cells of a row that are done at once. Their weights stay in the first-level cache.
-const STRETCH: usize = 512;
+const CHUNK_CELLS: usize = 512;
 
 /// Writes the weights of one direction's slopes, for the cells from a column and row on.
 pub(crate) type Weigh<'a> = &'a (dyn Fn(usize, usize, Direction, &mut [f32]) + Sync);
 
-/// The ways down from each cell that drains.
+/// The lower neighbours of each cell that drains.
 pub(crate) struct Descent {
     /// Ties go to the first direction.
     pub steepest: Raster<Option<Direction>>,
-    /// The D8 codes of them all, added.
-    pub ways: Raster<u8>,
+    /// The D8 codes of them all, as bits.
+    pub receiver_mask: Raster<u8>,
 }
 
 impl Descent {
@@ -32,38 +32,40 @@ impl Descent {
     /// With each slope weighted before the steepest is taken.
     pub fn weighted(land: &Land, height_m: &Raster<f32>, weigh: Weigh) -> Self {
         let size = land.size();
-        let (mut steepest, mut ways) = (Raster::filled(size, None), Raster::filled(size, 0));
-        let rows = steepest.par_rows_mut().zip(ways.par_rows_mut()).with_min_len(16);
+        let (mut steepest, mut receiver_mask) =
+            (Raster::filled(size, None), Raster::filled(size, 0));
+        let rows = steepest.par_rows_mut().zip(receiver_mask.par_rows_mut()).with_min_len(16);
         rows.filter(|((y, _), _)| (1..size.height() - 1).contains(y)).for_each_init(
-            || [[1.0; STRETCH]; 8],
-            |weights, ((y, steepest), (_, ways))| {
+            || [[1.0; CHUNK_CELLS]; 8],
+            |weights, ((y, steepest), (_, receiver_mask))| {
                 let per_metre = per_metre(land.frame, y);
-                for x in (1..size.width() - 1).step_by(STRETCH) {
-                    let cells = x..(x + STRETCH).min(size.width() - 1);
+                for x in (1..size.width() - 1).step_by(CHUNK_CELLS) {
+                    let cells = x..(x + CHUNK_CELLS).min(size.width() - 1);
                     for (direction, weights) in Direction::ALL.into_iter().zip(&mut *weights) {
                         weigh(x, y, direction, &mut weights[..cells.len()]);
                     }
                     let heights_m = [y - 1, y, y + 1].map(|y| &height_m.row(y)[x - 1..]);
-                    let (steepest, ways) = (&mut steepest[cells.clone()], &mut ways[cells.clone()]);
-                    let sites = &land.site.row(y)[cells];
-                    descend(heights_m, sites, per_metre, weights, steepest, ways);
+                    let (steepest, receiver_mask) =
+                        (&mut steepest[cells.clone()], &mut receiver_mask[cells.clone()]);
+                    let kinds = &land.kind.row(y)[cells];
+                    descend(heights_m, kinds, per_metre, weights, steepest, receiver_mask);
                 }
                 for x in [0, size.width() - 1].into_iter().filter(|&x| size.is_seam(x)) {
                     let around_m = height_m.around(x, y);
-                    let (heights_m, sites) =
-                        (around_m.each_ref().map(|row| &row[..]), land.site.row(y));
+                    let (heights_m, kinds) =
+                        (around_m.each_ref().map(|row| &row[..]), land.kind.row(y));
                     descend(
                         heights_m,
-                        &sites[x..=x],
+                        &kinds[x..=x],
                         per_metre,
                         weights,
                         &mut steepest[x..],
-                        &mut ways[x..],
+                        &mut receiver_mask[x..],
                     );
                 }
             },
         );
-        Self { steepest, ways }
+        Self { steepest, receiver_mask }
     }
 }
 
@@ -72,19 +74,19 @@ pub(crate) fn per_metre(frame: &Frame, y: usize) -> [f32; 8] {
     Direction::ALL.map(|direction| (1.0 / frame.step_m(y, direction)) as f32)
 }
 
-/// One stretch. The three rows of heights start a column before it.
+/// One chunk. The three rows of heights start a column before it.
 #[multiversion(targets("x86_64+avx2"))]
 fn descend(
     heights_m: [&[f32]; 3],
-    sites: &[Site],
+    kinds: &[CellKind],
     per_metre: [f32; 8],
-    weights: &[[f32; STRETCH]; 8],
+    weights: &[[f32; CHUNK_CELLS]; 8],
     steepest: &mut [Option<Direction>],
-    ways: &mut [u8],
+    receiver_mask: &mut [u8],
 ) {
     // Slices of one known length let the compiler drop the bounds checks, and vectorise.
-    let count = sites.len().min(STRETCH);
-    let (steepest, ways) = (&mut steepest[..count], &mut ways[..count]);
+    let count = kinds.len().min(CHUNK_CELLS);
+    let (steepest, receiver_mask) = (&mut steepest[..count], &mut receiver_mask[..count]);
     let here_m = &heights_m[1][1..][..count];
     let mut around_m = [here_m; 8];
     for direction in Direction::ALL {
@@ -93,15 +95,16 @@ fn descend(
     }
     for x in 0..count {
         let (mut best_slope, mut best, mut codes) = (-1.0, None, 0);
-        for way in 0..8 {
-            let is_lower = around_m[way][x] < here_m[x];
-            let slope = (here_m[x] - around_m[way][x]) * per_metre[way] * weights[way][x];
+        for direction in 0..8 {
+            let is_lower = around_m[direction][x] < here_m[x];
+            let slope =
+                (here_m[x] - around_m[direction][x]) * per_metre[direction] * weights[direction][x];
             let is_best = is_lower & (slope > best_slope);
             best_slope = select_unpredictable(is_best, slope, best_slope);
-            best = select_unpredictable(is_best, Some(Direction::ALL[way]), best);
-            codes |= u8::from(is_lower) << way;
+            best = select_unpredictable(is_best, Some(Direction::ALL[direction]), best);
+            codes |= u8::from(is_lower) << direction;
         }
-        steepest[x] = select_unpredictable(sites[x].drains(), best, None);
-        ways[x] = select_unpredictable(sites[x].drains(), codes, 0);
+        steepest[x] = select_unpredictable(kinds[x].drains(), best, None);
+        receiver_mask[x] = select_unpredictable(kinds[x].drains(), codes, 0);
     }
 }

@@ -9,66 +9,75 @@ use rayon::prelude::*;
 
 use crate::{
     grid::{Cell, Direction, Raster, noise::ValueNoise},
-    hydro::{Land, land::Site},
+    hydro::{Land, land::CellKind},
     seed::Seed,
 };
 
+/// Weights of a rise across a corner and across a side. Their ratio is about 1/√2, as for a slope.
+const DIAGONAL_WEIGHT: i64 = 5;
+const SIDE_WEIGHT: i64 = 7;
+
 /// Gives a receiver to the cells that have no lower neighbour, and returns the pits: one cell of
-/// each flat that has no way out.
+/// each flat that has no exit.
 pub(crate) fn drain_flats(land: &Land, receiver: &mut Raster<Option<Direction>>) -> Vec<Cell> {
     let size = land.size();
     let bands = (0..size.height().div_ceil(BAND_ROWS)).into_par_iter();
-    let bands: Vec<_> = bands.map(|band| Level::in_band(land, receiver, band)).collect();
+    let bands: Vec<_> = bands.map(|band| FlatCells::in_band(land, receiver, band)).collect();
     let mut pits: Vec<_> = bands.iter().flat_map(|band| &band.lone_pits).copied().collect();
 
     let flats = Flats::gather(land, receiver, bands.iter().flat_map(|band| &band.inner));
     let drained: Vec<_> =
         (0..flats.ends.len()).into_par_iter().map(|number| flats.get(number).drain()).collect();
     let mut cells = flats.cells.iter();
-    for (ways, pit) in drained {
-        ways.into_iter().zip(&mut cells).for_each(|(way, &cell)| receiver[cell] = way);
+    for (receivers, pit) in drained {
+        receivers
+            .into_iter()
+            .zip(&mut cells)
+            .for_each(|(direction, &cell)| receiver[cell] = direction);
         pits.extend(pit);
     }
-    for &(cell, way) in bands.iter().flat_map(|band| &band.beside_exit) {
-        receiver[cell] = Some(way);
+    for &(cell, direction) in bands.iter().flat_map(|band| &band.beside_exit) {
+        receiver[cell] = Some(direction);
     }
     pits
 }
 
+/// The rows in one parallel task.
 const BAND_ROWS: usize = 32;
 
 /// The cells of some rows that have no lower neighbour. Only the inner ones need a search.
 #[derive(Default)]
-struct Level {
+struct FlatCells {
     /// Those with only higher neighbours.
     lone_pits: Vec<Cell>,
-    /// Those beside a cell as high that has a way on, and the way there.
+    /// Those beside a cell as high that has a receiver, and its direction.
     beside_exit: Vec<(Cell, Direction)>,
     inner: Vec<Cell>,
 }
 
-impl Level {
+impl FlatCells {
     fn in_band(land: &Land, receiver: &Raster<Option<Direction>>, band: usize) -> Self {
         let (size, mut level) = (land.size(), Self::default());
-        let is_level = |cell: Cell| receiver[cell].is_none() & land.site[cell].drains();
+        let is_level = |cell: Cell| receiver[cell].is_none() & land.kind[cell].drains();
         let mut columns = vec![0; size.width()];
         for y in band * BAND_ROWS..((band + 1) * BAND_ROWS).min(size.height()) {
             let mut count = 0;
-            for (x, (way, site)) in receiver.row(y).iter().zip(land.site.row(y)).enumerate() {
+            for (x, (direction, kind)) in receiver.row(y).iter().zip(land.kind.row(y)).enumerate() {
                 columns[count] = x;
-                count += usize::from(way.is_none() & site.drains());
+                count += usize::from(direction.is_none() & kind.drains());
             }
             for cell in columns[..count].iter().map(|&x| size.cell(x, y)) {
-                let beside_m = |way| land.height_m[size.step(cell, way)];
+                let beside_m = |direction| land.height_m[size.step(cell, direction)];
                 let here_m = land.height_m[cell];
-                if codes_where(|way| beside_m(way) > here_m) == u8::MAX {
+                if codes_where(|direction| beside_m(direction) > here_m) == u8::MAX {
                     level.lone_pits.push(cell);
                     continue;
                 }
-                let exits =
-                    codes_where(|way| (beside_m(way) == here_m) & !is_level(size.step(cell, way)));
+                let exits = codes_where(|direction| {
+                    (beside_m(direction) == here_m) & !is_level(size.step(cell, direction))
+                });
                 match first_side_or_corner(exits) {
-                    Some(way) => level.beside_exit.push((cell, way)),
+                    Some(direction) => level.beside_exit.push((cell, direction)),
                     None => level.inner.push(cell),
                 }
             }
@@ -84,7 +93,7 @@ struct Flats<'a> {
     slot: Raster<u32>,
     /// Flat after flat.
     cells: Vec<Cell>,
-    /// By cell: the D8 codes of its neighbours in the flat, added.
+    /// By cell: the D8 codes of its neighbours in the flat, as bits.
     joins: Vec<u8>,
     ends: Vec<usize>,
 }
@@ -106,11 +115,11 @@ impl<'a> Flats<'a> {
             cells.push(start);
             slot[start] = 1;
             while let Some(&cell) = cells.get(joins.len()) {
-                // Two neighbours that both have no way down are equally high.
-                let is_level = |other: Cell| receiver[other].is_none() & land.site[other].drains();
-                let codes = codes_where(|way| is_level(size.step(cell, way)));
+                // Two neighbours that both have no lower neighbour are equally high.
+                let is_level = |other: Cell| receiver[other].is_none() & land.kind[other].drains();
+                let codes = codes_where(|direction| is_level(size.step(cell, direction)));
                 joins.push(codes);
-                for other in directions(codes).map(|way| size.step(cell, way)) {
+                for other in directions(codes).map(|direction| size.step(cell, direction)) {
                     if slot[other] == 0 {
                         cells.push(other);
                         slot[other] = (cells.len() - first) as u32;
@@ -135,29 +144,30 @@ impl<'a> Flats<'a> {
 
 #[inline(always)]
 fn codes_where(holds: impl Fn(Direction) -> bool) -> u8 {
-    (0..8).fold(0, |codes, way| codes | u8::from(holds(Direction::ALL[way])) << way)
+    (0..8)
+        .fold(0, |codes, direction| codes | u8::from(holds(Direction::ALL[direction])) << direction)
 }
 
 #[inline(always)]
 fn directions(mut codes: u8) -> impl Iterator<Item = Direction> {
     std::iter::from_fn(move || {
-        let way = Direction::ALL.get(codes.trailing_zeros() as usize)?;
+        let direction = Direction::ALL.get(codes.trailing_zeros() as usize)?;
         codes &= codes - 1;
-        Some(*way)
+        Some(*direction)
     })
 }
 
 #[inline(always)]
 fn first_side_or_corner(codes: u8) -> Option<Direction> {
-    let sides = codes & codes_where(|way| !way.is_diagonal());
+    let sides = codes & codes_where(|direction| !direction.is_diagonal());
     directions(if sides == 0 { codes } else { sides }).next()
 }
 
 /// How much harder it is to cross a terrace at the foot of the next one up.
-const RISER_EFFORT: f32 = 3.0;
+const RISER_COST: f32 = 3.0;
 
-/// The effort of crossing a cell of a terrace. It varies by a factor of about ten, at all scales up to
-/// 16 cells.
+/// The cost of crossing a cell of a terrace. It varies by a factor of about ten, at all scales up
+/// to 16 cells.
 fn roughness(seed: Seed, x: usize, y: usize) -> f32 {
     let octave = |level: usize| {
         let [column, row] = [x + 3 * level, y + 5 * level].map(|at| (at >> level) as i64);
@@ -166,7 +176,7 @@ fn roughness(seed: Seed, x: usize, y: usize) -> f32 {
     (0..5).map(octave).product()
 }
 
-const FAR: i32 = i32::MAX;
+const UNREACHED: i32 = i32::MAX;
 
 /// One of the [`Flats`].
 struct Flat<'a> {
@@ -177,25 +187,25 @@ struct Flat<'a> {
 }
 
 impl Flat<'_> {
-    /// The positions of a cell's neighbours in the flat, and the ways there.
+    /// The positions of a cell's neighbours in the flat, and their directions.
     #[inline]
     fn neighbours(&self, at: usize) -> impl Iterator<Item = (Direction, usize)> {
         let (size, cell) = (self.land.size(), self.cells[at]);
         directions(self.joins[at])
-            .map(move |way| (way, self.slot[size.step(cell, way)] as usize - 1))
+            .map(move |direction| (direction, self.slot[size.step(cell, direction)] as usize - 1))
     }
 
     /// The steps from each cell to the nearest of those that `is_source` picks by position.
     fn distances(&self, is_source: &dyn Fn(usize) -> bool) -> Vec<i32> {
         let count = self.cells.len();
-        let (mut distance, mut queue) = (vec![FAR; count], Vec::with_capacity(count));
+        let (mut distance, mut queue) = (vec![UNREACHED; count], Vec::with_capacity(count));
         queue.extend((0..count).filter(|&at| is_source(at)));
         queue.iter().for_each(|&at| distance[at] = 0);
         let mut next = 0;
         while let Some(&at) = queue.get(next).filter(|_| queue.len() < count) {
             next += 1;
             for (_, other) in self.neighbours(at) {
-                if distance[other] == FAR {
+                if distance[other] == UNREACHED {
                     distance[other] = distance[at] + 1;
                     queue.push(other);
                 }
@@ -204,23 +214,24 @@ impl Flat<'_> {
         distance
     }
 
-    /// Leads each cell of a terrace to an exit by the easiest way over rough ground, which is easier
-    /// away from the next terrace up. Such ways wind, and join as the branches of a stream do.
+    /// Leads each cell of a terrace to an exit by the least-cost path over rough ground, which
+    /// costs less away from the next terrace up. Such paths wind, and join as the branches of a
+    /// stream do.
     fn wind_to_exits(
         &self,
         seed: Seed,
         to_exit: &[i32],
         from_higher: &[i32],
-        ways: &mut [Option<Direction>],
+        receivers: &mut [Option<Direction>],
     ) {
         let size = self.land.size();
-        let effort = |at: usize| {
+        let cell_cost = |at: usize| {
             let (x, y) = size.xy(self.cells[at]);
-            roughness(seed, x, y) * (1.0 + RISER_EFFORT / (1.0 + from_higher[at] as f32))
+            roughness(seed, x, y) * (1.0 + RISER_COST / (1.0 + from_higher[at] as f32))
         };
-        let efforts: Vec<_> = (0..self.cells.len()).map(effort).collect();
-        let mut costs: Vec<_> = (to_exit.iter().zip(&efforts))
-            .map(|(&steps, &effort)| if steps == 0 { effort } else { f32::INFINITY })
+        let cell_costs: Vec<_> = (0..self.cells.len()).map(cell_cost).collect();
+        let mut costs: Vec<_> = (to_exit.iter().zip(&cell_costs))
+            .map(|(&steps, &cell_cost)| if steps == 0 { cell_cost } else { f32::INFINITY })
             .collect();
         let entry = |at: usize, cost: f32| Reverse(u64::from(cost.to_bits()) << 32 | at as u64);
         let exits = (0..self.cells.len()).filter(|&at| to_exit[at] == 0);
@@ -228,61 +239,65 @@ impl Flat<'_> {
         while let Some(Reverse(popped)) = queue.pop() {
             let at = popped as u32 as usize;
             // A cell is entered once, from its cheapest neighbour, whichever way that lies.
-            for (way, other) in self.neighbours(at) {
+            for (direction, other) in self.neighbours(at) {
                 if costs[other] == f32::INFINITY {
-                    costs[other] =
-                        costs[at] + efforts[other] * if way.is_diagonal() { SQRT_2 } else { 1.0 };
-                    ways[other] = Some(way.opposite());
+                    costs[other] = costs[at]
+                        + cell_costs[other] * if direction.is_diagonal() { SQRT_2 } else { 1.0 };
+                    receivers[other] = Some(direction.opposite());
                     queue.push(entry(other, costs[other]));
                 }
             }
         }
     }
 
-    /// The receiver of each cell, and the flat's pit if it has no way out.
+    /// The receiver of each cell, and the flat's pit if it has no exit.
     fn drain(&self) -> (Vec<Option<Direction>>, Option<Cell>) {
         let (height_m, size, positions) =
             (&self.land.height_m, self.land.size(), 0..self.cells.len());
         let level_m = height_m[self.cells[0]];
-        let beside_m = |at: usize, way| height_m[size.step(self.cells[at], way)];
+        let beside_m = |at: usize, direction| height_m[size.step(self.cells[at], direction)];
         let exit = |at| {
-            let exits = codes_where(|way| beside_m(at, way) == level_m) & !self.joins[at];
+            let exits =
+                codes_where(|direction| beside_m(at, direction) == level_m) & !self.joins[at];
             first_side_or_corner(exits)
         };
-        let mut ways: Vec<_> = positions.clone().map(exit).collect();
+        let mut receivers: Vec<_> = positions.clone().map(exit).collect();
 
-        let from_higher = self.distances(&|at| codes_where(|way| beside_m(at, way) > level_m) != 0);
-        let is_beside_void = |at: usize| self.land.site[self.cells[at]] == Site::BesideVoid;
+        let from_higher =
+            self.distances(&|at| codes_where(|direction| beside_m(at, direction) > level_m) != 0);
+        let is_beside_no_data =
+            |at: usize| self.land.kind[self.cells[at]] == CellKind::BesideNoData;
         let mut pit = None;
-        let to_exit = if ways.iter().any(Option::is_some) {
-            self.distances(&|at| ways[at].is_some())
-        } else if positions.clone().any(is_beside_void) {
-            self.distances(&is_beside_void)
+        let to_exit = if receivers.iter().any(Option::is_some) {
+            self.distances(&|at| receivers[at].is_some())
+        } else if positions.clone().any(is_beside_no_data) {
+            self.distances(&is_beside_no_data)
         } else {
             pit = positions.clone().max_by_key(|&at| from_higher[at]);
             self.distances(&|at| Some(at) == pit)
         };
 
-        let is_terrace = self.land.site[self.cells[0]] != Site::Lake && pit.is_none();
+        let is_terrace = self.land.kind[self.cells[0]] != CellKind::Lake && pit.is_none();
         if let Some(seed) = self.land.terrace_seed.filter(|_| is_terrace) {
-            self.wind_to_exits(seed, &to_exit, &from_higher, &mut ways);
-            return (ways, None);
+            self.wind_to_exits(seed, &to_exit, &from_higher, &mut receivers);
+            return (receivers, None);
         }
 
         // The pull of the exit counts double, so every cell has a neighbour of lower rank.
         let rank = |at: usize| 2 * i64::from(to_exit[at]) - i64::from(from_higher[at]);
         for at in positions.filter(|&at| to_exit[at] > 0) {
             // The least rise for the distance, and of equals a side before a corner.
-            let order = |(way, other): (Direction, usize)| {
-                let rise = (rank(other) - rank(at)) * if way.is_diagonal() { 5 } else { 7 };
-                rise << 4 | i64::from(way.is_diagonal()) << 3 | way.index() as i64
+            let order = |(direction, other): (Direction, usize)| {
+                let rise = (rank(other) - rank(at))
+                    * if direction.is_diagonal() { DIAGONAL_WEIGHT } else { SIDE_WEIGHT };
+                rise << 4 | i64::from(direction.is_diagonal()) << 3 | direction.index() as i64
             };
-            ways[at] = self
+            receivers[at] = self
                 .neighbours(at)
                 .map(order)
                 .min()
                 .map(|order| Direction::ALL[(order & 7) as usize]);
         }
-        (ways, pit.map(|at| self.cells[at]))
+        (receivers, pit.map(|at| self.cells[at]))
     }
 }

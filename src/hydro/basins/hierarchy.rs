@@ -29,7 +29,7 @@ impl DepressionId {
     }
 }
 
-/// A basin's hollow, or two depressions that rising water has joined.
+/// A leaf, which is one basin's own depression, or two children that rising water has joined.
 #[derive(Clone, Debug)]
 pub(crate) struct Depression {
     pub spill: Pass,
@@ -42,7 +42,7 @@ pub(crate) struct Depression {
 }
 
 impl Depression {
-    /// Whether it is one lake when full. If not, its halves only touch at the brim.
+    /// Whether it is one lake when full. If not, its children only touch at the spill level.
     pub fn is_one_lake(&self) -> bool {
         self.floor_m < self.spill.height_m
     }
@@ -54,40 +54,40 @@ pub(crate) struct Hierarchy {
     /// The depressions that are part of no other. Each spills outside or into an earlier one.
     pub outermost: Vec<DepressionId>,
     /// By basin: its own depression. The entry for the outside means nothing.
-    pub(super) hollow: Vec<DepressionId>,
+    pub(super) leaf: Vec<DepressionId>,
 }
 
 impl Hierarchy {
     /// A basin's own depression.
     #[inline]
-    pub fn hollow(&self, basin: BasinId) -> DepressionId {
-        self.hollow[basin.index()]
+    pub fn leaf(&self, basin: BasinId) -> DepressionId {
+        self.leaf[basin.index()]
     }
 
     /// A basin's rank.
     #[inline]
     pub fn rank(&self, basin: BasinId) -> u32 {
-        self[self.hollow(basin)].ranks.start
+        self[self.leaf(basin)].ranks.start
     }
 
     /// The two depressions that joined to make one.
     #[inline]
-    pub fn halves(&self, id: DepressionId) -> Option<[DepressionId; 2]> {
+    pub fn children(&self, id: DepressionId) -> Option<[DepressionId; 2]> {
         (self[id].ranks.len() > 1).then(|| {
             let second = DepressionId(id.0 - 1);
             [DepressionId(id.0 - 2 * self[second].ranks.len() as u32), second]
         })
     }
 
-    /// The two halves of a depression: the one that holds `basin`, then the other.
+    /// The two children of a depression: the one that holds `basin`, then the other.
     #[inline]
-    pub fn halves_by(&self, id: DepressionId, basin: BasinId) -> Option<[DepressionId; 2]> {
-        let [a, b] = self.halves(id)?;
-        Some(std::hint::select_unpredictable(self.hollow(basin).0 <= a.0, [a, b], [b, a]))
+    pub fn children_by(&self, id: DepressionId, basin: BasinId) -> Option<[DepressionId; 2]> {
+        let [a, b] = self.children(id)?;
+        Some(std::hint::select_unpredictable(self.leaf(basin).0 <= a.0, [a, b], [b, a]))
     }
 
-    /// Visits each basin of a full depression, with its hollow and the pass by which its water makes
-    /// for `exit`. A basin comes after all those that spill into it.
+    /// Visits each basin of a full depression, with its leaf and the pass by which its water flows
+    /// to `exit`. A basin comes after all those that spill into it.
     pub fn drain(
         &self,
         id: DepressionId,
@@ -97,7 +97,7 @@ impl Hierarchy {
     ) {
         stack.push((id, exit));
         while let Some((mut id, mut exit)) = stack.pop() {
-            while let Some([near, far]) = self.halves_by(id, exit.out_of) {
+            while let Some([near, far]) = self.children_by(id, exit.out_of) {
                 stack.push((near, exit));
                 (id, exit) = (far, self[far].spill);
             }

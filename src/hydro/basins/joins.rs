@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     hierarchy::{Depression, DepressionId, Hierarchy, Pass},
-    labels::BasinId,
+    labels::{BASINS_PER_TASK, BasinId},
     passes::Crossing,
 };
 use crate::{
@@ -20,9 +20,10 @@ use crate::{
 struct Filling {
     /// How many; 0 once they drain outside.
     basins: u32,
-    /// For more than one: where its halves are, one after the other, among those that have spilled.
-    halves: u32,
-    in_first_half: u32,
+    /// For more than one: where its children are, one after the other, among those that have
+    /// spilled.
+    children: u32,
+    in_first_child: u32,
     floor_m: f32,
     lowest_m: f32,
 }
@@ -61,9 +62,9 @@ pub(crate) fn hierarchy(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> H
         DepressionId(next.id - 1)
     };
     let outermost = outermost.iter().map(place_outermost).collect();
-    let outside = rayon::iter::repeat_n(OUTSIDE, next.id as usize).with_min_len(4096);
+    let outside = rayon::iter::repeat_n(OUTSIDE, next.id as usize).with_min_len(BASINS_PER_TASK);
     let mut depressions: Vec<_> = outside.collect();
-    let mut hollow = vec![DepressionId(0); pits.len()];
+    let mut leaf = vec![DepressionId(0); pits.len()];
     for (at, &Spilled { filling, crossing, side }) in spilled.iter().enumerate().rev() {
         let (place, spill) =
             (places[at], crossings[crossing as usize].pass(side.into(), land.size()));
@@ -72,13 +73,13 @@ pub(crate) fn hierarchy(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> H
         depressions[id.index()] =
             Depression { spill, floor_m, lowest_m, ranks: place.rank..place.rank + filling.basins };
         if filling.basins == 1 {
-            hollow[spill.out_of.index()] = id;
+            leaf[spill.out_of.index()] = id;
         } else {
-            let first = filling.halves as usize;
-            (places[first], places[first + 1]) = (place, place.after(filling.in_first_half));
+            let first = filling.children as usize;
+            (places[first], places[first + 1]) = (place, place.after(filling.in_first_child));
         }
     }
-    Hierarchy { depressions, outermost, hollow }
+    Hierarchy { depressions, outermost, leaf }
 }
 
 /// The outside as a depression: one that holds no water.
@@ -99,9 +100,9 @@ const OUTSIDE: Depression = Depression {
 fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spilled>, Vec<u32>) {
     let alone = |&pit: &Cell| {
         let height_m = land.height_m[pit];
-        Filling { basins: 1, halves: 0, in_first_half: 0, floor_m: height_m, lowest_m: height_m }
+        Filling { basins: 1, children: 0, in_first_child: 0, floor_m: height_m, lowest_m: height_m }
     };
-    let mut fillings: Vec<_> = pits.par_iter().with_min_len(4096).map(alone).collect();
+    let mut fillings: Vec<_> = pits.par_iter().with_min_len(BASINS_PER_TASK).map(alone).collect();
     fillings[BasinId::OUTSIDE.index()].basins = 0;
     let mut sets = UnionFind::<u32>::new(pits.len());
     let (mut spilled, mut outermost) = (Vec::with_capacity(2 * pits.len()), Vec::new());
@@ -116,11 +117,11 @@ fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spi
             crossing: at as u32,
             side: side as u8,
         });
-        let halves = spilled.len() as u32;
+        let children = spilled.len() as u32;
         let mut joined = Filling {
             basins: a.filling.basins + b.filling.basins,
-            halves,
-            in_first_half: a.filling.basins,
+            children,
+            in_first_child: a.filling.basins,
             floor_m: crossing.height_m(),
             lowest_m: a.filling.lowest_m.min(b.filling.lowest_m),
         };
@@ -128,7 +129,7 @@ fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spi
             spilled.extend([a, b]);
         } else {
             spilled.push(if a.filling.basins > 0 { a } else { b });
-            outermost.push(halves);
+            outermost.push(children);
             joined.basins = 0;
         }
         fillings[sets.find_mut(roots[0]) as usize] = joined;

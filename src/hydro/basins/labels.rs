@@ -12,6 +12,10 @@ use crate::grid::{Cell, Direction, Raster};
 
 /// A band of about this many cells stays in the second-level cache.
 const BAND_CELLS: usize = 1 << 17;
+/// The least basins in a parallel task, since the work on each is tiny.
+pub(crate) const BASINS_PER_TASK: usize = 4096;
+/// Bands keep this height on a wide grid, because their borders are resolved on one thread.
+const LEAST_BAND_ROWS: usize = 32;
 
 /// The cells that drain to one pit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,17 +37,18 @@ const LINK: u32 = 1 << 31;
 /// `pits` is by basin.
 pub(crate) fn label(receiver: &Raster<Option<Direction>>, pits: &[Cell]) -> Raster<BasinId> {
     let (size, width) = (receiver.size(), receiver.size().width());
-    let band_cells = (BAND_CELLS / width).max(32) * width;
+    let band_cells = (BAND_CELLS / width).max(LEAST_BAND_ROWS) * width;
     let mut links = Raster::filled(size, 0);
     links.update_rows(&|y, links| {
         let strides = size.strides();
-        for ((link, way), here) in links.iter_mut().zip(receiver.row(y)).zip(y * width..) {
-            let below = here.wrapping_add_signed(strides[way.map_or(0, Direction::index)]);
-            *link = select_unpredictable(way.is_some(), LINK | below as u32, BasinId::OUTSIDE.0);
+        for ((link, direction), here) in links.iter_mut().zip(receiver.row(y)).zip(y * width..) {
+            let below = here.wrapping_add_signed(strides[direction.map_or(0, Direction::index)]);
+            *link =
+                select_unpredictable(direction.is_some(), LINK | below as u32, BasinId::OUTSIDE.0);
         }
         for x in [0, width - 1].into_iter().filter(|&x| size.is_seam(x)) {
-            if let Some(way) = receiver[(x, y)] {
-                links[x] = LINK | size.step(size.cell(x, y), way).index() as u32;
+            if let Some(direction) = receiver[(x, y)] {
+                links[x] = LINK | size.step(size.cell(x, y), direction).index() as u32;
             }
         }
     });
@@ -78,7 +83,7 @@ fn shorten(links: &mut [u32], first: usize, open: &mut Vec<u32>) {
         links[at] = links[select_unpredictable(below < links.len(), below, at)];
         target(links[at]) < links.len()
     };
-    // A pass carries links all the way along its own direction, so the passes turn about.
+    // A pass carries links all the way along its own direction, so the passes alternate.
     (0..links.len()).for_each(|at| _ = hop(links, at));
     open.clear();
     open.extend(0..links.len() as u32);

@@ -9,7 +9,7 @@ pub(super) mod passes;
 #[cfg(test)]
 mod reference;
 
-use super::{Land, land::Site};
+use super::{Land, land::CellKind};
 use crate::grid::{Cell, Direction, Raster};
 use descent::Descent;
 pub(super) use flats::drain_flats;
@@ -19,7 +19,7 @@ pub(super) use passes::sortable;
 
 /// The drainage of the land as it stands, with nothing flooded.
 pub(crate) struct Basins {
-    /// Each cell's way down. Pits and outlets have none.
+    /// Each cell's flow direction. Pits and outlets have none.
     pub receiver: Raster<Option<Direction>>,
     pub label: Raster<BasinId>,
     /// By basin: its lowest cell. The entry for the outside means nothing.
@@ -43,7 +43,7 @@ impl Basins {
     }
 }
 
-/// Turns round the way from each pass down to its pit, so that the basin drains over the pass.
+/// Reverses the flow path from each pass down to its pit, so that the basin drains over the pass.
 ///
 /// `exits` is by basin, which is about the order of the grid: one pass's cells are near the last's.
 pub(crate) fn open_passes(
@@ -53,7 +53,7 @@ pub(crate) fn open_passes(
 ) {
     let size = land.size();
     for &(from, direction) in exits.iter().flatten() {
-        let leaves_map = land.site[size.step(from, direction)] == Site::Void;
+        let leaves_map = land.kind[size.step(from, direction)] == CellKind::NoData;
         let (mut cell, mut onward) = (from, (!leaves_map).then_some(direction));
         while let Some(down) = std::mem::replace(&mut receiver[cell], onward) {
             (cell, onward) = (size.step(cell, down), Some(down.opposite()));
@@ -61,5 +61,5 @@ pub(crate) fn open_passes(
     }
 }
 
-/// The last cell of a basin, and the way out of it.
+/// The last cell of a basin, and the direction out of it.
 pub(crate) type Exit = (Cell, Direction);

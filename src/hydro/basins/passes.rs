@@ -15,6 +15,7 @@ use crate::{
     hydro::Land,
 };
 
+/// The rows in one parallel task.
 const BAND_ROWS: usize = 32;
 
 /// A step between two basins.
@@ -35,8 +36,8 @@ pub(crate) fn sortable(height_m: f32) -> u32 {
 
 impl Crossing {
     #[inline(always)]
-    fn new(height: u32, from: Cell, way: usize, basins: [BasinId; 2]) -> Self {
-        Self { order: u64::from(height) << 32 | (from.index() << 2 | way) as u64, basins }
+    fn new(height: u32, from: Cell, direction: usize, basins: [BasinId; 2]) -> Self {
+        Self { order: u64::from(height) << 32 | (from.index() << 2 | direction) as u64, basins }
     }
 
     #[inline]
@@ -99,10 +100,10 @@ fn saddles_in_band(height_m: &Raster<f32>, label: &Raster<BasinId>, band: usize)
             while marks != 0 {
                 let place = sixteen * 64 + marks.trailing_zeros() as usize;
                 marks &= marks - 1;
-                let (x, way) = (place / 4, place % 4);
+                let (x, direction) = (place / 4, place % 4);
                 let from = size.cell(x, y);
-                let basins = [label[from], label[size.step(from, Direction::ALL[way])]];
-                saddles.push(Crossing::new(here[way][x], from, way, basins));
+                let basins = [label[from], label[size.step(from, Direction::ALL[direction])]];
+                saddles.push(Crossing::new(here[direction][x], from, direction, basins));
             }
         }
     }
@@ -115,11 +116,11 @@ fn steps_from(
     height_m: &Raster<f32>,
     label: &Raster<BasinId>,
 ) -> impl Iterator<Item = Crossing> {
-    (0..4).filter_map(move |way| {
-        let to = label.size().step(from, Direction::ALL[way]);
+    (0..4).filter_map(move |direction| {
+        let to = label.size().step(from, Direction::ALL[direction]);
         let height = sortable(height_m[from].max(height_m[to]));
         (label[from] != label[to])
-            .then(|| Crossing::new(height, from, way, [label[from], label[to]]))
+            .then(|| Crossing::new(height, from, direction, [label[from], label[to]]))
     })
 }
 
@@ -176,7 +177,8 @@ fn mark_saddles(rows: [&Steps; 3], marks: &mut [u8]) {
                 | (e <= s) & (east_sw[x] < s),
             (west_e[x].max(west_s[x]) <= sw) | (s <= sw) & (west_below_e[x] < sw),
         ];
-        let bit = |way: usize, step: u32| u8::from((step != 0) & !is_last[way]) << way;
+        let bit =
+            |direction: usize, step: u32| u8::from((step != 0) & !is_last[direction]) << direction;
         marks[x] = bit(0, e) | bit(1, se) | bit(2, s) | bit(3, sw);
     }
 }

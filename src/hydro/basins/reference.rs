@@ -9,36 +9,36 @@ use crate::{
     seed::Seed,
 };
 
-/// Noise, terraces full of ties, noise with no-data, and a slope whose ways are long. The last size
-/// has several bands of every kernel.
+/// Noise, terraces full of ties, noise with no-data, and a slope whose flow paths are long. The
+/// last size has several bands of every kernel.
 fn for_each_land(check: impl Fn(&Land)) {
     let sizes = [(2, 2), (3, 70), (41, 33), (37, 65), (530, 520)];
     for (seed, (width, height)) in (0..20).zip(sizes.into_iter().cycle()) {
         let size = Size::new(width, height).unwrap();
-        let chance = |x: usize, y: usize| Seed(seed).nth(x as u64).nth(y as u64).unit();
+        let random = |x: usize, y: usize| Seed(seed).nth(x as u64).nth(y as u64).unit();
         let heights = Raster::from_fn(size, |x, y| match seed % 4 {
-            0 => chance(x, y) - 0.3,
-            1 => (4.0 * chance(x / 3, y / 2)).floor(),
-            2 if chance(y / 3, x / 3) < 0.2 => f32::NAN,
-            2 => (9.0 * chance(x, y)).floor(),
-            _ => x.abs_diff(width / 2) as f32 + (y % 400) as f32 + 2.0 * chance(x, y),
+            0 => random(x, y) - 0.3,
+            1 => (4.0 * random(x / 3, y / 2)).floor(),
+            2 if random(y / 3, x / 3) < 0.2 => f32::NAN,
+            2 => (9.0 * random(x, y)).floor(),
+            _ => x.abs_diff(width / 2) as f32 + (y % 400) as f32 + 2.0 * random(x, y),
         });
         check(&Land::new(&Frame::fictional(size, [30.0, 40.0]), &heights, -0.1));
     }
 }
 
-fn way_from(receiver: &Raster<Option<Direction>>, cell: Cell) -> impl Iterator<Item = Cell> {
+fn flow_path(receiver: &Raster<Option<Direction>>, cell: Cell) -> impl Iterator<Item = Cell> {
     std::iter::successors(Some(cell), |&cell| Some(receiver.size().step(cell, receiver[cell]?)))
 }
 
 #[test]
-fn a_label_is_the_pit_at_the_end_of_the_way() {
+fn a_label_is_the_pit_at_the_end_of_the_flow_path() {
     for_each_land(|land| {
         let Basins { receiver, label, pit, .. } = Basins::of(land);
         let mut basin_of = Raster::filled(land.size(), BasinId::OUTSIDE);
         (1..pit.len()).for_each(|basin| basin_of[pit[basin]] = BasinId(basin as u32));
         for cell in land.size().cells() {
-            assert_eq!(label[cell], basin_of[way_from(&receiver, cell).last().unwrap()]);
+            assert_eq!(label[cell], basin_of[flow_path(&receiver, cell).last().unwrap()]);
         }
     });
 }
@@ -49,7 +49,7 @@ fn the_saddles_give_the_spanning_tree_of_all_steps() {
         let (size, Basins { label, pit, hierarchy, .. }) = (land.size(), Basins::of(land));
         let mut steps = Vec::new();
         for from in size.cells() {
-            for (_, to) in size.neighbours(from).filter(|(way, _)| way.index() < 4) {
+            for (_, to) in size.neighbours(from).filter(|(direction, _)| direction.index() < 4) {
                 steps.push((land.height_m[from].max(land.height_m[to]), from, to));
             }
         }
@@ -92,9 +92,13 @@ fn flats_drain_toward_exits_and_away_from_higher_ground() {
     for_each_land(|land| {
         let (size, height_m) = (land.size(), &land.height_m);
         let mut receiver = Descent::of(land, height_m).steepest;
-        let is_level = receiver.zip_map(&land.site, |way, site| way.is_none() && site.drains());
-        let around =
-            |cell| Direction::SIDES_FIRST.map(|way| (way, size.step(cell, way))).into_iter();
+        let is_level =
+            receiver.zip_map(&land.kind, |direction, kind| direction.is_none() && kind.drains());
+        let around = |cell| {
+            Direction::SIDES_FIRST
+                .map(|direction| (direction, size.step(cell, direction)))
+                .into_iter()
+        };
         let exit =
             |cell| around(cell).find(|&(_, to)| !is_level[to] && height_m[to] == height_m[cell]);
         let to_exit = steps_to(&is_level, |cell| exit(cell).is_some());
@@ -104,16 +108,17 @@ fn flats_drain_toward_exits_and_away_from_higher_ground() {
 
         drain_flats(land, &mut receiver);
         for cell in size.cells().filter(|&cell| to_exit[cell] < i64::from(i32::MAX)) {
-            let across = around(cell).filter(|&(_, to)| is_level[to]).min_by_key(|&(way, to)| {
-                (rank(to) - rank(cell)) * if way.is_diagonal() { 5 } else { 7 }
-            });
-            assert_eq!(receiver[cell], exit(cell).or(across).map(|(way, _)| way));
+            let across =
+                around(cell).filter(|&(_, to)| is_level[to]).min_by_key(|&(direction, to)| {
+                    (rank(to) - rank(cell)) * if direction.is_diagonal() { 5 } else { 7 }
+                });
+            assert_eq!(receiver[cell], exit(cell).or(across).map(|(direction, _)| direction));
         }
     });
 }
 
 #[test]
-fn a_drainage_counts_and_climbs_as_walking_each_way_would() {
+fn a_drainage_counts_and_climbs_as_walking_each_path_would() {
     for_each_land(|land| {
         let size = land.size();
         let heights = land.height_m.map(|height_m| height_m.max(-1.0));
@@ -122,10 +127,10 @@ fn a_drainage_counts_and_climbs_as_walking_each_way_would() {
         let climbed = drainage.climb(Raster::filled(size, 1.0), |_, _, own, below| own + below);
         let mut cells = Raster::filled(size, 0);
         for cell in size.cells() {
-            let way: Vec<_> = way_from(&drainage.receiver, cell).collect();
-            assert!(is_outlet[way[way.len() - 1]]);
-            assert_eq!(climbed[cell], way.len() as f32);
-            way.into_iter().for_each(|passed| cells[passed] += 1);
+            let path: Vec<_> = flow_path(&drainage.receiver, cell).collect();
+            assert!(is_outlet[path[path.len() - 1]]);
+            assert_eq!(climbed[cell], path.len() as f32);
+            path.into_iter().for_each(|passed| cells[passed] += 1);
         }
         assert!(drainage.cells == cells);
     });

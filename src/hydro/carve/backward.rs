@@ -12,11 +12,11 @@ use crate::{
 const LEAST_CELLS: f32 = 16.0;
 /// A pit lies at the end of a valley if the middle of its catchment, within the length of the cut, is
 /// this share of that length away.
-const LOPSIDED: f32 = 0.25;
+const LEAST_OFFSET_SHARE: f32 = 0.25;
 /// A cut runs up that valley if it is within about 45° of it.
 const LEAST_COSINE: f32 = 0.7;
 
-/// The direction up the valley, if the way from `pit` to `end` takes it.
+/// The direction up the valley, if the path from `pit` to `end` takes it.
 pub(super) fn up_the_valley(
     land: &Land,
     pit: Cell,
@@ -42,20 +42,20 @@ pub(super) fn up_the_valley(
     }
     let middle = sum * (1.0 / count);
     let is_along = middle.dot(offset(end)) > LEAST_COSINE * middle.length() * length;
-    (middle.length() > LOPSIDED * length && is_along).then_some(middle)
+    (middle.length() > LEAST_OFFSET_SHARE * length && is_along).then_some(middle)
 }
 
-/// Whether `to` is the steepest way down from a cell, or the way along a level trench.
+/// Whether `to` is the steepest neighbour of a cell, or the next along a level trench.
 fn drains_to(land: &Land, cell: Cell, to: Cell) -> bool {
     let (size, height_m) = (land.size(), &land.height_m);
     let per_metre = per_metre(land.frame, size.xy(cell).1);
-    let slopes = size
-        .neighbours(cell)
-        .map(|(way, other)| (other, (height_m[cell] - height_m[other]) * per_metre[way.index()]));
+    let slopes = size.neighbours(cell).map(|(direction, other)| {
+        (other, (height_m[cell] - height_m[other]) * per_metre[direction.index()])
+    });
     let (toward, steepest) =
         slopes.fold((f32::NAN, 0.0_f32), |(toward, steepest), (other, slope)| {
             (if other == to { slope } else { toward }, steepest.max(slope))
         });
     let is_trench = height_m[cell] < land.elevation_m[cell];
-    land.site[cell].drains() && toward >= steepest && (toward > 0.0 || is_trench)
+    land.kind[cell].drains() && toward >= steepest && (toward > 0.0 || is_trench)
 }

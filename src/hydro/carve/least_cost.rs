@@ -1,4 +1,4 @@
-//! Opens each blocked pit along the way that moves the least earth (after Lindsay 2016).
+//! Opens each blocked pit along the path that moves the least earth (after Lindsay 2016).
 //!
 //! The basin graph says which pits carry much flow. All of them search for an exit at once, on the
 //! same ground; their cuts then send the water on to lower pits, which make the next round.
@@ -8,21 +8,23 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Allowance, CarveSettings, Incision, backward};
+use super::{CarveSettings, CutCost, Incision, backward};
 use crate::{
     grid::{Cell, Direction},
     hydro::{
         Land, Phase,
         basins::{Basins, labels::BasinId},
         flood::BasinGraph,
-        land::Site,
+        land::CellKind,
         supply::{Flow, Supply},
         visited::Visited,
     },
 };
 
 /// Added to the cost of each cut cell, so that of two equal cuts the shorter wins.
-const TOLL_M: f32 = 0.01;
+const CELL_COST_M: f32 = 0.01;
+/// Exits are searched for in at most this many parallel tasks, as each allocates a bit a cell.
+const MOST_TASKS: usize = 16;
 
 pub(super) fn carve(
     land: &mut Land,
@@ -66,11 +68,11 @@ pub(super) fn carve(
                 .collect();
             tried.extend(flows.iter().map(|&(basin, flow)| (pits[basin.index()], flow)));
             let exits: Vec<_> = (flows.par_iter())
-                .with_min_len(flows.len() / 16 + 1)
+                .with_min_len(flows.len() / MOST_TASKS + 1)
                 .map_init(
                     || Search::new(land, &graph.basins, settings),
                     |search, &(basin, flow)| {
-                        search.cheapest_exit(basin, Allowance::new(flow, supply.stream, settings))
+                        search.cheapest_exit(basin, CutCost::limit(flow, supply.stream, settings))
                     },
                 )
                 .collect();
@@ -81,7 +83,7 @@ pub(super) fn carve(
                 let Some(&end) = path.first() else { continue };
                 let height_m = land.height_m[pits[basin.index()]];
                 // The rim of a part is never cut: the pit fills up to it.
-                let is_at_rim = land.is_part && land.site[end] != Site::Inland;
+                let is_at_rim = land.is_part && land.kind[end] != CellKind::Inland;
                 let height_m = if is_at_rim { height_m.max(land.height_m[end]) } else { height_m };
                 cuts.extend(path.iter().map(|&cell| Incision { cell, height_m }));
                 let below = graph.basins.label[end];
@@ -117,10 +119,10 @@ fn blocked_flows(
         let lowest_m = hierarchy[pool.depression].lowest_m;
         let may_drain = land.may_stay_dry(lowest_m, exit.height_m)
             && exit.height_m - lowest_m <= settings.max_depth_m as f32;
-        hierarchy.drain(pool.depression, exit, &mut stack, |hollow, pass| {
+        hierarchy.drain(pool.depression, exit, &mut stack, |leaf, pass| {
             let flow = flows[pass.out_of.index()];
             blocked[pass.out_of.index()] = may_drain.then_some(flow);
-            let is_deepest = hollow.lowest_m == lowest_m;
+            let is_deepest = leaf.lowest_m == lowest_m;
             holds_lake[pass.out_of.index()] =
                 is_deepest && !graph.budget.silts[pool.depression.index()];
             let outflow = pool.supply - graph.budget.demand[pool.depression.index()];
@@ -130,7 +132,7 @@ fn blocked_flows(
     (blocked, holds_lake)
 }
 
-/// Dijkstra's search from a pit. A cell costs the same from every side, so the first way to reach
+/// Dijkstra's search from a pit. A cell costs the same from every side, so the first path to reach
 /// it is the cheapest.
 struct Search<'a> {
     land: &'a Land<'a>,
@@ -161,13 +163,13 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The cells from the exit back to the pit, or none if the allowance reaches no exit.
-    fn cheapest_exit(&mut self, basin: BasinId, allowance: Allowance) -> Vec<Cell> {
+    /// The cells from the exit back to the pit, or none if no exit is within the limit.
+    fn cheapest_exit(&mut self, basin: BasinId, limit: CutCost) -> Vec<Cell> {
         let (size, pit) = (self.land.size(), self.basins.pit[basin.index()]);
-        let path = self.cheapest_within(basin, allowance, |_| true);
+        let path = self.cheapest_within(basin, limit, |_| true);
         let end = path.first().filter(|_| self.land.is_part);
         match end.and_then(|&end| backward::up_the_valley(self.land, pit, end, &mut self.visited)) {
-            Some(upstream) => self.cheapest_within(basin, allowance, |cell| {
+            Some(upstream) => self.cheapest_within(basin, limit, |cell| {
                 (size.centre(cell) - size.centre(pit)).dot(upstream) <= upstream.length()
             }),
             None => path,
@@ -177,7 +179,7 @@ impl<'a> Search<'a> {
     fn cheapest_within(
         &mut self,
         basin: BasinId,
-        allowance: Allowance,
+        limit: CutCost,
         is_allowed: impl Fn(Cell) -> bool,
     ) -> Vec<Cell> {
         let (land, pit) = (self.land, self.basins.pit[basin.index()]);
@@ -188,15 +190,15 @@ impl<'a> Search<'a> {
         self.steps.push(Step { cell: pit, previous: 0, cut_cells: 0 });
         self.queue.clear();
         self.queue.push(Reverse(0));
-        let mut beside_void = None;
+        let mut beside_no_data = None;
         while let Some(Reverse(entry)) = self.queue.pop() {
             let (cost_m, at) = (f32::from_bits((entry >> 32) as u32), entry as u32);
             let Step { cell, cut_cells, .. } = self.steps[at as usize];
-            if !land.site[cell].drains() || self.drains_past(cell, basin, level_m) {
+            if !land.kind[cell].drains() || self.drains_past(cell, basin, level_m) {
                 return self.path_to(at);
             }
-            if land.site[cell] == Site::BesideVoid {
-                beside_void.get_or_insert(at);
+            if land.kind[cell] == CellKind::BesideNoData {
+                beside_no_data.get_or_insert(at);
             }
             for cell in Direction::SIDES_FIRST.map(|direction| land.size().step(cell, direction)) {
                 if !self.visited.insert(cell) || !is_allowed(cell) {
@@ -204,15 +206,15 @@ impl<'a> Search<'a> {
                 }
                 let depth_m = land.height_m[cell] - level_m;
                 // The rim of a part is not cut, so all the ground searched so far would fill up to it.
-                let is_rim = land.is_part && land.site[cell] == Site::Outlet;
+                let is_rim = land.is_part && land.kind[cell] == CellKind::Outlet;
                 let cells = if is_rim { self.steps.len() as f32 } else { 1.0 };
                 let (cost_m, cut_cells) = if depth_m > 0.0 {
-                    (cost_m + depth_m * cells + TOLL_M, cut_cells + 1)
+                    (cost_m + depth_m * cells + CELL_COST_M, cut_cells + 1)
                 } else {
                     (cost_m, cut_cells)
                 };
-                let affordable = cost_m <= allowance.earth_m + TOLL_M * cut_cells as f32
-                    && cut_cells <= allowance.cells;
+                let affordable = cost_m <= limit.earth_m + CELL_COST_M * cut_cells as f32
+                    && cut_cells <= limit.cells;
                 if affordable && (depth_m <= 0.0 || land.may_lower(cell, level_m, self.settings)) {
                     self.queue
                         .push(Reverse(u64::from(cost_m.to_bits()) << 32 | self.steps.len() as u64));
@@ -220,8 +222,8 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        // A river leaves by the side of a clipped map only if it has no way on within it.
-        beside_void.map_or_else(Vec::new, |at| self.path_to(at))
+        // A river leaves by the side of a clipped map only if it has no exit within it.
+        beside_no_data.map_or_else(Vec::new, |at| self.path_to(at))
     }
 
     /// Whether water at `level_m` would run from this cell to a lower pit than that of `basin`.

@@ -14,10 +14,18 @@ use serde::{Deserialize, Serialize};
 use super::{
     Land, Phase, Settings,
     flood::BasinGraph,
-    land::Site,
+    land::CellKind,
     supply::{Flow, Supply},
 };
 use crate::grid::Cell;
+
+/// The limit on cuts stops growing at this many times a stream's discharge, where it is 16 times a
+/// stream's.
+const MOST_STREAMS: f32 = 4096.0;
+/// A stream gets through a dam of the greatest depth that is this many cells wide.
+const STREAM_DAM_CELLS: f32 = 5.0;
+/// The most cells that a stream cuts for one exit, however shallow the cuts are.
+const STREAM_CUT_CELLS: f32 = 24.0;
 
 /// How an exit is found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -57,21 +65,21 @@ pub struct Incision {
     pub height_m: f32,
 }
 
-/// What a flow can cut on its way out of one minimum. A bigger river affords more.
+/// The size of the cuts that lead out of one minimum.
 #[derive(Clone, Copy)]
-struct Allowance {
+struct CutCost {
     /// The depths of all its cuts, added.
     earth_m: f32,
     cells: u32,
 }
 
-impl Allowance {
-    fn new(flow: Flow, stream: Flow, settings: CarveSettings) -> Self {
-        let strength = libm::cbrtf((flow as f32 / stream as f32).clamp(1.0, 4096.0));
-        // A stream gets through a dam five cells wide of the greatest depth.
+impl CutCost {
+    /// The most that a flow can cut. It grows with the cube root of the discharge.
+    fn limit(flow: Flow, stream: Flow, settings: CarveSettings) -> Self {
+        let strength = libm::cbrtf((flow as f32 / stream as f32).clamp(1.0, MOST_STREAMS));
         Self {
-            earth_m: 5.0 * strength * settings.max_depth_m as f32,
-            cells: (24.0 * strength) as u32,
+            earth_m: STREAM_DAM_CELLS * strength * settings.max_depth_m as f32,
+            cells: (STREAM_CUT_CELLS * strength) as u32,
         }
     }
 }
@@ -87,7 +95,7 @@ impl Land<'_> {
     /// Whether a cell may be lowered to a height. No-data never may.
     #[inline]
     fn may_lower(&self, cell: Cell, height_m: f32, settings: CarveSettings) -> bool {
-        !matches!(self.site[cell], Site::Lake | Site::River | Site::Wall)
+        !matches!(self.kind[cell], CellKind::Lake | CellKind::River | CellKind::Wall)
             && self.may_stay_dry(height_m, self.elevation_m[cell])
             && self.elevation_m[cell] - height_m <= settings.max_depth_m as f32
     }

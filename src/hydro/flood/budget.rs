@@ -24,9 +24,9 @@ impl Budget {
         supply.inflows.iter().for_each(|&(cell, flow)| yields[basins.label[cell].index()] += flow);
         let (mut demand, mut silts) = (vec![0; covered.len()], vec![false; covered.len()]);
         for (id, depression) in hierarchy.depressions.iter().enumerate() {
-            for half in hierarchy.halves(DepressionId(id as u32)).into_iter().flatten() {
-                covered[id] = covered[id] + covered[half.index()];
-                demand[id] += demand[half.index()];
+            for child in hierarchy.children(DepressionId(id as u32)).into_iter().flatten() {
+                covered[id] = covered[id] + covered[child.index()];
+                demand[id] += demand[child.index()];
             }
             if depression.is_one_lake() {
                 silts[id] = covered[id].area < supply.min_lake_area

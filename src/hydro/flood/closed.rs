@@ -7,11 +7,16 @@ use crate::{
     hydro::{
         Land,
         basins::{hierarchy::Depression, sortable},
-        land::Site,
+        land::CellKind,
         supply::{Flow, Supply},
         visited::Visited,
     },
 };
+
+/// A lake stands halfway from its highest cell to the next, but at most this far above the first.
+const MOST_RISE_M: f32 = 1.0;
+/// A lake whose inflow makes up less of its possible loss is dry most of the year: a salt pan.
+const LEAST_LAKE_LOSS_SHARE: f64 = 0.5;
 
 /// A lake with no outlet, in balance.
 pub(super) struct ClosedLake {
@@ -24,7 +29,7 @@ pub(super) struct ClosedLake {
 }
 
 /// The depression gets this supply, which is more than it could lose when full.
-pub(super) struct Overfed(pub Flow);
+pub(super) struct Overflow(pub Flow);
 
 /// Floods outward from `pit`, lowest cell first.
 ///
@@ -37,7 +42,7 @@ pub(super) fn balance(
     depression: &Depression,
     pit: Cell,
     visited: &mut Visited,
-) -> Result<ClosedLake, Overfed> {
+) -> Result<ClosedLake, Overflow> {
     let (size, height_m) = (land.size(), &land.height_m);
     visited.clear();
     visited.insert(pit);
@@ -51,7 +56,7 @@ pub(super) fn balance(
             break;
         }
         if next_m >= depression.spill.height_m {
-            return Err(Overfed(received));
+            return Err(Overflow(received));
         }
         top_m = top_m.max(next_m);
         received += if next_m <= depression.floor_m { flow[cell] } else { 0 };
@@ -70,18 +75,21 @@ pub(super) fn balance(
     let area = total(&|_, y| supply.flow_of(1.0, y));
     let loss_share = if loss > 0 { inflow as f64 / loss as f64 } else { 0.0 };
 
-    let level_m = (top_m + ((next_m - top_m) / 2.0).min(1.0)).max(top_m.next_up());
+    let level_m = (top_m + ((next_m - top_m) / 2.0).min(MOST_RISE_M)).max(top_m.next_up());
     let depth_m = cells.iter().map(|&cell| f64::from(level_m - height_m[cell])).sum::<f64>()
         / cells.len() as f64;
     let evaporates_in_a_season = depth_m * 1000.0 < loss as f64 / area as f64 / 2.0;
     let is_pond = area < supply.min_lake_area && depression.lowest_m > land.sea_level_m;
     // A held lake has yet to get its bed, and lies just under its level.
-    let (is_pan, floor_m) = if land.site[pit] == Site::Lake {
-        let is_wall = |(_, other): (_, Cell)| land.site[other] == Site::Wall;
+    let (is_pan, floor_m) = if land.kind[pit] == CellKind::Lake {
+        let is_wall = |(_, other): (_, Cell)| land.kind[other] == CellKind::Wall;
         let is_fed_from_outside = cells.iter().any(|&cell| size.neighbours(cell).any(is_wall));
-        (loss_share < 0.5 && !is_fed_from_outside, top_m.max(height_m[pit].next_up()))
+        (
+            loss_share < LEAST_LAKE_LOSS_SHARE && !is_fed_from_outside,
+            top_m.max(height_m[pit].next_up()),
+        )
     } else {
-        (loss_share < 0.5 || evaporates_in_a_season || is_pond, top_m)
+        (loss_share < LEAST_LAKE_LOSS_SHARE || evaporates_in_a_season || is_pond, top_m)
     };
     Ok(ClosedLake { cells, level_m: if is_pan { floor_m } else { level_m }, loss_share, is_pan })
 }

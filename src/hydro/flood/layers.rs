@@ -22,7 +22,7 @@ pub(super) fn finish(
     closed: Vec<ClosedLake>,
 ) -> Water {
     let size = land.size();
-    let mut lake_runoff_mm = starved_lakes(&supply, &flooded, &flow);
+    let mut lake_runoff_mm = lakes_in_deficit(&supply, &flooded, &flow);
     let Flooded { mut surface_m, mut cover, mut receiver, surfaces, wide_rivers: gathered, .. } =
         flooded;
     let mut discharge_m3s = Raster::filled(size, 0.0);
@@ -78,19 +78,19 @@ pub(super) fn finish(
     let inflows = land.inflows;
     let mut water =
         Water { ground_m, surface_m, runoff_mm, discharge_m3s, receiver, cover, inflows };
-    held_lakes::finish(&land.held_lakes, &land.site, &mut water);
+    held_lakes::finish(&land.held_lakes, &land.kind, &mut water);
     wide_rivers::finish(&land.wide_rivers, &gathered.sides, land.elevation_m, &mut water);
     water
 }
 
 /// The runoff of the losing cells of each fresh lake that gets less than it would lose, scaled
 /// down to fit. Such a lake stands at its brim on water that backs up from its outlet.
-fn starved_lakes(supply: &Supply, flooded: &Flooded, flow: &Raster<Flow>) -> Vec<(Cell, f32)> {
+fn lakes_in_deficit(supply: &Supply, flooded: &Flooded, flow: &Raster<Flow>) -> Vec<(Cell, f32)> {
     let size = flow.size();
     let mut visited = Visited::new(size);
     let mut runoff_mm = Vec::new();
     for last in
-        flooded.surfaces.iter().filter_map(|sheet| sheet.last).filter(|&last| flow[last] < 0)
+        flooded.surfaces.iter().filter_map(|surface| surface.last).filter(|&last| flow[last] < 0)
     {
         let lake = visited.region(size, last, |cell| flooded.cover[cell] == Cover::Lake);
         let losing = lake.iter().copied().filter(|&cell| supply.lake_mm(cell) < 0.0);

@@ -4,9 +4,9 @@
 //! spreads, so it differs a little: closed lakes take their level from the real figure, and if one
 //! then overflows, the graph is settled again with the difference added.
 
+mod ancestors;
 pub(super) mod budget;
 mod closed;
-mod ladder;
 mod layers;
 pub(super) mod settle;
 mod sums;
@@ -19,7 +19,7 @@ use rayon::prelude::*;
 use super::{
     Cover, Land, Phase, Settings, Water,
     basins::{Basins, Exit, descent::Descent, labels::BasinId, open_passes},
-    land::Site,
+    land::CellKind,
     level_water::wide_rivers,
     runoff::{Shares, sweep},
     supply::{Flow, Supply},
@@ -27,8 +27,11 @@ use super::{
 };
 use crate::grid::{Cell, Direction, Raster};
 use budget::Budget;
-use closed::Overfed;
+use closed::Overflow;
 use settle::Pools;
+
+/// Closed lakes are balanced in at most this many parallel tasks, as each allocates a bit a cell.
+const MOST_TASKS: usize = 16;
 
 /// The basin graph with its sums, and where the water stands on it.
 pub(super) struct BasinGraph {
@@ -53,7 +56,7 @@ struct Flooded {
     surface_m: Raster<f32>,
     /// Land, lake, sea or outside; a closed lake is a salt pan so far.
     cover: Raster<Cover>,
-    /// Each cell's way on if it has no lower neighbour.
+    /// Each cell's flow direction if it has no lower neighbour.
     receiver: Raster<Option<Direction>>,
     /// By basin: the water over its pit.
     surfaces: Vec<PoolSurface>,
@@ -93,7 +96,7 @@ pub(super) fn flood(
         let BasinGraph { basins, budget, pools } = &mut graph;
         let closed: Vec<_> = pools.all.iter().filter(|pool| pool.exit.is_none()).collect();
         let balances: Vec<_> = (closed.par_iter())
-            .with_min_len(closed.len() / 16 + 1)
+            .with_min_len(closed.len() / MOST_TASKS + 1)
             .map_init(
                 || Visited::new(land.size()),
                 |visited, pool| {
@@ -109,7 +112,7 @@ pub(super) fn flood(
             return layers::finish(land, supply, flooded, label, flow, lakes);
         }
         for (pool, balance) in closed.iter().zip(balances) {
-            if let Err(Overfed(real)) = balance {
+            if let Err(Overflow(real)) = balance {
                 let basin = basins.hierarchy[pool.depression].spill.out_of;
                 budget.yields[basin.index()] += real - pool.supply;
             }
@@ -126,7 +129,7 @@ impl Flooded {
         let mut stack = Vec::new();
         for pool in &pools.all {
             let depression = &hierarchy[pool.depression];
-            let sheet = match pool.exit {
+            let surface = match pool.exit {
                 None => {
                     PoolSurface { level_m: depression.floor_m, cover: Cover::SaltPan, last: None }
                 }
@@ -142,7 +145,7 @@ impl Flooded {
             };
             let exit = pool.exit.unwrap_or(depression.spill);
             hierarchy.drain(pool.depression, exit, &mut stack, |_, pass| {
-                surfaces[pass.out_of.index()] = sheet;
+                surfaces[pass.out_of.index()] = surface;
                 exits[pass.out_of.index()] = pool.exit.map(|_| (pass.from, pass.direction));
             });
         }
@@ -158,23 +161,25 @@ impl Flooded {
 
     /// Settles the receivers, and returns each cell's flow.
     ///
-    /// Water takes every way down, and where there is none, the one way across the level. Those
-    /// ways form a tree, so there is no loop.
+    /// Water goes to every lower neighbour, and where there is none, to one receiver across the
+    /// flat. Those receivers form a tree, so there is no loop.
     fn run_water(&mut self, land: &Land, supply: &Supply, settings: &Settings) -> Raster<Flow> {
-        let Descent { steepest, mut ways } = Descent::of(land, &self.surface_m);
+        let Descent { steepest, mut receiver_mask } = Descent::of(land, &self.surface_m);
         self.receiver.update_rows(&|y, row| {
-            for (way, (steepest, &cover)) in
+            for (direction, (steepest, &cover)) in
                 row.iter_mut().zip(steepest.row(y).iter().zip(self.cover.row(y)))
             {
-                *way = steepest.or(*way).filter(|_| cover != Cover::SaltPan);
+                *direction = steepest.or(*direction).filter(|_| cover != Cover::SaltPan);
             }
         });
         drop(steepest);
         self.uncross_passes();
-        ways.update_with(&self.receiver, |codes, way| codes | way.map_or(0, Direction::code));
+        receiver_mask.update_with(&self.receiver, |codes, direction| {
+            codes | direction.map_or(0, Direction::code)
+        });
         self.wide_rivers = wide_rivers::gather(land, &self.surface_m, &mut self.receiver);
         for &cell in self.wide_rivers.lines.iter().chain(&self.wide_rivers.sides) {
-            ways[cell] = self.receiver[cell].map_or(0, Direction::code);
+            receiver_mask[cell] = self.receiver[cell].map_or(0, Direction::code);
         }
 
         let size = land.size();
@@ -189,10 +194,11 @@ impl Flooded {
         supply.inflows.iter().for_each(|&(cell, inflow)| flow[cell] += inflow);
         let shares = Shares::new(land.frame, settings.runoff, supply.stream);
         let split = |cells: &[Cell], flows: &mut [Flow], amounts: &mut [[Flow; 8]]| {
-            // A lake's losses add up on the way to its outlet, but it passes no debt downstream.
+            // A lake's losses add up on the way to its outlet, but it passes no negative flow
+            // downstream.
             for (&cell, flow) in cells.iter().zip(&mut *flows).filter(|(_, flow)| **flow < 0) {
                 if self.receiver[cell]
-                    .is_some_and(|way| self.cover[size.step(cell, way)] != Cover::Lake)
+                    .is_some_and(|direction| self.cover[size.step(cell, direction)] != Cover::Lake)
                 {
                     *flow = 0;
                 }
@@ -200,19 +206,20 @@ impl Flooded {
             shares.split_batch(&self.surface_m, cells, &self.receiver, flows, amounts);
             if !land.wide_rivers.is_empty() {
                 for ((&cell, &flow), amounts) in cells.iter().zip(&*flows).zip(amounts) {
-                    // Only in a wide river may a cell have one way, though more neighbours are lower.
-                    if ways[cell].is_power_of_two() {
+                    // Only in a wide river may a cell have one receiver, though more neighbours are
+                    // lower.
+                    if receiver_mask[cell].is_power_of_two() {
                         *amounts = [flow; 8];
                     }
                 }
             }
         };
-        sweep::accumulate(&ways, &mut flow, split, None);
+        sweep::accumulate(&receiver_mask, &mut flow, split, None);
         flow
     }
 }
 
-/// The surface and the cover of land on which each basin holds its sheet.
+/// The surface and the cover of land on which each basin holds its pool.
 fn submerge(
     land: &Land,
     label: &Raster<BasinId>,
@@ -221,20 +228,20 @@ fn submerge(
     let mut surface_m = Raster::filled(land.size(), 0.0);
     let mut cover = Raster::filled(land.size(), Cover::Land);
     surface_m.par_rows_mut().zip(cover.par_rows_mut()).for_each(|((y, surface_m), (_, cover))| {
-        let cells = label.row(y).iter().zip(land.height_m.row(y).iter().zip(land.site.row(y)));
-        for ((surface_m, cover), (basin, (&ground_m, site))) in
+        let cells = label.row(y).iter().zip(land.height_m.row(y).iter().zip(land.kind.row(y)));
+        for ((surface_m, cover), (basin, (&ground_m, kind))) in
             surface_m.iter_mut().zip(cover).zip(cells)
         {
-            let sheet = surfaces[basin.index()];
-            let is_under = (ground_m < sheet.level_m)
-                | (ground_m == sheet.level_m) & (sheet.cover == Cover::SaltPan);
-            let bare = match site {
-                Site::Sea => Cover::Sea,
-                Site::Void => Cover::Outside,
+            let surface = surfaces[basin.index()];
+            let is_under = (ground_m < surface.level_m)
+                | (ground_m == surface.level_m) & (surface.cover == Cover::SaltPan);
+            let bare = match kind {
+                CellKind::Sea => Cover::Sea,
+                CellKind::NoData => Cover::Outside,
                 _ => Cover::Land,
             };
-            *surface_m = select_unpredictable(is_under, sheet.level_m, ground_m);
-            *cover = select_unpredictable(is_under, sheet.cover, bare);
+            *surface_m = select_unpredictable(is_under, surface.level_m, ground_m);
+            *cover = select_unpredictable(is_under, surface.cover, bare);
         }
     });
     (surface_m, cover)

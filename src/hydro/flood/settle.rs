@@ -46,7 +46,7 @@ impl Pools {
         while let Some(task) = tasks.pop() {
             match task {
                 Task::Fill(id, exit) if !hierarchy[id].is_one_lake() => {
-                    if let Some([near, far]) = hierarchy.halves_by(id, exit.out_of) {
+                    if let Some([near, far]) = hierarchy.children_by(id, exit.out_of) {
                         tasks.extend([
                             Task::Fill(near, exit),
                             Task::Fill(far, hierarchy[far].spill),
@@ -69,8 +69,8 @@ impl Pools {
                         (around, before) =
                             (Pool { depression: id, supply, exit: None }, pools.len());
                     }
-                    let lacks = |half: &DepressionId| {
-                        supplies.within(&hierarchy[*half].ranks) < demand(*half)
+                    let lacks = |child: &DepressionId| {
+                        supplies.within(&hierarchy[*child].ranks) < demand(*child)
                     };
                     let shared = |[a, b]: [DepressionId; 2]| match [a, b].iter().position(lacks) {
                         _ if supply >= demand(a) + demand(b) => None,
@@ -78,13 +78,13 @@ impl Pools {
                         _ => Some([b, a]),
                     };
                     if let Some([sink, other]) =
-                        hierarchy.halves(id).filter(|_| supply < demand(id)).and_then(shared)
+                        hierarchy.children(id).filter(|_| supply < demand(id)).and_then(shared)
                     {
                         tasks.push(Task::Hold { id: sink, around, pools: before });
                         tasks.push(Task::Fill(other, hierarchy[other].spill));
                     } else {
-                        // Mostly `around` is this depression. But where passes tie, the last half
-                        // can overflow though the whole does not: then all the halves join.
+                        // Mostly `around` is this depression. But where passes tie, the last child
+                        // can overflow though the whole does not: then all the children join.
                         pools.truncate(before);
                         pools.push(around);
                     }
@@ -103,9 +103,8 @@ impl Supplies {
     /// The outside has rank 0, so the other ranks are already the tree's indices.
     fn new(hierarchy: &Hierarchy, yields: &[Flow]) -> Self {
         let mut tree = vec![0; yields.len()];
-        for hollow in hierarchy.depressions.iter().filter(|depression| depression.ranks.len() == 1)
-        {
-            tree[hollow.ranks.start as usize] = yields[hollow.spill.out_of.index()];
+        for leaf in hierarchy.depressions.iter().filter(|depression| depression.ranks.len() == 1) {
+            tree[leaf.ranks.start as usize] = yields[leaf.spill.out_of.index()];
         }
         for at in 1..tree.len() {
             let flow = tree[at];

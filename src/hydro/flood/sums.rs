@@ -7,19 +7,23 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::ladder::{Foot, Ladder};
+use super::ancestors::{Ancestors, Base};
 use crate::{
     grid::Raster,
     hydro::{
         Land,
-        basins::{Basins, labels::BasinId},
+        basins::{
+            Basins,
+            labels::{BASINS_PER_TASK, BasinId},
+        },
         supply::{Flow, Supply},
     },
 };
 
+/// The rows in one parallel task.
 const BAND_ROWS: usize = 64;
 /// Most rows meet far fewer basins than this, and their numbers are close together.
-const TALLIES: usize = 1 << 13;
+const CACHED_BASINS: usize = 1 << 13;
 
 /// Some cells under water.
 #[derive(Clone, Copy, Default)]
@@ -59,69 +63,73 @@ impl SharedCovered {
 
 /// A cell counts toward the smallest depression that covers it.
 pub(super) struct Sums {
-    ladder: Ladder,
-    by_basin: Vec<Account>,
+    ancestors: Ancestors,
+    by_basin: Vec<BasinSums>,
     by_depression: Vec<SharedCovered>,
 }
 
-/// Most cells count toward the foot of their basin's ladder. Those sums are kept by basin, because
-/// neighbouring basins are neighbours in memory and their depressions are not.
-struct Account {
-    foot: Foot,
+/// Most cells count toward the base depression of their basin. Those sums are kept by basin,
+/// because neighbouring basins are neighbours in memory and their depressions are not.
+struct BasinSums {
+    base: Base,
     yields: AtomicI64,
-    under_foot: SharedCovered,
+    in_base: SharedCovered,
 }
 
-/// What one thread has yet to enter in a basin's account.
+/// What one thread has yet to add to a basin's sums.
 #[derive(Clone, Copy)]
-struct Tally {
+struct PartialSums {
     basin: BasinId,
-    foot: Foot,
+    base: Base,
     yields: Flow,
-    under_foot: Covered,
+    in_base: Covered,
 }
 
 impl Sums {
     pub fn over(land: &Land, supply: &Supply, basins: &Basins) -> Self {
         let (hierarchy, height) = (&basins.hierarchy, land.size().height());
-        let (ladder, by_depression) = rayon::join(
-            || Ladder::new(hierarchy, !supply.has_losses),
+        let (ancestors, by_depression) = rayon::join(
+            || Ancestors::new(hierarchy, !supply.has_losses),
             || hierarchy.depressions.iter().map(|_| SharedCovered::default()).collect(),
         );
-        let account = |basin| Account {
-            foot: ladder.foot(hierarchy.hollow(BasinId(basin))),
+        let totals = |basin| BasinSums {
+            base: ancestors.base(hierarchy.leaf(BasinId(basin))),
             yields: AtomicI64::new(0),
-            under_foot: SharedCovered::default(),
+            in_base: SharedCovered::default(),
         };
-        let by_basin =
-            (0..basins.pit.len() as u32).into_par_iter().with_min_len(4096).map(account).collect();
-        let sums = Self { ladder, by_basin, by_depression };
+        let by_basin = (0..basins.pit.len() as u32)
+            .into_par_iter()
+            .with_min_len(BASINS_PER_TASK)
+            .map(totals)
+            .collect();
+        let sums = Self { ancestors, by_basin, by_depression };
         (0..height).into_par_iter().step_by(BAND_ROWS).for_each(|y| {
             sums.add_rows(land, supply, &basins.label, y..(y + BAND_ROWS).min(height));
         });
         sums
     }
 
-    /// By basin, what it yields as dry land; and by depression, what it covers and its halves do not.
+    /// By basin, what it yields as dry land; and by depression, what it covers and its children do
+    /// not.
     pub fn into_totals(self) -> (Vec<Flow>, Vec<Covered>) {
         let mut covered: Vec<_> =
             self.by_depression.into_iter().map(SharedCovered::total).collect();
         let mut yields = Vec::with_capacity(self.by_basin.len());
-        for account in self.by_basin {
-            yields.push(account.yields.into_inner());
-            let foot = account.foot.depression.index();
-            covered[foot] = covered[foot] + account.under_foot.total();
+        for totals in self.by_basin {
+            yields.push(totals.yields.into_inner());
+            let base = totals.base.depression.index();
+            covered[base] = covered[base] + totals.in_base.total();
         }
         (yields, covered)
     }
 
     fn add_rows(&self, land: &Land, supply: &Supply, label: &Raster<BasinId>, rows: Range<usize>) {
         let open = |basin: BasinId| {
-            let foot = self.by_basin[basin.index()].foot;
-            Tally { basin, foot, yields: 0, under_foot: Covered::default() }
+            let base = self.by_basin[basin.index()].base;
+            PartialSums { basin, base, yields: 0, in_base: Covered::default() }
         };
-        let mask = TALLIES.min(self.by_basin.len().next_power_of_two()) - 1;
-        let mut tallies = vec![open(BasinId::OUTSIDE); mask + 1];
+        let mask = CACHED_BASINS.min(self.by_basin.len().next_power_of_two()) - 1;
+        let mut partials = vec![open(BasinId::OUTSIDE); mask + 1];
         for y in rows {
             let flow_of = supply.flow_in_row(y);
             let (area, cells) = (flow_of(1.0), label.row(y).iter().zip(land.height_m.row(y)));
@@ -129,31 +137,31 @@ impl Sums {
                 if basin == BasinId::OUTSIDE {
                     continue;
                 }
-                let tally = &mut tallies[basin.index() & mask];
-                if tally.basin != basin {
-                    self.enter(&std::mem::replace(tally, open(basin)));
+                let partial = &mut partials[basin.index() & mask];
+                if partial.basin != basin {
+                    self.flush(&std::mem::replace(partial, open(basin)));
                 }
-                let (foot, demand) = (tally.foot, flow_of(land_mm) - flow_of(lake_mm));
-                // A product, because a branch would be a coin toss.
-                let is_under = Flow::from(height_m < foot.spill_m);
-                tally.yields += flow_of(land_mm);
-                tally.under_foot =
-                    tally.under_foot + Covered { demand: is_under * demand, area: is_under * area };
-                if supply.has_losses && (foot.spill_m..foot.brim_m).contains(&height_m) {
-                    let id = self.ladder.first_to_cover(foot.depression, height_m);
+                let (base, demand) = (partial.base, flow_of(land_mm) - flow_of(lake_mm));
+                // A product, because a branch would be unpredictable.
+                let is_under = Flow::from(height_m < base.spill_m);
+                partial.yields += flow_of(land_mm);
+                partial.in_base =
+                    partial.in_base + Covered { demand: is_under * demand, area: is_under * area };
+                if supply.has_losses && (base.spill_m..base.brim_m).contains(&height_m) {
+                    let id = self.ancestors.first_to_cover(base.depression, height_m);
                     self.by_depression[id.index()].add(Covered { demand, area });
                 }
             }
         }
-        tallies.iter().for_each(|tally| self.enter(tally));
+        partials.iter().for_each(|partial| self.flush(partial));
     }
 
     #[inline]
-    fn enter(&self, tally: &Tally) {
-        if tally.basin != BasinId::OUTSIDE {
-            let account = &self.by_basin[tally.basin.index()];
-            account.yields.fetch_add(tally.yields, Relaxed);
-            account.under_foot.add(tally.under_foot);
+    fn flush(&self, partial: &PartialSums) {
+        if partial.basin != BasinId::OUTSIDE {
+            let totals = &self.by_basin[partial.basin.index()];
+            totals.yields.fetch_add(partial.yields, Relaxed);
+            totals.in_base.add(partial.in_base);
         }
     }
 }

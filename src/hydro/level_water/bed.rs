@@ -8,6 +8,7 @@ use crate::{
 
 /// The slope of a bed at the shore.
 const SHORE_SLOPE: f32 = 0.08;
+/// The depths that the beds of lakes and of rivers approach far from the shore.
 const DEEPEST_LAKE_M: f32 = 120.0;
 const DEEPEST_RIVER_M: f32 = 8.0;
 /// Water has some depth even where no carving is allowed. The laws tolerate twice this.

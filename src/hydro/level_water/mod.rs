@@ -1,7 +1,7 @@
 //! Lakes and wide rivers that a survey has recorded as dead-level sheets.
 //!
 //! A sheet is water if the land rises all round it, and if it is not just one of the terraces that
-//! rounded heights make. A flight of sheets with small steps between them is a wide river.
+//! rounded heights make. A chain of sheets with small steps between them is a wide river.
 
 mod bed;
 mod sheets;
@@ -12,7 +12,7 @@ use petgraph::unionfind::UnionFind;
 use super::{
     Land,
     carve::{CarveMethod, CarveSettings},
-    land::{HeldLake, Site},
+    land::{CellKind, HeldLake},
     visited::Visited,
 };
 use crate::grid::Cell;
@@ -22,8 +22,8 @@ use sheets::{Sheet, Sheets};
 const LEAST_HALF_WIDTH: f32 = 2.5;
 /// A survey often shows a lake's outlet at the height of its bridges or banks, up to this much higher.
 const OUTLET_SILL_M: f32 = 5.0;
-/// The land around a sheet is judged up to this many cells from its shore, which is beyond the shallow
-/// moat that resampling leaves.
+/// The land around a sheet is examined up to this many cells from its shore, which is beyond the
+/// shallow moat that resampling leaves.
 const SHORE_RINGS: usize = 4;
 /// The share of the land around water that may be lower than it: the valley of its outlet.
 const MOST_LOWER: f32 = 0.2;
@@ -39,6 +39,8 @@ const HIGHEST_RIVER_STEP_M: f32 = 2.0;
 const RIVER_LENGTHS: f32 = 5.0;
 /// A sheet in a river is a lake if it is this many times as wide as is usual for the river.
 const LAKE_WIDTHS: f32 = 3.0;
+/// Heights less than this many of the file's steps apart are one step apart, allowing for rounding.
+const ONE_STEP_LIMIT: f32 = 1.5;
 
 /// How level ground in a heightmap is read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,22 +56,23 @@ impl Land<'_> {
     #[must_use]
     pub fn with_level_water(mut self, settings: LevelWater) -> Self {
         let (sheets, max_depth_m) = (Sheets::find(&self), settings.carve.max_depth_m as f32);
-        let mut judge = Judge { land: &self, settings, visited: Visited::new(self.size()) };
+        let mut classifier =
+            Classifier { land: &self, settings, visited: Visited::new(self.size()) };
         let (mut lakes, mut rivers) = (Vec::new(), Vec::new());
-        for flight in judge.flights(&sheets) {
-            if judge.is_flight_of_steps(&flight) && judge.is_in_hollow(&flight) {
+        for chain in classifier.chains(&sheets) {
+            if classifier.is_stepped_river(&chain) && classifier.is_in_depression(&chain) {
                 let widths: Vec<_> =
-                    flight.iter().map(|sheet| bed::half_width(&self, sheet)).collect();
+                    chain.iter().map(|sheet| bed::half_width(&self, sheet)).collect();
                 let mut sorted = widths.clone();
                 sorted.sort_by(f32::total_cmp);
                 let is_lake = |width: f32| width > LAKE_WIDTHS * sorted[sorted.len() / 2];
                 let mut cells = Vec::new();
-                for (sheet, width) in flight.into_iter().zip(widths) {
+                for (sheet, width) in chain.into_iter().zip(widths) {
                     if is_lake(width) { lakes.push(sheet) } else { cells.extend(&sheet.cells) }
                 }
                 rivers.extend(bed::of_river(&self, &cells, max_depth_m));
             } else {
-                lakes.extend(flight.into_iter().filter(|sheet| judge.is_lake(sheet)));
+                lakes.extend(chain.into_iter().filter(|sheet| classifier.is_lake(sheet)));
             }
         }
         for sheet in lakes {
@@ -80,8 +83,8 @@ impl Land<'_> {
         let opens_sills = settings.carve.method == CarveMethod::LeastCost;
         self.prefer_outlets_on_map(if opens_sills { OUTLET_SILL_M.min(max_depth_m) } else { 0.0 });
         for river in &rivers {
-            if self.site[river.cell] == Site::Inland {
-                self.site[river.cell] = Site::River;
+            if self.kind[river.cell] == CellKind::Inland {
+                self.kind[river.cell] = CellKind::River;
             }
         }
         rivers.sort_by_key(|river| river.cell);
@@ -90,20 +93,21 @@ impl Land<'_> {
     }
 }
 
-struct Judge<'a> {
+/// Tells lakes and wide rivers from other level ground.
+struct Classifier<'a> {
     land: &'a Land<'a>,
     settings: LevelWater,
     visited: Visited,
 }
 
-impl Judge<'_> {
+impl Classifier<'_> {
     /// Whether two heights are one step of the file apart, as neighbouring terraces are.
     fn is_one_step(&self, a_m: f32, b_m: f32) -> bool {
-        a_m != b_m && (a_m - b_m).abs() < 1.5 * self.settings.step_m
+        a_m != b_m && (a_m - b_m).abs() < ONE_STEP_LIMIT * self.settings.step_m
     }
 
     /// The sheets in groups that touch by the steps of a river. Most are alone.
-    fn flights<'s>(&self, sheets: &'s Sheets) -> Vec<Vec<&'s Sheet>> {
+    fn chains<'s>(&self, sheets: &'s Sheets) -> Vec<Vec<&'s Sheet>> {
         let mut groups = UnionFind::<usize>::new(sheets.all.len());
         for &(a, b) in &sheets.touching {
             let [a_m, b_m] = [a, b].map(|sheet| sheets.all[sheet].level_m);
@@ -111,14 +115,14 @@ impl Judge<'_> {
                 groups.union(a, b);
             }
         }
-        let mut flights = vec![Vec::new(); sheets.all.len()];
+        let mut chains = vec![Vec::new(); sheets.all.len()];
         for (sheet, group) in sheets.all.iter().zip(groups.into_labeling()) {
-            flights[group].push(sheet);
+            chains[group].push(sheet);
         }
-        flights
+        chains
     }
 
-    fn is_flight_of_steps(&self, sheets: &[&Sheet]) -> bool {
+    fn is_stepped_river(&self, sheets: &[&Sheet]) -> bool {
         let [a, b] = sheets else { return sheets.len() > 2 };
         let width = 2.0 * bed::half_width(self.land, a).max(bed::half_width(self.land, b));
         (a.cells.len() + b.cells.len()) as f32 >= RIVER_LENGTHS * width * width
@@ -129,7 +133,7 @@ impl Judge<'_> {
         let is_polder = (0.0..=DEEPEST_POLDER_M).contains(&below_sea_m);
         sheet.cells.len() as f32 >= (2.0 * LEAST_HALF_WIDTH).powi(2)
             && !is_polder
-            && self.is_in_hollow(&[sheet])
+            && self.is_in_depression(&[sheet])
             && bed::half_width(self.land, sheet) >= LEAST_HALF_WIDTH
             && !self.is_terrace(sheet)
     }
@@ -151,8 +155,8 @@ impl Judge<'_> {
         self.ring_around(&cells)
     }
 
-    /// Whether nearly every way out of the sheets soon meets higher ground, be it only a thin dam.
-    fn is_in_hollow(&mut self, sheets: &[&Sheet]) -> bool {
+    /// Whether nearly every path out of the sheets soon meets higher ground, even a thin dam.
+    fn is_in_depression(&mut self, sheets: &[&Sheet]) -> bool {
         let (mut ring, mut higher) = (self.shore(sheets), 0);
         for distance in 1..=SHORE_RINGS {
             let all = ring.len();

@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     grid::{Cell, Raster},
-    hydro::{Land, land::Site},
+    hydro::{Land, land::CellKind},
 };
 
 /// A sheet reaches this many cells from its blocks of 3 × 3. That takes in its corners, and leaves
-/// out a thread of equal cells, such as its outlet or a contour.
+/// out a line of equal cells, such as its outlet or a contour.
 const MARGIN_CELLS: usize = 3;
 /// Resampling leaves a moat around a lake of up to this width and depth.
 const MOAT_CELLS: usize = 2;
@@ -86,7 +86,7 @@ impl Sheets {
                 .collect();
             let is_moat = |cell: &&Cell| {
                 let depth_m = sheet.level_m - land.height_m[**cell];
-                land.site[**cell] == Site::Inland && (0.0..=MOAT_DEPTH_M).contains(&depth_m)
+                land.kind[**cell] == CellKind::Inland && (0.0..=MOAT_DEPTH_M).contains(&depth_m)
             };
             let is_lower = |cell: &&Cell| land.height_m[**cell] < sheet.level_m;
             if ring == 0
@@ -110,8 +110,9 @@ fn cores(land: &Land) -> Raster<bool> {
         for (west, three) in height_m.row(y).windows(3).enumerate() {
             let is_level = |y: usize| height_m.row(y)[west..west + 3] == [three[1]; 3];
             if three[0] == three[1] && three[1] == three[2] {
-                is_core[west + 1] =
-                    land.site[(west + 1, y)] == Site::Inland && is_level(y - 1) && is_level(y + 1);
+                is_core[west + 1] = land.kind[(west + 1, y)] == CellKind::Inland
+                    && is_level(y - 1)
+                    && is_level(y + 1);
             }
         }
     });

@@ -1,6 +1,6 @@
 //! Gathers the water of a surveyed river into one line down its middle.
 //!
-//! Left to itself, each level step would spill along its whole brink, in a bundle of threads.
+//! Left to itself, each level step would spill along its whole edge, in many parallel channels.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -9,11 +9,11 @@ use crate::{
     hydro::{
         Cover, Land, Water,
         basins::sortable,
-        land::{RiverCell, Site},
+        land::{CellKind, RiverCell},
     },
 };
 
-/// The cells that [`gather`] has given a way.
+/// The cells that [`gather`] has given a receiver.
 #[derive(Default)]
 pub(in crate::hydro) struct Gathered {
     /// Those of the middle lines.
@@ -23,14 +23,14 @@ pub(in crate::hydro) struct Gathered {
 }
 
 /// Leads every cell of the land's wide rivers to their middle line, and down that to the mouth.
-/// `receiver` holds the ways down the flooded `surface_m`.
+/// `receiver` holds the flow directions on the flooded `surface_m`.
 pub(in crate::hydro) fn gather(
     land: &Land,
     surface_m: &Raster<f32>,
     receiver: &mut Raster<Option<Direction>>,
 ) -> Gathered {
     let is_flowing = |it: &RiverCell| {
-        land.site[it.cell] == Site::River && surface_m[it.cell] == land.elevation_m[it.cell]
+        land.kind[it.cell] == CellKind::River && surface_m[it.cell] == land.elevation_m[it.cell]
     };
     let cells: Vec<_> = land.wide_rivers.iter().copied().filter(is_flowing).collect();
     let mut router = Router { surface_m, is_done: vec![false; cells.len()], cells };
@@ -65,14 +65,14 @@ impl Router<'_> {
     fn leaves_river(&self, at: usize, receiver: &Raster<Option<Direction>>) -> bool {
         let start = self.cells[at].cell;
         let below = |&cell: &Cell| Some(receiver.size().step(cell, receiver[cell]?));
-        let mut way = std::iter::successors(below(&start), below).peekable();
-        way.peek().is_some_and(|&next| self.position(next).is_none())
-            && (way.take_while(|&cell| self.surface_m[cell] == self.surface_m[start]))
+        let mut path = std::iter::successors(below(&start), below).peekable();
+        path.peek().is_some_and(|&next| self.position(next).is_none())
+            && (path.take_while(|&cell| self.surface_m[cell] == self.surface_m[start]))
                 .all(|cell| self.position(cell).is_none())
     }
 
     /// Routes all that can reach `mouth`: first the line that keeps furthest from the banks, from
-    /// the river's head, and then every other cell to that line by the shortest way.
+    /// the river's head, and then every other cell to that line by the shortest path.
     fn route_to(
         &mut self,
         mouth: usize,
@@ -106,20 +106,21 @@ impl Router<'_> {
     ) -> Vec<usize> {
         let mut queue: BinaryHeap<_> = sources.iter().map(|&at| Reverse((0, at, None))).collect();
         let mut reached = Vec::new();
-        while let Some(Reverse((cost_bits, at, way))) = queue.pop() {
+        while let Some(Reverse((cost_bits, at, direction))) = queue.pop() {
             if std::mem::replace(&mut self.is_done[at], true) {
                 continue;
             }
             let cell = self.cells[at].cell;
-            receiver[cell] = way.or(receiver[cell]);
+            receiver[cell] = direction.or(receiver[cell]);
             reached.push(at);
-            for (way, other) in receiver.size().neighbours(cell) {
+            for (direction, other) in receiver.size().neighbours(cell) {
                 let above = self.position(other).filter(|&above| !self.is_done[above]);
                 if let Some(above) = above.filter(|_| self.surface_m[other] >= self.surface_m[cell])
                 {
-                    let length = if way.is_diagonal() { std::f32::consts::SQRT_2 } else { 1.0 };
+                    let length =
+                        if direction.is_diagonal() { std::f32::consts::SQRT_2 } else { 1.0 };
                     let cost = f32::from_bits(cost_bits) + length * cost_of(&self.cells[above]);
-                    queue.push(Reverse((cost.to_bits(), above, Some(way.opposite()))));
+                    queue.push(Reverse((cost.to_bits(), above, Some(direction.opposite()))));
                 }
             }
         }
@@ -151,11 +152,11 @@ pub(in crate::hydro) fn finish(
         water.cover[cell] == Cover::RiverSide
             && water.downstream(cell).is_some_and(|next| water.cover[next] == Cover::Land)
     };
-    let mut doubtful: Vec<_> = cells.iter().map(|it| it.cell).collect();
-    while let Some(cell) = doubtful.pop() {
+    let mut to_check: Vec<_> = cells.iter().map(|it| it.cell).collect();
+    while let Some(cell) = to_check.pop() {
         if flows_onto_land(water, cell) {
             water.cover[cell] = Cover::Land;
-            doubtful.extend(water.cover.size().neighbours(cell).map(|(_, other)| other));
+            to_check.extend(water.cover.size().neighbours(cell).map(|(_, other)| other));
         }
     }
     for &RiverCell { cell, bed_m, .. } in cells {

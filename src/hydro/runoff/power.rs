@@ -5,12 +5,15 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
+/// The base-2 logarithm of the least result, which keeps `exp2` clear of subnormal numbers.
+const LEAST_LOG2: f32 = -100.0;
+
 /// `base` to the `exponent`, for bases from 0 to 1, good to about five digits. Results below
 /// 2^-100, those of a zero base included, come out as 2^-100.
 #[inline(always)]
 pub(super) fn power(base: f32, exponent: f32) -> f32 {
     let log = log2(base) * exponent;
-    exp2(if log > -100.0 { log } else { -100.0 })
+    exp2(if log > LEAST_LOG2 { log } else { LEAST_LOG2 })
 }
 
 #[inline(always)]

@@ -16,7 +16,7 @@ pub(crate) struct Shares {
     /// By row: one over the distance to each neighbour.
     per_metre: Vec<f32x8>,
     exponent: f32,
-    /// From this flow on, all water takes the steepest way.
+    /// From this flow on, all water takes the steepest direction.
     channel: Flow,
     per_channel: f32,
 }
@@ -44,7 +44,7 @@ impl Shares {
     }
 
     /// What each neighbour would get of each of some flows through a cell. The amounts add up to the
-    /// flow exactly: `main`, the steepest way or the way across a flat, takes what the others leave.
+    /// flow exactly: `main`, the steepest direction or that across a flat, takes the remainder.
     pub fn split<const N: usize>(
         &self,
         height_m: &Raster<f32>,
@@ -78,7 +78,8 @@ impl Shares {
 /// Shares are whole numbers with this many bits after the point.
 const SHARE_BITS: u32 = 30;
 
-/// In three short loops, whose turns the processor can overlap as it could not those of a long one.
+/// In three short loops, whose iterations the processor can overlap as it could not those of a long
+/// one.
 #[multiversion(targets("x86_64+avx2"))]
 fn split_up_to<const MOST: usize>(
     shares: &Shares,
@@ -90,12 +91,12 @@ fn split_up_to<const MOST: usize>(
 ) {
     let (mut weights, mut mains) = ([[0.0; 8]; MOST], [Direction::East; MOST]);
     let weights = &mut weights[..cells.len()];
-    for ((weights, way), &cell) in weights.iter_mut().zip(&mut mains).zip(cells) {
+    for ((weights, direction), &cell) in weights.iter_mut().zip(&mut mains).zip(cells) {
         let slopes = shares.slopes(height_m, cell);
-        *way = main(cell);
-        // A slope too gentle to tell from 0 beside the steepest is a way down all the same.
-        let relative =
-            (slopes / slopes.as_array()[way.index()]).fast_max(f32x8::splat(f32::MIN_POSITIVE));
+        *direction = main(cell);
+        // A slope too gentle to tell from 0 beside the steepest still counts as downhill.
+        let relative = (slopes / slopes.as_array()[direction.index()])
+            .fast_max(f32x8::splat(f32::MIN_POSITIVE));
         *weights = (relative & slopes.simd_gt(f32x8::ZERO)).to_array();
     }
     for weight in weights.as_flattened_mut() {

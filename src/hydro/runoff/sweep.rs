@@ -16,11 +16,12 @@ pub(super) const BATCH: usize = 32;
 const SCAN: usize = 256;
 /// Water that crosses a border comes late, to cells that have left the cache. So bands are tall.
 const FEWEST_ROWS: usize = 32;
-const BANDS_A_THREAD: usize = 2;
+/// More than one, so that a thread with an easy band can take another.
+const BANDS_PER_THREAD: usize = 2;
 
-/// The `split` of cells that have one way, and send everything there.
+/// The `split` of cells that have one receiver, and send everything there.
 #[inline]
-pub(crate) fn whole<T: Copy>(_: &[Cell], flows: &mut [T], amounts: &mut [[T; 8]]) {
+pub(crate) fn single_receiver<T: Copy>(_: &[Cell], flows: &mut [T], amounts: &mut [[T; 8]]) {
     amounts.iter_mut().zip(flows).for_each(|(amounts, flow)| *amounts = [*flow; 8]);
 }
 
@@ -30,27 +31,27 @@ pub(crate) type Order = Vec<Vec<Vec<Cell>>>;
 
 /// Adds to each cell of `flow` all that reaches it. On request, notes the order of the cells.
 ///
-/// `ways` holds the D8 codes of each cell's receivers, added; they form no loop, and cells on the
-/// edge have none. `split` is given some cells and their whole flows, and sets what each sends in
-/// the directions of its ways.
+/// `receiver_mask` holds the D8 codes of each cell's receivers as bits. They form no loop, and
+/// cells on the edge have none. `split` is given some cells and their whole flows, and sets what
+/// each sends to each of its receivers.
 pub(crate) fn accumulate<T: Copy + Default + Send + Sync + AddAssign>(
-    ways: &Raster<u8>,
+    receiver_mask: &Raster<u8>,
     flow: &mut Raster<T>,
     split: impl Fn(&[Cell], &mut [T], &mut [[T; 8]]) + Sync,
     mut order: Option<&mut Order>,
 ) {
-    let size = ways.size();
-    let rows = size.height().div_ceil(BANDS_A_THREAD * rayon::current_num_threads());
+    let size = receiver_mask.size();
+    let rows = size.height().div_ceil(BANDS_PER_THREAD * rayon::current_num_threads());
     let band_cells = rows.max(FEWEST_ROWS) * size.width();
-    let mut waiting = count_donors(ways);
+    let mut waiting = count_donors(receiver_mask);
     let mut bands: Vec<_> = (flow.values_mut().chunks_mut(band_cells))
         .zip(waiting.values_mut().chunks_mut(band_cells))
-        .zip(ways.values().chunks(band_cells))
+        .zip(receiver_mask.values().chunks(band_cells))
         .enumerate()
-        .map(|(band, ((flow, waiting), ways))| Band {
+        .map(|(band, ((flow, waiting), receiver_mask))| Band {
             size,
             first: band * band_cells,
-            ways,
+            receiver_mask,
             done: order.is_some().then(|| Vec::with_capacity(flow.len())),
             flow,
             waiting,
@@ -80,27 +81,27 @@ pub(crate) fn accumulate<T: Copy + Default + Send + Sync + AddAssign>(
     }
 }
 
-fn count_donors(ways: &Raster<u8>) -> Raster<u8> {
-    let size = ways.size();
+fn count_donors(receiver_mask: &Raster<u8>) -> Raster<u8> {
+    let size = receiver_mask.size();
     let mut donors = Raster::filled(size, 0);
     donors.update_rows(&|y, donors| {
-        // A cell that has no way waits for ever.
+        // A cell that has no receiver is never ready.
         donors
             .iter_mut()
-            .zip(ways.row(y))
+            .zip(receiver_mask.row(y))
             .for_each(|(count, &codes)| *count = u8::from(codes == 0));
         for direction in Direction::ALL {
             let (dx, dy) = direction.offset();
             let from_y = y.wrapping_add_signed(-dy as isize);
             if from_y < size.height() {
-                let from = &ways.row(from_y)[usize::from(dx < 0)..];
+                let from = &receiver_mask.row(from_y)[usize::from(dx < 0)..];
                 for (count, codes) in donors[usize::from(dx > 0)..].iter_mut().zip(from) {
                     *count = u8::wrapping_add(*count, u8::from(codes & direction.code() != 0));
                 }
                 if size.wraps() && dx != 0 {
                     let (x, across) =
                         if dx > 0 { (0, size.width() - 1) } else { (size.width() - 1, 0) };
-                    donors[x] += u8::from(ways[(across, from_y)] & direction.code() != 0);
+                    donors[x] += u8::from(receiver_mask[(across, from_y)] & direction.code() != 0);
                 }
             }
         }
@@ -108,14 +109,14 @@ fn count_donors(ways: &Raster<u8>) -> Raster<u8> {
     donors
 }
 
-/// By D8 codes added: the indices of their directions, and how many there are.
-static WAYS: [([u8; 8], u8); 256] = {
+/// By mask of D8 codes: the indices of their directions, and how many there are.
+static DIRECTIONS_OF_MASK: [([u8; 8], u8); 256] = {
     let mut table = [([0; 8], 0); 256];
     let mut entry = 0;
     while entry < 256 * 8 {
-        let (codes, way) = (entry / 8, entry % 8);
-        if codes & 1 << way != 0 {
-            table[codes].0[table[codes].1 as usize] = way as u8;
+        let (codes, direction) = (entry / 8, entry % 8);
+        if codes & 1 << direction != 0 {
+            table[codes].0[table[codes].1 as usize] = direction as u8;
             table[codes].1 += 1;
         }
         entry += 1;
@@ -127,9 +128,9 @@ static WAYS: [([u8; 8], u8); 256] = {
 struct Band<'a, T> {
     size: Size,
     first: usize,
-    ways: &'a [u8],
+    receiver_mask: &'a [u8],
     flow: &'a mut [T],
-    /// How many donors each cell has yet to hear from.
+    /// How many donors each cell still waits for.
     waiting: &'a mut [u8],
     /// Cells from here on are left for the scan to find, which keeps to the order of memory.
     scanned: usize,
@@ -143,12 +144,13 @@ impl<T: Copy + Default + AddAssign> Band<'_, T> {
         self.ready.len > 0 || self.scanned < self.flow.len()
     }
 
-    /// Passes on all that it can. No branch here depends on the land, as each would be a coin toss.
+    /// Passes on all that it can. No branch here depends on the land, as each would be
+    /// unpredictable.
     fn run(&mut self, split: &impl Fn(&[Cell], &mut [T], &mut [[T; 8]])) {
         let (mut cells, mut flows) = ([Cell::new(0); BATCH], [T::default(); BATCH]);
         let mut amounts = [[T::default(); 8]; BATCH];
         // Each is eight times a place in the batch, plus a direction.
-        let mut sendings = [0_u8; 8 * BATCH + 8];
+        let mut transfers = [0_u8; 8 * BATCH + 8];
         let mut reached = [(0, false); 8 * BATCH];
         let (size, strides) = (self.size, self.size.strides());
         while self.has_work() {
@@ -164,10 +166,11 @@ impl<T: Copy + Default + AddAssign> Band<'_, T> {
             for (place, &at) in batch.iter().enumerate() {
                 (cells[place], flows[place]) =
                     (Cell::new(self.first + at as usize), self.flow[at as usize]);
-                let (ways, more) = WAYS[usize::from(self.ways[at as usize])];
+                let (directions, more) =
+                    DIRECTIONS_OF_MASK[usize::from(self.receiver_mask[at as usize])];
                 let places = u64::from_ne_bytes([8 * place as u8; 8]);
-                sendings[count..][..8]
-                    .copy_from_slice(&(u64::from_ne_bytes(ways) | places).to_ne_bytes());
+                transfers[count..][..8]
+                    .copy_from_slice(&(u64::from_ne_bytes(directions) | places).to_ne_bytes());
                 count += usize::from(more);
             }
             split(&cells[..taken], &mut flows[..taken], &mut amounts[..taken]);
@@ -177,20 +180,20 @@ impl<T: Copy + Default + AddAssign> Band<'_, T> {
 
             let (flow, first, scanned) = (&mut *self.flow, self.first, self.scanned);
             let waiting = &mut self.waiting[..flow.len()];
-            for (&sending, reached) in sendings[..count].iter().zip(&mut reached) {
-                let (place, way) = (usize::from(sending / 8), usize::from(sending % 8));
+            for (&transfer, reached) in transfers[..count].iter().zip(&mut reached) {
+                let (place, direction) = (usize::from(transfer / 8), usize::from(transfer % 8));
                 let to = if size.wraps() {
-                    size.step(cells[place], Direction::ALL[way]).index()
+                    size.step(cells[place], Direction::ALL[direction]).index()
                 } else {
-                    cells[place].index().wrapping_add_signed(strides[way])
+                    cells[place].index().wrapping_add_signed(strides[direction])
                 };
                 let at = to.wrapping_sub(first);
                 *reached = if at < flow.len() {
-                    flow[at] += amounts[place][way];
+                    flow[at] += amounts[place][direction];
                     waiting[at] -= 1;
                     (at as u32, (waiting[at] == 0) & (at < scanned))
                 } else {
-                    self.outbox.push((Cell::new(to), amounts[place][way]));
+                    self.outbox.push((Cell::new(to), amounts[place][direction]));
                     (0, false)
                 };
             }

@@ -16,6 +16,11 @@ use crate::physics::{
 
 /// How far droplets and mist may be from their region.
 const SPRAY_REACH: f32 = 400.0;
+/// Lamps and goals are over the bodies: under the water from the side, and over it from above.
+const SIDE_MARKER_LAYER: i32 = 25;
+const TOP_MARKER_LAYER: i32 = 55;
+/// The most of the ambient swell that a floating body follows, when it is about half submerged.
+const MAX_BOB_SHARE: f32 = 0.6;
 
 /// Something to draw, by its place in the scene's lists. Within a layer, this is the order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +51,8 @@ impl Artist {
     pub fn new(simulation: &Simulation) -> Self {
         let scene = simulation.scene();
         let (mut items, trims) = (Vec::new(), ground::trims(scene));
-        // Lamps and goals are over the bodies: under the water from the side, and over it from above.
-        let marker_layer = if scene.stage.view == View::Side { 25 } else { 55 };
+        let marker_layer =
+            if scene.stage.view == View::Side { SIDE_MARKER_LAYER } else { TOP_MARKER_LAYER };
         items.extend(scene.props.iter().enumerate().map(|(i, p)| (p.look.layer, Item::Prop(i))));
         items.extend((0..scene.lamps.len()).map(|i| (marker_layer, Item::Lamp(i))));
         items.extend((0..scene.goals.len()).map(|i| (marker_layer, Item::Goal(i))));
@@ -85,7 +90,7 @@ impl Artist {
             match item {
                 Item::Prop(i) => {
                     let outline = &scene.props[i].outline;
-                    thing(pen, outline, Vec2::X, scene.props[i].look, view);
+                    draw_shape(pen, outline, Vec2::X, scene.props[i].look, view);
                 }
                 Item::Body(i) => body(pen, simulation, &simulation.bodies()[i]),
                 Item::Trim(i) => self.trims[i].1.draw(pen),
@@ -122,20 +127,20 @@ fn is_shown(pen: &Pen, region: &Region, effects: Effects) -> bool {
 
 fn body(pen: &mut Pen, simulation: &Simulation, body: &Body) {
     let (look, view) = (body.settings().look, simulation.scene().stage.view);
-    // The ambient waves are not felt, so that floating depths are exact. They are only shown.
+    // The ambient waves are only drawn and move no body, so that floating depths are exact.
     let surface = body.water().and_then(|water| simulation.regions()[water].surface());
     let swell = surface.map_or(0.0, |s| s.ambient(s.column_at(body.position().x), pen.time_s));
-    let afloat = (3.0 * body.submerged() * (1.0 - body.submerged())).min(0.6);
-    let ride = if body.settings().dynamic { Vec2::Y * swell * afloat } else { Vec2::ZERO };
-    let outline = body.outline().placed(ride, Vec2::X);
+    let afloat = (3.0 * body.submerged() * (1.0 - body.submerged())).min(MAX_BOB_SHARE);
+    let bob = if body.settings().dynamic { Vec2::Y * swell * afloat } else { Vec2::ZERO };
+    let outline = body.outline().placed(bob, Vec2::X);
     if look.style == Style::Figure {
-        figure::draw(pen, outline.bounds(), look.color, figure::Stance::of(body, view));
+        figure::draw(pen, outline.bounds(), look.color, figure::Pose::of(body, view));
     } else {
-        thing(pen, &outline, body.heading(), look, view);
+        draw_shape(pen, &outline, body.heading(), look, view);
     }
 }
 
-fn thing(pen: &mut Pen, outline: &Polygon, heading: Vec2, look: Look, view: View) {
+fn draw_shape(pen: &mut Pen, outline: &Polygon, heading: Vec2, look: Look, view: View) {
     let (bounds, color) = (outline.bounds(), look.color);
     if !pen.shows(bounds, 0.5 * bounds.size().y) {
         return;
@@ -144,8 +149,8 @@ fn thing(pen: &mut Pen, outline: &Polygon, heading: Vec2, look: Look, view: View
         Style::Plain => pen.fill(outline.corners(), color.extend(1.0)),
         Style::Rock if view == View::Top => ground::boulder(pen, outline, color),
         Style::Rock | Style::Ground => ground::stone(pen, outline, look),
-        Style::Crate => scenery::wooden_box(pen, outline, heading, color),
-        Style::Figure => figure::draw(pen, bounds, color, figure::Stance::still(view)),
+        Style::Crate => scenery::wooden_crate(pen, outline, heading, color),
+        Style::Figure => figure::draw(pen, bounds, color, figure::Pose::still(view)),
         Style::Weed => scenery::weed(pen, bounds, color),
         Style::Tree => scenery::tree(pen, bounds, color, view),
         Style::Hidden => {}

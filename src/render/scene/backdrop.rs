@@ -74,9 +74,9 @@ fn clouds(pen: &mut Pen, stage: &Stage, pan: f32) {
         let x = drift * (view.size().x + 0.6 * unit) - 0.3 * unit;
         let centre = view.min + Vec2::new(x, unit * pick(seed, 2, 0.8, 0.95));
         let size = unit * pick(seed, 3, 0.035, 0.06);
-        for particle in 0..7 {
-            let along = (particle as f32 - 3.0) / 3.0;
-            let height = size * (1.0 - 0.6 * along.abs()) * pick(seed, 10 + particle, 0.5, 0.9);
+        for puff in 0..7 {
+            let along = (puff as f32 - 3.0) / 3.0;
+            let height = size * (1.0 - 0.6 * along.abs()) * pick(seed, 10 + puff, 0.5, 0.9);
             let at = centre + Vec2::new(along * 2.0 * size, 0.6 * height);
             pen.oval(at, Vec2::X, Vec2::new(1.5 * size, height), white.extend(0.4), 0.6);
         }

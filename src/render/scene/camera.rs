@@ -14,6 +14,8 @@ const MAX_LAG: f32 = 0.3;
 /// The sky over a side view, as a share of the scene's height plus units, leaves room for spray.
 const SKY_SHARE: f32 = 0.15;
 const LEAST_SKY: f32 = 40.0;
+/// In scene units, so that an empty scene still has a scale.
+const LEAST_PIXEL: f32 = 1e-3;
 
 /// A picture's size, and the part of the scene in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +41,7 @@ impl Camera {
             Bounds { max: all.max + Vec2::Y * sky, ..all }
         });
         let mut camera = Self { centre: shown.centre(), pixel: 1.0, size_px };
-        camera.pixel = (shown.size() / camera.size()).max_element().max(1e-3);
+        camera.pixel = (shown.size() / camera.size()).max_element().max(LEAST_PIXEL);
         camera.keep_in(scene, shown);
         camera
     }

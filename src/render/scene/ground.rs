@@ -15,6 +15,14 @@ const GRASS: Vec3 = Vec3::new(0.42, 0.7, 0.27);
 const TUFT_SPACING: f32 = 7.0;
 /// Where a pixel is larger than this, tufts and pebbles are left out.
 const FINEST_PIXEL: f32 = 2.5;
+/// An edge has grass or sand only if it slopes by less than 60°, whose cosine this is.
+const LEAST_TRIM_COSINE: f32 = 0.5;
+/// An edge is tested for what lies over it at steps of this many scene units.
+const TRIM_STEP: f32 = 4.0;
+/// A long edge gets longer steps beyond this many, which bounds the cost.
+const MAX_TRIM_STEPS: f32 = 256.0;
+/// The chance of a pebble in place of each tuft under water.
+const PEBBLE_CHANCE: f32 = 0.3;
 
 /// Pieces on one layer share a pattern, and so join up. Nearer layers have larger stones.
 pub fn stone(pen: &mut Pen, outline: &Polygon, look: Look) {
@@ -61,7 +69,9 @@ pub fn trims(scene: &Scene) -> Vec<(i32, Trim)> {
     let mut trims = Vec::new();
     let is_ground = |look: &Look| look.style == Style::Ground && scene.stage.view == View::Side;
     for (look, _, outline) in stones.iter().filter(|(look, ..)| is_ground(look)) {
-        for (right, left) in outline.edges().filter(|(a, b)| a.x - b.x > 0.5 * a.distance(*b)) {
+        for (right, left) in
+            outline.edges().filter(|(a, b)| a.x - b.x > LEAST_TRIM_COSINE * a.distance(*b))
+        {
             let edge = Bounds::around([left, right]).grown(2.0);
             let beside = stones
                 .iter()
@@ -80,7 +90,7 @@ pub fn trims(scene: &Scene) -> Vec<(i32, Trim)> {
 
 /// `is_wet` says what lies at a point: water, air, or (as `None`) more ground.
 fn trim_edge(left: Vec2, right: Vec2, is_wet: impl Fn(Vec2) -> Option<bool>) -> Vec<Trim> {
-    let pieces = (left.distance(right) / 4.0).clamp(1.0, 256.0) as usize;
+    let pieces = (left.distance(right) / TRIM_STEP).clamp(1.0, MAX_TRIM_STEPS) as usize;
     let (mut trims, mut before) = (Vec::<Trim>::new(), None);
     for piece in 0..pieces {
         let [from, to] = [piece, piece + 1].map(|end| left.lerp(right, end as f32 / pieces as f32));
@@ -121,7 +131,7 @@ impl Trim {
             if !is_wet {
                 let tip = at + Vec2::new(pick(seed, 2, -3.0, 3.0), pick(seed, 3, 1.5, 7.0));
                 pen.fill(&[at - Vec2::new(1.4, 2.0), at + Vec2::new(1.4, -2.0), tip], shade);
-            } else if seed.unit() < 0.3 {
+            } else if seed.unit() < PEBBLE_CHANCE {
                 let size = pick(seed, 2, 1.5, 4.0);
                 pen.oval(at - Vec2::Y, Vec2::X, Vec2::new(1.4 * size, size), shade, 0.0);
             }

@@ -44,10 +44,11 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
     let mut previous: Option<SurfacePoint> = None;
     for index in surface.columns_around(view.min.x, view.max.x) {
         let (x, column) = (surface.x(index), &surface.columns()[index]);
-        let rib = if column.limit > 0.0 {
+        let point = if column.limit > 0.0 {
             let surface_y = surface.level() + surface.height(index, pen.time_s);
-            let rise =
-                previous.filter(|rib| rib.is_open).map_or(0.0, |rib| surface_y - rib.surface_y);
+            let rise = previous
+                .filter(|point| point.is_open)
+                .map_or(0.0, |point| surface_y - point.surface_y);
             let (froth, slope) = (column.froth.max(column.churn), rise / surface.spacing());
             SurfacePoint { x, surface_y, is_open: true, froth, slope }
         } else {
@@ -58,12 +59,17 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
             if corner.x < left {
                 extend(&mut strip, pen, roofed, corner);
             } else if let Some(previous) = previous.filter(|previous| previous.x < corner.x) {
-                extend(&mut strip, pen, previous.toward(rib, corner.x), corner);
+                extend(&mut strip, pen, previous.toward(point, corner.x), corner);
             }
             passed += 1;
         }
-        extend(&mut strip, pen, rib, corners[passed.saturating_sub(1)].toward(corners[passed], x));
-        previous = Some(rib);
+        extend(
+            &mut strip,
+            pen,
+            point,
+            corners[passed.saturating_sub(1)].toward(corners[passed], x),
+        );
+        previous = Some(point);
     }
     for &corner in corners.iter().filter(|corner| corner.x > right) {
         extend(&mut strip, pen, roofed, corner);
@@ -74,12 +80,13 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
 fn extend(
     strip: &mut Strip<2>,
     pen: &mut Pen,
-    rib: SurfacePoint,
+    point: SurfacePoint,
     Section { x, floor, roof }: Section,
 ) {
     // An open top has room for the soft edge of the water.
-    let top = if rib.is_open { rib.surface_y + 2.0 * pen.camera.pixel } else { roof };
-    let end = |y: f32| (Vec2::new(x, y), Rgba::ONE, [rib.surface_y - y, rib.froth, rib.slope, 0.0]);
+    let top = if point.is_open { point.surface_y + 2.0 * pen.camera.pixel } else { roof };
+    let end =
+        |y: f32| (Vec2::new(x, y), Rgba::ONE, [point.surface_y - y, point.froth, point.slope, 0.0]);
     strip.extend(pen, [end(top.max(floor)), end(floor)]);
 }
 

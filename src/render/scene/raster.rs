@@ -47,7 +47,7 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// Shading is dear, so this first finds what each pixel will hide, and leaves that out.
+    /// Shading is slow, so this first finds what each pixel will hide, and leaves that out.
     fn draw(&self, pass: &Pass, behind: &Picture, pixels: &mut [[u8; 3]]) {
         let Drawing { frame, materials, .. } = self.drawing;
         // For each pixel, the last triangle that is opaque there. Those before it do not show.

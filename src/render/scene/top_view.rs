@@ -21,6 +21,12 @@ const EDGE_PIECES: usize = 4;
 const RINGS: [f32; 5] = [0.0, 0.12, 0.35, 0.65, 1.0];
 /// Water is at its deepest this far from any shore, or else in its very middle.
 const SHELF_WIDTH: f32 = 320.0;
+/// The length of a beach's straight pieces, in scene units: short enough to look curved.
+const BEACH_STEP: f32 = 14.0;
+/// A long shore gets longer pieces beyond about this many, which bounds its triangles.
+const MAX_BEACH_STEPS: f32 = 64.0;
+/// The size of the stones on the bed, in scene units.
+const PEBBLE_SIZE: f32 = 15.0;
 
 /// The meshes of the water as seen from above. It is empty for a side view.
 #[derive(Default)]
@@ -78,7 +84,7 @@ impl TopView {
         }
         for water in &scene.waters {
             if pen.shows(water.outline.bounds(), 0.0) {
-                pen.paint(water.outline.corners(), Paint::Stone, opaque(BED), 15.0);
+                pen.paint(water.outline.corners(), Paint::Stone, opaque(BED), PEBBLE_SIZE);
             }
         }
     }
@@ -105,8 +111,10 @@ fn beach(pen: &mut Pen, [a, b]: [Vec2; 2], least: f32, most_added: f32, color: V
         let wander = wave(at.x / 310.0 + at.y / 170.0) + 0.5 * wave(at.y / 130.0 - at.x / 97.0);
         least + most_added * wander / 1.5
     };
-    let (outward, steps) =
-        (-(b - a).perp().normalize_or_zero(), (a.distance(b) / 14.0).min(64.0) as usize + 1);
+    let (outward, steps) = (
+        -(b - a).perp().normalize_or_zero(),
+        (a.distance(b) / BEACH_STEP).min(MAX_BEACH_STEPS) as usize + 1,
+    );
     pen.disc(a, width(a), opaque(color));
     for step in 0..steps {
         let [from, to] = [step, step + 1].map(|end| a.lerp(b, end as f32 / steps as f32));

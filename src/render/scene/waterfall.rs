@@ -14,6 +14,16 @@ use crate::{
 const ROWS: usize = 12;
 /// How far the sheet is drawn on past its landing.
 const PLUNGE: f32 = 14.0;
+/// The width of landing for each particle of white water, in scene units, in each view.
+const SIDE_SPACING: f32 = 5.0;
+const TOP_SPACING: f32 = 3.0;
+/// The length of sheet under which white water has its usual size, in scene units, in each view.
+const SIDE_FULL_DROP: f32 = 220.0;
+const TOP_FULL_DROP: f32 = 80.0;
+/// Even the narrowest fall has this many particles.
+const LEAST_PARTICLES: f32 = 14.0;
+/// No fall has more particles than fill this width in scene units, which bounds their cost.
+const MAX_PARTICLE_WIDTH: f32 = 300.0;
 
 /// A waterfall in its own coordinates, in which it falls straight down.
 pub struct Waterfall {
@@ -67,11 +77,17 @@ impl Waterfall {
     pub fn draw_white_water(&self, pen: &mut Pen) {
         let (left, right) = self.outline.span_at_y(self.landing_y);
         let [left, right] = [left, right].map(|x| Vec2::new(x, self.landing_y));
-        let (spacing, full_drop) = if self.view == View::Side { (5.0, 220.0) } else { (3.0, 80.0) };
+        let (spacing, full_drop) = if self.view == View::Side {
+            (SIDE_SPACING, SIDE_FULL_DROP)
+        } else {
+            (TOP_SPACING, TOP_FULL_DROP)
+        };
         let strength = ((self.lip_y - self.landing_y) / full_drop).clamp(0.2, 1.5);
-        let (count, all) =
-            ((14.0 + (right.x - left.x) / spacing).min(300.0 / spacing), seed_at(left));
-        for seed in (0..count as u64).map(|index| all.nth(index)) {
+        let (count, fall_seed) = (
+            (LEAST_PARTICLES + (right.x - left.x) / spacing).min(MAX_PARTICLE_WIDTH / spacing),
+            seed_at(left),
+        );
+        for seed in (0..count as u64).map(|index| fall_seed.nth(index)) {
             let cycle = |period_s: f32| {
                 let cycles = pen.time_s / period_s + seed.unit();
                 let (whole, overhang) =

@@ -1,4 +1,4 @@
-//! Cuts the rivers into the samples, so that each spline lies on its bed.
+//! Carves the rivers into the samples, so that each spline lies on its bed.
 //!
 //! A channel narrower than the lattice gets an unbroken bed one sample wide. The other corners of
 //! the squares that it crosses are lowered to its surface, or they would bury it.
@@ -11,11 +11,15 @@ use super::{
 };
 use crate::grid::{Point, Raster};
 
-/// The rows that one task cuts beds into.
+/// The rows that one task carves beds into.
 const BAND_ROWS: usize = 32;
+/// The top speed in a sample's flow, which is a signed byte.
+const FLOW_SCALE: f32 = 127.0;
+/// Avoids a division by zero at a sample that lies exactly on the channel.
+const LEAST_DISTANCE_M: f32 = 1e-9;
 
 /// `spacing` is the metres from one sample to the next, east and south.
-pub fn cut(
+pub fn carve(
     samples: &mut Raster<Sample>,
     spacing: [f32; 2],
     channels: &[Channel],
@@ -120,7 +124,7 @@ impl NearestPoint {
         Self {
             distance_m,
             square_m: (away.x.abs() * spacing[0] + away.y.abs() * spacing[1])
-                / distance_m.max(1e-9),
+                / distance_m.max(LEAST_DISTANCE_M),
             surface_m: between(|station| station.surface_m),
             width_m: between(|station| station.section.width_m),
             depth_m: between(|station| station.section.depth_m),
@@ -144,7 +148,7 @@ impl NearestPoint {
     fn shape(&self, sample: &mut Sample, top_speed_ms: f32) {
         if self.is_bed() {
             sample.ground_m = sample.ground_m.min(self.surface_m - self.depth_m);
-            let flow = self.velocity_ms * (127.0 / top_speed_ms);
+            let flow = self.velocity_ms * (FLOW_SCALE / top_speed_ms);
             sample.flow = [flow.x, flow.y].map(|part| part.round() as i8);
             if sample.wetness != Wetness::Still {
                 (sample.water_m, sample.wetness) = (self.surface_m, Wetness::River);

@@ -1,4 +1,4 @@
-//! A world's ground and water at the vertices of a mesh, with the river beds cut in.
+//! A world's ground and water at the vertices of a mesh, with the river beds carved in.
 
 mod beds;
 mod lattice;
@@ -37,7 +37,7 @@ impl Heightfield {
         let speeds = channels.iter().flat_map(|c| &c.stations).map(|s| s.section.velocity_ms);
         // Whole centimetres a second, and never zero, so that the figure is exact and can divide.
         let top_speed_ms = (speeds.fold(0.01, f32::max) * 100.0).ceil() / 100.0;
-        beds::cut(&mut samples, lattice.spacing_m.map(|m| m as f32), &channels, top_speed_ms);
+        beds::carve(&mut samples, lattice.spacing_m.map(|m| m as f32), &channels, top_speed_ms);
         Self { lattice, samples, channels, top_speed_ms }
     }
 

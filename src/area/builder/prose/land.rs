@@ -1,6 +1,6 @@
 //! The text of dry locations: the ground, its shape, and what is near.
 
-use super::{Draft, landmarks::sea_name, water::flow_key};
+use super::{Draft, MIN_SENTENCES, landmarks::sea_name, water::flow_key};
 use crate::{
     area::{
         Coast, Keyword,
@@ -16,6 +16,16 @@ use crate::{
 
 /// Land with less slope than this is level.
 const GENTLE_SLOPE: f32 = 0.015;
+/// In plots. A nearer peak lends its name to a location.
+const CLOSE_PEAK: f32 = 3.0;
+/// The chance of mentioning each optional topic, so that neighbours read differently.
+const RELIEF_CHANCE: f32 = 0.3;
+const DETAIL_CHANCE: f32 = 0.3;
+const TOWN_CHANCE: f32 = 0.5;
+const CLOSE_PEAK_CHANCE: f32 = 0.5;
+const FAR_PEAK_CHANCE: f32 = 0.25;
+const WATER_CHANCE: f32 = 0.6;
+const BROOK_CHANCE: f32 = 0.7;
 
 impl<'a> Draft<'a> {
     pub(super) fn land(&mut self, coast: Option<Coast>) {
@@ -30,7 +40,7 @@ impl<'a> Draft<'a> {
         self.dry_valley();
         coast.inspect(|&coast| self.shore(coast));
         self.road();
-        if is_wild && !is_summit && (self.sentences < 2 || self.mentions("relief", 0.3)) {
+        if is_wild && !is_summit && (self.sentences < 2 || self.mentions("relief", RELIEF_CHANCE)) {
             self.relief();
         }
         if is_seaside && !is_built {
@@ -40,7 +50,7 @@ impl<'a> Draft<'a> {
         let ground = self.phrase("ground_name", cover, &[]);
         self.surroundings(coast.is_some(), &ground);
         self.name("ground", &[("ground", &ground)]);
-        if is_wild && (self.sentences < 3 || self.mentions("detail", 0.3)) {
+        if is_wild && (self.sentences < MIN_SENTENCES || self.mentions("detail", DETAIL_CHANCE)) {
             self.say("detail", cover, &[]);
         }
     }
@@ -59,7 +69,7 @@ impl<'a> Draft<'a> {
         &self.plan.towns[self.narrator.landmarks.towns[&plot]]
     }
 
-    /// Tells of a settlement or a ruin, if there is one.
+    /// Describes a settlement or a ruin, if there is one.
     fn buildings(&mut self) -> bool {
         match self.plan.land_use.get(&self.plot) {
             Some(&LandUse::Street(centre)) if centre == self.plot => {
@@ -83,7 +93,7 @@ impl<'a> Draft<'a> {
         true
     }
 
-    /// Tells of a named peak, if there is one.
+    /// Describes a named peak, if there is one.
     fn summit(&mut self) -> bool {
         let summit = self.narrator.landmarks.peaks.get(&self.plot);
         if let Some(&(peak, height_m)) = summit {
@@ -192,7 +202,7 @@ impl<'a> Draft<'a> {
             let (way, side) = (self.towards(town), self.word(self.plan.grid.bearing(town, plot)));
             let town = &*self.town_at(town).name;
             self.name("near_town", &[("ground", ground), ("town", town), ("side", &side)]);
-            if !self.plan.signposts.contains_key(&plot) && self.mentions("town", 0.5) {
+            if !self.plan.signposts.contains_key(&plot) && self.mentions("town", TOWN_CHANCE) {
                 self.say("near", "town", &[("town", town), ("way", &way)]);
             }
         }
@@ -200,11 +210,11 @@ impl<'a> Draft<'a> {
             self.water_nearby(ground);
         }
         if let Some((peak, name)) = landmarks.peak_in_view(self.plan, plot) {
-            let is_close = self.plan.grid.layout.distance(plot, peak) < 3.0;
+            let is_close = self.plan.grid.layout.distance(plot, peak) < CLOSE_PEAK;
             if is_close {
                 self.name("near_peak", &[("ground", ground), ("peak", name)]);
             }
-            if self.mentions("peak", if is_close { 0.5 } else { 0.25 }) {
+            if self.mentions("peak", if is_close { CLOSE_PEAK_CHANCE } else { FAR_PEAK_CHANCE }) {
                 let key = if is_close { "peak" } else { "far_peak" };
                 self.say("near", key, &[("peak", name), ("way", &self.towards(peak))]);
             }
@@ -216,7 +226,7 @@ impl<'a> Draft<'a> {
         if landmarks.dry_valleys.contains_key(&plot) {
             return;
         }
-        let is_wanted = self.mentions("water", 0.6);
+        let is_wanted = self.mentions("water", WATER_CHANCE);
         let pond = plan.grid.ground[plot].lake.filter(|_| landmarks.still_water[plot].is_none());
         if let Some(lake) = pond {
             let facts = [("ground", ground), ("lake", self.narrator.lake(lake))];
@@ -237,7 +247,7 @@ impl<'a> Draft<'a> {
                 self.say("near", "sea", &[("sea", &self.sea(water)), ("way", &way)]);
             }
         } else if let Some(brook) =
-            plan.grid.brooks.get(&plot).filter(|_| self.mentions("brook", 0.7))
+            plan.grid.brooks.get(&plot).filter(|_| self.mentions("brook", BROOK_CHANCE))
         {
             let traced = landmarks.river[plot].map(|channel| plan.grid.channels[&channel].river);
             if traced != Some(brook.river) {

@@ -16,6 +16,7 @@ use crate::{
 const EARSHOT: usize = 2;
 const NEARBY: usize = 2;
 const PEAK_SIGHT: usize = 14;
+/// The pieces that a line of sight is tested in.
 const SIGHT_SAMPLES: usize = 12;
 /// With more named peaks than one for this much land, none would be a landmark.
 const PLOTS_PER_PEAK: usize = 120;

@@ -19,15 +19,17 @@ use template::Facts;
 
 /// Optional sentences stop at this count, which keeps a room to a few lines of a terminal.
 const MAX_SENTENCES: usize = 4;
+/// A description with fewer sentences than this always gets a detail.
+const MIN_SENTENCES: usize = 3;
 
-/// What a location says of itself.
+/// The name and description of a location.
 #[derive(Default)]
 pub struct Text {
     pub name: String,
     pub description: String,
 }
 
-/// Knows the whole plan, and tells of any part of it.
+/// Writes the text of any location of a plan.
 pub struct Narrator<'a> {
     plan: &'a AreaPlan<'a>,
     phrases: &'a Phrasebook,
@@ -116,8 +118,8 @@ impl Draft<'_> {
         }
     }
 
-    /// Whether to add something that could be left out, at these odds while there is room.
-    fn mentions(&self, topic: &str, odds: f32) -> bool {
-        self.sentences < MAX_SENTENCES && self.plan.random(topic, self.plot) < odds
+    /// Whether to add something that could be left out, with this chance while there is room.
+    fn mentions(&self, topic: &str, chance: f32) -> bool {
+        self.sentences < MAX_SENTENCES && self.plan.random(topic, self.plot) < chance
     }
 }

@@ -100,7 +100,7 @@ impl Phrasebook {
         })
     }
 
-    /// A phrase for a location. Phrases are dealt round the grid in turn, so that with five or
+    /// A phrase for a location. Phrases cycle across the grid, so that with five or
     /// more no location has the same one as any of its eight neighbours. Lists of one key
     /// and length stay in step across sections.
     pub(super) fn say(

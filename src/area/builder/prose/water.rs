@@ -1,6 +1,6 @@
 //! The text of rivers, bridges, lakes, the sea and caves.
 
-use super::{Draft, Narrator, Text};
+use super::{Draft, MIN_SENTENCES, Narrator, Text};
 use crate::{
     area::{
         Depth, Heading, Water,
@@ -10,6 +10,15 @@ use crate::{
     grid::Cell,
     hydro::LakeKind,
 };
+
+/// The chances of mentioning a river's depth and a distant peak, so that neighbours read
+/// differently.
+const DEPTH_CHANCE: f32 = 0.5;
+const PEAK_CHANCE: f32 = 0.3;
+/// No river is described as narrower, since it can be swum.
+const LEAST_WIDTH_M: f32 = 2.0;
+/// In plots. A shore is close if it is one of the eight neighbours.
+const CLOSE_SHORE: f32 = 1.5;
 
 /// The key for how a river moves.
 pub fn flow_key(channel: &Channel, water: Water) -> &'static str {
@@ -45,7 +54,7 @@ impl Draft<'_> {
         }
     }
 
-    /// The word for the way that a river runs. Its last plot goes on as it came.
+    /// The word for the direction of a river. Its last plot goes on as it came.
     pub(super) fn flow(&self, plot: Cell) -> String {
         let onward =
             self.plan.grid.channels[&plot].next.map(|next| self.plan.grid.bearing(plot, next));
@@ -96,19 +105,19 @@ impl Draft<'_> {
         self.name(key, &facts);
         self.waterfall_in_earshot();
         if ["slow", "swift", "rapids", "tidal"].contains(&key) {
-            let width = format!("{:.0}", channel.hydraulics.width_m.max(2.0));
+            let width = format!("{:.0}", channel.hydraulics.width_m.max(LEAST_WIDTH_M));
             let depth = if water.depth == Depth::Deep { "deep" } else { "shallow" };
-            if self.mentions("depth", 0.5) {
+            if self.mentions("depth", DEPTH_CHANCE) {
                 self.say("water", depth, &[("width", &width)]);
             }
-            if self.sentences < 3 {
+            if self.sentences < MIN_SENTENCES {
                 let is_gorge = plan.grid.ground[self.plot].slope >= plan.settings.gorge_slope;
                 self.say("water", if is_gorge { "gorge" } else { "river_detail" }, &[]);
             }
         }
     }
 
-    /// Tells of the lake that a river leaves, and of the still water that it enters.
+    /// Describes the lake that a river leaves, and the still water that it enters.
     fn river_ends(&mut self, channel: &Channel, key: &str) {
         let river = self.narrator.river(channel.river);
         for direction in self.plan.grid.river_links.directions(self.plot) {
@@ -134,7 +143,7 @@ impl Draft<'_> {
             self.say("water", "inflow", &facts);
         } else if let Some(shore) = self.narrator.landmarks.shore[self.plot] {
             let way = self.towards(shore);
-            let key = if self.plan.grid.layout.distance(self.plot, shore) < 1.5 {
+            let key = if self.plan.grid.layout.distance(self.plot, shore) < CLOSE_SHORE {
                 "close"
             } else {
                 "far"
@@ -142,7 +151,7 @@ impl Draft<'_> {
             self.say("offshore", key, &[("way", &way)]);
         }
         let peak = self.narrator.landmarks.peak_in_view(self.plan, self.plot);
-        if let Some((peak, name)) = peak.filter(|_| self.mentions("peak", 0.3)) {
+        if let Some((peak, name)) = peak.filter(|_| self.mentions("peak", PEAK_CHANCE)) {
             self.say("near", "far_peak", &[("peak", name), ("way", &self.towards(peak))]);
         } else {
             self.say("offshore", if water.depth == Depth::Deep { kind } else { "shallows" }, &[]);

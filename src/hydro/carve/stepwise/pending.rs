@@ -52,11 +52,15 @@ impl Pending {
             let cell = next.cell();
             let flow = carver.flow[cell];
             let sent = self.sent.remove(&cell).unwrap_or(flow);
-            if let Some(main) = carver.main_way(cell) {
+            if let Some(main) = carver.main_direction(cell) {
                 if sent != flow {
                     let [old, new] =
                         carver.shares.split(&carver.land.height_m, cell, main, [sent, flow]);
-                    self.send(carver, cell, std::array::from_fn(|way| new[way] - old[way]));
+                    self.send(
+                        carver,
+                        cell,
+                        std::array::from_fn(|direction| new[direction] - old[direction]),
+                    );
                 }
             } else if carver.is_blocked(cell) {
                 blocked.push(carver.priority(cell));
@@ -65,10 +69,10 @@ impl Pending {
     }
 
     fn send(&mut self, carver: &mut Carver, from: Cell, changes: [Flow; 8]) {
-        for (way, change) in
+        for (direction, change) in
             Direction::ALL.into_iter().zip(changes).filter(|&(_, change)| change != 0)
         {
-            let cell = carver.land.size().step(from, way);
+            let cell = carver.land.size().step(from, direction);
             self.sent.entry(cell).or_insert_with(|| {
                 self.queue.push(carver.priority(cell));
                 carver.flow[cell]
