@@ -151,7 +151,8 @@ pub(super) fn finish(lakes: &[HeldLake], kind: &Raster<CellKind>, water: &mut Wa
     }
     for &(cell, bed_m) in lakes.iter().flat_map(|lake| &lake.bed) {
         if water.cover[cell] == Cover::Lake {
-            water.ground_m[cell] = bed_m;
+            // A trench may have been cut deeper, through what had become shore.
+            water.ground_m[cell] = water.ground_m[cell].min(bed_m);
         }
     }
 }

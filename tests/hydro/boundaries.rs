@@ -136,7 +136,7 @@ fn turning_a_planet_only_turns_its_water() {
 
 #[test]
 fn any_mix_of_edges_and_inflows_is_lawful() {
-    for seed in 0..150 {
+    for seed in 0..trials(150) {
         let heights = rough(seed, 37, 26)
             .map(|m| if seed % 4 == 0 { (m / 6.0).round() * 6.0 } else { m } - 35.0);
         let size = heights.size();

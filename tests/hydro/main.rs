@@ -31,6 +31,11 @@ fn grid(
     Raster::from_fn(Size::new(width, height).unwrap(), height_at)
 }
 
+/// How many random cases to try. `THALWEG_TRIALS` asks for a longer search.
+fn trials(usual: u64) -> u64 {
+    std::env::var("THALWEG_TRIALS").map_or(usual, |count| count.parse().unwrap())
+}
+
 fn chance(seed: u64, x: usize, y: usize) -> f32 {
     Seed(seed).nth(x as u64).nth(y as u64).unit()
 }

@@ -55,8 +55,7 @@ fn for_random_worlds(count: u64, check: impl Fn(u64, &World) + Sync) {
 
 #[test]
 fn the_laws_hold() {
-    let count = std::env::var("THALWEG_TRIALS").map_or(1000, |count| count.parse().unwrap());
-    for_random_worlds(count, |seed, world| {
+    for_random_worlds(trials(1000), |seed, world| {
         assert_eq!(breach(world), None, "seed {seed}, {:?}", world.config.carve.method);
     });
 }

@@ -292,7 +292,7 @@ fn no_trench_is_cut_through_the_edge() {
 #[test]
 fn random_sheets_and_flights_are_lawful() {
     let mut found = [0, 0];
-    for seed in 0..240 {
+    for seed in 0..trials(240) {
         let bumps = rough(seed, 70, 50);
         let level_m = |x: usize| 45.0 + if seed % 2 == 0 { 0.0 } else { 0.7 * (x / 6) as f32 };
         let mut heights = grid(70, 50, |x, y| match bumps[(x, y)] {
