@@ -128,8 +128,11 @@ impl Land<'_> {
 
 /// Extends each held lake over its cells on the rim, and gives it its bed.
 pub(super) fn finish(lakes: &[HeldLake], kind: &Raster<CellKind>, water: &mut Water) {
-    let cells = || lakes.iter().flat_map(HeldLake::cells);
-    for cell in cells() {
+    let beds = || lakes.iter().flat_map(|lake| &lake.bed);
+    let is_under =
+        |&&(cell, bed_m): &&(Cell, f32)| !kind[cell].drains() && bed_m < water.surface_m[cell];
+    let rim: Vec<_> = beds().filter(is_under).map(|&(cell, _)| cell).collect();
+    for &cell in &rim {
         // An outlet that gets no water is as good as a wall.
         if kind[cell] == CellKind::Wall || kind[cell] == CellKind::Outlet && !has_donor(cell, water)
         {
@@ -137,7 +140,7 @@ pub(super) fn finish(lakes: &[HeldLake], kind: &Raster<CellKind>, water: &mut Wa
         }
     }
     let mut visited = Visited::new(kind.size());
-    for outlet in cells().filter(|&cell| kind[cell] == CellKind::Outlet) {
+    for outlet in rim.into_iter().filter(|&cell| kind[cell] == CellKind::Outlet) {
         if lake_beside(outlet, water).is_some_and(|(_, exit)| exit == Some(outlet)) {
             // The lake's outflow is now what leaves the map here.
             let outflow_m3s = water.discharge_m3s[outlet];
@@ -149,7 +152,7 @@ pub(super) fn finish(lakes: &[HeldLake], kind: &Raster<CellKind>, water: &mut Wa
             }
         }
     }
-    for &(cell, bed_m) in lakes.iter().flat_map(|lake| &lake.bed) {
+    for &(cell, bed_m) in beds() {
         if water.cover[cell] == Cover::Lake {
             // A trench may have been cut deeper, through what had become shore.
             water.ground_m[cell] = water.ground_m[cell].min(bed_m);

@@ -97,6 +97,16 @@ impl Router<'_> {
         gathered.sides.extend(reached[line.len()..].iter().map(|&at| self.cells[at].cell));
     }
 
+    /// Whether the four cells around a diagonal step are river at one level. Any other diagonal could
+    /// cross the flow between the other two.
+    fn is_level_square(&self, cell: Cell, diagonal: Direction) -> bool {
+        let corners =
+            [-1, 0, 1].map(|turn| self.surface_m.size().step(cell, diagonal.turned(turn)));
+        corners.iter().all(|&other| {
+            self.position(other).is_some() && self.surface_m[other] == self.surface_m[cell]
+        })
+    }
+
     /// Dijkstra's search upstream from `sources`, which keep their receivers. Returns what it reached.
     fn search(
         &mut self,
@@ -114,6 +124,9 @@ impl Router<'_> {
             receiver[cell] = direction.or(receiver[cell]);
             reached.push(at);
             for (direction, other) in receiver.size().neighbours(cell) {
+                if direction.is_diagonal() && !self.is_level_square(cell, direction) {
+                    continue;
+                }
                 let above = self.position(other).filter(|&above| !self.is_done[above]);
                 if let Some(above) = above.filter(|_| self.surface_m[other] >= self.surface_m[cell])
                 {
