@@ -29,7 +29,7 @@ def output(*command: object) -> str:
 
 
 def bench(*parts: str) -> str:
-    return output("cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--bench", "stages", "--", *parts)
+    return output("cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--features", "kernels", "--bench", "stages", "--", *parts)
 
 
 def wall_and_peak(*command: object) -> tuple[float, int]:

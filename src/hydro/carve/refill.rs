@@ -4,12 +4,15 @@
 //! would back up the trench as a canal. The trench need only reach down to the water's level.
 
 use super::Incision;
-use crate::hydro::{Land, flood::BasinGraph};
+use crate::{
+    grid::Cell,
+    hydro::{Land, basins::hierarchy::Pass, flood::BasinGraph, land::CellKind},
+};
 
 /// A shorter canal is just an inlet of its lake, and not worth a new basin graph.
 const LEAST_CANAL_CELLS: usize = 16;
 
-/// Raises the incisions under each lake with a canal to its level, and says whether there was one.
+/// Raises the incisions under each such lake that has a canal to its level, and says whether there was one.
 pub(super) fn drowned_trenches(
     land: &mut Land,
     graph: &BasinGraph,
@@ -18,7 +21,8 @@ pub(super) fn drowned_trenches(
     let (hierarchy, pools) = (&graph.basins.hierarchy, &graph.pools.all);
     let (mut pool_of, mut stack) = (vec![None; graph.basins.pit.len()], Vec::new());
     for (index, pool) in pools.iter().enumerate() {
-        if let Some(exit) = pool.exit.filter(|_| !graph.budget.silts[pool.depression.index()]) {
+        let is_lake = !graph.budget.silts[pool.depression.index()];
+        if let Some(exit) = pool.exit.filter(|exit| is_lake && is_held_by_rim(land, graph, exit)) {
             hierarchy.drain(pool.depression, exit, &mut stack, |_, pass| {
                 pool_of[pass.out_of.index()] = Some((index, exit.height_m));
             });
@@ -43,4 +47,14 @@ pub(super) fn drowned_trenches(
         }
     }
     canal_cells.into_iter().any(is_canal)
+}
+
+/// Whether a lake's outflow leaves the map at the lake's own level.
+fn is_held_by_rim(land: &Land, graph: &BasinGraph, exit: &Pass) -> bool {
+    let size = land.size();
+    let below = |&cell: &Cell| Some(size.step(cell, graph.basins.receiver[cell]?));
+    let way = std::iter::successors(Some(size.step(exit.from, exit.direction)), below);
+    // No-data has no height, and so is not lower.
+    let is_lower = |&cell: &Cell| land.height_m[cell] < exit.height_m;
+    way.take_while(|cell| !is_lower(cell)).any(|cell| land.kind[cell] != CellKind::Inland)
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    grid::{Cell, Raster},
+    grid::{Cell, Direction, Raster},
     hydro::{Land, land::CellKind},
 };
 
@@ -107,12 +107,17 @@ fn cores(land: &Land) -> Raster<bool> {
     let mut is_core = Raster::filled(size, false);
     let inner = is_core.par_rows_mut().filter(|(y, _)| (1..size.height() - 1).contains(y));
     inner.for_each(|(y, is_core)| {
-        for (west, three) in height_m.row(y).windows(3).enumerate() {
-            let is_level = |y: usize| height_m.row(y)[west..west + 3] == [three[1]; 3];
-            if three[0] == three[1] && three[1] == three[2] {
-                is_core[west + 1] = land.kind[(west + 1, y)] == CellKind::Inland
-                    && is_level(y - 1)
-                    && is_level(y + 1);
+        let count = size.width() - 2;
+        let here_m = &height_m.row(y)[1..][..count];
+        let is_core = &mut is_core[1..][..count];
+        for (is_core, &kind) in is_core.iter_mut().zip(&land.kind.row(y)[1..]) {
+            *is_core = kind == CellKind::Inland;
+        }
+        for (dx, dy) in Direction::ALL.map(Direction::offset) {
+            let beside_m = &height_m.row(y.wrapping_add_signed(dy as isize))[(1 + dx) as usize..];
+            for (is_core, (here_m, beside_m)) in is_core.iter_mut().zip(here_m.iter().zip(beside_m))
+            {
+                *is_core &= here_m == beside_m;
             }
         }
     });
