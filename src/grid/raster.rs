@@ -87,27 +87,6 @@ impl<T: Copy + Send + Sync> Raster<T> {
         self.par_rows_mut().with_min_len(rows_a_task).for_each(|(y, row)| change(y, row));
     }
 
-    /// The three rows of three values around a cell that has all its neighbours.
-    #[inline(always)]
-    pub(crate) fn around(&self, x: usize, y: usize) -> [[T; 3]; 3] {
-        if self.size.is_seam(x) {
-            return self.around_seam(x, y);
-        }
-        let width = self.size.width();
-        let rows = &self.values[(y - 1) * width + x - 1..][..2 * width + 3];
-        [
-            [rows[0], rows[1], rows[2]],
-            [rows[width], rows[width + 1], rows[width + 2]],
-            [rows[2 * width], rows[2 * width + 1], rows[2 * width + 2]],
-        ]
-    }
-
-    #[cold]
-    fn around_seam(&self, x: usize, y: usize) -> [[T; 3]; 3] {
-        let width = self.size.width();
-        [y - 1, y, y + 1].map(|y| [x + width - 1, x, x + 1].map(|x| self[(x % width, y)]))
-    }
-
     /// Converts each value, in parallel.
     pub fn map<U: Send>(&self, convert: impl Fn(T) -> U + Sync) -> Raster<U> {
         let values = self.values.par_iter().with_min_len(4096).map(|&value| convert(value));

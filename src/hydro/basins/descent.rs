@@ -51,7 +51,8 @@ impl Descent {
                     descend(heights_m, kinds, per_metre, weights, steepest, receiver_mask);
                 }
                 for x in [0, size.width() - 1].into_iter().filter(|&x| size.is_seam(x)) {
-                    let around_m = height_m.around(x, y);
+                    let columns = [x + size.width() - 1, x, x + 1].map(|x| x % size.width());
+                    let around_m = [y - 1, y, y + 1].map(|y| columns.map(|x| height_m[(x, y)]));
                     let (heights_m, kinds) =
                         (around_m.each_ref().map(|row| &row[..]), land.kind.row(y));
                     descend(

@@ -34,12 +34,21 @@ impl Shares {
     /// The slope down to each neighbour of a cell that is not on the edge; 0 where it is not lower.
     #[inline(always)]
     pub fn slopes(&self, height_m: &Raster<f32>, cell: Cell) -> f32x8 {
-        let (x, y) = height_m.size().xy(cell);
-        let [north, row, south] = height_m.around(x, y);
-        let around = f32x8::from([
-            row[2], south[2], south[1], south[0], row[0], north[0], north[1], north[2],
-        ]);
-        let here = f32x8::splat(row[1]);
+        let (size, (x, y)) = (height_m.size(), height_m.size().xy(cell));
+        let around = if size.is_seam(x) {
+            across_seam(height_m, cell)
+        } else {
+            let three = |middle: usize| &height_m.values()[middle - 1..=middle + 1];
+            let (north, row, south) = (
+                three(cell.index() - size.width()),
+                three(cell.index()),
+                three(cell.index() + size.width()),
+            );
+            f32x8::from([
+                row[2], south[2], south[1], south[0], row[0], north[0], north[1], north[2],
+            ])
+        };
+        let here = f32x8::splat(height_m[cell]);
         ((here - around) * self.per_metre[y]) & around.simd_lt(here)
     }
 
@@ -73,6 +82,12 @@ impl Shares {
         let main = |cell: Cell| main[cell].unwrap_or(Direction::East);
         split_up_to::<BATCH>(self, height_m, cells, main, flows, amounts);
     }
+}
+
+/// The heights of the neighbours of a cell on the seam of a planet.
+#[cold]
+fn across_seam(height_m: &Raster<f32>, cell: Cell) -> f32x8 {
+    Direction::ALL.map(|direction| height_m[height_m.size().step(cell, direction)]).into()
 }
 
 /// Shares are whole numbers with this many bits after the point.
