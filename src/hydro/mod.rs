@@ -15,6 +15,7 @@ mod basins;
 mod boundary;
 pub mod carve;
 pub mod coast;
+mod current;
 mod drainage;
 mod flood;
 mod height_steps;
@@ -34,6 +35,7 @@ mod water;
 
 pub use boundary::{Boundary, Edge, Inflow};
 pub use coast::SeaExtent;
+pub use current::Current;
 pub(crate) use drainage::Drainage;
 pub use height_steps::height_step_m;
 pub use lakes::{Lake, LakeId, LakeKind, find_lakes};

@@ -33,6 +33,19 @@ pub struct Terrain {
     pub elevation_m: Raster<f32>,
     /// Where it comes from, which several defaults depend on.
     pub origin: Origin,
+    /// What erosion left, if the land was eroded.
+    pub geology: Option<Geology>,
+}
+
+/// What the ground is made of, and how it came to be. Each layer is NaN outside the map.
+#[derive(Clone, Debug)]
+pub struct Geology {
+    /// Of the rock at the surface or under the sediment, from 0 for the softest to 1.
+    pub hardness: Raster<f32>,
+    /// The depth of loose sediment on the rock.
+    pub sediment_m: Raster<f32>,
+    /// The depth of rock that erosion has taken away.
+    pub eroded_m: Raster<f32>,
 }
 
 /// Where a terrain comes from.

@@ -20,7 +20,8 @@ pub mod stages;
 use crate::{
     climate::{Biome, Climate},
     grid::{Frame, Raster},
-    hydro::{Lake, RiverNetwork, Water},
+    hydro::{Current, Lake, RiverNetwork, Water},
+    terrain::Geology,
 };
 pub use config::{Config, ConfigError};
 pub use expect::{Bounds, Expectations};
@@ -41,10 +42,14 @@ pub struct World {
     pub frame: Frame,
     /// The land before carving.
     pub elevation_m: Raster<f32>,
+    /// Its rock and sediment, if it was eroded.
+    pub geology: Option<Geology>,
     /// Its weather.
     pub climate: Climate,
     /// Where its water is and goes.
     pub water: Water,
+    /// How its water moves, if a river is wider than a cell.
+    pub current: Option<Current>,
     /// Its lakes and salt pans, largest first.
     pub lakes: Vec<Lake>,
     /// Its streams and rivers.

@@ -54,7 +54,7 @@ impl World {
         let (climate, runoff_mm) = stages::climate(&config, &terrain);
         let enter_phase = &mut |phase| enter(Stage::Water(phase));
         let water = stages::water(&config, &terrain, &climate, runoff_mm, enter_phase)?;
-        let Terrain { frame, elevation_m, .. } = terrain;
+        let Terrain { frame, elevation_m, geology, .. } = terrain;
 
         enter(Stage::Climate);
         let biome = stages::biomes(&frame, &climate, &water);
@@ -63,7 +63,19 @@ impl World {
         let (lakes, rivers) = stages::rivers(&config, &frame, &water);
         let names = stages::places(&config, &frame, &water, &lakes, &rivers)?;
         let config = config.into();
-        Ok(Self { config, frame, elevation_m, climate, water, lakes, rivers, biome, names })
+        Ok(Self {
+            config,
+            frame,
+            elevation_m,
+            geology,
+            climate,
+            water,
+            current: None,
+            lakes,
+            rivers,
+            biome,
+            names,
+        })
     }
 
     /// Carves the world again, and returns the incisions of each round. Applied in turn to

@@ -42,10 +42,10 @@ pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -
         Source::Seed => erosion(config, plan(config, None), progress),
         Source::Sketch(sketch) => erosion(config, plan(config, Some(&sketch)), progress),
         Source::Heightmap(frame, elevation_m) => {
-            Terrain { frame, elevation_m, origin: Origin::Heightmap }
+            Terrain { frame, elevation_m, origin: Origin::Heightmap, geology: None }
         }
         Source::Picture(frame, elevation_m) => {
-            Terrain { frame, elevation_m, origin: Origin::Picture }
+            Terrain { frame, elevation_m, origin: Origin::Picture, geology: None }
         }
     }
 }
@@ -61,7 +61,7 @@ pub fn plan(config: &Config, sketch: Option<&Sketch>) -> Plan {
 pub fn erosion(config: &Config, plan: Plan, progress: &mut dyn FnMut(f32)) -> Terrain {
     let frame = plan.frame().clone();
     let elevation_m = terrain::erode(plan, &recipe(config, None), progress);
-    Terrain { frame, elevation_m, origin: Origin::Generated }
+    Terrain { frame, elevation_m, origin: Origin::Generated, geology: None }
 }
 
 fn recipe<'a>(config: &'a Config, sketch: Option<&'a Sketch>) -> Recipe<'a> {

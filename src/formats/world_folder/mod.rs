@@ -25,6 +25,11 @@ const RIVERS: &str = "rivers.geojson";
 const LAKES: &str = "lakes.geojson";
 const NAMES: &str = "names.json";
 
+/// The layers that only some worlds have.
+const INFLOW: &str = "inflow";
+const GEOLOGY: [&str; 3] = ["hardness", "sediment", "eroded"];
+const CURRENT: [&str; 2] = ["velocity_east", "velocity_north"];
+
 fn layer(name: &str) -> String {
     format!("layers/{name}.tif")
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{CONFIG, KIND, NAMES, REPORT, RIVERS, layer, names};
+use super::{CONFIG, CURRENT, GEOLOGY, INFLOW, KIND, NAMES, REPORT, RIVERS, layer, names};
 use crate::{
     climate::{Biome, Climate},
     formats::{
@@ -13,9 +13,10 @@ use crate::{
     },
     grid::{Direction, Frame, Raster, Size},
     hydro::{
-        Cover, Inflow, Water,
+        Cover, Current, Inflow, Water,
         laws::{Examiner, RiverLine},
     },
+    terrain::Geology,
     world::{Config, Report, World, lakes_and_rivers},
 };
 
@@ -106,12 +107,18 @@ impl LayerReader<'_> {
         Ok(self.sized(name, geotiff::read_f32)?.0)
     }
 
-    /// Only a world with inflows has their layer.
+    /// A group of layers that only some worlds have.
+    fn optional<const N: usize>(
+        &self,
+        names: [&str; N],
+    ) -> Result<Option<[Raster<f32>; N]>, FileError> {
+        let listed = names.into_iter().filter(|name| self.header.files.contains(&layer(name)));
+        let layers: Vec<_> = listed.map(|name| self.floats(name)).collect::<Result<_, _>>()?;
+        Ok(layers.try_into().ok())
+    }
+
     fn inflows(&self) -> Result<Vec<Inflow>, FileError> {
-        if !self.header.files.contains(&layer("inflow")) {
-            return Ok(Vec::new());
-        }
-        let inflow_m3s = self.floats("inflow")?;
+        let Some([inflow_m3s]) = self.optional([INFLOW])? else { return Ok(Vec::new()) };
         let cells = inflow_m3s.size().cells().filter(|&cell| inflow_m3s[cell] > 0.0);
         Ok(cells.map(|cell| Inflow { cell, discharge_m3s: inflow_m3s[cell] }).collect())
     }
@@ -214,5 +221,24 @@ pub fn read_rest(folder: &Path, layers: Layers) -> Result<World, FileError> {
     let biome = reader.codes("biome", Biome::from_code)?;
     let (lakes, rivers) = lakes_and_rivers(&config, &frame, &water);
     let names = names::read(&folder.join(NAMES), frame.size(), &lakes, &rivers)?;
-    Ok(World { config, frame, elevation_m, climate, water, lakes, rivers, biome, names })
+    let geology = (reader.optional(GEOLOGY)?).map(|[hardness, sediment_m, eroded_m]| Geology {
+        hardness,
+        sediment_m,
+        eroded_m,
+    });
+    let current =
+        reader.optional(CURRENT)?.map(|[east_ms, north_ms]| Current { east_ms, north_ms });
+    Ok(World {
+        config,
+        frame,
+        elevation_m,
+        geology,
+        climate,
+        water,
+        current,
+        lakes,
+        rivers,
+        biome,
+        names,
+    })
 }

@@ -9,8 +9,8 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    CONFIG, KIND, LAKES, NAMES, Provenance, REPORT, RIVERS, layer, names, own_config,
-    read::read_header,
+    CONFIG, CURRENT, GEOLOGY, INFLOW, KIND, LAKES, NAMES, Provenance, REPORT, RIVERS, layer, names,
+    own_config, read::read_header,
 };
 use crate::{
     formats::{
@@ -20,8 +20,9 @@ use crate::{
         text::{SETTINGS_LIMIT_MIB, read_text},
     },
     grid::{Direction, Raster},
-    hydro::Cover,
+    hydro::{Cover, Current},
     render::world::{Map, Options, View},
+    terrain::Geology,
     world::{FontFile, Report, World},
 };
 
@@ -177,10 +178,7 @@ impl WorldWriter {
         if self.extent == Extent::Whole {
             self.write_data(world)?;
             self.write_config(world)?;
-            if !world.water.inflows.is_empty() {
-                self.folder.write(layer("inflow"), |out| write_inflow(out, world))?;
-                report.files.push(layer("inflow"));
-            }
+            report.files.extend(self.write_optional_layers(world)?);
             for file in &provenance.files {
                 report.files.push(self.copy_source(file)?);
             }
@@ -213,6 +211,23 @@ impl WorldWriter {
             .par_iter()
             .with_max_len(1)
             .try_for_each(|(name, write)| self.folder.write(name, |out| write(out, world)))
+    }
+
+    /// Writes the layers that only some worlds have, and returns their names.
+    fn write_optional_layers(&self, world: &World) -> Result<Vec<String>, FileError> {
+        let inflow_m3s = (!world.water.inflows.is_empty()).then(|| inflow_layer(world));
+        let mut layers = Vec::from_iter(inflow_m3s.as_ref().map(|raster| (INFLOW, raster)));
+        if let Some(Geology { hardness, sediment_m, eroded_m }) = &world.geology {
+            layers.extend(GEOLOGY.into_iter().zip([hardness, sediment_m, eroded_m]));
+        }
+        if let Some(Current { east_ms, north_ms }) = &world.current {
+            layers.extend(CURRENT.into_iter().zip([east_ms, north_ms]));
+        }
+        let write = |&(name, raster): &(&str, &Raster<f32>)| {
+            self.folder.write(layer(name), |out| geotiff::write_f32(out, raster, &world.frame))?;
+            Ok(layer(name))
+        };
+        layers.par_iter().with_max_len(1).map(write).collect()
     }
 
     /// The config that this run read stays untouched if it is still true of the world. If not, it is
@@ -299,10 +314,10 @@ fn config_text(world: &World) -> Result<String, toml::ser::Error> {
     ))
 }
 
-fn write_inflow(out: &mut BufWriter<File>, world: &World) -> io::Result<()> {
+fn inflow_layer(world: &World) -> Raster<f32> {
     let mut inflow_m3s = world.elevation_m.map(|m| if m.is_nan() { f32::NAN } else { 0.0 });
     world.water.inflows.iter().for_each(|inflow| inflow_m3s[inflow.cell] = inflow.discharge_m3s);
-    geotiff::write_f32(out, &inflow_m3s, &world.frame)
+    inflow_m3s
 }
 
 fn receiver_codes(world: &World) -> Raster<u8> {

@@ -196,7 +196,7 @@ pub struct ResolvedConfig(pub(in crate::world) Config);
 impl ResolvedConfig {
     /// Works out every value that the config does not choose.
     pub fn new(config: &Config, terrain: &Terrain) -> Self {
-        let Terrain { frame, elevation_m, origin } = terrain;
+        let Terrain { frame, elevation_m, origin, .. } = terrain;
         let config = match origin {
             Origin::Generated => config.chosen(),
             _ => with_survey_read(config.chosen(), terrain),
