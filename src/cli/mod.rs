@@ -14,6 +14,7 @@ mod hint;
 mod init;
 mod map;
 mod memory;
+mod oblique;
 mod open_area;
 mod open_world;
 mod paint;

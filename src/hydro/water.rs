@@ -81,6 +81,13 @@ impl Water {
         found.map_or(0.0, |index| self.inflows[index].discharge_m3s)
     }
 
+    /// Whether water stands over a cell's ground: open water, or the line of a wide river.
+    #[inline]
+    pub fn is_submerged(&self, cell: Cell) -> bool {
+        let cover = self.cover[cell];
+        cover.is_open_water() || cover.is_channel() && self.ground_m[cell] < self.surface_m[cell]
+    }
+
     /// The cell that takes most of this cell's water.
     #[inline]
     pub fn downstream(&self, cell: Cell) -> Option<Cell> {

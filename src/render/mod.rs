@@ -6,6 +6,7 @@ pub(crate) mod difference;
 pub(crate) mod drawing;
 pub(crate) mod heat_map;
 pub(crate) mod mesh;
+pub mod oblique;
 mod picture;
 #[cfg(feature = "physics")]
 pub mod scene;

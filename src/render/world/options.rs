@@ -110,7 +110,12 @@ impl PictureSize {
     /// The most pixels on a side.
     pub const MAX_SIDE: u32 = 32_768;
 
-    pub(super) fn is_allowed(self) -> bool {
+    /// Fails unless it is within the limits.
+    pub(crate) fn check(self) -> Result<(), OptionError> {
+        self.is_allowed().then_some(()).ok_or_else(|| OptionError::Size(format!("{self:?}")))
+    }
+
+    fn is_allowed(self) -> bool {
         let allowed = |side| (1..=Self::MAX_SIDE).contains(&side);
         match self {
             Self::Natural => true,

@@ -39,9 +39,7 @@ impl Viewport {
         if !crop.lies_within(cells) {
             return Err(OptionError::CropOutside(crop, cells));
         }
-        if !options.size.is_allowed() {
-            return Err(OptionError::Size(format!("{:?}", options.size)));
-        }
+        options.size.check()?;
 
         let cell_m = frame.row_cell_size_m(crop.y as usize + crop.height / 2);
         let extent_m = [crop.width as f64 * cell_m[0], crop.height as f64 * cell_m[1]];

@@ -1,6 +1,7 @@
 //! A world's ground and water at the vertices of a mesh, with the river beds carved in.
 
 mod beds;
+pub mod foam;
 mod lattice;
 mod sample;
 

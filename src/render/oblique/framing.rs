@@ -1,0 +1,231 @@
+//! Chooses what the options leave open: what to look at, from where, and how tall to draw it.
+
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::{
+    ObliqueError, Options, Target,
+    camera::{Camera, FIELD, Shot},
+    land::{Hit, Land, metres},
+};
+use crate::{
+    grid::{Point, Region},
+    hydro::{Cover, Hydraulics, RiverId},
+    wording::nearest_name,
+    world::{PlaceKind, World},
+};
+
+/// A world with cells up to this size is seen from its river bank.
+const BANKSIDE_CELL_M: f32 = 4.5;
+/// The picture then spans this many river widths at its target, and at least this many cells.
+const BANKSIDE_WIDTHS: f32 = 4.0;
+const BANKSIDE_CELLS: f32 = 130.0;
+/// Of any other part of a larger land, it spans this share.
+const PART_SHARE: f32 = 0.42;
+/// What is to be seen whole gets this much room.
+const WHOLE_MARGIN: f32 = 1.2;
+/// A world is an island, and is seen whole, if this share of its rim is sea or no-data.
+const ISLAND_RIM_SHARE: f32 = 0.7;
+
+const BANKSIDE_PITCH_DEG: f32 = 11.0;
+const PART_PITCH_DEG: f32 = 21.0;
+const WHOLE_PITCH_DEG: f32 = 33.0;
+/// The camera keeps this share of its distance from the target above the ground.
+const CLEARANCE_SHARE: f32 = 0.08;
+
+/// Heights are exaggerated until the relief is this share of the picture's span,
+const RELIEF_SHARE: f32 = 0.05;
+/// but by no more than the square root of the cell size over this.
+const TRUE_CELL_M: f32 = 10.0;
+
+/// How many places on the river, and how many bearings, are tried.
+const TARGETS: usize = 12;
+const BEARINGS: usize = 18;
+/// A trial picture is this many pixels wide, and looks for the river at this many points.
+const TRIAL_COLUMNS: u32 = 16;
+const RIVER_POINTS: usize = 160;
+/// What a trial picture loses if all of it is off the map, or filled by a slope close by. It gains
+/// 1 for a river as long as it is wide.
+const OFF_THE_MAP_COST: f32 = 6.0;
+const CLOSE_SLOPE_COST: f32 = 2.5;
+/// What it gains if hills stand along all of its horizon, and for looking upstream.
+const HILLS_GAIN: f32 = 1.5;
+const UPSTREAM_GAIN: f32 = 0.15;
+
+/// What a picture is of.
+pub struct Subject {
+    /// The width of the picture at its target.
+    pub span_m: f32,
+    /// The target, or else the best is looked for along the river.
+    at_m: Option<Vec2>,
+    pitch_deg: f32,
+    aspect: f32,
+    /// Points along the main river, downstream, with the height of its water.
+    river: Vec<Vec3>,
+}
+
+impl Subject {
+    /// `aspect` is the picture's width over its height.
+    pub fn new(world: &World, options: &Options, aspect: f32) -> Result<Self, ObliqueError> {
+        let (mut river_id, mut at) = (main_river(world), None);
+        match &options.target {
+            Some(Target::Cell(cell)) if world.frame.size().contains(*cell) => at = Some(*cell),
+            Some(Target::Cell(cell)) => {
+                return Err(ObliqueError::TargetOutside(*cell, world.frame.size()));
+            }
+            Some(Target::Place(name)) => match locate(world, name)? {
+                (PlaceKind::River(id), _) => river_id = Some(id),
+                (_, middle) => at = Some(middle),
+            },
+            None => {}
+        }
+        let reaches = river_id.iter().flat_map(|&id| &world.rivers[id].reaches);
+        let course: Vec<_> = reaches.flat_map(|&id| &world.rivers[id].course).collect();
+        let river_m =
+            course.last().map_or(0.0, |it| Hydraulics::new(it.discharge_m3s, 0.0).width_m);
+        let river = course.iter().step_by(course.len().div_ceil(RIVER_POINTS).max(1));
+        let river = river.map(|it| metres(world, it.at).extend(it.surface_m)).collect();
+
+        let cell_m = world.frame.cell_size_m()[1] as f32;
+        let extent_m = world.frame.extent_m().into_iter().fold(f64::INFINITY, f64::min) as f32;
+        let whole = options.crop.or_else(|| island(world).filter(|_| options.target.is_none()));
+        let mut at_m = at.map(|at| metres(world, at));
+        let (span_m, pitch_deg) = if let Some(Region { x, y, width, height }) = whole {
+            let corner_m = metres(world, Point::new(x as f32, y as f32));
+            let sides_m = metres(world, Point::new(width as f32, height as f32));
+            at_m = at_m.or(Some(corner_m + sides_m / 2.0));
+            (WHOLE_MARGIN * sides_m.max_element(), WHOLE_PITCH_DEG)
+        } else if cell_m <= BANKSIDE_CELL_M {
+            let span_m = (BANKSIDE_WIDTHS * river_m).max(BANKSIDE_CELLS * cell_m);
+            (span_m.min(PART_SHARE * extent_m), BANKSIDE_PITCH_DEG)
+        } else {
+            (PART_SHARE * extent_m, PART_PITCH_DEG)
+        };
+        let span_m = options.distance_m.map_or(span_m, |m| m * FIELD * aspect.min(1.0));
+        Ok(Self { span_m, at_m, pitch_deg, aspect, river })
+    }
+
+    /// The exaggeration that lets the relief be seen. Land that is seen from close by has none.
+    pub fn exaggeration(&self, world: &World) -> f32 {
+        let (low_m, high_m) = world.water.surface_m.range().unwrap_or_default();
+        let most = (world.frame.cell_size_m()[1] as f32 / TRUE_CELL_M).sqrt();
+        let exact = (RELIEF_SHARE * self.span_m / (high_m - low_m)).min(most).max(1.0);
+        (exact * 10.0).round() / 10.0
+    }
+
+    /// The best of the shots that the options allow.
+    pub fn shot(&self, land: &Land, options: &Options) -> Shot {
+        let on_river = (0..TARGETS).filter_map(|index| {
+            Some(self.river.get((2 * index + 1) * self.river.len() / (2 * TARGETS))?.truncate())
+        });
+        let targets: Vec<_> = match self.at_m {
+            Some(at_m) => vec![at_m],
+            None if self.river.is_empty() => vec![land.extent_m / 2.0],
+            None => on_river.collect(),
+        };
+        let bearings: Vec<_> = match options.bearing_deg {
+            Some(bearing_deg) => vec![bearing_deg],
+            None => (0..BEARINGS).map(|index| (360 * index / BEARINGS) as f32).collect(),
+        };
+        let shot = |at_m: Vec2, bearing_deg| {
+            let target = at_m.extend(land.top_z(at_m));
+            let distance_m = (self.span_m / (FIELD * self.aspect.min(1.0))).round().max(1.0);
+            let pitch_deg = options.pitch_deg.unwrap_or(self.pitch_deg);
+            above_ground(Shot { target, distance_m, bearing_deg, pitch_deg }, land)
+        };
+        let shots: Vec<_> = (targets.iter())
+            .flat_map(|&at_m| bearings.iter().map(move |&bearing_deg| shot(at_m, bearing_deg)))
+            .collect();
+        let merits: Vec<_> = shots.par_iter().map(|&shot| self.merit(shot, land)).collect();
+        let best = (0..shots.len()).rev().max_by(|&a, &b| merits[a].total_cmp(&merits[b]));
+        shots[best.unwrap_or(0)]
+    }
+
+    /// How well a shot shows the river and the land around it, judged from a tiny picture.
+    fn merit(&self, shot: Shot, land: &Land) -> f32 {
+        let rows = ((TRIAL_COLUMNS as f32 / self.aspect) as u32).clamp(1, 2 * TRIAL_COLUMNS);
+        let camera = Camera::new(shot, TRIAL_COLUMNS, rows);
+        let cast = |way: Vec3| land.cast(camera.eye, way, 0.0, 0.25 * camera.pixel_m);
+        let pixels = (0..TRIAL_COLUMNS * rows).map(|index| {
+            let px =
+                Vec2::new((index % TRIAL_COLUMNS) as f32, (index / TRIAL_COLUMNS) as f32) + 0.5;
+            let (way, lowness) = (camera.ray(px), px.y / rows as f32);
+            match cast(way) {
+                Hit::Side(_) => -OFF_THE_MAP_COST,
+                Hit::Nothing(_) => -OFF_THE_MAP_COST * (3.0 * lowness - 0.8).clamp(0.0, 1.0),
+                Hit::Surface(depth_m) if lowness < 0.5 && depth_m < shot.distance_m => {
+                    -CLOSE_SLOPE_COST
+                }
+                Hit::Surface(depth_m) if lowness < 0.3 && depth_m > 2.0 * shot.distance_m => {
+                    HILLS_GAIN
+                }
+                Hit::Surface(_) => 0.0,
+            }
+        });
+        let seen: Vec<_> = (self.river.iter())
+            .map(|point| {
+                let point = point.with_z(point.z * land.exaggeration + 0.01 * shot.distance_m);
+                let (px, depth_m) = camera.project(point).filter(|it| camera.shows(it.0, 0.0))?;
+                let is_hidden =
+                    matches!(cast(camera.ray(px)), Hit::Surface(t) if t < 0.9 * depth_m);
+                (!is_hidden).then_some(px / TRIAL_COLUMNS as f32)
+            })
+            .collect();
+        let steps = seen.windows(2).filter_map(|pair| Some(pair[1]? - pair[0]?));
+        // A river that runs into the picture leads the eye better than one that crosses it.
+        let river =
+            steps.map(|step| (step * Vec2::new(0.6, 2.0)).length() + UPSTREAM_GAIN * step.y);
+        river.sum::<f32>() + pixels.sum::<f32>() / (TRIAL_COLUMNS * rows) as f32
+    }
+}
+
+/// The same shot, from as much higher as keeps the camera out of the ground.
+fn above_ground(mut shot: Shot, land: &Land) -> Shot {
+    let clearance_m = CLEARANCE_SHARE * shot.distance_m * (shot.pitch_deg / 10.0).clamp(0.1, 1.0);
+    let is_low = |eye: Vec3| {
+        land.contains(eye.truncate()) && eye.z < land.top_z(eye.truncate()) + clearance_m
+    };
+    while shot.pitch_deg < 89.0 && is_low(shot.eye()) {
+        shot.pitch_deg += 1.0;
+    }
+    shot
+}
+
+/// The river with the greatest discharge.
+fn main_river(world: &World) -> Option<RiverId> {
+    let reaches = world.rivers.reaches().map(|(_, reach)| reach);
+    Some(reaches.max_by(|a, b| a.discharge_m3s.total_cmp(&b.discharge_m3s))?.river)
+}
+
+/// What a name belongs to, and the middle of that.
+fn locate(world: &World, name: &str) -> Result<(PlaceKind, Point), ObliqueError> {
+    let (places, size) = (world.names.places(), world.frame.size());
+    let Some(place) = places.iter().find(|it| it.name.to_lowercase() == name.to_lowercase()) else {
+        let nearest = nearest_name(name, places.iter().map(|place| place.name.clone()));
+        return Err(ObliqueError::UnknownPlace(name.to_owned(), nearest));
+    };
+    let cells = match place.kind {
+        PlaceKind::Lake(id) => &world.lakes[id.0].cells[..],
+        _ => std::slice::from_ref(&place.cell),
+    };
+    let share = 1.0 / cells.len() as f32;
+    let middle = cells.iter().fold(Point::default(), |sum, &cell| sum + size.centre(cell) * share);
+    Ok((place.kind, middle))
+}
+
+/// The cells that hold all the land, if little of it reaches the rim.
+fn island(world: &World) -> Option<Region> {
+    let (cover, size) = (&world.water.cover, world.frame.size());
+    let is_land = |x: usize, y: usize| !matches!(cover[(x, y)], Cover::Sea | Cover::Outside);
+    let (east, south) = (size.width() - 1, size.height() - 1);
+    let rim = ((0..east).flat_map(|x| [(x, 0), (x, south)]))
+        .chain((0..south).flat_map(|y| [(0, y), (east, y)]));
+    let open = rim.filter(|&(x, y)| !is_land(x, y)).count();
+    if (open as f32) < ISLAND_RIM_SHARE * (2 * (east + south)) as f32 {
+        return None;
+    }
+    let land = Region::whole(size).spread(256).filter(|&(x, y)| is_land(x as usize, y as usize));
+    let [x, y, east, south] = (land.map(|(x, y)| [x, y, x, y]))
+        .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
+    Some(Region { x, y, width: (east + 1 - x) as usize, height: (south + 1 - y) as usize })
+}

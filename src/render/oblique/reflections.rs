@@ -1,0 +1,77 @@
+//! What the water reflects, looked up in the picture itself.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::{Stage, film::Film, linear};
+use crate::render::colour::Rgb;
+
+/// A reflected ray takes this many steps, each this many times as long as the last.
+const STEPS: usize = 30;
+const GROWTH: f32 = 1.27;
+/// Its first step is this many pixels long.
+const FIRST_STEP_PX: f32 = 3.0;
+/// The rounds of bisection that then find the edge of what it met.
+const REFINEMENTS: usize = 3;
+/// The colour of land that is reflected but is not in the picture.
+const UNSEEN_LAND: Rgb = linear(0x40542e);
+/// The sky is reflected as if through a pixel of this angle, since ripples blur it.
+const SKY_BLUR: f32 = 0.02;
+
+/// A pixel of water that is yet to get its reflection.
+#[derive(Clone, Copy, Debug)]
+pub struct Mirror {
+    pub pixel: (u32, u32),
+    pub at: Vec3,
+    /// The unit vector of the reflected ray.
+    pub way: Vec3,
+    /// The share of each colour that reaches the camera.
+    pub strength: Rgb,
+}
+
+pub fn add(stage: &Stage, film: &mut Film, strips: &[Vec<Mirror>]) {
+    let of_strip = |mirrors: &Vec<Mirror>| -> Vec<Rgb> {
+        mirrors.iter().map(|it| reflection(stage, film, it).multiply(it.strength)).collect()
+    };
+    let reflections: Vec<_> = strips.par_iter().map(of_strip).collect();
+    for (mirror, light) in strips.iter().flatten().zip(reflections.into_iter().flatten()) {
+        film[mirror.pixel].light = film[mirror.pixel].light + light;
+    }
+}
+
+fn reflection(stage: &Stage, film: &Film, mirror: &Mirror) -> Rgb {
+    let (camera, land) = (&stage.camera, &stage.land);
+    // What stands in the ray's way after this distance, if it is no farther in front than this.
+    let meets = |distance_m: f32, thickness_m: f32| {
+        let at = mirror.at + mirror.way * distance_m;
+        match camera.project(at).filter(|(px, _)| camera.shows(*px, -0.01)) {
+            Some((px, depth_m)) => {
+                let pixel = film[(px.x as u32, px.y as u32)];
+                (0.0..thickness_m).contains(&(depth_m - pixel.depth_m)).then_some(pixel.light)
+            }
+            None => (land.contains(at.truncate()) && at.z < land.top_z(at.truncate()))
+                .then(|| stage.sky.hazed(UNSEEN_LAND, mirror.way, distance_m)),
+        }
+    };
+    let mut clear_m = FIRST_STEP_PX * camera.depth_m(mirror.at) * camera.pixel_m;
+    let clears_all_m = (land.range_z[1] + super::plants::TALLEST_M - mirror.at.z) / mirror.way.z;
+    for _ in 0..STEPS {
+        let mut blocked_m = clear_m * GROWTH;
+        let thickness_m = 0.6 * blocked_m;
+        if let Some(mut light) = meets(blocked_m, thickness_m) {
+            for _ in 0..REFINEMENTS {
+                let middle_m = 0.5 * (clear_m + blocked_m);
+                match meets(middle_m, thickness_m) {
+                    Some(nearer) => (light, blocked_m) = (nearer, middle_m),
+                    None => clear_m = middle_m,
+                }
+            }
+            return light;
+        }
+        clear_m = blocked_m;
+        if clear_m > clears_all_m {
+            break;
+        }
+    }
+    stage.sky.toward(&stage.grain, mirror.way, SKY_BLUR)
+}
