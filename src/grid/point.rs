@@ -63,6 +63,14 @@ impl Point {
         (share, self - from.towards(to, share))
     }
 
+    /// One over the radius of the circle through three points, positive if they turn clockwise.
+    #[inline]
+    pub(crate) fn curvature([before, here, after]: [Self; 3]) -> f32 {
+        let (coming, going) = (here - before, after - here);
+        let lengths = coming.length() * going.length() * (after - before).length();
+        2.0 * coming.cross(going) / lengths.max(f32::MIN_POSITIVE)
+    }
+
     /// The point that lies `share` of the way to `other`.
     #[inline]
     pub fn towards(self, other: Self, share: f32) -> Self {

@@ -26,6 +26,7 @@ mod lakes;
 mod land;
 pub mod laws;
 mod level_water;
+pub(crate) mod meanders;
 mod rivers;
 pub mod runoff;
 mod sea;

@@ -35,7 +35,7 @@ impl Hydraulics {
     }
 
     /// The width alone, which does not depend on the slope.
-    pub(super) fn width_m(discharge_m3s: f32) -> f32 {
+    pub(crate) fn width_m(discharge_m3s: f32) -> f32 {
         UNIT_WIDTH_M * discharge_m3s.sqrt()
     }
 }
