@@ -6,6 +6,7 @@
 //! | make a world | [`world::World`], from a [`world::Config`] or [`formats::config`] |
 //! | save or load one | [`formats::world_folder`] |
 //! | read its layers, rivers and lakes | the fields of [`world::World`], which are [`grid`] and [`hydro`] types |
+//! | make a finer world of a part of it | [`zoom`] |
 //! | prove the water laws | [`hydro::laws`] |
 //! | run the pipeline stage by stage | [`world::stages`] |
 //! | run one stage on rasters of your own | [`terrain::generate`], [`climate::Climate::over`], [`hydro::run`] |
@@ -104,6 +105,7 @@ pub mod seed;
 pub mod terrain;
 mod wording;
 pub mod world;
+pub mod zoom;
 
 #[cfg(feature = "cli")]
 pub use cli::main as run_command_line;

@@ -1,19 +1,11 @@
 //! `thalweg generate`: runs the pipeline and writes a world folder.
 
-use std::path::PathBuf;
-
-use crate::{
-    formats::world_folder::{Extent, WorldWriter, load_source},
-    hydro::Phase,
-    render::world::check_lettering,
-    wording::significant,
-    world::{Report, Stage, World, expect, names},
-};
 use anyhow::{Error, Result};
-use indicatif::HumanCount;
-use serde::Serialize;
 
-use super::{Console, Outcome, memory, recipe::Recipe, stopwatch::Stopwatch};
+use super::{
+    Console, Outcome, memory, new_world::Destination, recipe::Recipe, stopwatch::Stopwatch,
+};
+use crate::{formats::world_folder::load_source, render::world::check_lettering, world::World};
 
 /// Make a world from a seed, a sketch or a heightmap
 #[derive(clap::Args)]
@@ -23,128 +15,23 @@ use super::{Console, Outcome, memory, recipe::Recipe, stopwatch::Stopwatch};
   thalweg generate --heightmap N44W072.hgt -o white-mountains
   thalweg generate world/world.toml --set climate.rain_mm=300 -o drier")]
 pub struct Args {
-    /// The world folder to write. An earlier world there is replaced, and files that you changed are kept
-    #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
-
     #[command(flatten)]
     recipe: Recipe,
 
-    /// Write only map.png and report.json
-    #[arg(long)]
-    preview: bool,
-
-    /// Replace files that are not part of an earlier world too, and keep each as NAME.edited-N
-    #[arg(long)]
-    force: bool,
-
-    /// Print the report, with the seconds of each stage, as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-#[derive(Serialize)]
-struct TimedReport<'a> {
-    #[serde(flatten)]
-    report: &'a Report,
-    missed: &'a [expect::Miss],
-    seconds: &'a Stopwatch,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let mut stopwatch = Stopwatch::start(console);
     let config = args.recipe.config(console)?;
     check_lettering(&config)?;
-    let extent = if args.preview { Extent::Preview } else { Extent::Whole };
-    let mut writer = WorldWriter::create(&args.output, extent, args.force)?;
+    let mut writer = args.destination.claim()?;
     args.recipe.config.iter().try_for_each(|path| writer.protect_input(path))?;
     let (source, provenance) = load_source(&config, &memory::admit)?;
     writer.check_source(&provenance)?;
     memory::admit(source.size(&config)).map_err(Error::msg)?;
 
-    let world = World::build(config, source, &mut |stage| match stage {
-        Stage::Terrain(done) => stopwatch.enter("terrain", done),
-        Stage::Climate => stopwatch.enter("climate", 0.0),
-        Stage::Water(Phase::Runoff) => stopwatch.enter("runoff", 0.0),
-        Stage::Water(Phase::Carve) => stopwatch.enter("carve", 0.0),
-        Stage::Water(Phase::Flood) => stopwatch.enter("flood", 0.0),
-        Stage::Rivers => stopwatch.enter("rivers", 0.0),
-    })?;
-    stopwatch.enter("render", 0.0);
-    writer.draw(&world)?;
-    stopwatch.enter("write", 0.0);
-    let report = writer.finish(&world, &provenance)?;
-    stopwatch.stop();
-
-    let missed = expect::misses(&world.config.expect, &report);
-    report.assumed.iter().for_each(|sentence| console.note(format_args!("note: {sentence}")));
-    missed.iter().for_each(|miss| console.fault(format_args!("missed: {miss}")));
-    let printed = if args.json {
-        console.print_json(&TimedReport { report: &report, missed: &missed, seconds: &stopwatch })
-    } else {
-        let printed = console.summary(summary(&report));
-        console.note(format_args!(
-            "Made in {:.1} s. The map is {}",
-            stopwatch.total(),
-            args.output.join("map.png").display()
-        ));
-        printed
-    };
-    Outcome::of_check(missed.is_empty(), printed)
-}
-
-/// Three digits, or all that a whole number has.
-fn figure(value: f64) -> String {
-    match value.abs() {
-        100.0.. => format!(
-            "{}{}",
-            if value < 0.0 { "-" } else { "" },
-            HumanCount(value.abs().round() as u64)
-        ),
-        _ => significant(value, 3).to_string(),
-    }
-}
-
-fn summary(report: &Report) -> String {
-    let (counts, balance) = (&report.counts, &report.balance);
-    let [cell_width, cell_height] = report.cell_size_m.map(figure);
-    let mut lines = [
-        format!(
-            "Grid    {} × {} cells of {cell_width} × {cell_height} m",
-            report.width, report.height
-        ),
-        format!(
-            "Land    {} km², {:.0} % of the map, up to {} m",
-            figure(report.land_km2),
-            100.0 * report.land_share,
-            figure(report.highest_m)
-        ),
-        format!("Rivers  {}", HumanCount(counts.rivers as u64)),
-        format!(
-            "Lakes   {} fresh, {} salt, {} dry",
-            counts.lakes - counts.salt_lakes,
-            counts.salt_lakes,
-            counts.salt_pans
-        ),
-        format!(
-            "Water   {} m³/s: {} to the sea, {} off the map, {} evaporated",
-            figure(balance.runoff_m3s + balance.inflow_m3s),
-            figure(balance.to_sea_m3s),
-            figure(balance.to_rim_m3s),
-            figure(balance.evaporation_m3s)
-        ),
-    ];
-    if let Some(river) = report.longest_rivers.first() {
-        lines[2] += &format!(
-            "; the longest is {}{}, {} km and {} m³/s",
-            if names::is_stream(&river.name) { "" } else { "the " },
-            river.name,
-            figure(river.length_km),
-            figure(river.discharge_m3s)
-        );
-    }
-    if let Some(lake) = report.largest_lakes.first() {
-        lines[3] += &format!("; the largest is {}, {} km²", lake.name, figure(lake.area_km2));
-    }
-    lines.join("\n")
+    let world = World::build(config, source, &mut |stage| stopwatch.follow(stage))?;
+    args.destination.deliver(writer, &world, &provenance, stopwatch, console)
 }

@@ -14,6 +14,7 @@ mod hint;
 mod init;
 mod map;
 mod memory;
+mod new_world;
 mod oblique;
 mod open_area;
 mod open_world;
@@ -27,6 +28,7 @@ mod scene;
 mod search;
 mod self_description;
 mod stopwatch;
+mod zoom;
 
 use std::{io, num::NonZeroU16, process::ExitCode};
 
@@ -73,6 +75,7 @@ enum Command {
     Init(init::Args),
     Generate(generate::Args),
     Search(search::Args),
+    Zoom(zoom::Args),
     Area(area::Args),
     Check(check::Args),
     Render(render::Args),
@@ -112,6 +115,7 @@ fn run() -> Result<Outcome> {
         Command::Init(args) => init::run(&args, &console),
         Command::Generate(args) => generate::run(&args, &console),
         Command::Search(args) => search::run(&args, &console),
+        Command::Zoom(args) => zoom::run(&args, &console),
         Command::Area(args) => area::run(&args, &console),
         Command::Check(args) => check::run(&args, &console),
         Command::Render(args) => render::run(&args, &console),

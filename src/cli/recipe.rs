@@ -7,9 +7,9 @@ use crate::{
     grid::Size,
     world::Config,
 };
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 
-use super::Console;
+use super::{Console, zoom};
 
 /// Later sources overrule earlier ones: the preset, the file, `--set`, and the other flags.
 #[derive(clap::Args)]
@@ -54,6 +54,13 @@ impl Recipe {
             sketch: self.sketch.clone(),
         };
         let (config, ignored) = sources.read().map_err(with_hint)?;
+        if let Some(window) = config.zoom {
+            bail!(
+                "this is the config of a zoom, whose land only its parent can give: make it again \
+                 with `thalweg zoom PARENT {} -o DIR`",
+                zoom::options(window)
+            );
+        }
         ensure!(
             self.size.is_none() || !config.is_imported(),
             "--size is for generated land: a heightmap keeps its own size"

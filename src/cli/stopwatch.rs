@@ -6,6 +6,7 @@ use indicatif::ProgressBar;
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::Console;
+use crate::{hydro::Phase, world::Stage};
 
 /// Each stage with the percentage of the bar at which it starts.
 const STAGES: [(&str, u64); 9] = [
@@ -48,6 +49,18 @@ impl Stopwatch {
         self.bar.set_message(name);
         self.bar
             .set_position((start + ((end - start) as f32 * done) as u64).max(self.bar.position()));
+    }
+
+    /// Enters the stage that the pipeline is at.
+    pub fn follow(&mut self, stage: Stage) {
+        match stage {
+            Stage::Terrain(done) => self.enter("terrain", done),
+            Stage::Climate => self.enter("climate", 0.0),
+            Stage::Water(Phase::Runoff) => self.enter("runoff", 0.0),
+            Stage::Water(Phase::Carve) => self.enter("carve", 0.0),
+            Stage::Water(Phase::Flood) => self.enter("flood", 0.0),
+            Stage::Rivers => self.enter("rivers", 0.0),
+        }
     }
 
     pub fn stop(&mut self) {

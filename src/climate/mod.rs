@@ -20,7 +20,7 @@ const UNIFORM_RUNOFF: f32 = 0.4;
 const EQUATOR_C: f64 = 27.0;
 const POLEWARD_COOLING_C: [f64; 2] = [26.0, 12.0];
 /// The lapse rate: the cooling of the air with height.
-const LAPSE_C_PER_M: f32 = 0.0062;
+pub(crate) const LAPSE_C_PER_M: f32 = 0.0062;
 
 /// How rain and evaporation vary over the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -105,26 +105,27 @@ impl Climate {
         let temperature_c =
             Raster::from_fn(size, |x, y| lowland_c[y] - LAPSE_C_PER_M * altitude_m[(x, y)]);
 
-        if settings.model == Some(ClimateModel::Uniform) {
-            let everywhere = |mm: f64| {
-                altitude_m.map(|altitude_m| if altitude_m.is_nan() { f32::NAN } else { mm as f32 })
-            };
-            let rain_mm = everywhere(settings.rain_mm);
-            let runoff_mm = rain_mm.map(|mm| UNIFORM_RUNOFF * mm);
-            return (
-                Self {
-                    temperature_c,
-                    rain_mm,
-                    evaporation_mm: everywhere(settings.evaporation_mm),
-                },
-                runoff_mm,
-            );
+        let everywhere = |mm: f64| {
+            altitude_m.map(|altitude_m| if altitude_m.is_nan() { f32::NAN } else { mm as f32 })
+        };
+        let (rain_mm, evaporation_mm) = match settings.model {
+            Some(ClimateModel::Uniform) => {
+                (everywhere(settings.rain_mm), everywhere(settings.evaporation_mm))
+            }
+            _ => winds::weather(frame, &altitude_m, &temperature_c, settings),
+        };
+        drop(altitude_m);
+        let climate = Self { temperature_c, rain_mm, evaporation_mm };
+        let runoff_mm = climate.land_runoff_mm(settings);
+        (climate, runoff_mm)
+    }
+
+    /// What each cell would yield as dry land in a year.
+    pub fn land_runoff_mm(&self, settings: &ClimateSettings) -> Raster<f32> {
+        match settings.model {
+            Some(ClimateModel::Uniform) => self.rain_mm.map(|mm| UNIFORM_RUNOFF * mm),
+            _ => self.rain_mm.zip_map(&self.evaporation_mm, runoff_of),
         }
-        let (rain_mm, evaporation_mm) =
-            winds::weather(frame, &altitude_m, &temperature_c, settings);
-        let mut runoff_mm = altitude_m;
-        runoff_mm.update(|x, y, mm| *mm = runoff_of(rain_mm[(x, y)], evaporation_mm[(x, y)]));
-        (Self { temperature_c, rain_mm, evaporation_mm }, runoff_mm)
     }
 }
 

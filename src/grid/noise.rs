@@ -3,7 +3,7 @@
 
 use noise::{NoiseFn, Perlin};
 
-use super::{Point, Raster, Size, smoothstep};
+use super::{Point, Raster, Region, Size, smoothstep};
 use crate::seed::Seed;
 
 /// Each octave is shifted by up to this many waves, so that their zeros do not coincide.
@@ -25,6 +25,16 @@ impl ValueNoise {
     #[inline]
     pub fn at(self, position: [f64; 2]) -> f32 {
         self.blend(position, |value, _| value)
+    }
+
+    /// Values from -1 to 1 on a region of a larger grid, with nodes `spacing` cells apart. The nodes
+    /// are turned by the angle of a 3-4-5 triangle, so that they do not line up with the cells.
+    pub(crate) fn over(self, region: Region, spacing: f64) -> Raster<f32> {
+        let (cosine, sine) = (0.8 / spacing, 0.6 / spacing);
+        Raster::from_fn(region.size(), |x, y| {
+            let (x, y) = (f64::from(region.x + x as i32), f64::from(region.y + y as i32));
+            2.0 * self.at([cosine * x - sine * y, sine * x + cosine * y]) - 1.0
+        })
     }
 
     /// Blends what `shape` makes of the four nodes around a position, from each node's value and

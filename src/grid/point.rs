@@ -71,6 +71,14 @@ impl Point {
         2.0 * coming.cross(going) / lengths.max(f32::MIN_POSITIVE)
     }
 
+    /// The north-west and south-east corners of the box around some points.
+    pub(crate) fn bounds(points: impl Iterator<Item = Self>) -> [Self; 2] {
+        let none = [Self::new(f32::MAX, f32::MAX), Self::new(f32::MIN, f32::MIN)];
+        points.fold(none, |[least, most], Self { x, y }| {
+            [Self::new(least.x.min(x), least.y.min(y)), Self::new(most.x.max(x), most.y.max(y))]
+        })
+    }
+
     /// The point that lies `share` of the way to `other`.
     #[inline]
     pub fn towards(self, other: Self, share: f32) -> Self {

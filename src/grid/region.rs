@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, str::FromStr};
 
-use super::Size;
+use super::{Cell, Raster, Size};
 
 /// A rectangle of cells, counted from a grid's north-west corner. With a margin it may reach past
 /// the grid on any side.
@@ -55,6 +55,52 @@ impl Region {
         let [width, height] =
             [self.width, self.height].map(|side| side.saturating_add_signed(2 * margin as isize));
         Self { x: self.x - margin, y: self.y - margin, width, height }
+    }
+
+    /// The cells that it has in common with another.
+    pub(crate) fn overlap(self, other: Self) -> Self {
+        let shared = |a: Range<i32>, b: Range<i32>| a.start.max(b.start)..a.end.min(b.end);
+        Self::spanning(shared(self.columns(), other.columns()), shared(self.rows(), other.rows()))
+    }
+
+    /// The cells that cover it on a grid which has `to` cells for every `from` of its own.
+    pub(crate) fn rescaled(self, from: usize, to: usize) -> Self {
+        let floor = |at: i32| (i64::from(at) * to as i64).div_euclid(from as i64) as i32;
+        let scaled = |range: Range<i32>| floor(range.start)..-floor(-range.end);
+        Self::spanning(scaled(self.columns()), scaled(self.rows()))
+    }
+
+    fn spanning(columns: Range<i32>, rows: Range<i32>) -> Self {
+        Self { x: columns.start, y: rows.start, width: columns.len(), height: rows.len() }
+    }
+
+    /// The size of a grid of just its cells.
+    ///
+    /// # Panics
+    /// If no grid can have that size.
+    pub(crate) fn size(self) -> Size {
+        Size::new(self.width, self.height).expect("the region is within a grid's limits")
+    }
+
+    /// Those of its cells that are on a grid, row by row.
+    pub(crate) fn cells_on(self, size: Size) -> impl Iterator<Item = Cell> {
+        let shared = self.overlap(Self::whole(size));
+        let row = move |y| shared.columns().map(move |x| size.cell(x as usize, y as usize));
+        shared.rows().flat_map(row)
+    }
+
+    /// A value for each of its cells on a grid, and `beyond` for the others.
+    pub(crate) fn raster_of<T: Copy + Default + Send + Sync>(
+        self,
+        size: Size,
+        beyond: T,
+        value: impl Fn(Cell) -> T + Sync,
+    ) -> Raster<T> {
+        Raster::from_fn(self.size(), |x, y| {
+            let (x, y) = (self.x + x as i32, self.y + y as i32);
+            let is_on_grid = Self::whole(size).contains((x, y));
+            if is_on_grid { value(size.cell(x as usize, y as usize)) } else { beyond }
+        })
     }
 
     /// An even choice of its columns and rows, with at most `most` on a side.

@@ -12,6 +12,26 @@ impl Raster<f32> {
         self.sample(self.size().at_share(share))
     }
 
+    /// The Catmull-Rom value between cell centres. The grid must be four cells or more each way, and
+    /// a point is moved to where it has two of them on every side.
+    #[inline]
+    pub(crate) fn sample_cubic(&self, point: Point) -> f32 {
+        let taps = |position: f32, side: usize| {
+            let ([first, _], t) = straddle(position - 1.5, side - 2);
+            let (rest, bend) = (1.0 - t, 0.5 * t * (1.0 - t));
+            let inner = [rest + bend * (2.0 - 3.0 * t), t + bend * (3.0 * t - 1.0)];
+            (first, [-bend * rest, inner[0], inner[1], -bend * t])
+        };
+        let (x, across) = taps(point.x, self.size().width());
+        let (y, down) = taps(point.y, self.size().height());
+        let along = |y: usize| {
+            let row = &self.row(y)[x..x + 4];
+            (row[0] * across[0] + row[1] * across[1]) + (row[2] * across[2] + row[3] * across[3])
+        };
+        (along(y) * down[0] + along(y + 1) * down[1])
+            + (along(y + 2) * down[2] + along(y + 3) * down[3])
+    }
+
     /// The same field on another grid: interpolated where that is finer, and averaged where it is
     /// coarser. An average leaves out no-data.
     pub fn resampled(&self, size: Size) -> Self {

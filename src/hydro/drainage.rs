@@ -35,6 +35,18 @@ impl Drainage {
         is_outlet: &Raster<bool>,
         jitter: Seed,
     ) -> Self {
+        Self::route_part(frame, height_m, is_outlet, jitter, [0, 0])
+    }
+
+    /// The same on a part of a larger grid, whose first column and row are `corner`. Parts that
+    /// overlap weight their slopes alike.
+    pub fn route_part(
+        frame: &Frame,
+        height_m: &Raster<f32>,
+        is_outlet: &Raster<bool>,
+        jitter: Seed,
+        corner: [i32; 2],
+    ) -> Self {
         let size = frame.size();
         let mut kind = Raster::filled(size, CellKind::Inland);
         kind.update_rows(&|y, row| {
@@ -52,7 +64,8 @@ impl Drainage {
         let land = Land::from_kinds(frame, height_m, f32::MIN, walled, kind);
         let jitter = Jitter::new(jitter);
         let descent = Descent::weighted(&land, &land.height_m, &|x, y, direction, weights| {
-            jitter.weigh(x, y, direction, weights);
+            let on_whole = |at: usize, corner: i32| corner.wrapping_add(at as i32) as u32;
+            jitter.weigh(on_whole(x, corner[0]), on_whole(y, corner[1]), direction, weights);
         });
         let Basins { mut receiver, hierarchy, pit, .. } =
             Basins::from_receivers(&land, descent.steepest);
@@ -75,6 +88,11 @@ impl Drainage {
     #[inline]
     pub fn downstream(&self, cell: Cell) -> Option<Cell> {
         Some(self.receiver.size().step(cell, self.receiver[cell]?))
+    }
+
+    /// Every cell, each after all those that drain to it. The order varies with the thread count.
+    pub fn upstream_first(&self) -> impl Iterator<Item = Cell> {
+        self.order.iter().flatten().flatten().copied()
     }
 
     /// Builds a field upward from the cells that have no receiver, which keep their values. Each other
@@ -124,9 +142,9 @@ impl Jitter {
         Self { table: table.collect(), places: seed.derive("places") }
     }
 
-    fn weigh(&self, x: usize, y: usize, direction: Direction, mut weights: &mut [f32]) {
-        let place = self.places.nth((y * 8 + direction.index()) as u64).0 as u32 as usize;
-        let mut from = (place % Self::PERIOD + x) % Self::PERIOD;
+    fn weigh(&self, x: u32, y: u32, direction: Direction, mut weights: &mut [f32]) {
+        let place = self.places.nth(u64::from(y) * 8 + direction.index() as u64).0 as u32 as usize;
+        let mut from = (place % Self::PERIOD + x as usize % Self::PERIOD) % Self::PERIOD;
         while !weights.is_empty() {
             let count = (Self::PERIOD - from).next_multiple_of(Self::RUN).min(weights.len());
             weights[..count].copy_from_slice(&self.table[from..][..count]);

@@ -7,7 +7,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{
-    Cover, Land, Water,
+    Cover, LakeKind, Land, Water,
     basins::sortable,
     land::{CellKind, HeldLake},
     visited::Visited,
@@ -15,13 +15,27 @@ use super::{
 use crate::grid::{Cell, Direction, Raster};
 
 impl Land<'_> {
+    /// Holds a lake of a larger land over these cells, which are joined, in the order of the grid,
+    /// and all below `level_m`. A salt lake or pan stays one, even if the rim cuts it.
+    #[must_use]
+    pub(crate) fn with_lake(mut self, cells: &[Cell], level_m: f32, kind: LakeKind) -> Self {
+        let bed = cells.iter().map(|&cell| (cell, self.elevation_m[cell])).collect();
+        let closed_as = match kind {
+            LakeKind::Fresh { .. } => None,
+            LakeKind::Salt => Some(Cover::Lake),
+            LakeKind::SaltPan => Some(Cover::SaltPan),
+        };
+        self.hold(HeldLake { level_m, bed, closed_as });
+        self
+    }
+
     /// Holds a lake over all the ground below `level_m` that is joined to a cell of the rim.
     pub(super) fn hold_level(&mut self, from: Cell, level_m: f32, visited: &mut Visited) {
         let is_under = |cell: Cell| self.kind[cell].is_land() && self.elevation_m[cell] < level_m;
         if is_under(from) {
             let cells = visited.region(self.size(), from, is_under);
             let bed = cells.iter().map(|&cell| (cell, self.elevation_m[cell])).collect();
-            self.hold(HeldLake { level_m, bed });
+            self.hold(HeldLake { level_m, bed, closed_as: None });
         }
     }
 
@@ -157,6 +171,41 @@ pub(super) fn finish(lakes: &[HeldLake], kind: &Raster<CellKind>, water: &mut Wa
             // A trench may have been cut deeper, through what had become shore.
             water.ground_m[cell] = water.ground_m[cell].min(bed_m);
         }
+    }
+    for lake in lakes {
+        lake.closed_as.into_iter().for_each(|cover| close(lake, cover, water, &mut visited));
+    }
+}
+
+/// Gives a lake that is known to be closed its own cover and level, and takes its receivers away.
+/// What it cannot evaporate still leaves by one cell of the rim, for the rest of the lake.
+///
+/// It is left as it is if it spills over land, or has risen over more ground.
+fn close(lake: &HeldLake, cover: Cover, water: &mut Water, visited: &mut Visited) {
+    let is_still = |cell: Cell| matches!(water.cover[cell], Cover::Lake | Cover::SaltPan);
+    let Some(start) = lake.cells().find(|&cell| is_still(cell)) else { return };
+    let (size, bed_m) = (water.cover.size(), |cell: Cell| {
+        lake.bed.binary_search_by_key(&cell, |it| it.0).map(|at| lake.bed[at].1)
+    });
+    visited.clear();
+    let cells = visited.region(size, start, is_still);
+    let is_closed = |&cell: &Cell| {
+        let is_held = |(_, other): (_, Cell)| water.surface_m[other] >= lake.level_m;
+        bed_m(cell).is_ok()
+            && water.runoff_mm[cell] <= 0.0
+            && water.downstream(cell).is_none_or(is_still)
+            && size.neighbours(cell).filter(|it| water.cover[it.1] != Cover::Outside).all(is_held)
+    };
+    if !cells.iter().all(is_closed) {
+        return;
+    }
+    for &cell in cells {
+        if water.receiver[cell].take().is_some() {
+            water.discharge_m3s[cell] = 0.0;
+        }
+        let bed_m = bed_m(cell).ok().filter(|_| cover == Cover::Lake);
+        (water.cover[cell], water.surface_m[cell]) = (cover, lake.level_m);
+        water.ground_m[cell] = bed_m.unwrap_or(lake.level_m);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Boundary, Edge, Inflow, sea, visited::Visited};
+use super::{Boundary, Cover, Edge, Inflow, sea, visited::Visited};
 use crate::{
     grid::{Cell, Frame, Raster, Size},
     seed::Seed,
@@ -50,6 +50,8 @@ pub(super) struct HeldLake {
     pub level_m: f32,
     /// Its cells, each with the height of its bed.
     pub bed: Vec<(Cell, f32)>,
+    /// Lake or salt pan, if it is known to have no outlet.
+    pub closed_as: Option<Cover>,
 }
 
 impl HeldLake {

@@ -47,6 +47,7 @@ pub use rivers::{
 };
 pub use supply::Weather;
 pub(crate) use supply::{MAX_LOSS_MM, MAX_RAIN_MM};
+pub(crate) use visited::Visited;
 pub use water::{Cover, Water};
 
 use carve::{CarveSettings, Incision};

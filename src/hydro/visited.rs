@@ -3,7 +3,7 @@
 use crate::grid::{Cell, Size};
 
 /// One bit a cell, cleared in time proportional to the cells marked.
-pub(super) struct Visited {
+pub(crate) struct Visited {
     words: Vec<u64>,
     marked: Vec<Cell>,
 }

@@ -3,8 +3,11 @@
 use super::{Config, ConfigError, Gazetteer, Source, World, config::ResolvedConfig, stages};
 use crate::{
     climate::Climate,
-    grid::Frame,
-    hydro::{self, Lake, Land, Phase, RiverNetwork, Water, Weather, carve::Incision},
+    grid::{Cell, Frame},
+    hydro::{
+        self, Boundary, Cover, Edge, Lake, Land, Phase, RiverNetwork, Water, Weather,
+        carve::Incision,
+    },
     terrain::Terrain,
 };
 
@@ -46,6 +49,10 @@ impl World {
         enter: &mut dyn FnMut(Stage),
     ) -> Result<Self, ConfigError> {
         config.validate()?;
+        if config.is_zoomed() {
+            let cause = "this is the config of a zoom, whose land only its parent world can give";
+            return Err(ConfigError::new("zoom", cause));
+        }
         enter(Stage::Terrain(0.0));
         let terrain = stages::terrain(&config, source, &mut |done| enter(Stage::Terrain(done)));
         let config = ResolvedConfig::new(&config, &terrain);
@@ -54,17 +61,27 @@ impl World {
         let (climate, runoff_mm) = stages::climate(&config, &terrain);
         let enter_phase = &mut |phase| enter(Stage::Water(phase));
         let water = stages::water(&config, &terrain, &climate, runoff_mm, enter_phase)?;
-        let Terrain { frame, elevation_m, geology, .. } = terrain;
+        let mut world = Self::unnamed(config.clone(), terrain, climate, water, enter);
+        let Self { frame, water, lakes, rivers, .. } = &world;
+        world.names = stages::places(&config, frame, water, lakes, rivers)?;
+        Ok(world)
+    }
 
+    /// Runs the stages that follow the hydrology, apart from the names.
+    pub(crate) fn unnamed(
+        config: ResolvedConfig,
+        Terrain { frame, elevation_m, geology, .. }: Terrain,
+        climate: Climate,
+        water: Water,
+        enter: &mut dyn FnMut(Stage),
+    ) -> Self {
         enter(Stage::Climate);
         let biome = stages::biomes(&frame, &climate, &water);
 
         enter(Stage::Rivers);
         let (lakes, rivers) = stages::rivers(&config, &frame, &water);
-        let names = stages::places(&config, &frame, &water, &lakes, &rivers)?;
-        let config = config.into();
-        Ok(Self {
-            config,
+        Self {
+            config: config.into(),
             frame,
             elevation_m,
             geology,
@@ -74,8 +91,8 @@ impl World {
             lakes,
             rivers,
             biome,
-            names,
-        })
+            names: Gazetteer::default(),
+        }
     }
 
     /// Carves the world again, and returns the incisions of each round. Applied in turn to
@@ -105,10 +122,33 @@ impl World {
         run: impl FnOnce(Land, Weather, hydro::Settings) -> T,
     ) -> Result<T, ConfigError> {
         let (config, frame) = (ResolvedConfig(self.config.clone()), &self.frame);
-        let sea_level_m = config.world.sea_level_m as f32;
-        let (_, runoff_mm) = Climate::over(frame, &self.elevation_m, sea_level_m, &config.climate);
-        let land = stages::land(&config, frame, &self.elevation_m)?;
+        let runoff_mm = self.climate.land_runoff_mm(&config.climate);
+        let land = match config.is_zoomed() {
+            true => self.land_as_found(),
+            false => stages::land(&config, frame, &self.elevation_m)?,
+        };
         Ok(run(land, stages::weather(&self.climate, runoff_mm), config.hydrology()))
+    }
+
+    /// The land within the boundary that its own water shows, for a world whose parent is not at hand.
+    fn land_as_found(&self) -> Land<'_> {
+        let (size, water) = (self.frame.size(), &self.water);
+        let boundary =
+            Boundary::new(&self.elevation_m, self.config.world.sea_level_m as f32, |cell| {
+                let is_fed = |(_, other): (_, Cell)| water.downstream(other) == Some(cell);
+                match water.cover[cell] {
+                    Cover::Sea => Edge::Sea,
+                    _ if size.neighbours(cell).any(is_fed) => Edge::Outlet,
+                    _ => Edge::Wall,
+                }
+            });
+        let mut land = Land::within(&self.frame, &self.elevation_m, &boundary);
+        for lake in &self.lakes {
+            let is_under = |&cell: &Cell| self.elevation_m[cell] < lake.level_m;
+            let cells: Vec<_> = lake.cells.iter().copied().filter(is_under).collect();
+            land = land.with_lake(&cells, lake.level_m, lake.kind);
+        }
+        land.with_inflows(&water.inflows).into_part()
     }
 }
 

@@ -11,7 +11,7 @@ mod vectors;
 mod write;
 
 pub use read::{Layers, read, read_layers};
-pub(crate) use read::{consistently, read_rest, read_river_lines, read_size};
+pub(crate) use read::{consistently, read_grid, read_rest, read_river_lines, read_size};
 pub use source::{Provenance, load_source};
 pub(crate) use vectors::check_vectors;
 pub use write::{Extent, WorldWriter, write};

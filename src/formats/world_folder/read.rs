@@ -51,6 +51,16 @@ pub(super) struct Header {
     pub files: Vec<String>,
 }
 
+impl Header {
+    fn cell_size_m(&self, folder: &Path) -> Result<[f64; 2], FileError> {
+        let is_usable = self.cell_size_m.iter().all(|side_m| (1e-12..=1e8).contains(side_m));
+        let cause = "has no usable cell_size_m: generate the world again";
+        is_usable
+            .then_some(self.cell_size_m)
+            .ok_or_else(|| FileError::new(&folder.join(REPORT), cause))
+    }
+}
+
 pub(super) fn read_header(folder: &Path) -> Result<Header, FileError> {
     output::recover(folder)?;
     let path = folder.join(REPORT);
@@ -164,6 +174,11 @@ pub fn read_size(folder: &Path) -> Result<Size, FileError> {
     Size::new(width, height).in_file(&folder.join(REPORT))
 }
 
+/// A world's size and the size of its cells, from its report alone. It does not say where they lie.
+pub fn read_grid(folder: &Path) -> Result<Frame, FileError> {
+    Ok(Frame::fictional(read_size(folder)?, read_header(folder)?.cell_size_m(folder)?))
+}
+
 fn layers(folder: &Path) -> Result<Layers, FileError> {
     let reader = LayerReader { folder, header: read_header(folder)? };
     if !reader.header.files.contains(&layer("ground")) {
@@ -174,12 +189,8 @@ fn layers(folder: &Path) -> Result<Layers, FileError> {
     }
     let config = config::read(&folder.join(CONFIG))?;
     let (ground_m, frame) = reader.sized("ground", geotiff::read_f32)?;
-    if !reader.header.cell_size_m.iter().all(|side_m| (1e-12..=1e8).contains(side_m)) {
-        let cause = "has no usable cell_size_m: generate the world again";
-        return Err(FileError::new(&folder.join(REPORT), cause));
-    }
     // The water was worked out for these cells, however a later release measures their system.
-    let frame = frame.with_cell_size_m(reader.header.cell_size_m);
+    let frame = frame.with_cell_size_m(reader.header.cell_size_m(folder)?);
     let receiver = |code| {
         if matches!(code, 0 | 255) { Some(None) } else { Direction::from_code(code).map(Some) }
     };

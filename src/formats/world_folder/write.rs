@@ -308,10 +308,13 @@ fn config_text(world: &World) -> Result<String, toml::ser::Error> {
         font.path = name.into();
     }
     let text = toml::to_string(&config)?;
-    Ok(format!(
+    let heading = if config.is_zoomed() {
+        "# Every setting of this world. It is a zoom, so only `thalweg zoom` on its parent makes it again."
+    } else {
         "# Every setting of this world. Generating from this file makes it again.\n\
-         # A value that is repeated under [derived] is worked out anew each time, until you change it.\n\n{text}"
-    ))
+         # A value that is repeated under [derived] is worked out anew each time, until you change it."
+    };
+    Ok(format!("{heading}\n\n{text}"))
 }
 
 fn inflow_layer(world: &World) -> Raster<f32> {

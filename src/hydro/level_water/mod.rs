@@ -78,7 +78,7 @@ impl Land<'_> {
         for sheet in lakes {
             let cells = sheets.with_moat(&self, sheet);
             let bed = bed::of_lake(&self, &cells, sheet.level_m, max_depth_m);
-            self.hold(HeldLake { level_m: sheet.level_m, bed });
+            self.hold(HeldLake { level_m: sheet.level_m, bed, closed_as: None });
         }
         let opens_sills = settings.carve.method == CarveMethod::LeastCost;
         self.prefer_outlets_on_map(if opens_sills { OUTLET_SILL_M.min(max_depth_m) } else { 0.0 });

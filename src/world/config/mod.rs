@@ -7,6 +7,7 @@ mod ignored;
 mod presets;
 mod sections;
 mod validate;
+mod zoom;
 
 use std::collections::BTreeMap;
 
@@ -27,6 +28,7 @@ pub use heightmap::{ByteOrder, Encoding, FirstRow, HeightmapSettings, SampleType
 pub use ignored::Ignored;
 pub use presets::PRESETS;
 pub use sections::{LakeSettings, RiverSettings, WorldSettings};
+pub use zoom::ZoomSettings;
 
 /// The cells on the longer side of a generated world, unless the config says otherwise.
 const DEFAULT_SIDE: usize = 1024;
@@ -37,6 +39,9 @@ const DEFAULT_SIDE: usize = 1024;
 pub struct Config {
     /// Its seed and extent.
     pub world: WorldSettings,
+    /// Where the world lies on its parent, if it is a zoom. Such a config cannot be generated from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zoom: Option<ZoomSettings>,
     /// An elevation file to use in place of generated land.
     #[serde(skip_serializing_if = "HeightmapSettings::is_empty")]
     pub heightmap: HeightmapSettings,
@@ -75,6 +80,11 @@ impl Config {
         self.heightmap.file.is_some()
     }
 
+    /// Whether the land comes from a parent world.
+    pub fn is_zoomed(&self) -> bool {
+        self.zoom.is_some()
+    }
+
     /// The size of the land that is generated from this, by chance or after a sketch.
     pub(super) fn generated_size(&self, sketch: Option<&Sketch>) -> Size {
         let shape = sketch.map_or(Size::SMALLEST, Sketch::size);
@@ -93,7 +103,7 @@ impl Config {
             sea_level_m: self.world.sea_level_m as f32,
             stream_m3s: self.rivers.stream_m3s.filter(|_| self.runoff.converge),
             max_depth_m: self.carve.max_depth_m,
-            is_part: self.is_imported() || self.heightmap.sea.is_some(),
+            is_part: self.is_imported() || self.is_zoomed() || self.heightmap.sea.is_some(),
         }
     }
 }

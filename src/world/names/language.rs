@@ -58,6 +58,11 @@ impl Language {
         self.stream
     }
 
+    /// Keeps a word from being given.
+    pub fn reserve(&mut self, word: &str) {
+        self.taken.insert(word.to_lowercase());
+    }
+
     /// A capitalised word that was not given before.
     pub fn new_word(&mut self, seed: Seed) -> String {
         let shortest = WORDS_PER_LENGTH.iter().filter(|&&room| self.taken.len() > room).count();

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use super::{Gazetteer, Place, PlaceKind, World};
 use crate::{
-    grid::Frame,
+    grid::{Cell, Frame},
     hydro::{Cover, Lake, LakeId, LakeKind, RiverId, RiverNetwork, Water},
     seed::Seed,
 };
@@ -30,55 +30,91 @@ pub fn name_places(
     lakes: &[Lake],
     rivers: &RiverNetwork,
 ) -> Gazetteer {
-    let seed = seed.derive("names");
-    let mut language = Language::new(seed);
-    let mut places = Vec::new();
-    let (summits, seas) = rayon::join(|| peaks::find(water), || seas::find(frame, water));
+    let word_seed = |seed: Seed, index: usize, _| seed.nth(index as u64);
+    Naming { taken: &[], word_seed: &word_seed }.name_places(seed, frame, water, lakes, rivers)
+}
 
-    // The few places that every map shows choose first, and get the shortest words.
-    for (index, (kind, cell)) in seas.into_iter().enumerate() {
-        let word = language.new_word(seed.derive("sea").nth(index as u64));
-        let name = match kind {
-            SeaKind::Sea => format!("{word} Sea"),
-            SeaKind::Gulf => format!("Gulf of {word}"),
-            SeaKind::Bay => format!("{word} Bay"),
-            SeaKind::Strait => format!("{word} Sound"),
-        };
-        places.push(Place { kind: PlaceKind::Sea, name, cell });
-    }
-    for (index, cell) in summits.into_iter().enumerate() {
-        let word = language.new_word(seed.derive("peak").nth(index as u64));
-        let name = match index % 3 {
-            _ if water.surface_m[cell] < HIGHEST_HILL_M => format!("{word} Hill"),
-            2 => format!("{word} Peak"),
-            _ => format!("Mount {word}"),
-        };
-        places.push(Place { kind: PlaceKind::Peak, name, cell });
-    }
+/// How the words for new names are chosen.
+pub(crate) struct Naming<'a> {
+    /// Places whose words no new name may have.
+    pub taken: &'a [Place],
+    /// The seed of a word, from the seed of its kind of place, the place's rank, and its cell.
+    pub word_seed: &'a dyn Fn(Seed, usize, Cell) -> Seed,
+}
 
-    // Rivers and lakes take turns, so that the many small ones of either come last.
-    let (river_seed, lake_seed) = (seed.derive("river"), seed.derive("lake"));
-    for index in 0..rivers.rivers().len().max(lakes.len()) {
-        let last_reach = rivers.rivers().get(index).and_then(|river| river.reaches.last());
-        if let Some(&cell) = last_reach.and_then(|&reach| rivers[reach].cells.last()) {
-            let word = language.new_word(river_seed.nth(index as u64));
-            let name = match water.cover[cell] {
-                Cover::River => word,
-                _ => format!("{word} {}", language.word_for_stream()),
+impl Naming<'_> {
+    /// See [`name_places`].
+    pub fn name_places(
+        &self,
+        seed: Seed,
+        frame: &Frame,
+        water: &Water,
+        lakes: &[Lake],
+        rivers: &RiverNetwork,
+    ) -> Gazetteer {
+        let (seed, word_seed) = (seed.derive("names"), self.word_seed);
+        let mut language = Language::new(seed);
+        self.taken
+            .iter()
+            .flat_map(|place| place.name.split(' '))
+            .for_each(|it| language.reserve(it));
+        let mut places = Vec::new();
+        let (summits, seas) = rayon::join(|| peaks::find(water), || seas::find(frame, water));
+
+        // The few places that every map shows choose first, and get the shortest words.
+        for (index, (kind, cell)) in seas.into_iter().enumerate() {
+            let word = language.new_word(word_seed(seed.derive("sea"), index, cell));
+            let name = match kind {
+                SeaKind::Sea => format!("{word} Sea"),
+                SeaKind::Gulf => format!("Gulf of {word}"),
+                SeaKind::Bay => format!("{word} Bay"),
+                SeaKind::Strait => format!("{word} Sound"),
             };
-            places.push(Place { kind: PlaceKind::River(RiverId(index)), name, cell });
+            places.push(Place { kind: PlaceKind::Sea, name, cell });
         }
-        if let Some(lake) = lakes.get(index) {
-            let word = language.new_word(lake_seed.nth(index as u64));
-            let name = match lake.kind {
-                LakeKind::Fresh { .. } => format!("Lake {word}"),
-                LakeKind::Salt => format!("{word} Salt Lake"),
-                LakeKind::SaltPan => format!("{word} Pan"),
+        for (index, cell) in summits.into_iter().enumerate() {
+            let word = language.new_word(word_seed(seed.derive("peak"), index, cell));
+            let name = match index % 3 {
+                _ if water.surface_m[cell] < HIGHEST_HILL_M => format!("{word} Hill"),
+                2 => format!("{word} Peak"),
+                _ => format!("Mount {word}"),
             };
-            places.push(Place { kind: PlaceKind::Lake(LakeId(index)), name, cell: lake.cells[0] });
+            places.push(Place { kind: PlaceKind::Peak, name, cell });
         }
+
+        // Rivers and lakes take turns, so that the many small ones of either come last.
+        let (river_seed, lake_seed) = (seed.derive("river"), seed.derive("lake"));
+        for index in 0..rivers.rivers().len().max(lakes.len()) {
+            let last_reach = rivers.rivers().get(index).and_then(|river| river.reaches.last());
+            if let Some(&cell) = last_reach.and_then(|&reach| rivers[reach].cells.last()) {
+                let word = language.new_word(word_seed(river_seed, index, cell));
+                let name = match water.cover[cell] {
+                    Cover::River => word,
+                    _ => format!("{word} {}", language.word_for_stream()),
+                };
+                places.push(Place { kind: PlaceKind::River(RiverId(index)), name, cell });
+            }
+            if let Some(lake) = lakes.get(index) {
+                let word = language.new_word(word_seed(lake_seed, index, lake.cells[0]));
+                let name = match lake.kind {
+                    LakeKind::Fresh { .. } => format!("Lake {word}"),
+                    LakeKind::Salt => format!("{word} Salt Lake"),
+                    LakeKind::SaltPan => format!("{word} Pan"),
+                };
+                places.push(Place {
+                    kind: PlaceKind::Lake(LakeId(index)),
+                    name,
+                    cell: lake.cells[0],
+                });
+            }
+        }
+        Gazetteer::new(places)
     }
-    Gazetteer::new(places)
+}
+
+/// Whether a generated name is that of an open sea, and not of a gulf, a bay or a strait.
+pub(crate) fn is_open_sea(name: &str) -> bool {
+    name.ends_with(" Sea")
 }
 
 /// Endless words in a world's language, none of which it has used, for places that are added later.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub use assumptions::ShadeScale;
 
-use super::World;
+use super::{World, config::ZoomSettings};
 use crate::hydro::{Cover, DropKind, LakeId, LakeKind, Mouth, RiverId, laws::Balance};
 use crate::wording::significant;
 
@@ -19,6 +19,9 @@ const LISTED: usize = 10;
 pub struct Report {
     /// The version of the world folder.
     pub format: u32,
+    /// Where the world lies on its parent, if it is a zoom.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<ZoomSettings>,
     /// The columns.
     pub width: usize,
     /// The rows.
@@ -139,6 +142,7 @@ impl Report {
         let rivers = world.rivers.rivers();
         Self {
             format: Self::FORMAT,
+            parent: world.config.zoom,
             width: size.width(),
             height: size.height(),
             cell_size_m: world.frame.cell_size_m(),

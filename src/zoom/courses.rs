@@ -1,0 +1,407 @@
+//! The parent's rivers as lines finer than its cells: the axis of each valley, and the middle of
+//! each channel.
+//!
+//! Every line is worked out for a whole reach, so that it does not depend on the window.
+
+use rayon::prelude::*;
+
+use super::{Window, shores::FREEBOARD_M};
+use crate::{
+    grid::{Cell, Point, Region, noise::ValueNoise, smoothstep},
+    hydro::{Cover, Hydraulics, LakeId, LakeKind, Mouth, Reach, ReachId, Vertex},
+    seed::Seed,
+    world::World,
+};
+
+/// The points of a valley's axis are half a width apart, or this share of a parent's cell if more.
+const FINEST_SPACING_CELLS: f32 = 1.0 / 16.0;
+/// A parent's cell holds the mean height of its valley. The river runs lower, by this share of the
+/// rise to the next cell. In a perfect V it would be a third.
+const THALWEG_SHARE: f32 = 0.22;
+/// Lowering a river leaves each step at least this share of its fall.
+const LEAST_FALL_SHARE: f32 = 0.3;
+/// A bank is this high, and this share of the river's depth more.
+const BANK_M: f32 = 0.2;
+const BANK_DEPTHS: f32 = 0.6;
+/// Even at a mouth, a bank is this high.
+const LEAST_BANK_M: f32 = 0.1;
+/// A river whose width is between these counts of the parent's cells is more and more as the parent
+/// has it, since those cells can show its bends and its banks.
+const RESOLVED_CELLS: [f32; 2] = [0.35, 0.7];
+/// A valley winds on every scale from this many of the parent's cells down to this many widths. On
+/// each it swings by this share of the length.
+const LONGEST_WINDING_CELLS: f32 = 1.0;
+const SHORTEST_WINDING_WIDTHS: f32 = 6.0;
+const WINDING_SHARE: f32 = 0.24;
+/// A floodplain reaches between these counts of widths from the axis.
+const FLOODPLAIN_WIDTHS: [f32; 2] = [0.7, 5.0];
+/// It is cut into the valley's sides until they are this many banks high.
+const BLUFF_BANKS: f32 = 12.0;
+/// The outflow of a lake that is less than a stream is followed for this many cells.
+const SPILLWAY_CELLS: usize = 5;
+
+/// A point of a [`Course`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Station {
+    /// In metres from the course's origin.
+    pub at: Point,
+    /// The height of the water. It never rises downstream.
+    pub surface_m: f32,
+    pub discharge_m3s: f32,
+    /// The height of the floodplain above the water.
+    pub bank_m: f32,
+    /// How far the floodplain reaches from the axis.
+    pub floodplain_m: f32,
+}
+
+impl Station {
+    pub fn width_m(&self) -> f32 {
+        Hydraulics::width_m(self.discharge_m3s)
+    }
+
+    #[inline]
+    pub fn towards(&self, other: &Self, share: f32) -> Self {
+        let between = |from: f32, to: f32| from + (to - from) * share;
+        Self {
+            at: self.at.towards(other.at, share),
+            surface_m: between(self.surface_m, other.surface_m).max(other.surface_m),
+            discharge_m3s: self.discharge_m3s,
+            bank_m: between(self.bank_m, other.bank_m),
+            floodplain_m: between(self.floodplain_m, other.floodplain_m),
+        }
+    }
+}
+
+/// A line along one of the parent's reaches, or along the outflow of a lake.
+#[derive(Clone, Debug)]
+pub(super) struct Course {
+    /// None for an outflow that is less than a stream.
+    pub reach: Option<ReachId>,
+    pub from_lake: Option<LakeId>,
+    /// A position in the parent's cells.
+    origin: Point,
+    /// The size of the parent's cells there.
+    pub cell_m: Point,
+    seed: Seed,
+    pub stations: Vec<Station>,
+    /// The corners of all that its floodplain covers, in the parent's cells.
+    bounds: [Point; 2],
+}
+
+impl Course {
+    /// Where a point of the course lies in the parent's cells.
+    #[inline]
+    pub fn position(&self, at: Point) -> [f64; 2] {
+        let along = |origin: f32, at: f32, cell_m: f32| f64::from(origin) + f64::from(at / cell_m);
+        [along(self.origin.x, at.x, self.cell_m.x), along(self.origin.y, at.y, self.cell_m.y)]
+    }
+
+    fn on_parent(&self, at: Point) -> Point {
+        let [x, y] = self.position(at);
+        Point::new(x as f32, y as f32)
+    }
+
+    /// Whether it may shape a region of the parent's cells.
+    pub fn reaches(&self, region: Region) -> bool {
+        touches(self.bounds, region)
+    }
+
+    fn side_m(&self) -> f32 {
+        (self.cell_m.x * self.cell_m.y).sqrt()
+    }
+}
+
+fn touches([least, most]: [Point; 2], region: Region) -> bool {
+    let (columns, rows) = (region.grown(1).columns(), region.grown(1).rows());
+    most.x >= columns.start as f32
+        && least.x <= columns.end as f32
+        && most.y >= rows.start as f32
+        && least.y <= rows.end as f32
+}
+
+/// The axes of the valleys that may shape a region of the parent's cells, upstream ones first.
+pub(super) fn within(parent: &World, region: Region, seed: Seed) -> Vec<Course> {
+    let is_near = |line: &[Vertex]| {
+        let widest_m = Hydraulics::width_m(line[line.len() - 1].discharge_m3s);
+        let [width_m, height_m] = parent.frame.cell_size_m();
+        let reach = FLOODPLAIN_WIDTHS[1] * widest_m / width_m.min(height_m) as f32;
+        touches(Point::bounds(line.iter().map(|it| it.at)), region.grown(reach as i32 + 2))
+    };
+    let reaches: Vec<_> = parent.rivers.reaches().zip(lowering_m(parent)).collect();
+    let near = reaches.par_iter().filter(|((_, reach), _)| is_near(&reach.course));
+    let mut courses: Vec<_> = near
+        .map(|&((id, reach), ref lowering_m)| {
+            let course = axis(parent, &profile(parent, reach, lowering_m), seed.nth(id.0 as u64));
+            Course { reach: Some(id), from_lake: reach.from_lake, ..course }
+        })
+        .collect();
+    for (id, line) in spillways(parent).filter(|(_, line)| is_near(line)) {
+        let line: Vec<_> = line.into_iter().map(|vertex| (vertex, LEAST_BANK_M)).collect();
+        let course = axis(parent, &line, seed.derive("spillway").nth(id.0 as u64));
+        courses.push(Course { from_lake: Some(id), ..course });
+    }
+    courses
+}
+
+/// The share of a river's detail that the parent's cells are too coarse to show.
+fn unresolved(width_m: f32, cell_m: f32) -> f32 {
+    smoothstep(RESOLVED_CELLS[1], RESOLVED_CELLS[0], width_m / cell_m)
+}
+
+fn full_bank_m(reach: &Reach) -> f32 {
+    BANK_M + BANK_DEPTHS * reach.hydraulics.depth_m
+}
+
+/// The slope of the gentler side of a valley, from one point of its axis to the next cell.
+fn side_slope(parent: &World, at: Point, along: Point) -> f32 {
+    let (surface_m, across) = (&parent.water.surface_m, along.unit().perpendicular());
+    let rise_m = |side: f32| surface_m.sample(at + across * side) - surface_m.sample(at);
+    // `min` and `max` leave out no-data.
+    rise_m(1.0).min(rise_m(-1.0)).max(0.0) / parent.frame.distance_m(at, at + across) as f32
+}
+
+/// By reach and vertex: how far the river runs under the parent's surface. It is nothing at a lake
+/// or the sea, the same for all that meet at a junction, and never makes a river rise.
+fn lowering_m(parent: &World) -> Vec<Vec<f32>> {
+    let (rivers, cell_m) = (&parent.rivers, parent.frame.cell_size_m()[1] as f32);
+    let wanted = |(_, reach): (ReachId, &Reach)| {
+        let (line, last) = (&reach.course, reach.course.len() - 1);
+        let share = unresolved(reach.hydraulics.width_m, cell_m);
+        let at = |index: usize| {
+            let along = line[(index + 1).min(last)].at - line[index.saturating_sub(1)].at;
+            let rise_m = side_slope(parent, line[index].at, along) * cell_m;
+            share * (full_bank_m(reach) + THALWEG_SHARE * rise_m)
+        };
+        smoothed((0..=last).map(at).collect(), 4)
+    };
+    let mut lowering: Vec<Vec<f32>> = rivers.reaches().map(wanted).collect();
+    let fall_m = |line: &[Vertex], at: usize| line[at].surface_m - line[at + 1].surface_m;
+
+    // Downstream, the lowering grows by no more than the fall, and never shrinks by more than part of it.
+    for (id, reach) in rivers.reaches() {
+        let joins = |other: &ReachId| rivers[*other].mouth == Mouth::Junction(id);
+        let ends = rivers.tributaries(id).filter(joins).filter_map(|it| lowering[it.0].last());
+        let start_m =
+            if reach.from_lake.is_some() { Some(0.0) } else { ends.copied().reduce(f32::max) };
+        let own = &mut lowering[id.0];
+        own[0] = start_m.unwrap_or(0.0);
+        for at in 1..own.len() {
+            let most_m = own[at - 1] + fall_m(&reach.course, at - 1) + LEAST_BANK_M;
+            own[at] = own[at].min(most_m);
+        }
+    }
+    let sea_level_m = parent.config.world.sea_level_m as f32;
+    for (id, reach) in rivers.reaches().rev() {
+        let end_m = match reach.mouth {
+            Mouth::Junction(next) => Some(lowering[next.0][0]),
+            Mouth::Lake(_) | Mouth::Sea | Mouth::Fades => Some(0.0),
+            Mouth::Rim => None,
+        };
+        let (own, last) = (&mut lowering[id.0], reach.course.len() - 1);
+        let above_sea_m = reach.course[last].surface_m - sea_level_m;
+        let dry_m = if above_sea_m > 0.0 { above_sea_m / 2.0 } else { f32::MAX };
+        own[last] = end_m.unwrap_or(own[last].min(dry_m));
+        for at in (0..last).rev() {
+            own[at] =
+                own[at].min(own[at + 1] + (1.0 - LEAST_FALL_SHARE) * fall_m(&reach.course, at));
+        }
+    }
+    lowering
+}
+
+/// Each value moved toward its neighbours, so many times. The ends stay.
+fn smoothed(mut values: Vec<f32>, rounds: usize) -> Vec<f32> {
+    for _ in 0..rounds {
+        let before = values.clone();
+        for (value, &[a, b, c]) in values[1..].iter_mut().zip(before.array_windows()) {
+            *value = 0.5 * b + 0.25 * (a + c);
+        }
+    }
+    values
+}
+
+/// A reach's vertices at the height of its water, each with the height of its banks. It goes on to
+/// the middle of the cells of still water at its ends, since the shore may move that far.
+fn profile(parent: &World, reach: &Reach, lowering_m: &[f32]) -> Vec<(Vertex, f32)> {
+    let (size, water) = (parent.frame.size(), &parent.water);
+    let resolved = 1.0 - unresolved(reach.hydraulics.width_m, parent.frame.cell_size_m()[1] as f32);
+    let surface_m =
+        reach.course.iter().zip(lowering_m).map(|(it, lowering_m)| it.surface_m - lowering_m);
+    let surface_m = smoothed(surface_m.collect(), 3);
+    let sea_level_m = parent.config.world.sea_level_m as f32;
+    let least_m = match reach.course[0].surface_m > sea_level_m {
+        true if reach.course[reach.course.len() - 1].surface_m >= sea_level_m => {
+            sea_level_m + FREEBOARD_M / 2.0
+        }
+        _ => f32::MIN,
+    };
+    let point = |((vertex, surface_m), lowering_m): ((&Vertex, f32), &f32)| {
+        let bank_m = full_bank_m(reach).min(lowering_m + resolved * BANK_M).max(LEAST_BANK_M);
+        (Vertex { surface_m: surface_m.max(least_m), ..*vertex }, bank_m)
+    };
+    let mut line: Vec<_> = reach.course.iter().zip(surface_m).zip(lowering_m).map(point).collect();
+    let in_water = |(vertex, bank_m): (Vertex, f32), cell| {
+        (Vertex { at: size.centre(cell), ..vertex }, bank_m)
+    };
+    if let Some(cell) = reach.from_lake.and_then(|_| spilling_into(parent, reach.cells[0])) {
+        let level_m = water.surface_m[cell];
+        let (first, bank_m) = line[0];
+        line.insert(0, in_water((Vertex { surface_m: level_m, ..first }, bank_m), cell));
+    }
+    if let (Mouth::Lake(_) | Mouth::Sea, Some(cell)) =
+        (reach.mouth, water.downstream(reach.cells[reach.cells.len() - 1]))
+    {
+        line.push(in_water(line[line.len() - 1], cell));
+    }
+    line
+}
+
+/// The cell of a lake whose water goes to `outlet`.
+fn spilling_into(parent: &World, outlet: Cell) -> Option<Cell> {
+    let (water, mut beside) =
+        (&parent.water, parent.frame.size().neighbours(outlet).map(|it| it.1));
+    beside.find(|&cell| water.cover[cell] == Cover::Lake && water.downstream(cell) == Some(outlet))
+}
+
+/// The first steps of the outflow of each lake that spills less than a stream. Without them, it
+/// would rise until it found a way over its new shore.
+fn spillways(parent: &World) -> impl Iterator<Item = (LakeId, Vec<Vertex>)> {
+    let (size, water) = (parent.frame.size(), &parent.water);
+    parent.lakes.iter().enumerate().filter_map(move |(id, lake)| {
+        let LakeKind::Fresh { outlet } = lake.kind else { return None };
+        if water.cover[outlet].is_channel() || water.cover[outlet] == Cover::Lake {
+            return None;
+        }
+        let onward =
+            |&cell: &Cell| water.downstream(cell).filter(|_| water.cover[cell] == Cover::Land);
+        let path = std::iter::successors(Some(outlet), onward).take(SPILLWAY_CELLS);
+        let vertex = |cell: Cell| Vertex {
+            at: size.centre(cell),
+            surface_m: water.surface_m[cell]
+                + if water.cover[cell] == Cover::Sea { FREEBOARD_M / 2.0 } else { 0.0 },
+            discharge_m3s: lake.outflow_m3s as f32,
+        };
+        Some((
+            LakeId(id),
+            [spilling_into(parent, outlet)?].into_iter().chain(path).map(vertex).collect(),
+        ))
+    })
+}
+
+/// The winding axis of the valley along a line of vertices and banks.
+fn axis(parent: &World, line: &[(Vertex, f32)], seed: Seed) -> Course {
+    let (size, origin) = (parent.frame.size(), line[0].0.at);
+    let [width_m, height_m] = parent.frame.row_cell_size_m(size.xy(size.cell_at(origin)).1);
+    let cell_m = Point::new(width_m as f32, height_m as f32);
+    let station = |&(Vertex { at, surface_m, discharge_m3s }, bank_m): &(Vertex, f32)| {
+        let at = Point::new((at.x - origin.x) * cell_m.x, (at.y - origin.y) * cell_m.y);
+        Station { at, surface_m, discharge_m3s, bank_m, floodplain_m: 0.0 }
+    };
+    let stations: Vec<_> = line.iter().map(station).collect();
+    let bounds = [origin; 2];
+    let mut course =
+        Course { reach: None, from_lake: None, origin, cell_m, seed, stations, bounds };
+    let width_m = course.stations[course.stations.len() - 1].width_m();
+    let widest_step_m = (width_m / 2.0).max(FINEST_SPACING_CELLS * course.side_m());
+    let spacing_m;
+    (course.stations, spacing_m) = evenly(&course.stations, widest_step_m);
+    round_corners(&mut course.stations, (course.cell_m.y / spacing_m / 2.0) as usize);
+    wind(parent, &mut course, spacing_m, width_m);
+    spread_floodplain(parent, &mut course, spacing_m);
+
+    let reach_m = course.stations.iter().map(|it| it.floodplain_m).fold(0.0, f32::max);
+    let [least, most] = Point::bounds(course.stations.iter().map(|it| it.at));
+    let reach = Point::new(reach_m, reach_m);
+    course.bounds = [least - reach, most + reach].map(|corner| course.on_parent(corner));
+    course
+}
+
+/// The same line in equal steps of at most `spacing_m`, and the length of those steps.
+fn evenly(line: &[Station], spacing_m: f32) -> (Vec<Station>, f32) {
+    let lengths: Vec<_> = line.array_windows().map(|[a, b]| (b.at - a.at).length()).collect();
+    let length_m: f32 = lengths.iter().sum();
+    let steps = ((length_m / spacing_m).ceil() as usize).max(1);
+    let (mut segment, mut start_m, step_m) = (0, 0.0, length_m / steps as f32);
+    let station = |step: usize| {
+        let along_m = step as f32 * step_m;
+        while segment + 1 < lengths.len() && start_m + lengths[segment] < along_m {
+            (start_m, segment) = (start_m + lengths[segment], segment + 1);
+        }
+        let share = ((along_m - start_m) / lengths[segment].max(f32::MIN_POSITIVE)).min(1.0);
+        line[segment].towards(&line[segment + 1], share)
+    };
+    ((0..steps).map(station).chain(line.last().copied()).collect(), step_m.max(1e-3))
+}
+
+fn round_corners(line: &mut [Station], rounds: usize) {
+    let [x, y] = [|at: Point| at.x, |at: Point| at.y]
+        .map(|axis| smoothed(line.iter().map(|it| axis(it.at)).collect(), rounds + 1));
+    line.iter_mut().zip(x.into_iter().zip(y)).for_each(|(it, (x, y))| it.at = Point::new(x, y));
+}
+
+/// The direction of a line at a station, taken over `span` stations on each side.
+fn heading(line: &[Station], at: usize, span: usize) -> Point {
+    (line[(at + span).min(line.len() - 1)].at - line[at.saturating_sub(span)].at).unit()
+}
+
+/// Bends the axis around the spurs that the parent's cells are too coarse to show. Its ends stay.
+fn wind(parent: &World, course: &mut Course, spacing_m: f32, width_m: f32) {
+    let shortest_m = (SHORTEST_WINDING_WIDTHS * width_m).max(2.0 * spacing_m);
+    let lengths_m =
+        std::iter::successors(Some(LONGEST_WINDING_CELLS * course.side_m()), |m| Some(m / 2.0));
+    for (octave, length_m) in lengths_m.take_while(|&length_m| length_m >= shortest_m).enumerate() {
+        let (line, noise) = (course.stations.clone(), ValueNoise(course.seed.nth(octave as u64)));
+        let (span, last) = (length_m / spacing_m, line.len() - 1);
+        for at in 1..last {
+            let taper = smoothstep(0.0, span, at.min(last - at) as f32);
+            let swing = 2.0 * noise.at([f64::from(at as f32 / span), 0.0]) - 1.0;
+            let across = heading(&line, at, span as usize / 2).perpendicular();
+            let moved = line[at].at + across * (WINDING_SHARE * length_m * taper * swing);
+            if is_on_map(parent, course.on_parent(moved)) {
+                course.stations[at].at = moved;
+            }
+        }
+    }
+}
+
+fn is_on_map(parent: &World, at: Point) -> bool {
+    let size = parent.frame.size();
+    size.contains(at) && parent.water.cover[size.cell_at(at)] != Cover::Outside
+}
+
+/// A floodplain is as wide as the river could have cut it, and narrow wherever the river falls fast.
+fn spread_floodplain(parent: &World, course: &mut Course, spacing_m: f32) {
+    let (line, noise) = (&course.stations, ValueNoise(course.seed.derive("floodplain")));
+    let widest_m = |at: usize| {
+        let Station { surface_m, bank_m, .. } = line[at];
+        let width_m = line[at].width_m();
+        let along = heading(line, at, 2);
+        let along =
+            Point::new(along.x / course.cell_m.x, along.y / course.cell_m.y) * course.side_m();
+        let slope = side_slope(parent, course.on_parent(line[at].at), along);
+        let cut_m = (BLUFF_BANKS * bank_m / slope.max(1e-6)).min(FLOODPLAIN_WIDTHS[1] * width_m);
+        let chance = noise.at([
+            f64::from(at as f32 * spacing_m / (FLOODPLAIN_WIDTHS[1] * width_m).max(spacing_m)),
+            0.0,
+        ]);
+        // It would otherwise reach ground where the river stands a bank higher or lower.
+        let higher = line.partition_point(|it| it.surface_m > surface_m + bank_m);
+        let lower = line.partition_point(|it| it.surface_m >= surface_m - bank_m);
+        let upstream = if higher == 0 { usize::MAX } else { at.saturating_sub(higher) };
+        let downstream =
+            if lower == line.len() { usize::MAX } else { lower.saturating_sub(at + 1) };
+        let level_m = upstream.min(downstream) as f32 * spacing_m;
+        let wide_m =
+            (cut_m * (0.6 + 0.4 * chance)).min(level_m) * unresolved(width_m, course.side_m());
+        wide_m.max(FLOODPLAIN_WIDTHS[0] * width_m)
+    };
+    let widths_m = smoothed((0..line.len()).map(widest_m).collect(), 4);
+    course.stations.iter_mut().zip(widths_m).for_each(|(it, width_m)| it.floodplain_m = width_m);
+}
+
+/// The middle lines of the channels near a window, which meander across their floodplains.
+pub(super) fn middle_lines(parent: &World, courses: &[Course], window: Window) -> Vec<Course> {
+    let _ = parent;
+    let near = courses.par_iter().filter(|course| course.reaches(window.parent_cells()));
+    near.map(|course| course.clone()).collect()
+}

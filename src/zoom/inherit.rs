@@ -1,0 +1,131 @@
+//! What a zoomed world takes over from its parent: the config, the climate and the rock.
+
+use super::Window;
+use crate::{
+    climate::{Climate, LAPSE_C_PER_M},
+    grid::{Frame, Point, Raster},
+    hydro::{SeaExtent, YEAR_S},
+    terrain::Geology,
+    wording::significant,
+    world::{
+        Config, MapSettings, World,
+        config::{HeightmapSettings, LakeSettings, RiverSettings},
+    },
+};
+
+/// The least brook that flows all year: what about a quarter of a square kilometre gives in a
+/// temperate climate. It is a third of a metre wide.
+const BROOK_M3S: f64 = 0.003;
+/// On coarse cells a stream also drains at least so many, with this much runoff in a year.
+const LEAST_STREAM_CELLS: f64 = 400.0;
+const TEMPERATE_RUNOFF_M: f64 = 0.4;
+/// A river is at least three metres wide, and carries at least this many streams.
+const RIVER_M3S: f64 = 0.25;
+const STREAMS_PER_RIVER: f64 = 16.0;
+/// A pond covers at least this area, and this many cells.
+const POND_M2: f64 = 600.0;
+const LEAST_POND_CELLS: f64 = 40.0;
+
+/// The parent's config, without what placed things on the parent, and with thresholds that are
+/// physical. Whatever was a stream, a river or a lake in the parent still is.
+pub(super) fn config(parent: &World, window: Window, frame: &Frame) -> Config {
+    let old = &parent.config;
+    let cell_m2 =
+        parent.frame.cell_size_m().iter().product::<f64>() / (window.factor as f64).powi(2);
+    let at_most =
+        |parent: Option<f64>, own: f64| significant(own, 2).min(parent.unwrap_or(f64::MAX));
+    let gathered_m3s = LEAST_STREAM_CELLS * cell_m2 * TEMPERATE_RUNOFF_M / YEAR_S;
+    let stream_m3s = at_most(old.rivers.stream_m3s, BROOK_M3S.max(gathered_m3s));
+    let river_m3s = at_most(old.rivers.river_m3s, RIVER_M3S.max(STREAMS_PER_RIVER * stream_m3s));
+    let pond_km2 = at_most(old.lakes.min_area_km2, POND_M2.max(LEAST_POND_CELLS * cell_m2) / 1e6);
+
+    let [_, y, _, height] = window.settings().region;
+    let north_m = (parent.frame.size().height() as f64 / 2.0 - y - height / 2.0)
+        * parent.frame.cell_size_m()[1];
+    let latitude_deg = old.climate.latitude_on(&parent.frame) + north_m / Frame::METRES_PER_DEGREE;
+
+    let mut config = Config {
+        zoom: Some(window.settings()),
+        world: old.world.clone(),
+        heightmap: HeightmapSettings {
+            sea: old.heightmap.sea.filter(|&sea| sea == SeaExtent::NoData),
+            ..Default::default()
+        },
+        climate: old.climate.clone(),
+        runoff: old.runoff,
+        carve: old.carve,
+        // The meanders are in the cells now.
+        rivers: RiverSettings {
+            stream_m3s: Some(stream_m3s),
+            river_m3s: Some(river_m3s),
+            meanders: Some(false),
+        },
+        lakes: LakeSettings { min_area_km2: Some(pond_km2) },
+        map: MapSettings { labels: Some(old.map.shows_names(old)), ..old.map.clone() },
+        terrain: old.terrain.clone(),
+        ..Config::default()
+    };
+    config.terrain.sketch = None;
+    config.world.size = Some(frame.size());
+    config.climate.latitude_deg = Some(significant(latitude_deg.clamp(-90.0, 90.0), 4));
+    config
+}
+
+/// A value of the parent's between its cells. No-data among them is left out.
+#[inline]
+fn sample(layer: &Raster<f32>, at: Point) -> f32 {
+    let value = layer.sample(at);
+    if !value.is_nan() {
+        return value;
+    }
+    let known = layer.size().cells_around(at).into_iter().filter(|it| !layer[it.0].is_nan());
+    let (sum, weights) = known
+        .fold((0.0, 0.0), |(sum, all), (cell, weight)| (sum + layer[cell] * weight, all + weight));
+    sum / weights
+}
+
+/// A layer of the window, from each cell's point on the parent and its height.
+fn carried(
+    window: Window,
+    elevation_m: &Raster<f32>,
+    value: impl Fn(Point, f32) -> f32 + Sync,
+) -> Raster<f32> {
+    Raster::from_fn(window.size(), |x, y| match elevation_m[(x, y)] {
+        m if m.is_nan() => f32::NAN,
+        m => value(window.on_parent(x, y), m),
+    })
+}
+
+/// The parent's weather, with the temperature of each cell's own height.
+pub(super) fn climate(parent: &World, window: Window, elevation_m: &Raster<f32>) -> Climate {
+    let (old, sea_level_m) = (&parent.climate, parent.config.world.sea_level_m as f32);
+    let cooling_c = |m: f32| LAPSE_C_PER_M * (m - sea_level_m).max(0.0);
+    let lowland_c =
+        old.temperature_c.zip_map(&parent.elevation_m, |celsius, m| celsius + cooling_c(m));
+    Climate {
+        temperature_c: carried(window, elevation_m, |at, m| sample(&lowland_c, at) - cooling_c(m)),
+        rain_mm: carried(window, elevation_m, |at, _| sample(&old.rain_mm, at)),
+        evaporation_mm: carried(window, elevation_m, |at, _| sample(&old.evaporation_mm, at)),
+    }
+}
+
+/// The parent's rock. What the zoom cut away came out of the sediment first, and what it raised is
+/// sediment where there was some already.
+pub(super) fn geology(
+    parent: &World,
+    window: Window,
+    elevation_m: &Raster<f32>,
+) -> Option<Geology> {
+    let old = parent.geology.as_ref()?;
+    let cut_m = |at, m: f32| sample(&parent.elevation_m, at) - m;
+    Some(Geology {
+        hardness: carried(window, elevation_m, |at, _| sample(&old.hardness, at)),
+        sediment_m: carried(window, elevation_m, |at, m| {
+            let sediment_m = sample(&old.sediment_m, at);
+            (sediment_m - cut_m(at, m)).clamp(0.0, 2.0 * sediment_m.max(0.0))
+        }),
+        eroded_m: carried(window, elevation_m, |at, m| {
+            (sample(&old.eroded_m, at) + cut_m(at, m)).max(0.0)
+        }),
+    })
+}

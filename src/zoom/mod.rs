@@ -1,0 +1,81 @@
+//! A finer world of a part of another, with the same water.
+//!
+//! The parent decides what is large, and erosion adds what is small. The heights at a place depend
+//! only on the parent and the factor, never on the [`Window`], so windows that touch or overlap agree.
+//!
+//! ```
+//! use thalweg::{world::{Config, World}, zoom::{Window, zoom}};
+//!
+//! let mut config = Config::default();
+//! config.world.size = Some("128".parse()?);
+//! let world = World::generate(config)?;
+//!
+//! let window = Window::of_region(&world.frame, "50,60,24x16".parse()?, 8)?;
+//! let kingdom = zoom(&world, window, &mut |_| {})?;
+//! assert_eq!(kingdom.frame.size().to_string(), "192x128");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod courses;
+mod crossings;
+mod erosion;
+mod inherit;
+mod lakes;
+mod level;
+mod names;
+mod pyramid;
+mod rim;
+mod shores;
+mod valleys;
+mod window;
+
+use crate::{
+    hydro::{self, Phase, Weather},
+    terrain::{Origin, Terrain},
+    world::{Stage, World, config::ResolvedConfig},
+};
+pub use window::{Window, ZoomError, find_place};
+
+pub(crate) fn tune(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+}
+
+/// The world in a window on `parent`. `enter` hears of each stage as it starts.
+///
+/// It fails if the window was made for another world, or holds only no-data.
+pub fn zoom(
+    parent: &World,
+    window: Window,
+    enter: &mut dyn FnMut(Stage),
+) -> Result<World, ZoomError> {
+    window.check(parent)?;
+    enter(Stage::Terrain(0.0));
+    let relief = pyramid::refine(parent, window, &mut |done| enter(Stage::Terrain(done)));
+    let pyramid::Relief { elevation_m, area_m2, body, lines } = relief;
+    let frame = window.frame(&parent.frame);
+    let geology = inherit::geology(parent, window, &elevation_m);
+    let terrain = Terrain { frame, elevation_m, origin: Origin::Generated, geology };
+    let config = ResolvedConfig::new(&inherit::config(parent, window, &terrain.frame), &terrain);
+
+    enter(Stage::Climate);
+    let climate = inherit::climate(parent, window, &terrain.elevation_m);
+
+    enter(Stage::Water(Phase::Runoff));
+    let lakes = lakes::Lakes::find(parent, &body);
+    let site = rim::Site { parent, window, terrain: &terrain, body: &body, area_m2: &area_m2 };
+    let (land, paths) = site.land(&config, &climate, &lines, &lakes);
+    drop((area_m2, body));
+    let evaporation_mm = lakes.evaporation_mm(&climate);
+    let weather = Weather {
+        land_runoff_mm: climate.land_runoff_mm(&config.climate),
+        rain_mm: &climate.rain_mm,
+        evaporation_mm: &evaporation_mm,
+    };
+    let enter_phase = &mut |phase| enter(Stage::Water(phase));
+    let (water, _) = hydro::run(land, weather, &config.hydrology(), enter_phase);
+    drop(evaporation_mm);
+
+    let mut world = World::unnamed(config, terrain, climate, water, enter);
+    world.names = names::inherit(parent, window, &world, &paths, &lakes);
+    Ok(world)
+}
