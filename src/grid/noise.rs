@@ -31,10 +31,37 @@ impl ValueNoise {
     /// are turned by the angle of a 3-4-5 triangle, so that they do not line up with the cells.
     pub(crate) fn over(self, region: Region, spacing: f64) -> Raster<f32> {
         let (cosine, sine) = (0.8 / spacing, 0.6 / spacing);
-        Raster::from_fn(region.size(), |x, y| {
-            let (x, y) = (f64::from(region.x + x as i32), f64::from(region.y + y as i32));
-            2.0 * self.at([cosine * x - sine * y, sine * x + cosine * y]) - 1.0
-        })
+        let position = |x: i32, y: i32| {
+            let (x, y) = (f64::from(x), f64::from(y));
+            [cosine * x - sine * y, sine * x + cosine * y]
+        };
+        // Each node is drawn once, and the cells count from the first of them.
+        let (columns, rows) = (region.columns(), region.rows());
+        let first = [position(columns.start, rows.end)[0], position(columns.start, rows.start)[1]]
+            .map(|at| at.floor() - 1.0);
+        let side = ((cosine + sine) * region.width.max(region.height) as f64) as usize + 4;
+        let node = |at: usize| {
+            2.0 * self
+                .node(first[0] as i64 + (at % side) as i64, first[1] as i64 + (at / side) as i64)
+                - 1.0
+        };
+        let nodes: Vec<_> = (0..side * side).map(node).collect();
+        let mut values = Raster::filled(region.size(), 0.0);
+        values.update_rows(&|y, row| {
+            let start = position(region.x, region.y + y as i32);
+            let [mut across, mut down] = [start[0] - first[0], start[1] - first[1]];
+            for value in row {
+                let (column, line) = (across as u32, down as u32);
+                let ease = |t: f32| t * t * (3.0 - 2.0 * t);
+                let east = ease((across - f64::from(column)) as f32);
+                let south = ease((down - f64::from(line)) as f32);
+                let at = line as usize * side + column as usize;
+                let along = |at: usize| nodes[at] + (nodes[at + 1] - nodes[at]) * east;
+                *value = along(at) + (along(at + side) - along(at)) * south;
+                (across, down) = (across + cosine, down + sine);
+            }
+        });
+        values
     }
 
     /// Blends what `shape` makes of the four nodes around a position, from each node's value and

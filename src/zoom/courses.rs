@@ -8,7 +8,10 @@ use rayon::prelude::*;
 use super::{Window, shores::FREEBOARD_M};
 use crate::{
     grid::{Cell, Point, Region, noise::ValueNoise, smoothstep},
-    hydro::{Cover, Hydraulics, LakeId, LakeKind, Mouth, Reach, ReachId, Vertex},
+    hydro::{
+        Cover, Hydraulics, LakeId, LakeKind, Mouth, Reach, ReachId, Vertex,
+        meanders::{self, Meanders, Node},
+    },
     seed::Seed,
     world::World,
 };
@@ -34,9 +37,11 @@ const LONGEST_WINDING_CELLS: f32 = 1.0;
 const SHORTEST_WINDING_WIDTHS: f32 = 6.0;
 const WINDING_SHARE: f32 = 0.24;
 /// A floodplain reaches between these counts of widths from the axis.
-const FLOODPLAIN_WIDTHS: [f32; 2] = [0.7, 5.0];
+const FLOODPLAIN_WIDTHS: [f32; 2] = [0.7, 7.0];
 /// It is cut into the valley's sides until they are this many banks high.
 const BLUFF_BANKS: f32 = 12.0;
+/// The bends of a river that is fewer cells wide than this would not show.
+const LEAST_MEANDERING_CELLS: f32 = 0.4;
 /// The outflow of a lake that is less than a stream is followed for this many cells.
 const SPILLWAY_CELLS: usize = 5;
 
@@ -399,9 +404,43 @@ fn spread_floodplain(parent: &World, course: &mut Course, spacing_m: f32) {
     course.stations.iter_mut().zip(widths_m).for_each(|(it, width_m)| it.floodplain_m = width_m);
 }
 
-/// The middle lines of the channels near a window, which meander across their floodplains.
-pub(super) fn middle_lines(parent: &World, courses: &[Course], window: Window) -> Vec<Course> {
-    let _ = parent;
-    let near = courses.par_iter().filter(|course| course.reaches(window.parent_cells()));
-    near.map(|course| course.clone()).collect()
+/// The channels near a window.
+pub(super) struct Channels {
+    /// The middle of each river, which meanders across its floodplain. Upstream ones come first.
+    pub lines: Vec<Course>,
+    pub oxbows: Vec<Course>,
+}
+
+impl Channels {
+    pub fn new(courses: &[Course], window: Window) -> Self {
+        let near = courses.par_iter().filter(|course| course.reaches(window.parent_cells()));
+        let (lines, oxbows): (_, Vec<_>) =
+            near.map(|course| meander(course, window.factor)).unzip();
+        Self { lines, oxbows: oxbows.concat() }
+    }
+}
+
+/// A valley's river and its oxbows. One that the parent shows already, or whose bends would be
+/// finer than the cells, keeps to the axis.
+fn meander(valley: &Course, factor: usize) -> (Course, Vec<Course>) {
+    let (axis, last) = (&valley.stations, valley.stations.len() - 1);
+    let cells = axis[last].width_m() / valley.side_m();
+    if cells > RESOLVED_CELLS[1] || cells * (factor as f32) < LEAST_MEANDERING_CELLS {
+        return (valley.clone(), Vec::new());
+    }
+    let site = |&Station { at, discharge_m3s, surface_m, floodplain_m, .. }: &Station| {
+        meanders::Station { at, discharge_m3s, surface_m, room_m: [floodplain_m; 2] }
+    };
+    let sites: Vec<_> = axis.iter().map(site).collect();
+    let Meanders { line, oxbows } = meanders::migrate(&sites, valley.seed.derive("meanders"));
+    let station = |node: &Node| {
+        let before = (node.along as usize).min(last - 1);
+        Station {
+            at: node.at,
+            ..axis[before].towards(&axis[before + 1], node.along - before as f32)
+        }
+    };
+    let course =
+        |nodes: &Vec<Node>| Course { stations: nodes.iter().map(station).collect(), ..*valley };
+    (course(&line), oxbows.iter().map(course).collect())
 }

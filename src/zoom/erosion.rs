@@ -17,7 +17,7 @@ use super::{
     tune, valleys,
 };
 use crate::{
-    grid::{Direction, Frame, Point, Raster, smoothstep},
+    grid::{Direction, Frame, Point, Raster, Region, smoothstep},
     hydro::Drainage,
     world::World,
 };
@@ -38,7 +38,6 @@ pub(super) fn refine(
     let coarse = coarse.part(tile.region.rescaled(tile.factor, coarse.factor).grown(APRON_CELLS));
     let (mut land, mut detail_m) = interpolate(&coarse, tile);
     let (size, side_m) = (tile.size(), tile.side_m());
-    let _ = parent;
 
     let floor = valleys::floors(tile, courses);
     let coast = shores.near(tile);
@@ -48,7 +47,10 @@ pub(super) fn refine(
     floor.lay(&mut land.height_m, is_wet);
     coast.iter().for_each(|coast| coast.fit(&mut land));
 
-    let p = tune("P", 0.6) * (0.45 + 0.55 * smoothstep(tune("F0", 2.0), tune("F1", 40.0), side_m));
+    let p = if coarse.factor == 1 { tune("P0", 0.9) } else { tune("P", 0.45) };
+    let p = p
+        * (tune("PF", 0.45)
+            + (1.0 - tune("PF", 0.45)) * smoothstep(tune("F0", 2.0), tune("F1", 60.0), side_m));
     detail_m.update_with(&is_fixed, |m, _| m * p);
     let smooth_m = land.height_m.clone();
     let noise = tile.noise("bumps", tune("NS", 2.3).into());
@@ -71,8 +73,17 @@ pub(super) fn refine(
         let jitter = tile.seed.derive("jitter").nth(step);
         let corner = [tile.region.x, tile.region.y];
         let drainage = Drainage::route_part(&frame, &land.height_m, &is_fixed, jitter, corner);
+        breach(&drainage, &mut land.height_m, &is_fixed, tune("BR", 0.7));
         land.area_m2 = catchments(&drainage, inherited_m2.clone(), side_m * side_m);
-        let mut steady = land.area_m2.map(|m2| libm::powf(head_m2 / m2.max(head_m2), theta));
+        let mut steady = land.area_m2.map(|m2| {
+            let r = (head_m2 / m2.max(head_m2)).sqrt();
+            if theta > 0.45 {
+                r
+            } else {
+                let q = r.sqrt();
+                q * q.sqrt()
+            }
+        });
         let mean = steady.clone().blurred(4);
         steady.update(|x, y, it| *it *= gain * slope[(x, y)] / mean[(x, y)]);
         land.height_m = drainage.climb(land.height_m, |cell, way, own_m, below_m| {
@@ -95,7 +106,11 @@ pub(super) fn refine(
     land.height_m.update(|x, y, m| {
         *m = smooth_m[(x, y)] + grain[(x, y)] * detail_m[(x, y)].min(most * amount_m[(x, y)]);
     });
+    if tile.factor <= tune("RESTORE", 8.0) as usize {
+        (0..2).for_each(|_| restore_means(parent, tile, &mut land.height_m, &is_fixed));
+    }
     if let Some(drainage) = last.filter(|_| tune("FILL", 1.0) > 0.0) {
+        breach(&drainage, &mut land.height_m, &is_fixed, tune("BR2", 0.8));
         land.height_m = drainage.climb(land.height_m, |_, way, own_m, below_m| {
             own_m.max(below_m + LEAST_SLOPE * steps_m[way.index()])
         });
@@ -166,4 +181,38 @@ fn catchments(drainage: &Drainage, mut area_m2: Raster<f32>, cell_m2: f32) -> Ra
     }
     area_m2.update_with(&drainage.cells, |m2, cells| m2.max(cells as f32 * cell_m2));
     area_m2
+}
+
+/// Lowers each cell that stands above one upstream of it, by this share of the difference.
+fn breach(drainage: &Drainage, height_m: &mut Raster<f32>, is_fixed: &Raster<bool>, share: f32) {
+    let mut lowest_m = height_m.clone();
+    for cell in drainage.upstream_first() {
+        if let Some(next) = drainage.downstream(cell).filter(|&next| !is_fixed[next]) {
+            lowest_m[next] = lowest_m[next].min(lowest_m[cell]);
+        }
+    }
+    height_m.update_with(&lowest_m, |m, lowest_m| m + share * (lowest_m - m));
+}
+
+/// Moves the free cells smoothly, so that each of the parent's cells is nearer to their mean.
+fn restore_means(parent: &World, tile: &Tile, height_m: &mut Raster<f32>, is_fixed: &Raster<bool>) {
+    let (blocks, factor) = (tile.region.rescaled(tile.factor, 1), tile.factor);
+    let size = parent.frame.size();
+    let error_m = blocks.raster_of(size, 0.0, |cell| {
+        let (x, y) = size.xy(cell);
+        let block = Region { x: x as i32, y: y as i32, width: 1, height: 1 }.rescaled(1, factor);
+        if block.overlap(tile.region) != block || !parent.water.cover[cell].is_land() {
+            return 0.0;
+        }
+        let row = |y| &height_m.values()[tile.region.index((block.x, y))..][..factor];
+        parent.water.surface_m[cell]
+            - block.rows().flat_map(row).sum::<f32>() / (factor * factor) as f32
+    });
+    let corner = |own: i32, block: i32| (own - block * factor as i32) as f32 + 0.5;
+    let corner = Point::new(corner(tile.region.x, blocks.x), corner(tile.region.y, blocks.y));
+    height_m.update(|x, y, m| {
+        if !is_fixed[(x, y)] {
+            *m += error_m.sample((corner + Point::new(x as f32, y as f32)) * (1.0 / factor as f32));
+        }
+    });
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     Window,
-    courses::{self, Course},
+    courses::{self, Channels, Course},
     erosion::{self, APRON_CELLS},
     level::{self, Level, Tile},
     shores::{Body, Shores},
@@ -65,8 +65,9 @@ pub(super) fn refine(parent: &World, window: Window, advance: &mut dyn FnMut(f32
     }
 
     let body = shores.settle(&mut land);
-    let lines = courses::middle_lines(parent, &courses, window);
+    let Channels { lines, oxbows } = Channels::new(&courses, window);
     let Level { height_m: mut elevation_m, area_m2, .. } = land;
+    valleys::cut_grooves(&mut elevation_m, &body, window, &oxbows);
     valleys::cut_grooves(&mut elevation_m, &body, window, &lines);
     Relief { elevation_m, area_m2, body, lines }
 }
