@@ -17,6 +17,14 @@ pub fn straddle(position: f32, count: usize) -> ([usize; 2], f32) {
     ([before, before + usize::from(count > 1)], position - before as f32)
 }
 
+/// The value between two items of a list, at a fractional position in it.
+#[inline]
+pub fn linear<T>(items: &[T], position: f32, value: impl Fn(&T) -> f32) -> f32 {
+    let (around, share) = straddle(position, items.len());
+    let [from, to] = around.map(|index| value(&items[index]));
+    from + (to - from) * share
+}
+
 /// The bilinear value among so many columns and rows of samples, which stand at whole positions.
 #[inline]
 pub fn bilinear<T: Blend + Sub<Output = T>>(

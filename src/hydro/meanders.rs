@@ -12,7 +12,7 @@
 
 use super::Hydraulics;
 use crate::{
-    grid::{Point, noise::ValueNoise, smoothstep},
+    grid::{Point, filter::linear, noise::ValueNoise, smoothstep},
     seed::Seed,
 };
 
@@ -131,11 +131,7 @@ struct Valley {
 
 impl Valley {
     fn new(stations: &[Station], line: &[Node], seed: Seed) -> Self {
-        let read = |along: f32, value: &dyn Fn(&Station) -> f32| {
-            let before = (along as usize).min(stations.len() - 2);
-            let [from, to] = [before, before + 1].map(|index| value(&stations[index]));
-            from + (to - from) * (along - before as f32)
-        };
+        let read = |along, value: &dyn Fn(&Station) -> f32| linear(stations, along, value);
         let width_m = |along| Hydraulics::width_m(read(along, &|it| it.discharge_m3s).max(1e-4));
         let nodes = respaced(line, |along| SPACING_WIDTHS * width_m(along));
         let site = |(index, &node): (usize, &Node)| {
@@ -355,10 +351,7 @@ impl Valley {
         let mut last = 0.0_f32;
         for (node, ahead) in line.iter_mut().zip(ahead) {
             furthest = furthest.max(node.along);
-            let place = ((furthest + ahead) / 2.0).max(0.0);
-            let first = (place as usize).min(self.sites.len() - 2);
-            let [from, to] = [first, first + 1].map(|index| self.sites[index].node.along);
-            last = last.max((from + (to - from) * (place - first as f32)).min(to));
+            last = last.max(linear(&self.sites, (furthest + ahead) / 2.0, |site| site.node.along));
             node.along = last;
         }
         line
@@ -372,7 +365,7 @@ fn patchy([least, most]: [f32; 2], seed: Seed, along: f32) -> f32 {
 }
 
 /// The direction of a line at one of its nodes.
-fn heading(line: &[Node], index: usize) -> Point {
+pub(super) fn heading(line: &[Node], index: usize) -> Point {
     (line[(index + 1).min(line.len() - 1)].at - line[index.saturating_sub(1)].at).unit()
 }
 
@@ -387,7 +380,7 @@ fn average(line: &mut [Node]) {
 }
 
 /// The same curve with the same ends, and with its nodes about `spacing_m` apart.
-fn respaced(line: &[Node], spacing_m: impl Fn(f32) -> f32) -> Vec<Node> {
+pub(super) fn respaced(line: &[Node], spacing_m: impl Fn(f32) -> f32) -> Vec<Node> {
     let spacings = |[from, to]: &[Node; 2]| (to.at - from.at).length() / spacing_m(from.along);
     let steps: Vec<_> = line.array_windows().map(spacings).collect();
     let total: f64 = steps.iter().copied().map(f64::from).sum();

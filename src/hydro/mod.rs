@@ -8,12 +8,15 @@
 //! 3. `flood` fills the rest against evaporation.
 //! 4. [`runoff`] sends the water down the finished surface.
 //!
+//! Where a river is wider than a cell, [`beds`] then cuts its bed, and [`Current`] solves its flow.
 //! [`find_lakes`] and [`RiverNetwork::trace`] then read lakes and rivers from the layers, and
 //! [`laws`] proves them.
 
 mod basins;
+pub mod beds;
 mod boundary;
 pub mod carve;
+mod cell_index;
 pub mod coast;
 mod current;
 mod drainage;
@@ -31,6 +34,7 @@ mod rivers;
 pub mod runoff;
 mod sea;
 mod supply;
+mod upstream;
 mod visited;
 mod water;
 

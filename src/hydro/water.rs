@@ -88,6 +88,26 @@ impl Water {
         cover.is_open_water() || cover.is_channel() && self.ground_m[cell] < self.surface_m[cell]
     }
 
+    /// Whether a cell is part of a river that is wider than a cell, on its line or beside it.
+    #[inline]
+    pub fn is_wide_river(&self, cell: Cell) -> bool {
+        let cover = self.cover[cell];
+        cover == Cover::RiverSide
+            || cover.is_channel() && self.surface_m[cell] > self.ground_m[cell]
+    }
+
+    /// The neighbours whose receiver is this cell.
+    #[inline]
+    pub(super) fn donors(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let beside = self.cover.size().neighbours(cell);
+        beside.filter(|&(way, other)| self.receiver[other] == Some(way.opposite())).map(|it| it.1)
+    }
+
+    /// The donor with the greatest discharge.
+    pub(super) fn largest_donor(&self, cell: Cell) -> Option<Cell> {
+        self.donors(cell).max_by_key(|&donor| self.discharge_m3s[donor].to_bits())
+    }
+
     /// The cell that takes most of this cell's water.
     #[inline]
     pub fn downstream(&self, cell: Cell) -> Option<Cell> {

@@ -5,7 +5,7 @@ use crate::{
     climate::Climate,
     grid::{Cell, Frame},
     hydro::{
-        self, Boundary, Cover, Edge, Lake, Land, Phase, RiverNetwork, Water, Weather,
+        self, Boundary, Cover, Current, Edge, Lake, Land, Phase, RiverNetwork, Water, Weather,
         carve::Incision,
     },
     terrain::Terrain,
@@ -80,6 +80,7 @@ impl World {
 
         enter(Stage::Rivers);
         let (lakes, rivers) = stages::rivers(&config, &frame, &water);
+        let current = Current::solve(&frame, &water, &lakes);
         Self {
             config: config.into(),
             frame,
@@ -87,7 +88,7 @@ impl World {
             geology,
             climate,
             water,
-            current: None,
+            current,
             lakes,
             rivers,
             biome,

@@ -31,7 +31,9 @@ use super::{
 use crate::{
     climate::{self, Biome, Climate, Wetting},
     grid::{Frame, Raster},
-    hydro::{self, Cover, Lake, Land, LevelWater, Phase, RiverNetwork, Water, Weather},
+    hydro::{
+        self, Cover, Lake, Land, LevelWater, Phase, RiverNetwork, Water, Weather, beds::BedSettings,
+    },
     seed::Seed,
     terrain::{self, Origin, Plan, Recipe, Sketch, Terrain},
 };
@@ -89,8 +91,24 @@ pub fn water(
 ) -> Result<Water, ConfigError> {
     enter(Phase::Runoff);
     let land = land(config, &terrain.frame, &terrain.elevation_m)?;
-    let (water, _) = hydro::run(land, weather(climate, land_runoff_mm), &config.hydrology(), enter);
-    inflows::confirm(config, &water).map(|()| water)
+    let weather = weather(climate, land_runoff_mm);
+    let (mut water, _) = hydro::run(land, weather, &config.hydrology(), enter);
+    inflows::confirm(config, &water)?;
+    enter(Phase::Carve);
+    river_beds(config, terrain, &mut water);
+    Ok(water)
+}
+
+/// Gives each river that is wider than a cell its bed and its banks. [`water`] ends with this.
+pub(crate) fn river_beds(config: &ResolvedConfig, terrain: &Terrain, water: &mut Water) {
+    let settings = BedSettings {
+        hydrology: config.hydrology(),
+        sea_level_m: config.world.sea_level_m as f32,
+        seed: Seed(config.world.seed).derive("river beds"),
+        // The bends of a zoomed river are in its heights already.
+        meander_seed: config.meander_seed().filter(|_| !config.is_zoomed()),
+    };
+    hydro::beds::cut(&terrain.frame, &terrain.elevation_m, water, &settings);
 }
 
 pub(super) fn land<'a>(

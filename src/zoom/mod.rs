@@ -32,7 +32,7 @@ mod window;
 use crate::{
     hydro::{self, Phase, Weather},
     terrain::{Origin, Terrain},
-    world::{Stage, World, config::ResolvedConfig},
+    world::{Stage, World, config::ResolvedConfig, stages},
 };
 pub use window::{Window, ZoomError, find_place};
 
@@ -72,8 +72,10 @@ pub fn zoom(
         evaporation_mm: &evaporation_mm,
     };
     let enter_phase = &mut |phase| enter(Stage::Water(phase));
-    let (water, _) = hydro::run(land, weather, &config.hydrology(), enter_phase);
+    let (mut water, _) = hydro::run(land, weather, &config.hydrology(), enter_phase);
     drop(evaporation_mm);
+    enter_phase(Phase::Carve);
+    stages::river_beds(&config, &terrain, &mut water);
 
     let mut world = World::unnamed(config, terrain, climate, water, enter);
     world.names = names::inherit(parent, window, &world, &paths, &lakes);

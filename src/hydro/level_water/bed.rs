@@ -12,7 +12,7 @@ const SHORE_SLOPE: f32 = 0.08;
 const DEEPEST_LAKE_M: f32 = 120.0;
 const DEEPEST_RIVER_M: f32 = 8.0;
 /// Water has some depth even where no carving is allowed. The laws tolerate twice this.
-const LEAST_DEPTH_M: f32 = 0.005;
+pub(in crate::hydro) const LEAST_DEPTH_M: f32 = 0.005;
 
 /// Each cell of a lake with the height of its bed.
 pub(super) fn of_lake(

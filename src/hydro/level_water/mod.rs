@@ -16,6 +16,7 @@ use super::{
     visited::Visited,
 };
 use crate::grid::Cell;
+pub(super) use bed::LEAST_DEPTH_M;
 use sheets::{Sheet, Sheets};
 
 /// A sheet whose middle is fewer cells from its shore may be level by chance, or a channel.

@@ -2,14 +2,16 @@
 //!
 //! Left to itself, each level step would spill along its whole edge, in many parallel channels.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::cmp::Reverse;
 
 use crate::{
     grid::{Cell, Direction, Raster},
     hydro::{
         Cover, Land, Water,
         basins::sortable,
+        cell_index::CellIndex,
         land::{CellKind, RiverCell},
+        upstream::{Router, Search, Step},
     },
 };
 
@@ -33,66 +35,68 @@ pub(in crate::hydro) fn gather(
         land.kind[it.cell] == CellKind::River && surface_m[it.cell] == land.elevation_m[it.cell]
     };
     let cells: Vec<_> = land.wide_rivers.iter().copied().filter(is_flowing).collect();
-    let mut router = Router { surface_m, is_done: vec![false; cells.len()], cells };
-    let mut mouths: Vec<_> =
-        (0..router.cells.len()).filter(|&at| router.leaves_river(at, receiver)).collect();
+    let mut gathered = Gathered::default();
+    if cells.is_empty() {
+        return gathered;
+    }
+    let mut index = CellIndex::new(land.size());
+    cells.iter().for_each(|it| _ = index.insert(it.cell));
+    let mut river = River { surface_m, receiver, cells, index: &index, shuns_banks: false };
+    let mut mouths: Vec<_> = (0..river.cells.len()).filter(|&at| river.is_left_at(at)).collect();
     let lowest_and_midmost = |&at: &usize| {
-        (sortable(surface_m[router.cells[at].cell]), Reverse(sortable(router.cells[at].offshore)))
+        (sortable(surface_m[river.cells[at].cell]), Reverse(sortable(river.cells[at].offshore)))
     };
     mouths.sort_by_key(lowest_and_midmost);
-    let mut gathered = Gathered::default();
+    let mut search = Search::new(&index);
     for mouth in mouths {
-        if !router.is_done[mouth] {
-            router.route_to(mouth, receiver, &mut gathered);
+        if !search.is_settled(mouth) {
+            river.route_to(mouth, &mut search, &mut gathered);
         }
     }
     gathered
 }
 
-struct Router<'a> {
+struct River<'a> {
     surface_m: &'a Raster<f32>,
-    /// In the order of the grid.
+    receiver: &'a mut Raster<Option<Direction>>,
+    /// By their numbers in `index`.
     cells: Vec<RiverCell>,
-    is_done: Vec<bool>,
+    index: &'a CellIndex,
+    /// Whether a way costs more near the banks.
+    shuns_banks: bool,
 }
 
-impl Router<'_> {
-    fn position(&self, cell: Cell) -> Option<usize> {
-        self.cells.binary_search_by_key(&cell, |it| it.cell).ok()
+impl River<'_> {
+    fn downstream(&self, cell: Cell) -> Option<Cell> {
+        Some(self.receiver.size().step(cell, self.receiver[cell]?))
     }
 
     /// Whether a cell's water leaves the river, and does not come back to it at the same level.
-    fn leaves_river(&self, at: usize, receiver: &Raster<Option<Direction>>) -> bool {
+    fn is_left_at(&self, at: usize) -> bool {
         let start = self.cells[at].cell;
-        let below = |&cell: &Cell| Some(receiver.size().step(cell, receiver[cell]?));
+        let below = |&cell: &Cell| self.downstream(cell);
         let mut path = std::iter::successors(below(&start), below).peekable();
-        path.peek().is_some_and(|&next| self.position(next).is_none())
+        path.peek().is_some_and(|&next| self.index.get(next).is_none())
             && (path.take_while(|&cell| self.surface_m[cell] == self.surface_m[start]))
-                .all(|cell| self.position(cell).is_none())
+                .all(|cell| self.index.get(cell).is_none())
     }
 
     /// Routes all that can reach `mouth`: first the line that keeps furthest from the banks, from
     /// the river's head, and then every other cell to that line by the shortest path.
-    fn route_to(
-        &mut self,
-        mouth: usize,
-        receiver: &mut Raster<Option<Direction>>,
-        gathered: &mut Gathered,
-    ) {
-        let size = receiver.size();
-        let reached = self.search(&[mouth], |it| 1.0 / (it.offshore * it.offshore), receiver);
+    fn route_to(&mut self, mouth: usize, search: &mut Search, gathered: &mut Gathered) {
+        self.shuns_banks = true;
+        let reached = search.run(&[mouth], None, self);
         let highest_and_midmost = |&at: &usize| {
             (sortable(self.surface_m[self.cells[at].cell]), sortable(self.cells[at].offshore))
         };
         let head = reached.iter().copied().max_by_key(highest_and_midmost).unwrap_or(mouth);
         let below = |&at: &usize| {
-            let cell = self.cells[at].cell;
-            self.position(size.step(cell, receiver[cell]?)).filter(|_| at != mouth)
+            self.index.get(self.downstream(self.cells[at].cell)?).filter(|_| at != mouth)
         };
         let line: Vec<_> = std::iter::successors(Some(head), below).collect();
-        reached.iter().for_each(|&at| self.is_done[at] = false);
-        // The search reaches its sources first.
-        let reached = self.search(&line, |_| 1.0, receiver);
+        search.forget(&reached);
+        self.shuns_banks = false;
+        let reached = search.run(&line, None, self);
         gathered.lines.extend(line.iter().map(|&at| self.cells[at].cell));
         gathered.sides.extend(reached[line.len()..].iter().map(|&at| self.cells[at].cell));
     }
@@ -103,41 +107,21 @@ impl Router<'_> {
         let corners =
             [-1, 0, 1].map(|turn| self.surface_m.size().step(cell, diagonal.turned(turn)));
         corners.iter().all(|&other| {
-            self.position(other).is_some() && self.surface_m[other] == self.surface_m[cell]
+            self.index.get(other).is_some() && self.surface_m[other] == self.surface_m[cell]
         })
     }
+}
 
-    /// Dijkstra's search upstream from `sources`, which keep their receivers. Returns what it reached.
-    fn search(
-        &mut self,
-        sources: &[usize],
-        cost_of: impl Fn(&RiverCell) -> f32,
-        receiver: &mut Raster<Option<Direction>>,
-    ) -> Vec<usize> {
-        let mut queue: BinaryHeap<_> = sources.iter().map(|&at| Reverse((0, at, None))).collect();
-        let mut reached = Vec::new();
-        while let Some(Reverse((cost_bits, at, direction))) = queue.pop() {
-            if std::mem::replace(&mut self.is_done[at], true) {
-                continue;
-            }
-            let cell = self.cells[at].cell;
-            receiver[cell] = direction.or(receiver[cell]);
-            reached.push(at);
-            for (direction, other) in receiver.size().neighbours(cell) {
-                if direction.is_diagonal() && !self.is_level_square(cell, direction) {
-                    continue;
-                }
-                let above = self.position(other).filter(|&above| !self.is_done[above]);
-                if let Some(above) = above.filter(|_| self.surface_m[other] >= self.surface_m[cell])
-                {
-                    let length =
-                        if direction.is_diagonal() { std::f32::consts::SQRT_2 } else { 1.0 };
-                    let cost = f32::from_bits(cost_bits) + length * cost_of(&self.cells[above]);
-                    queue.push(Reverse((cost.to_bits(), above, Some(direction.opposite()))));
-                }
-            }
-        }
-        reached
+impl Router for River<'_> {
+    fn cost(&self, Step { from, direction, to }: Step) -> Option<f32> {
+        let RiverCell { cell, offshore, .. } = self.cells[from];
+        let is_open = self.surface_m[cell] >= self.surface_m[self.cells[to].cell]
+            && (!direction.is_diagonal() || self.is_level_square(cell, direction));
+        is_open.then(|| if self.shuns_banks { 1.0 / (offshore * offshore) } else { 1.0 })
+    }
+
+    fn take(&mut self, step: Step) {
+        self.receiver[self.cells[step.from].cell] = Some(step.direction);
     }
 }
 

@@ -59,7 +59,9 @@ pub(super) fn draw_courses(
 
     let is_river_to_sea = |(run, _): &(&Run, _)| {
         let last = &network[run.last()];
-        last.mouth == Mouth::Sea && water.cover[last.cells[last.cells.len() - 1]] == Cover::River
+        let end = last.cells[last.cells.len() - 1];
+        // Arms that are only drawn would not match a river whose water is in the layers.
+        last.mouth == Mouth::Sea && water.cover[end] == Cover::River && !water.is_wide_river(end)
     };
     let mut to_sea: Vec<_> = runs.iter().zip(lines).filter(is_river_to_sea).collect();
     // The greatest river has the first claim on a plain.

@@ -1,5 +1,9 @@
 //! A channel's width, depth and speed.
 
+use crate::grid::Frame;
+
+/// A river of this many cells across is wide: its water covers cells that touch by their sides.
+const LEAST_WIDE_CELLS: f32 = 1.5;
 /// Manning's roughness of a natural channel.
 const ROUGHNESS: f32 = 0.04;
 /// The width of a channel that carries 1 m³/s.
@@ -32,6 +36,12 @@ impl Hydraulics {
         let slope = slope.max(least_slope).min(STEEPEST_SLOPE);
         let depth_m = libm::powf(ROUGHNESS * discharge_m3s / (width_m * slope.sqrt()), 0.6);
         Self { width_m, depth_m, velocity_ms: discharge_m3s / (width_m * depth_m) }
+    }
+
+    /// The least discharge of a river that counts as wider than the cells of a frame.
+    pub(crate) fn least_wide_m3s(frame: &Frame) -> f32 {
+        let [east_m, south_m] = frame.cell_size_m();
+        (LEAST_WIDE_CELLS * east_m.max(south_m) as f32 / UNIT_WIDTH_M).powi(2)
     }
 
     /// The width alone, which does not depend on the slope.

@@ -64,7 +64,8 @@ pub(super) fn swings(
         for at in points.start.max(1)..points.end {
             let step = (line[at].at - line[at - 1].at).length();
             turns += step / (wavelength * between(LENGTH_FACTORS, seed.nth((turns * 2.0) as u64)));
-            if flatness == 0.0 {
+            // A wide river has its bends in its bed, and a line that crosses one keeps to the water.
+            if flatness == 0.0 || water.is_wide_river(water.cover.size().cell_at(line[at].at)) {
                 continue;
             }
             let along = (line[(at + span).min(last)].at - line[at.saturating_sub(span)].at).unit();

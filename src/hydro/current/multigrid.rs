@@ -1,0 +1,222 @@
+//! Solves for the potentials in a network of conductances.
+//!
+//! The method is flexible conjugate gradients, preconditioned by algebraic multigrid with pairwise
+//! aggregation and a K-cycle (Notay 2010). Aggregates follow the links, so they never join two bends
+//! of a river across the land between them. It runs on one thread, in one order.
+
+/// The solve ends when the flows are out by this much in all, or after this many iterations.
+const TOLERANCE: f64 = 2e-4;
+const MOST_ITERATIONS: usize = 80;
+/// A node is paired only over a link that has this share of its strongest.
+const STRONG_SHARE: f32 = 0.3;
+/// The aggregate of a node that has no links, and so needs no coarser level.
+const NONE: u32 = u32::MAX;
+
+/// A conductance between two nodes. Several between the same two add up.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub from: u32,
+    pub to: u32,
+    conductance: f32,
+}
+
+impl Link {
+    pub fn new(from: usize, to: usize, conductance: f32) -> Self {
+        Self { from: from as u32, to: to as u32, conductance }
+    }
+}
+
+/// Nodes, their links, and each one's conductance to a potential of 0. Every connected part has some
+/// of the last.
+pub(super) struct Network {
+    /// Where each node's neighbours start, and where the last one's end.
+    starts: Vec<u32>,
+    neighbours: Vec<(u32, f32)>,
+    ground: Vec<f32>,
+    /// All of a node's conductances together.
+    diagonal: Vec<f64>,
+}
+
+/// A coarser network, and the node in it of each node of the finer one.
+struct Level {
+    aggregate: Vec<u32>,
+    network: Network,
+}
+
+impl Network {
+    pub fn new(mut links: Vec<Link>, ground: Vec<f32>) -> Self {
+        // Merging before the two directions are filed keeps them exactly equal.
+        for link in &mut links {
+            (link.from, link.to) = (link.from.min(link.to), link.from.max(link.to));
+        }
+        let (starts, mut later) =
+            filed(ground.len(), links.iter().map(|it| (it.from, (it.to, it.conductance))));
+        links.clear();
+        for (from, &[start, end]) in starts.array_windows().enumerate() {
+            let row = &mut later[start as usize..end as usize];
+            row.sort_by_key(|&(to, _)| to);
+            let merged = |same: &[(u32, f32)]| {
+                Link::new(from, same[0].0 as usize, same.iter().map(|it| it.1).sum())
+            };
+            links.extend(row.chunk_by(|a, b| a.0 == b.0).map(merged));
+        }
+        drop(later);
+        let both_ways = links.iter().flat_map(|it| {
+            [(it.from, (it.to, it.conductance)), (it.to, (it.from, it.conductance))]
+        });
+        let (starts, neighbours) = filed(ground.len(), both_ways);
+        let mut network = Self { starts, neighbours, ground, diagonal: Vec::new() };
+        let total = |node| {
+            network
+                .row(node)
+                .iter()
+                .fold(f64::from(network.ground[node]), |sum, it| sum + f64::from(it.1))
+        };
+        network.diagonal = (0..network.len()).map(total).collect();
+        network
+    }
+
+    fn len(&self) -> usize {
+        self.ground.len()
+    }
+
+    #[inline]
+    fn row(&self, node: usize) -> &[(u32, f32)] {
+        &self.neighbours[self.starts[node] as usize..self.starts[node + 1] as usize]
+    }
+
+    /// The potentials at which what is `added` to each node flows away.
+    pub fn solve(&self, added: &[f64]) -> Vec<f64> {
+        let mut levels: Vec<Level> = Vec::new();
+        while let finer = levels.last().map_or(self, |level| &level.network)
+            && !finer.neighbours.is_empty()
+        {
+            let pairs = finer.paired();
+            let fours = pairs.network.paired();
+            let through =
+                |&pair: &u32| if pair == NONE { NONE } else { fours.aggregate[pair as usize] };
+            levels.push(Level {
+                aggregate: pairs.aggregate.iter().map(through).collect(),
+                network: fours.network,
+            });
+        }
+        self.iterate(&levels, added.to_vec(), MOST_ITERATIONS, TOLERANCE)
+    }
+
+    /// Joins each node to the free neighbour that it is most strongly linked to, or else to the
+    /// aggregate of its strongest.
+    fn paired(&self) -> Level {
+        let (mut aggregate, mut ground) = (vec![NONE; self.len()], Vec::new());
+        let by_strength = |a: &&(u32, f32), b: &&(u32, f32)| a.1.total_cmp(&b.1);
+        for node in 0..self.len() {
+            let strongest = self.row(node).iter().max_by(by_strength);
+            let Some(&(strongest, most)) = strongest.filter(|_| aggregate[node] == NONE) else {
+                continue;
+            };
+            let free = self.row(node).iter().filter(|it| aggregate[it.0 as usize] == NONE);
+            let partner = free.max_by(by_strength).filter(|it| it.1 >= STRONG_SHARE * most);
+            let partner = partner.map_or(strongest, |it| it.0) as usize;
+            if aggregate[partner] == NONE {
+                aggregate[partner] = ground.len() as u32;
+                ground.push(self.ground[partner]);
+            }
+            aggregate[node] = aggregate[partner];
+            ground[aggregate[node] as usize] += self.ground[node];
+        }
+        let mut links = Vec::new();
+        for (node, &from) in aggregate.iter().enumerate() {
+            let coarse = |&(other, conductance): &(u32, f32)| Link {
+                from,
+                to: aggregate[other as usize],
+                conductance,
+            };
+            links.extend(self.row(node).iter().map(coarse).filter(|link| link.from < link.to));
+        }
+        Level { aggregate, network: Self::new(links, ground) }
+    }
+
+    /// What the neighbours of a node would send it if it were at 0.
+    #[inline]
+    fn pull(&self, node: usize, potential: &[f64]) -> f64 {
+        self.row(node).iter().map(|&(other, it)| f64::from(it) * potential[other as usize]).sum()
+    }
+
+    #[inline]
+    fn outflow(&self, node: usize, potential: &[f64]) -> f64 {
+        self.diagonal[node] * potential[node] - self.pull(node, potential)
+    }
+
+    /// Flexible conjugate gradients, from potentials of 0.
+    fn iterate(
+        &self,
+        levels: &[Level],
+        mut residual: Vec<f64>,
+        most: usize,
+        tolerance: f64,
+    ) -> Vec<f64> {
+        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        let add = |to: &mut [f64], factor: f64, from: &[f64]| {
+            to.iter_mut().zip(from).for_each(|(to, from)| *to += factor * from);
+        };
+        let mut potential = vec![0.0; self.len()];
+        let mut last: Option<(Vec<f64>, Vec<f64>, f64)> = None;
+        for _ in 0..most {
+            let mut direction = self.cycle(levels, &residual);
+            if let Some((last_direction, last_outflow, last_energy)) = &last {
+                let overlap = dot(&direction, last_outflow) / last_energy;
+                add(&mut direction, -overlap, last_direction);
+            }
+            let outflow: Vec<_> =
+                (0..self.len()).map(|node| self.outflow(node, &direction)).collect();
+            let energy = dot(&direction, &outflow);
+            if energy <= 0.0 {
+                break;
+            }
+            let length = dot(&direction, &residual) / energy;
+            add(&mut potential, length, &direction);
+            add(&mut residual, -length, &outflow);
+            if residual.iter().map(|it| it.abs()).sum::<f64>() <= tolerance {
+                break;
+            }
+            last = Some((direction, outflow, energy));
+        }
+        potential
+    }
+
+    /// A rough solution: a sweep of Gauss-Seidel, two iterations on the next level, and a sweep back.
+    fn cycle(&self, levels: &[Level], added: &[f64]) -> Vec<f64> {
+        let mut potential = vec![0.0; self.len()];
+        let relax = |potential: &mut [f64], node: usize| {
+            potential[node] =
+                (added[node] + self.pull(node, potential)) * (1.0 / self.diagonal[node]);
+        };
+        (0..self.len()).for_each(|node| relax(&mut potential, node));
+        if let [Level { aggregate, network }, coarser @ ..] = levels {
+            let members = || aggregate.iter().enumerate().filter(|it| *it.1 != NONE);
+            let mut residual = vec![0.0; network.len()];
+            for (node, &coarse) in members() {
+                residual[coarse as usize] += added[node] - self.outflow(node, &potential);
+            }
+            let correction = network.iterate(coarser, residual, 2, 0.0);
+            members().for_each(|(node, &coarse)| potential[node] += correction[coarse as usize]);
+        }
+        (0..self.len()).rev().for_each(|node| relax(&mut potential, node));
+        potential
+    }
+}
+
+/// Sorts entries by their row, keeping their order. Returns where each row starts, and the entries.
+fn filed(
+    rows: usize,
+    entries: impl Iterator<Item = (u32, (u32, f32))> + Clone,
+) -> (Vec<u32>, Vec<(u32, f32)>) {
+    let mut starts = vec![0_u32; rows + 1];
+    entries.clone().for_each(|(row, _)| starts[row as usize + 1] += 1);
+    (0..rows).for_each(|row| starts[row + 1] += starts[row]);
+    let (mut next, mut sorted) = (starts.clone(), vec![(0, 0.0); starts[rows] as usize]);
+    entries.for_each(|(row, entry)| {
+        sorted[next[row as usize] as usize] = entry;
+        next[row as usize] += 1;
+    });
+    (starts, sorted)
+}
