@@ -90,9 +90,16 @@ impl Drainage {
         Some(self.receiver.size().step(cell, self.receiver[cell]?))
     }
 
-    /// Every cell, each after all those that drain to it. The order varies with the thread count.
-    pub fn upstream_first(&self) -> impl Iterator<Item = Cell> {
-        self.order.iter().flatten().flatten().copied()
+    /// Combines each cell's value into its receiver's, from the sources down. The order varies with
+    /// the thread count, so it must not matter to `combine`.
+    pub fn descend(&self, field: &mut Raster<f32>, combine: impl Fn(f32, f32) -> f32) {
+        let (strides, values) = (field.size().strides(), field.values_mut());
+        for &cell in self.order.iter().flatten().flatten() {
+            if let Some(direction) = self.receiver[cell] {
+                let below = cell.index().wrapping_add_signed(strides[direction.index()]);
+                values[below] = combine(values[below], values[cell.index()]);
+            }
+        }
     }
 
     /// Builds a field upward from the cells that have no receiver, which keep their values. Each other

@@ -3,13 +3,15 @@
 //!
 //! Every line is worked out for a whole reach, so that it does not depend on the window.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 
-use super::{Window, shores::FREEBOARD_M};
+use super::shores::FREEBOARD_M;
 use crate::{
     grid::{Cell, Point, Region, noise::ValueNoise, smoothstep},
     hydro::{
-        Cover, Hydraulics, LakeId, LakeKind, Mouth, Reach, ReachId, Vertex,
+        Cover, Hydraulics, LakeId, LakeKind, Mouth, Reach, ReachId, RiverNetwork, Vertex,
         meanders::{self, Meanders, Node},
     },
     seed::Seed,
@@ -21,6 +23,8 @@ const FINEST_SPACING_CELLS: f32 = 1.0 / 16.0;
 /// A parent's cell holds the mean height of its valley. The river runs lower, by this share of the
 /// rise to the next cell. In a perfect V it would be a third.
 const THALWEG_SHARE: f32 = 0.22;
+/// It has also cut down by its fall over this many cells, as the new brooks beside it do.
+const INCISION_CELLS: f32 = 0.3;
 /// Lowering a river leaves each step at least this share of its fall.
 const LEAST_FALL_SHARE: f32 = 0.3;
 /// A bank is this high, and this share of the river's depth more.
@@ -34,12 +38,21 @@ const RESOLVED_CELLS: [f32; 2] = [0.35, 0.7];
 /// A valley winds on every scale from this many of the parent's cells down to this many widths. On
 /// each it swings by this share of the length.
 const LONGEST_WINDING_CELLS: f32 = 1.0;
-const SHORTEST_WINDING_WIDTHS: f32 = 6.0;
-const WINDING_SHARE: f32 = 0.24;
-/// A floodplain reaches between these counts of widths from the axis.
-const FLOODPLAIN_WIDTHS: [f32; 2] = [0.7, 7.0];
-/// It is cut into the valley's sides until they are this many banks high.
+const SHORTEST_WINDING_WIDTHS: f32 = 4.0;
+const WINDING_SHARE: f32 = 0.33;
+/// A river wanders up to this many widths from the axis. The room is searched in so many steps.
+const ROOM_WIDTHS: f32 = 7.0;
+const ROOM_STEPS: usize = 12;
+/// It cuts into a side as high as the parent's ground is at this distance, up to this many banks.
+const CUT_CELLS: f32 = 0.4;
 const BLUFF_BANKS: f32 = 12.0;
+/// The floodplain takes this share of the room on both sides of the axis.
+const AXIS_SHARE: f32 = 0.6;
+/// Along the river itself it reaches this share as far, and between these counts of widths.
+const MARGIN_SHARE: f32 = 0.6;
+const MARGIN_WIDTHS: [f32; 2] = [0.7, 1.6];
+/// Nothing of a valley, its bluffs included, lies more widths than this from the axis.
+const REACH_WIDTHS: f32 = 11.0;
 /// The bends of a river that is fewer cells wide than this would not show.
 const LEAST_MEANDERING_CELLS: f32 = 0.4;
 /// The outflow of a lake that is less than a stream is followed for this many cells.
@@ -55,8 +68,8 @@ pub(super) struct Station {
     pub discharge_m3s: f32,
     /// The height of the floodplain above the water.
     pub bank_m: f32,
-    /// How far the floodplain reaches from the axis.
-    pub floodplain_m: f32,
+    /// How far the floodplain reaches from this line, at the least.
+    pub floor_m: f32,
 }
 
 impl Station {
@@ -72,7 +85,7 @@ impl Station {
             surface_m: between(self.surface_m, other.surface_m).max(other.surface_m),
             discharge_m3s: self.discharge_m3s,
             bank_m: between(self.bank_m, other.bank_m),
-            floodplain_m: between(self.floodplain_m, other.floodplain_m),
+            floor_m: between(self.floor_m, other.floor_m),
         }
     }
 }
@@ -125,27 +138,37 @@ fn touches([least, most]: [Point; 2], region: Region) -> bool {
 }
 
 /// The axes of the valleys that may shape a region of the parent's cells, upstream ones first.
-pub(super) fn within(parent: &World, region: Region, seed: Seed) -> Vec<Course> {
+pub(super) fn within(parent: &World, region: Region, seed: Seed) -> Vec<Valley> {
     let is_near = |line: &[Vertex]| {
         let widest_m = Hydraulics::width_m(line[line.len() - 1].discharge_m3s);
         let [width_m, height_m] = parent.frame.cell_size_m();
-        let reach = FLOODPLAIN_WIDTHS[1] * widest_m / width_m.min(height_m) as f32;
+        let reach = REACH_WIDTHS * widest_m / width_m.min(height_m) as f32;
         touches(Point::bounds(line.iter().map(|it| it.at)), region.grown(reach as i32 + 2))
     };
-    let reaches: Vec<_> = parent.rivers.reaches().zip(lowering_m(parent)).collect();
+    // The parent's own meanders only stand in for those that its cells cannot show, and stray from
+    // its valleys. The reaches are the same without them.
+    let World { frame, water, lakes, .. } = parent;
+    let is_drawn = parent.config.rivers.meanders == Some(true);
+    let plain = is_drawn.then(|| RiverNetwork::trace(frame, water, lakes, None));
+    let rivers = plain.as_ref().unwrap_or(&parent.rivers);
+    let reaches: Vec<_> = rivers.reaches().zip(lowering_m(parent, rivers)).collect();
     let near = reaches.par_iter().filter(|((_, reach), _)| is_near(&reach.course));
-    let mut courses: Vec<_> = near
-        .map(|&((id, reach), ref lowering_m)| {
-            let course = axis(parent, &profile(parent, reach, lowering_m), seed.nth(id.0 as u64));
-            Course { reach: Some(id), from_lake: reach.from_lake, ..course }
-        })
-        .collect();
+    let of_reach = |&((id, reach), ref lowering_m): &((ReachId, &Reach), Vec<f32>)| {
+        let line = profile(parent, reach, lowering_m);
+        valley(parent, &line, Some(id), reach.from_lake, seed.nth(id.0 as u64))
+    };
+    let mut valleys: Vec<_> = near.map(of_reach).collect();
     for (id, line) in spillways(parent).filter(|(_, line)| is_near(line)) {
         let line: Vec<_> = line.into_iter().map(|vertex| (vertex, LEAST_BANK_M)).collect();
-        let course = axis(parent, &line, seed.derive("spillway").nth(id.0 as u64));
-        courses.push(Course { from_lake: Some(id), ..course });
+        valleys.push(valley(
+            parent,
+            &line,
+            None,
+            Some(id),
+            seed.derive("spillway").nth(id.0 as u64),
+        ));
     }
-    courses
+    valleys
 }
 
 /// The share of a river's detail that the parent's cells are too coarse to show.
@@ -167,15 +190,18 @@ fn side_slope(parent: &World, at: Point, along: Point) -> f32 {
 
 /// By reach and vertex: how far the river runs under the parent's surface. It is nothing at a lake
 /// or the sea, the same for all that meet at a junction, and never makes a river rise.
-fn lowering_m(parent: &World) -> Vec<Vec<f32>> {
-    let (rivers, cell_m) = (&parent.rivers, parent.frame.cell_size_m()[1] as f32);
+fn lowering_m(parent: &World, rivers: &RiverNetwork) -> Vec<Vec<f32>> {
+    let cell_m = parent.frame.cell_size_m()[1] as f32;
     let wanted = |(_, reach): (ReachId, &Reach)| {
         let (line, last) = (&reach.course, reach.course.len() - 1);
         let share = unresolved(reach.hydraulics.width_m, cell_m);
         let at = |index: usize| {
             let along = line[(index + 1).min(last)].at - line[index.saturating_sub(1)].at;
             let rise_m = side_slope(parent, line[index].at, along) * cell_m;
-            share * (full_bank_m(reach) + THALWEG_SHARE * rise_m)
+            share
+                * (full_bank_m(reach)
+                    + THALWEG_SHARE * rise_m
+                    + INCISION_CELLS * cell_m * reach.slope)
         };
         smoothed((0..=last).map(at).collect(), 4)
     };
@@ -294,31 +320,39 @@ fn spillways(parent: &World) -> impl Iterator<Item = (LakeId, Vec<Vertex>)> {
 }
 
 /// The winding axis of the valley along a line of vertices and banks.
-fn axis(parent: &World, line: &[(Vertex, f32)], seed: Seed) -> Course {
+fn valley(
+    parent: &World,
+    line: &[(Vertex, f32)],
+    reach: Option<ReachId>,
+    from_lake: Option<LakeId>,
+    seed: Seed,
+) -> Valley {
     let (size, origin) = (parent.frame.size(), line[0].0.at);
     let [width_m, height_m] = parent.frame.row_cell_size_m(size.xy(size.cell_at(origin)).1);
     let cell_m = Point::new(width_m as f32, height_m as f32);
     let station = |&(Vertex { at, surface_m, discharge_m3s }, bank_m): &(Vertex, f32)| {
         let at = Point::new((at.x - origin.x) * cell_m.x, (at.y - origin.y) * cell_m.y);
-        Station { at, surface_m, discharge_m3s, bank_m, floodplain_m: 0.0 }
+        Station { at, surface_m, discharge_m3s, bank_m, floor_m: 0.0 }
     };
     let stations: Vec<_> = line.iter().map(station).collect();
     let bounds = [origin; 2];
-    let mut course =
-        Course { reach: None, from_lake: None, origin, cell_m, seed, stations, bounds };
+    let mut course = Course { reach, from_lake, origin, cell_m, seed, stations, bounds };
     let width_m = course.stations[course.stations.len() - 1].width_m();
     let widest_step_m = (width_m / 2.0).max(FINEST_SPACING_CELLS * course.side_m());
     let spacing_m;
     (course.stations, spacing_m) = evenly(&course.stations, widest_step_m);
     round_corners(&mut course.stations, (course.cell_m.y / spacing_m / 2.0) as usize);
-    wind(parent, &mut course, spacing_m, width_m);
-    spread_floodplain(parent, &mut course, spacing_m);
+    wind(&mut course, spacing_m, width_m);
+    let room_m = room_m(parent, &course, spacing_m);
+    for (station, [left_m, right_m]) in course.stations.iter_mut().zip(&room_m) {
+        station.floor_m =
+            (AXIS_SHARE * left_m.min(*right_m)).max(MARGIN_WIDTHS[0] * station.width_m());
+    }
 
-    let reach_m = course.stations.iter().map(|it| it.floodplain_m).fold(0.0, f32::max);
     let [least, most] = Point::bounds(course.stations.iter().map(|it| it.at));
-    let reach = Point::new(reach_m, reach_m);
+    let reach = Point::new(1.0, 1.0) * (REACH_WIDTHS * width_m);
     course.bounds = [least - reach, most + reach].map(|corner| course.on_parent(corner));
-    course
+    Valley { axis: course, room_m, channel: OnceLock::new() }
 }
 
 /// The same line in equal steps of at most `spacing_m`, and the length of those steps.
@@ -350,7 +384,7 @@ fn heading(line: &[Station], at: usize, span: usize) -> Point {
 }
 
 /// Bends the axis around the spurs that the parent's cells are too coarse to show. Its ends stay.
-fn wind(parent: &World, course: &mut Course, spacing_m: f32, width_m: f32) {
+fn wind(course: &mut Course, spacing_m: f32, width_m: f32) {
     let shortest_m = (SHORTEST_WINDING_WIDTHS * width_m).max(2.0 * spacing_m);
     let lengths_m =
         std::iter::successors(Some(LONGEST_WINDING_CELLS * course.side_m()), |m| Some(m / 2.0));
@@ -362,85 +396,97 @@ fn wind(parent: &World, course: &mut Course, spacing_m: f32, width_m: f32) {
             let swing = 2.0 * noise.at([f64::from(at as f32 / span), 0.0]) - 1.0;
             let across = heading(&line, at, span as usize / 2).perpendicular();
             let moved = line[at].at + across * (WINDING_SHARE * length_m * taper * swing);
-            if is_on_map(parent, course.on_parent(moved)) {
-                course.stations[at].at = moved;
-            }
+            course.stations[at].at = moved;
         }
     }
 }
 
-fn is_on_map(parent: &World, at: Point) -> bool {
+fn is_dry(parent: &World, at: Point) -> bool {
     let size = parent.frame.size();
-    size.contains(at) && parent.water.cover[size.cell_at(at)] != Cover::Outside
+    size.contains(at) && parent.water.cover[size.cell_at(at)].is_land()
 }
 
-/// A floodplain is as wide as the river could have cut it, and narrow wherever the river falls fast.
-fn spread_floodplain(parent: &World, course: &mut Course, spacing_m: f32) {
-    let (line, noise) = (&course.stations, ValueNoise(course.seed.derive("floodplain")));
-    let widest_m = |at: usize| {
-        let Station { surface_m, bank_m, .. } = line[at];
-        let width_m = line[at].width_m();
-        let along = heading(line, at, 2);
-        let along =
-            Point::new(along.x / course.cell_m.x, along.y / course.cell_m.y) * course.side_m();
-        let slope = side_slope(parent, course.on_parent(line[at].at), along);
-        let cut_m = (BLUFF_BANKS * bank_m / slope.max(1e-6)).min(FLOODPLAIN_WIDTHS[1] * width_m);
-        let chance = noise.at([
-            f64::from(at as f32 * spacing_m / (FLOODPLAIN_WIDTHS[1] * width_m).max(spacing_m)),
-            0.0,
-        ]);
+/// How far the river may wander to the left and to the right of each station: as far as it could
+/// have cut into the parent's ground, and not far wherever it falls fast.
+fn room_m(parent: &World, course: &Course, spacing_m: f32) -> Vec<[f32; 2]> {
+    let (line, surface_m) = (&course.stations, &parent.water.surface_m);
+    let room_m = |at: usize, side: f32| {
+        let (here, width_m) = (&line[at], line[at].width_m());
         // It would otherwise reach ground where the river stands a bank higher or lower.
-        let higher = line.partition_point(|it| it.surface_m > surface_m + bank_m);
-        let lower = line.partition_point(|it| it.surface_m >= surface_m - bank_m);
+        let higher = line.partition_point(|it| it.surface_m > here.surface_m + here.bank_m);
+        let lower = line.partition_point(|it| it.surface_m >= here.surface_m - here.bank_m);
         let upstream = if higher == 0 { usize::MAX } else { at.saturating_sub(higher) };
         let downstream =
             if lower == line.len() { usize::MAX } else { lower.saturating_sub(at + 1) };
-        let level_m = upstream.min(downstream) as f32 * spacing_m;
-        let wide_m =
-            (cut_m * (0.6 + 0.4 * chance)).min(level_m) * unresolved(width_m, course.side_m());
-        wide_m.max(FLOODPLAIN_WIDTHS[0] * width_m)
+        let most_m = (upstream.min(downstream) as f32 * spacing_m).min(ROOM_WIDTHS * width_m);
+
+        let across = heading(line, at, 2).perpendicular() * side;
+        let point = |away_m: f32| course.on_parent(here.at + across * away_m);
+        let rise_m = |away_m: f32| surface_m.sample(point(away_m)) - surface_m.sample(point(0.0));
+        let bluff_m =
+            here.bank_m + rise_m(CUT_CELLS * course.side_m()).clamp(0.0, BLUFF_BANKS * here.bank_m);
+        let is_low =
+            |&away_m: &f32| rise_m(away_m).abs() <= bluff_m && is_dry(parent, point(away_m));
+        let steps = (1..=ROOM_STEPS).map(|step| most_m * step as f32 / ROOM_STEPS as f32);
+        steps.take_while(is_low).last().unwrap_or(0.0) * unresolved(width_m, course.side_m())
     };
-    let widths_m = smoothed((0..line.len()).map(widest_m).collect(), 4);
-    course.stations.iter_mut().zip(widths_m).for_each(|(it, width_m)| it.floodplain_m = width_m);
+    let [left, right] =
+        [-1.0, 1.0].map(|side| smoothed((0..line.len()).map(|at| room_m(at, side)).collect(), 4));
+    left.into_iter().zip(right).map(Into::into).collect()
 }
 
-/// The channels near a window.
-pub(super) struct Channels {
-    /// The middle of each river, which meanders across its floodplain. Upstream ones come first.
-    pub lines: Vec<Course>,
+/// One of the parent's reaches, or the outflow of a lake.
+pub(super) struct Valley {
+    pub axis: Course,
+    /// By station of the axis.
+    room_m: Vec<[f32; 2]>,
+    /// It is worked out when a level first needs it, since most are too far away or too small.
+    channel: OnceLock<Channel>,
+}
+
+/// A river that meanders across its valley.
+pub(super) struct Channel {
+    pub line: Course,
     pub oxbows: Vec<Course>,
 }
 
-impl Channels {
-    pub fn new(courses: &[Course], window: Window) -> Self {
-        let near = courses.par_iter().filter(|course| course.reaches(window.parent_cells()));
-        let (lines, oxbows): (_, Vec<_>) =
-            near.map(|course| meander(course, window.factor)).unzip();
-        Self { lines, oxbows: oxbows.concat() }
+impl Channel {
+    pub fn lines(&self) -> impl Iterator<Item = &Course> {
+        self.oxbows.iter().chain([&self.line])
     }
 }
 
-/// A valley's river and its oxbows. One that the parent shows already, or whose bends would be
-/// finer than the cells, keeps to the axis.
-fn meander(valley: &Course, factor: usize) -> (Course, Vec<Course>) {
-    let (axis, last) = (&valley.stations, valley.stations.len() - 1);
-    let cells = axis[last].width_m() / valley.side_m();
-    if cells > RESOLVED_CELLS[1] || cells * (factor as f32) < LEAST_MEANDERING_CELLS {
-        return (valley.clone(), Vec::new());
+impl Valley {
+    /// None if the river keeps to the axis: the parent shows its bends already, or they would be
+    /// finer than the cells of this factor.
+    pub fn channel(&self, factor: usize) -> Option<&Channel> {
+        let cells = self.axis.stations.last()?.width_m() / self.axis.side_m();
+        let shows = cells < RESOLVED_CELLS[1] && cells * factor as f32 >= LEAST_MEANDERING_CELLS;
+        shows.then(|| self.channel.get_or_init(|| self.meander()))
     }
-    let site = |&Station { at, discharge_m3s, surface_m, floodplain_m, .. }: &Station| {
-        meanders::Station { at, discharge_m3s, surface_m, room_m: [floodplain_m; 2] }
-    };
-    let sites: Vec<_> = axis.iter().map(site).collect();
-    let Meanders { line, oxbows } = meanders::migrate(&sites, valley.seed.derive("meanders"));
-    let station = |node: &Node| {
-        let before = (node.along as usize).min(last - 1);
-        Station {
-            at: node.at,
-            ..axis[before].towards(&axis[before + 1], node.along - before as f32)
-        }
-    };
-    let course =
-        |nodes: &Vec<Node>| Course { stations: nodes.iter().map(station).collect(), ..*valley };
-    (course(&line), oxbows.iter().map(course).collect())
+
+    fn meander(&self) -> Channel {
+        let (axis, last) = (&self.axis.stations, self.axis.stations.len() - 1);
+        let site = |(&Station { at, discharge_m3s, surface_m, .. }, &room_m): (&Station, _)| {
+            meanders::Station { at, discharge_m3s, surface_m, room_m }
+        };
+        let sites: Vec<_> = axis.iter().zip(&self.room_m).map(site).collect();
+        let Meanders { line, oxbows } =
+            meanders::migrate(&sites, self.axis.seed.derive("meanders"));
+        let station = |node: &Node| {
+            let before = (node.along as usize).min(last - 1);
+            let here = axis[before].towards(&axis[before + 1], node.along - before as f32);
+            let [least_m, most_m] = MARGIN_WIDTHS.map(|widths| widths * here.width_m());
+            Station {
+                at: node.at,
+                floor_m: (MARGIN_SHARE * here.floor_m).clamp(least_m, most_m),
+                ..here
+            }
+        };
+        let course = |nodes: &Vec<Node>| Course {
+            stations: nodes.iter().map(station).collect(),
+            ..self.axis
+        };
+        Channel { line: course(&line), oxbows: oxbows.iter().map(course).collect() }
+    }
 }

@@ -73,7 +73,7 @@ pub(super) fn config(parent: &World, window: Window, frame: &Frame) -> Config {
 
 /// A value of the parent's between its cells. No-data among them is left out.
 #[inline]
-fn sample(layer: &Raster<f32>, at: Point) -> f32 {
+pub(super) fn sample(layer: &Raster<f32>, at: Point) -> f32 {
     let value = layer.sample(at);
     if !value.is_nan() {
         return value;

@@ -122,18 +122,19 @@ pub(super) struct Tile {
     pub factor: usize,
     pub region: Region,
     pub cell_m: [f32; 2],
+    /// The side of a cell in the middle of the parent, which is the same for all tiles of a level.
+    pub side_m: f32,
+    /// Whether no finer level follows.
+    pub is_last: bool,
     /// The same for all tiles of a level.
     pub seed: Seed,
+    /// The same for all levels.
+    pub world_seed: Seed,
 }
 
 impl Tile {
     pub fn size(&self) -> Size {
         self.region.size()
-    }
-
-    /// The side of a square of a cell's area.
-    pub fn side_m(&self) -> f32 {
-        (self.cell_m[0] * self.cell_m[1]).sqrt()
     }
 
     /// A position in the parent's cells, in metres from the tile's corner.
@@ -148,5 +149,14 @@ impl Tile {
     /// Noise from -1 to 1 that changes over `spacing` cells, and is the same in every tile.
     pub fn noise(&self, purpose: &str, spacing: f64) -> Raster<f32> {
         ValueNoise(self.seed.derive(purpose)).over(self.region, spacing)
+    }
+
+    /// Noise that changes over a length, and is the same on every level that can show it.
+    pub fn landscape_noise(&self, length_m: f32) -> Raster<f32> {
+        match length_m / self.side_m {
+            ..1.0 => Raster::filled(self.size(), 0.0),
+            cells => ValueNoise(self.world_seed.nth(length_m as u64).nth(0))
+                .over(self.region, cells.into()),
+        }
     }
 }

@@ -19,14 +19,15 @@
 mod courses;
 mod crossings;
 mod erosion;
+mod floors;
 mod inherit;
 mod lakes;
 mod level;
 mod names;
 mod pyramid;
+mod refine;
 mod rim;
 mod shores;
-mod valleys;
 mod window;
 
 use crate::{

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::{
     Window,
-    courses::{self, Channels, Course},
-    erosion::{self, APRON_CELLS},
+    courses::{self, Course},
+    floors,
     level::{self, Level, Tile},
+    refine::{APRON_CELLS, Refiner},
     shores::{Body, Shores},
-    valleys,
 };
 use crate::{
     grid::{Raster, Region},
@@ -38,13 +38,24 @@ pub(super) fn refine(parent: &World, window: Window, advance: &mut dyn FnMut(f32
     let (levels, seed) = (levels(window), seed_of(parent));
     let mut land = Level::of_parent(parent, levels[0].1);
     let shores = Shores::new(parent, land.region);
-    let courses = courses::within(parent, land.region, seed.derive("courses"));
+    let valleys = courses::within(parent, land.region, seed.derive("courses"));
+    let refiner = Refiner { parent, shores: &shores, valleys: &valleys };
+    let parent_side_m = parent.frame.cell_size_m().iter().product::<f64>().sqrt();
     let tile = |factor: usize, region: Region| {
         let row = (region.y + region.height as i32 / 2) / factor as i32;
         let row = (row.max(0) as usize).min(parent.frame.size().height() - 1);
         let cell_m =
             parent.frame.row_cell_size_m(row).map(|side_m| (side_m / factor as f64) as f32);
-        Tile { factor, region, cell_m, seed: seed.nth(factor as u64) }
+        let (side_m, is_last) = ((parent_side_m / factor as f64) as f32, factor == window.factor);
+        Tile {
+            factor,
+            region,
+            cell_m,
+            side_m,
+            is_last,
+            seed: seed.nth(factor as u64),
+            world_seed: seed,
+        }
     };
 
     let count = |&(_, region): &(usize, Region)| level::tiles(region).concat().len();
@@ -52,10 +63,7 @@ pub(super) fn refine(parent: &World, window: Window, advance: &mut dyn FnMut(f32
     for &(factor, region) in &levels[1..] {
         let mut finer = Level::empty(factor, region);
         for row in level::tiles(region) {
-            let make = |&region: &Region| {
-                let tile = tile(factor, region);
-                erosion::refine(parent, &land, &tile, &shores, &courses)
-            };
+            let make = |&region: &Region| refiner.refine(&land, &tile(factor, region));
             let made: Vec<_> = row.par_iter().with_max_len(1).map(make).collect();
             made.iter().for_each(|tile| finer.add_tile(tile));
             done += row.len();
@@ -65,10 +73,15 @@ pub(super) fn refine(parent: &World, window: Window, advance: &mut dyn FnMut(f32
     }
 
     let body = shores.settle(&mut land);
-    let Channels { lines, oxbows } = Channels::new(&courses, window);
     let Level { height_m: mut elevation_m, area_m2, .. } = land;
-    valleys::cut_grooves(&mut elevation_m, &body, window, &oxbows);
-    valleys::cut_grooves(&mut elevation_m, &body, window, &lines);
+    let (mut lines, mut oxbows) = (Vec::new(), Vec::new());
+    for valley in valleys.iter().filter(|valley| valley.axis.reaches(window.parent_cells())) {
+        let channel = valley.channel(window.factor);
+        lines.push(channel.map_or(&valley.axis, |it| &it.line).clone());
+        oxbows.extend(channel.into_iter().flat_map(|it| &it.oxbows).cloned());
+    }
+    floors::cut_grooves(&mut elevation_m, &body, window, &oxbows);
+    floors::cut_grooves(&mut elevation_m, &body, window, &lines);
     Relief { elevation_m, area_m2, body, lines }
 }
 

@@ -145,7 +145,7 @@ impl<'a> Shores<'a> {
             nearest: Raster::from_fn(tile.size(), |x, y| {
                 self.nearest(factor, region.x + x as i32, region.y + y as i32)
             }),
-            parent_cell_m: tile.side_m() * factor as f32,
+            parent_cell_m: tile.side_m * factor as f32,
         })
     }
 
@@ -208,7 +208,7 @@ impl Coast {
     /// Moves the shore by this level's detail. `grain` is about -1 in gullies and 1 on spurs.
     pub fn roughen(&self, shore: &mut Raster<f32>, grain: &Raster<f32>, tile: &Tile) {
         let reach = ROUGHNESS_CELLS / tile.factor as f32
-            * smoothstep(SMOOTHED_M[0], SMOOTHED_M[1], tile.side_m());
+            * smoothstep(SMOOTHED_M[0], SMOOTHED_M[1], tile.side_m);
         let (noise, grain) = (tile.noise("shore", 2.6), grain.clone().blurred(1));
         shore.update(|x, y, it| *it += reach * (noise[(x, y)] + grain[(x, y)].clamp(-1.0, 1.0)));
     }

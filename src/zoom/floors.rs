@@ -2,7 +2,7 @@
 
 use super::{
     Window,
-    courses::{Course, Station},
+    courses::{Channel, Course, Station, Valley},
     level::Tile,
     shores::Body,
 };
@@ -12,10 +12,15 @@ use crate::grid::{Point, Raster, Size, smoothstep};
 const STRIP_CELLS: f32 = 0.75;
 /// A valley's floor gives way to its sides over this many cells.
 const FOOT_CELLS: f32 = 1.0;
+/// The bluffs reach this many of the river's widths beyond the floor.
+const FOOT_WIDTHS: f32 = 1.0;
+/// A floodplain swells and sinks over these lengths, and its edge moves out by up to this share.
+const SWELL_M: [f32; 2] = [70.0, 17.0];
+const SWELL_SHARE: f32 = 0.35;
 /// A floodplain rises away from the axis by this share of a bank.
 const CAMBER_BANKS: f32 = 0.6;
 /// Where floors overlap, the lowest wins. Beyond its edge a floor counts as rising at this slope.
-const BLUFF_SLOPE: f32 = 0.6;
+const BLUFF_SLOPE: f32 = 0.3;
 /// A floodplain is drawn in straight pieces of about this share of its reach.
 const PIECE_SHARE: f32 = 0.3;
 /// Banks are kept above the water for this many cells beyond the groove.
@@ -26,6 +31,8 @@ pub(super) struct Floors {
     height_m: Raster<f32>,
     /// The cells from the nearest floor's edge, which are negative on it.
     beyond: Raster<f32>,
+    /// The height above which the sides are cut away.
+    cut_m: Raster<f32>,
 }
 
 /// Visits the cells within `reach_m` of a segment, with the share of the way along it and the
@@ -53,56 +60,72 @@ fn near_segment(
     }
 }
 
-pub(super) fn floors(tile: &Tile, courses: &[Course]) -> Floors {
-    let (size, cell_m) = (tile.size(), Point::new(tile.cell_m[0], tile.cell_m[1]));
-    let (mut height_m, mut beyond) =
-        (Raster::filled(size, f32::MAX), Raster::filled(size, f32::MAX));
-    let (side_m, under) = (cell_m.x.max(cell_m.y), tile.region.rescaled(tile.factor, 1));
-    for course in courses.iter().filter(|course| course.reaches(under)) {
-        let (line, mut start) = (&course.stations, 0);
-        let spacing_m = (line[1].at - line[0].at).length();
+impl Floors {
+    pub fn new(tile: &Tile, valleys: &[Valley]) -> Option<Self> {
+        let under = tile.region.rescaled(tile.factor, 1);
+        let mut near = valleys.iter().filter(|valley| valley.axis.reaches(under)).peekable();
+        near.peek()?;
+        let everywhere = || Raster::filled(tile.size(), f32::MAX);
+        let mut floors = Self { height_m: everywhere(), beyond: everywhere(), cut_m: everywhere() };
+        let mut swell = tile.landscape_noise(SWELL_M[0]);
+        swell.update_with(&tile.landscape_noise(SWELL_M[1]), |broad, fine| {
+            0.5 + 0.38 * broad + 0.12 * fine
+        });
+        for valley in near {
+            floors.add(tile, &valley.axis, &swell);
+            for line in valley.channel(tile.factor).into_iter().flat_map(Channel::lines) {
+                floors.add(tile, line, &swell);
+            }
+        }
+        Some(floors)
+    }
+
+    /// Adds the floor along one line. `swell` is noise from 0 to 1.
+    fn add(&mut self, tile: &Tile, course: &Course, swell: &Raster<f32>) {
+        let cell_m = Point::new(tile.cell_m[0], tile.cell_m[1]);
+        let (side_m, line, mut start) = (cell_m.x.max(cell_m.y), &course.stations, 0);
         while start + 1 < line.len() {
-            let piece_m = (PIECE_SHARE * line[start].floodplain_m).max(STRIP_CELLS * side_m);
+            let spacing_m = (line[start + 1].at - line[start].at).length();
+            let piece_m = (PIECE_SHARE * line[start].floor_m).max(STRIP_CELLS * side_m);
             let end =
                 (start + ((piece_m / spacing_m) as usize).clamp(1, line.len())).min(line.len() - 1);
             let (from, to) = (&line[start], &line[end]);
             let ends = [from, to].map(|it| tile.metres_to(course.position(it.at)));
-            let widest_m = from.floodplain_m.max(to.floodplain_m).max(STRIP_CELLS * side_m);
-            near_segment(
-                size,
-                cell_m,
-                ends,
-                widest_m + FOOT_CELLS * side_m,
-                |at, share, away_m| {
-                    let Station { surface_m, bank_m, floodplain_m, .. } = from.towards(to, share);
-                    let reach_m = floodplain_m.max(STRIP_CELLS * side_m);
-                    let floor_m = surface_m
-                        + bank_m * (1.0 + CAMBER_BANKS * (away_m / reach_m).min(1.0))
-                        + BLUFF_SLOPE
-                            * (away_m - reach_m).max(0.0)
-                            * (floodplain_m / side_m).min(1.0);
-                    height_m[at] = height_m[at].min(floor_m);
-                    beyond[at] = beyond[at].min((away_m - reach_m) / side_m);
-                },
-            );
+            let foot_m = (FOOT_WIDTHS * from.width_m()).max(FOOT_CELLS * side_m);
+            let reach_m = |floor_m: f32, swell: f32| {
+                (floor_m * (1.0 + SWELL_SHARE * swell)).max(STRIP_CELLS * side_m)
+            };
+            let widest_m = reach_m(from.floor_m.max(to.floor_m), 1.0) + foot_m;
+            near_segment(tile.size(), cell_m, ends, widest_m, |at, share, away_m| {
+                let Station { surface_m, bank_m, floor_m, .. } = from.towards(to, share);
+                let (reach_m, swell) = (reach_m(floor_m, swell[at]), swell[at]);
+                let beyond_m = (away_m - reach_m).max(0.0);
+                let camber = (away_m / reach_m).min(1.0);
+                let plain_m = surface_m + bank_m * (1.0 + CAMBER_BANKS * camber * (0.4 + swell));
+                let bluff_m = BLUFF_SLOPE * beyond_m;
+                self.height_m[at] =
+                    self.height_m[at].min(plain_m + bluff_m * (floor_m / side_m).min(1.0));
+                self.beyond[at] = self.beyond[at].min((away_m - reach_m) / side_m);
+                if beyond_m < foot_m {
+                    // The bluff steepens without limit, and so meets a side of any height.
+                    self.cut_m[at] =
+                        self.cut_m[at].min(plain_m + bluff_m / (1.0 - beyond_m / foot_m));
+                }
+            });
             start = end;
         }
     }
-    Floors { height_m, beyond }
-}
 
-impl Floors {
-    pub fn covers(&self, x: usize, y: usize) -> bool {
+    pub fn cover(&self, x: usize, y: usize) -> bool {
         self.beyond[(x, y)] <= 0.0
     }
 
     pub fn lay(&self, height_m: &mut Raster<f32>, is_wet: impl Fn(usize, usize) -> bool + Sync) {
         height_m.update(|x, y, m| {
-            if self.beyond[(x, y)] < FOOT_CELLS && !is_wet(x, y) {
+            if self.cut_m[(x, y)] < f32::MAX && !is_wet(x, y) {
                 let (floor_m, own) =
                     (self.height_m[(x, y)], smoothstep(0.0, FOOT_CELLS, self.beyond[(x, y)]));
-                // The foot of a side is raised to the floor, but is cut only by the level before.
-                *m = floor_m + own * (*m - floor_m);
+                *m = (floor_m + own * (*m - floor_m)).min(self.cut_m[(x, y)]);
             }
         });
     }
