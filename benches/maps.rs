@@ -4,7 +4,10 @@ use std::{io, time::Instant};
 
 use thalweg::{
     formats::png,
-    render::world::{Map, Options, PictureSize, View},
+    render::{
+        oblique::{self, Oblique},
+        world::{Map, Options, PictureSize, View},
+    },
     world::{Config, MapStyle, World},
 };
 
@@ -38,4 +41,9 @@ fn main() {
         });
         println!("| {name} | {side}² | {drawing:.2} | {:.2} |", drawing / making);
     }
+    let drawing = seconds(|| {
+        let view = Oblique::new(&world, &oblique::Options::default()).unwrap();
+        png::write(io::sink(), &view.picture()).unwrap();
+    });
+    println!("| oblique | 1600 × 900 | {drawing:.2} | {:.2} |", drawing / making);
 }

@@ -38,7 +38,7 @@ pub struct CameraArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     exaggeration: Option<f32>,
 
-    /// The sun's bearing and height in degrees [default: to the camera's left, at 30]
+    /// The sun's bearing and height in degrees [default: to the camera's left, at 27]
     #[arg(long, value_name = "BEARING,HEIGHT", allow_hyphen_values = true)]
     sun: Option<Sun>,
 

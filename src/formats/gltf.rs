@@ -1,4 +1,4 @@
-//! Binary glTF 2.0: textured terrain, lakes, the sea and river ribbons in one file.
+//! Binary glTF 2.0: textured terrain, lakes, the sea and rivers in one file.
 
 use std::io::{self, Write};
 
@@ -19,6 +19,7 @@ use gltf::{
 use crate::{
     render::{
         Picture,
+        colour::Rgb,
         mesh::{self, Mesh},
     },
     world::{
@@ -31,6 +32,8 @@ use crate::{
 pub const MOST_VERTICES: usize = 4097;
 /// Water is glossy, but not a mirror.
 const WATER_ROUGHNESS: f32 = 0.3;
+/// The colour of a river's vertices, which foam takes toward white.
+const RIVER: Rgb = Rgb([0.05, 0.24, 0.45]);
 
 /// Writes a world with `side` vertices on its longer side, centred on the origin, in metres times
 /// `scale`. `colour` is a picture of the whole world.
@@ -42,7 +45,8 @@ pub fn write(
     scale: f64,
 ) -> io::Result<()> {
     let field = Heightfield::new(world, Lattice::with_longer_side(&world.frame, side));
-    let [sea, lakes] = mesh::still_water(&field, world.config.world.sea_level_m as f32);
+    let sea_level_m = world.config.world.sea_level_m as f32;
+    let (sea, lakes) = (mesh::sea(&field, sea_level_m), mesh::lakes(&field, sea_level_m));
     let mut model = Model::default();
     let mut ground = material([1.0; 4], 1.0);
     ground.pbr_metallic_roughness.base_color_texture = Some(model.texture(colour)?);
@@ -50,11 +54,7 @@ pub fn write(
         model.node("terrain", mesh::terrain(&field, world), ground),
         model.node("sea", sea, material([0.03, 0.16, 0.32, 0.55], WATER_ROUGHNESS)),
         model.node("lakes", lakes, material([0.04, 0.2, 0.36, 0.8], WATER_ROUGHNESS)),
-        model.node(
-            "rivers",
-            mesh::rivers(&field),
-            material([0.05, 0.24, 0.45, 1.0], WATER_ROUGHNESS),
-        ),
+        model.node("rivers", mesh::rivers(&field), material([1.0; 4], WATER_ROUGHNESS)),
     ];
     let [west, north] = span_m(&world.frame).map(|metres| (-metres / 2.0 * scale) as f32);
     let Model { mut root, bytes } = model;
@@ -147,6 +147,11 @@ impl Model {
                 Semantic::TexCoords(0),
                 self.vertices(&mesh.texture_coordinates, Type::Vec2),
             ));
+        }
+        if !mesh.foam.is_empty() {
+            let whitened = |&foam: &f32| RIVER.towards(Rgb([1.0; 3]), foam).0.map(|it| it.min(1.0));
+            let colours: Vec<_> = mesh.foam.iter().map(whitened).collect();
+            attributes.push((Semantic::Colors(0), self.vertices(&colours, Type::Vec3)));
         }
         let indices = mesh.triangles.as_flattened().iter().map(|index| index.to_le_bytes());
         let primitive = Primitive {

@@ -1,10 +1,13 @@
 //! A heightfield as triangles: x east, y up and z south, anticlockwise from above.
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     grid::Point,
     world::{
         World,
         heightfield::{Heightfield, Station, Wetness},
+        waterways::foam,
     },
 };
 
@@ -17,7 +20,10 @@ const LIFT: f32 = 0.01;
 pub struct Mesh {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
+    /// For water, the velocity east and south in m/s.
     pub texture_coordinates: Vec<[f32; 2]>,
+    /// For a river, the share of the surface that is white.
+    pub foam: Vec<f32>,
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -26,6 +32,12 @@ impl Mesh {
         self.positions.push([at_m.x, height_m, at_m.y]);
         self.normals.push(normal);
         self.positions.len() as u32 - 1
+    }
+
+    fn water_vertex(&mut self, at_m: Point, level_m: f32, flow_ms: Point, foam: f32) -> u32 {
+        self.texture_coordinates.push([flow_ms.x, flow_ms.y]);
+        self.foam.push(foam);
+        self.vertex(at_m, level_m, UP)
     }
 
     /// Adds a triangle so that it faces up, as one at a tight bend otherwise would not.
@@ -93,23 +105,16 @@ pub fn terrain(field: &Heightfield, world: &World) -> Mesh {
     mesh
 }
 
-/// The sea and the lakes, as level strips that reach in under their shores.
-pub fn still_water(field: &Heightfield, sea_level_m: f32) -> [Mesh; 2] {
-    let size = field.lattice.size;
-    let mut meshes = [Mesh::default(), Mesh::default()];
+/// The sea, as level strips that reach in under its shores.
+pub fn sea(field: &Heightfield, level_m: f32) -> Mesh {
+    let (size, mut mesh) = (field.lattice.size, Mesh::default());
     for y in 0..size.height() - 1 {
-        let level = |x| {
-            let samples = corners(x, y).map(|at| field.samples[at]);
-            let still = samples.iter().filter(|sample| sample.wetness == Wetness::Still);
-            let is_inside = samples.iter().all(|sample| !sample.ground_m.is_nan());
-            still.map(|sample| sample.water_m).reduce(f32::min).filter(|_| is_inside)
-        };
-        let levels: Vec<_> = (0..size.width() - 1).map(level).collect();
+        let squares: Vec<_> =
+            (0..size.width() - 1).map(|x| still_m(field, x, y) == Some(level_m)).collect();
         let mut left = 0;
-        for run in levels.chunk_by(|a, b| a == b) {
+        for run in squares.chunk_by(|a, b| a == b) {
             let right = left + run.len();
-            if let Some(level_m) = run[0] {
-                let mesh = &mut meshes[usize::from(level_m != sea_level_m)];
+            if run[0] {
                 let strip = [(left, y), (left, y + 1), (right, y + 1), (right, y)];
                 let strip = strip.map(|(x, y)| mesh.vertex(sample_m(field, x, y), level_m, UP));
                 mesh.quad(strip);
@@ -117,26 +122,77 @@ pub fn still_water(field: &Heightfield, sea_level_m: f32) -> [Mesh; 2] {
             left = right;
         }
     }
-    meshes
+    mesh
 }
 
-/// A ribbon for each channel, at its true width.
+/// The lakes, which reach in under their shores too.
+pub fn lakes(field: &Heightfield, sea_level_m: f32) -> Mesh {
+    let lakes = sheet(field, |x, y| Some([still_m(field, x, y).filter(|&m| m != sea_level_m)?; 4]));
+    Mesh { foam: Vec::new(), ..lakes }
+}
+
+/// The surface of the wide rivers, and a ribbon of its true width for every other channel.
 pub fn rivers(field: &Heightfield) -> Mesh {
+    let mut mesh = sheet(field, |x, y| {
+        let cells = corners(x, y).map(|(x, y)| field.lattice.size.cell(x, y));
+        let is_river = cells.iter().any(|&cell| field.samples[cell].wetness == Wetness::River);
+        if !is_river || still_m(field, x, y).is_some() {
+            return None;
+        }
+        let [a, b, c, d] = cells.map(|cell| field.water_m(cell));
+        Some([a?, b?, c?, d?])
+    });
     let [east, south] = field.lattice.spacing_m;
     let lift_m = LIFT * east.min(south) as f32;
-    let mut mesh = Mesh::default();
     for stations in field.channels.iter().map(|channel| &channel.stations) {
         let mut last: Option<[u32; 2]> = None;
-        for (index, &Station { at_m, surface_m, section }) in stations.iter().enumerate() {
-            let (before, after) = (index.saturating_sub(1), (index + 1).min(stations.len() - 1));
-            let along = stations[after].at_m - stations[before].at_m;
-            let across = along.unit().perpendicular() * (section.width_m / 2.0);
-            let banks =
-                [at_m - across, at_m + across].map(|at| mesh.vertex(at, surface_m + lift_m, UP));
+        for (index, &Station { at_m, surface_m, section, .. }) in stations.iter().enumerate() {
+            let around = &stations[index.saturating_sub(1)..(index + 2).min(stations.len())];
+            if around.iter().all(|station| station.has_bed) {
+                last = None;
+                continue;
+            }
+            let (before, after) = (around[0], around[around.len() - 1]);
+            let along = after.at_m - before.at_m;
+            let slope = (before.surface_m - after.surface_m) / along.length().max(1e-3);
+            let foam = foam::breaking(section.depth_m, section.velocity_ms, slope);
+            let (across, flow_ms) = (
+                along.unit().perpendicular() * (section.width_m / 2.0),
+                along.unit() * section.velocity_ms,
+            );
+            let banks = [at_m - across, at_m + across]
+                .map(|at| mesh.water_vertex(at, surface_m + lift_m, flow_ms, foam));
             if let Some([left, right]) = last.replace(banks) {
                 mesh.quad([left, right, banks[1], banks[0]]);
             }
         }
+    }
+    mesh
+}
+
+/// The level of the lake or sea in the square with this north-west corner.
+fn still_m(field: &Heightfield, x: usize, y: usize) -> Option<f32> {
+    let samples = corners(x, y).map(|at| field.samples[at]);
+    let still = samples.iter().filter(|sample| sample.wetness == Wetness::Still);
+    let is_inside = samples.iter().all(|sample| !sample.ground_m.is_nan());
+    still.map(|sample| sample.water_m).reduce(f32::min).filter(|_| is_inside)
+}
+
+/// Water over the squares for whose [`corners`] there are levels.
+fn sheet(field: &Heightfield, levels_m: impl Fn(usize, usize) -> Option<[f32; 4]>) -> Mesh {
+    let (size, mut mesh) = (field.lattice.size, Mesh::default());
+    let mut shared = FxHashMap::default();
+    for (x, y) in (0..size.height() - 1).flat_map(|y| (0..size.width() - 1).map(move |x| (x, y))) {
+        let Some(levels_m) = levels_m(x, y) else { continue };
+        let square = [0, 1, 2, 3].map(|corner| {
+            let ((x, y), level_m) = (corners(x, y)[corner], levels_m[corner]);
+            *shared.entry((size.cell(x, y), level_m.to_bits())).or_insert_with(|| {
+                let sample = field.samples[(x, y)];
+                let foam = f32::from(sample.foam) / 255.0;
+                mesh.water_vertex(sample_m(field, x, y), level_m, sample.flow_ms(), foam)
+            })
+        });
+        mesh.quad(square);
     }
     mesh
 }

@@ -16,6 +16,7 @@ pub mod report;
 pub mod search;
 mod source;
 pub mod stages;
+pub(crate) mod waterways;
 
 use crate::{
     climate::{Biome, Climate},

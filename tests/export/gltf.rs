@@ -3,7 +3,7 @@ use serde_json::Value;
 use crate::{common::Sandbox, worlds::*};
 
 /// The triangles of the mesh with this name, in the scene's coordinates.
-fn triangles(sandbox: &Sandbox, name: &str) -> Vec<[[f64; 3]; 3]> {
+pub fn triangles(sandbox: &Sandbox, name: &str) -> Vec<[[f64; 3]; 3]> {
     let file = std::fs::read(sandbox.path("out/world.glb")).unwrap();
     let word = |at: usize| -> [u8; 4] { file[at..at + 4].try_into().unwrap() };
     let (length, text) = (u32::from_le_bytes(word(8)), u32::from_le_bytes(word(12)) as usize);
@@ -28,7 +28,7 @@ fn triangles(sandbox: &Sandbox, name: &str) -> Vec<[[f64; 3]; 3]> {
 }
 
 /// Seen from above: positive if the triangle faces up.
-fn area([a, b, c]: &[[f64; 3]; 3]) -> f64 {
+pub fn area([a, b, c]: &[[f64; 3]; 3]) -> f64 {
     ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])) / 2.0
 }
 

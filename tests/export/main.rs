@@ -1,6 +1,8 @@
 //! Worlds in other programs: each format decoded by its consumer's rules, and the commands for
 //! CI, editors and shells.
 
+#[path = "../common/canal.rs"]
+mod canal;
 #[path = "../common/mod.rs"]
 mod common;
 mod diff;
@@ -11,4 +13,5 @@ mod setup;
 mod tiled;
 mod tiles;
 mod viewer;
+mod wide_rivers;
 mod worlds;

@@ -12,13 +12,17 @@ use super::{
 };
 use crate::{
     formats::{FileError, output::OutputFolder},
-    grid::{Cell, Raster, Size},
+    grid::{Cell, Point, Raster, Size},
     render::{Picture, texture},
     world::heightfield::{Weights, Wetness},
 };
 
 /// Terrain3D takes the colour map's alpha for a change of roughness, and this for none.
 const NEUTRAL_ROUGHNESS: u8 = 128;
+/// The masks of sediment and erosion are half grey at these depths. They are the same for every
+/// world, so that the masks of neighbouring zooms agree.
+pub const HALF_SEDIMENT_M: f32 = 5.0;
+pub const HALF_EROSION_M: f32 = 100.0;
 
 pub fn write_tile(
     terrain: &Terrain,
@@ -34,11 +38,21 @@ pub fn write_tile(
     if terrain.has_no_data {
         files.png("outside", |cell| [if samples[cell].ground_m.is_nan() { 255 } else { 0 }])?;
     }
-    files.png("flow", |cell| {
-        let [east, south] = samples[cell].flow;
+    let flow = files.raster(|cell| {
+        let Point { x: east, y: south } = samples[cell].flow_ms() * (1.0 / field.top_speed_ms);
         let green = if terrain.tiling.green_is_north { -south } else { south };
-        [east, green, -128].map(|part| 128_u8.wrapping_add_signed(part))
+        let [red, green] = [east, green].map(|share| flow_value(share).to_ne_bytes());
+        [red[0], red[1], green[0], green[1], 0, 0]
+    });
+    folder.write(terrain.tiling.stem("flow", tile) + ".png", |out| {
+        write_png(out, &flow, ColorType::Rgb16)
     })?;
+    files.png("foam", |cell| [samples[cell].foam])?;
+    if let Some(geology) = &terrain.world.geology {
+        files.mask("hardness", &geology.hardness, |hardness| hardness)?;
+        files.mask("sediment", &geology.sediment_m, |m| m / (m + HALF_SEDIMENT_M))?;
+        files.mask("erosion", &geology.eroded_m, |m| m.max(0.0) / (m.max(0.0) + HALF_EROSION_M))?;
+    }
     let colour_at = |cell| {
         let (x, y) = field.lattice.size.xy(cell);
         texture::colour_at(colour, terrain.world, field.lattice.point(x, y))
@@ -67,6 +81,12 @@ pub fn write_tile(
             files.png(&name, |cell| [field.weights(terrain.world, cell)[biome as usize]])
         })
     }
+}
+
+/// A share of the top speed in 16 bits, so that a lake's slow current survives. An engine that
+/// keeps only 8 of them finds still water at exactly 128.
+fn flow_value(share: f32) -> u16 {
+    ((128.0 + 127.0 * share) * 257.0).round() as u16
 }
 
 /// A splat map has one pixel fewer a side than its tile has samples, to be a power of two. Unity's
@@ -108,6 +128,20 @@ impl TileFiles<'_> {
         let colour = [ColorType::L8, ColorType::La8, ColorType::Rgb8, ColorType::Rgba8];
         self.folder.write(self.terrain.tiling.stem(what, self.tile) + ".png", |out| {
             write_png(out, &pixels, colour[BANDS - 1])
+        })
+    }
+
+    /// A layer of the world in grey, which `share` takes from 0 to 1. No-data is black.
+    fn mask(
+        &self,
+        what: &str,
+        layer: &Raster<f32>,
+        share: fn(f32) -> f32,
+    ) -> Result<(), FileError> {
+        let lattice = self.terrain.field.lattice;
+        self.png(what, |cell| {
+            let (x, y) = lattice.size.xy(cell);
+            [(share(layer.sample(lattice.point(x, y))) * 255.0).round() as u8]
         })
     }
 

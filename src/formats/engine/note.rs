@@ -1,13 +1,20 @@
 //! The note that tells what to type into each engine's importer.
 
-use super::{terrain::Terrain, terrain3d::Regions, tiling::Engine, unreal::Component};
+use super::{
+    images::{HALF_EROSION_M, HALF_SEDIMENT_M},
+    terrain::Terrain,
+    terrain3d::Regions,
+    tiling::Engine,
+    unreal::Component,
+};
 use crate::grid::Point;
 
 const LAST_WORDS: &str = "\
 Import the images at their own size, not scaled to a power of two, and all but colour as linear
 data: sRGB off, no compression.
 
-rivers.json has the rivers as splines over this terrain, and terrain.json these numbers for scripts.
+rivers.json has the rivers as splines over this terrain, with their falls. terrain.json has these
+numbers for scripts.
 ";
 
 type Fields = Vec<(String, String)>;
@@ -152,10 +159,20 @@ fn other_files(terrain: &Terrain) -> Fields {
         field("wet", "white under rivers, lakes and the sea"),
         field(
             "flow",
-            format!("(2 x colour - 1) x {speed} {unit}; red is east and green is {green}"),
+            format!(
+                "(255 x colour - 128) / 127 x {speed} {unit}; red is east and green is {green}"
+            ),
         ),
+        field("foam", "the share of the water that is white, at rapids and falls"),
         field("colour", "a texture for distant views"),
     ];
+    if terrain.world.geology.is_some() {
+        files.extend([
+            field("hardness", "black for soft rock, and white for hard"),
+            field("sediment", format!("depth / (depth + {HALF_SEDIMENT_M} m) of loose ground")),
+            field("erosion", format!("depth / (depth + {HALF_EROSION_M} m) of what was worn away")),
+        ]);
+    }
     if terrain.has_no_data {
         files.push(field(
             "outside",

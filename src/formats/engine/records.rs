@@ -6,7 +6,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{terrain::Terrain, tiling::Engine};
-use crate::{grid::Point, hydro::Mouth, world::heightfield::Channel};
+use crate::{
+    grid::Point,
+    hydro::{DropKind, Mouth, Vertex},
+    world::{heightfield::Channel, waterways::falls},
+};
 
 const FORMAT: u32 = 1;
 
@@ -19,6 +23,25 @@ struct Spline<'a> {
     order: u8,
     delta_arm: bool,
     points: Vec<SplinePoint>,
+    falls: Vec<Fall>,
+}
+
+#[derive(Serialize)]
+struct Fall {
+    kind: &'static str,
+    height: f32,
+    width: f32,
+    /// The last of the spline's points before it.
+    point: usize,
+    lip: Position,
+    foot: Position,
+}
+
+#[derive(Serialize)]
+struct Position {
+    x: f32,
+    y: f32,
+    z: f32,
 }
 
 #[derive(Serialize)]
@@ -55,6 +78,20 @@ fn spline<'a>(terrain: &Terrain<'a>, channel: &Channel) -> Spline<'a> {
             [section.width_m, section.depth_m, section.velocity_ms].map(scaled);
         SplinePoint { x, y, z, width, depth, speed }
     });
+    let position = |vertex: Vertex| {
+        let at_m = tiling.lattice.metres(vertex.at);
+        let [x, y, z] = tiling.position(at_m, vertex.surface_m.into()).map(|v| v as f32);
+        Position { x, y, z }
+    };
+    let falls =
+        falls::of(terrain.world, reach).filter(|_| !channel.is_delta_arm).map(|fall| Fall {
+            kind: if fall.kind == DropKind::Waterfall { "waterfall" } else { "rapids" },
+            height: scaled(fall.height_m),
+            width: scaled(channel.stations[fall.vertex].section.width_m),
+            point: fall.vertex,
+            lip: position(fall.lip),
+            foot: position(fall.foot),
+        });
     let (name, config) = (terrain.world.names.river(reach.river), &terrain.world.config);
     Spline {
         id: channel.reach.0,
@@ -63,6 +100,7 @@ fn spline<'a>(terrain: &Terrain<'a>, channel: &Channel) -> Spline<'a> {
         order: reach.order,
         delta_arm: channel.is_delta_arm,
         points: points.collect(),
+        falls: falls.collect(),
     }
 }
 

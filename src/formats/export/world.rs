@@ -78,7 +78,7 @@ impl WorldFormat {
         let bytes = match self {
             Self::Engine(engine, options) => {
                 let tiling = Tiling::new(world, *engine, options)?;
-                13 * tiling.samples() + 10 * tiling.tile_size.count()
+                17 * tiling.samples() + 14 * tiling.tile_size.count() + 8 * cells.count()
             }
             Self::Gltf { .. } => 170 * samples,
             Self::Tiled { .. } => 130 * samples,

@@ -23,6 +23,8 @@ const LEAST_SPACING_M: f64 = 12.0;
 /// Woods and clearings come in patches of up to this size, or this many cells.
 const PATCH_M: f32 = 150.0;
 const PATCH_CELLS: f32 = 14.0;
+/// Open and wooded country alternate over this many patches.
+const COUNTRY_PATCHES: f32 = 5.0;
 /// The slope at which rock shows, on cells of a metre and on cells of a kilometre, whose slopes are
 /// means over cliffs and ledges.
 const FINE_ROCK_SLOPE: f32 = 0.95;
@@ -70,10 +72,10 @@ fn look(biome: Biome) -> f32x8 {
         Biome::Snow => (0x8c8878, 0.0, 1.0, 1.0, 0.5),
         Biome::Rock => (0x7f7f58, 0.1, 0.8, 0.0, 0.55),
         Biome::Tundra => (0x858652, 0.06, 1.0, 0.0, 0.2),
-        Biome::Taiga => (0x6c8042, 0.74, 0.92, 0.0, 0.0),
-        Biome::Forest => (0x6c8c3c, 0.68, 0.2, 0.0, 0.0),
-        Biome::Rainforest => (0x588636, 0.86, 0.1, 0.0, 0.0),
-        Biome::Grassland => (0x88984a, 0.22, 0.05, 0.0, 0.0),
+        Biome::Taiga => (0x6c7c48, 0.72, 0.92, 0.0, 0.0),
+        Biome::Forest => (0x728448, 0.64, 0.2, 0.0, 0.0),
+        Biome::Rainforest => (0x628044, 0.8, 0.1, 0.0, 0.0),
+        Biome::Grassland => (0x8c9652, 0.22, 0.05, 0.0, 0.0),
         Biome::Savanna => (0xac9e58, 0.15, 0.0, 0.0, 0.0),
         Biome::Shrubland => (0xa39466, 0.07, 0.1, 0.0, 0.08),
         Biome::Desert => (0xcfae7c, 0.0, 0.0, 0.0, 0.12),
@@ -86,14 +88,16 @@ fn look(biome: Biome) -> f32x8 {
 }
 
 impl LandCover {
-    pub fn new(world: &World) -> Self {
+    /// Bare land has no woods.
+    pub fn new(world: &World, is_bare: bool) -> Self {
         let (cells, cell_m) = (world.frame.size(), world.frame.cell_size_m()[1]);
         let fitting = (cells.longer_side() as f64 * (cell_m / LEAST_SPACING_M).min(1.0)) as usize;
         let size = cells.with_longer_side(fitting.min(MOST_SAMPLES));
-        let looks = Biome::ALL.map(look);
+        let kept = f32x8::from([1.0, 1.0, 1.0, f32::from(!is_bare), 1.0, 1.0, 1.0, 1.0]);
+        let looks = Biome::ALL.map(|biome| look(biome) * kept);
         let step = cells.width() as f32 / size.width() as f32;
         // A trace of grassland gives a colour to the ground under wide water.
-        let trace = look(Biome::Grassland) * 1e-3;
+        let trace = looks[Biome::Grassland as usize] * 1e-3;
         let blend = Raster::from_fn(size, |x, y| {
             let around = (0..9).map(|tap| {
                 let off = Point::new((tap % 3) as f32 - 1.0, (tap / 3) as f32 - 1.0);
@@ -147,14 +151,17 @@ impl Stage<'_> {
         let meadow = smoothstep(MEADOW_HEIGHT_M, 0.0, -probe.depth_z() / land.exaggeration)
             * smoothstep(MEADOW_WIDTH_M, 0.0, probe.shore_m);
         let level = smoothstep(0.2, 0.02, steepness);
-        let open = 0.3 * meadow + level * (0.1 + 0.12 * sediment);
-        let vigour = wooded + wooded.min(0.3) * (0.9 * clearings + hollow + 0.2 * fray) - open;
+        let [country, ..] =
+            self.grain.at(at_m / (COUNTRY_PATCHES * cover.patches.longest_m)).to_array();
+        let open =
+            0.28 * meadow + level * (0.1 + 0.1 * sediment) + wooded.min(0.3) * 0.75 * country;
+        let vigour = wooded + wooded.min(0.3) * (0.65 * clearings + hollow + 0.2 * fray) - open;
         // A pixel that holds many trees shows their share, and a finer one shows their edge.
-        let edge = 0.05 + 0.3 * smoothstep(5.0, 200.0, pixel_m);
+        let edge = 0.05 + 0.3 * smoothstep(0.0, 12.0, pixel_m.sqrt());
         let woods = smoothstep(0.45 - edge, 0.45 + edge, vigour) * (1.0 - rock) * (1.0 - snow);
 
         let lushness = smoothstep(0.8, 1.4, green / red);
-        let moisture = (0.5 * hollow + 0.3 * meadow + 0.2 * sediment - 0.3 * patchiness) * 0.5;
+        let moisture = (0.5 * hollow + 0.3 * meadow + 0.2 * sediment - 0.25 * patchiness) * 0.36;
         let tint = Rgb([1.0 - moisture, 1.0 - 0.3 * moisture, 1.0 - 0.7 * moisture]);
         let sward = Rgb([red, green, blue]).multiply(Rgb([1.0; 3]).towards(tint, 0.4 + lushness));
         let conifers = (conifers + conifers.min(0.4) * (south - hollow)).clamp(0.0, 1.0);

@@ -5,38 +5,43 @@ use rayon::prelude::*;
 
 use super::{
     ObliqueError, Options, Target,
-    camera::{Camera, FIELD, Shot},
+    camera::{Camera, FIELD, Shot, direction},
     land::{Hit, Land, metres},
 };
 use crate::{
     grid::{Point, Region},
-    hydro::{Cover, Hydraulics, RiverId},
+    hydro::{Cover, DropKind, Hydraulics, RiverId},
     wording::nearest_name,
-    world::{PlaceKind, World},
+    world::{PlaceKind, World, waterways::falls},
 };
 
-/// A world with cells up to this size is seen from its river bank.
+/// A world with cells up to this size is seen from its river bank, if it has a river this wide.
 const BANKSIDE_CELL_M: f32 = 4.5;
+const LEAST_BANKSIDE_RIVER_M: f32 = 4.0;
 /// The picture then spans this many river widths at its target, and at least this many cells.
-const BANKSIDE_WIDTHS: f32 = 4.0;
-const BANKSIDE_CELLS: f32 = 130.0;
+const BANKSIDE_WIDTHS: f32 = 3.5;
+const BANKSIDE_CELLS: f32 = 70.0;
+/// From nearer than this span, the camera would be among the trees.
+const LEAST_BANKSIDE_M: f32 = 135.0;
 /// Of any other part of a larger land, it spans this share.
-const PART_SHARE: f32 = 0.42;
+const PART_SHARE: f32 = 0.45;
 /// What is to be seen whole gets this much room.
-const WHOLE_MARGIN: f32 = 1.2;
+const WHOLE_MARGIN: f32 = 1.25;
+/// Its middle then lies this share of the span beyond the target.
+const WHOLE_LEAD_SHARE: f32 = 0.1;
 /// A world is an island, and is seen whole, if this share of its rim is sea or no-data.
 const ISLAND_RIM_SHARE: f32 = 0.7;
 
 const BANKSIDE_PITCH_DEG: f32 = 11.0;
-const PART_PITCH_DEG: f32 = 21.0;
-const WHOLE_PITCH_DEG: f32 = 33.0;
+const PART_PITCH_DEG: f32 = 18.0;
+const WHOLE_PITCH_DEG: f32 = 30.0;
 /// The camera keeps this share of its distance from the target above the ground.
 const CLEARANCE_SHARE: f32 = 0.08;
 
 /// Heights are exaggerated until the relief is this share of the picture's span,
-const RELIEF_SHARE: f32 = 0.05;
+const RELIEF_SHARE: f32 = 0.06;
 /// but by no more than the square root of the cell size over this.
-const TRUE_CELL_M: f32 = 10.0;
+const TRUE_CELL_M: f32 = 5.0;
 
 /// How many places on the river, and how many bearings, are tried.
 const TARGETS: usize = 12;
@@ -51,6 +56,11 @@ const CLOSE_SLOPE_COST: f32 = 2.5;
 /// What it gains if hills stand along all of its horizon, and for looking upstream.
 const HILLS_GAIN: f32 = 1.5;
 const UPSTREAM_GAIN: f32 = 0.15;
+/// What it loses if the land reaches the top all along, and leaves no skyline.
+const NO_SKY_COST: f32 = 0.8;
+/// From the bank, what it gains for facing one of the river's highest waterfalls. This many are tried.
+const WATERFALL_GAIN: f32 = 0.6;
+const WATERFALLS: usize = 4;
 
 /// What a picture is of.
 pub struct Subject {
@@ -58,10 +68,14 @@ pub struct Subject {
     pub span_m: f32,
     /// The target, or else the best is looked for along the river.
     at_m: Option<Vec2>,
+    /// How far toward the camera the target moves, since the near half of a land looks the larger.
+    lead_m: f32,
     pitch_deg: f32,
     aspect: f32,
     /// Points along the main river, downstream, with the height of its water.
     river: Vec<Vec3>,
+    /// The foot of each waterfall that is worth facing, and the way up it.
+    waterfalls: Vec<(Vec2, Vec2)>,
 }
 
 impl Subject {
@@ -81,8 +95,7 @@ impl Subject {
         }
         let reaches = river_id.iter().flat_map(|&id| &world.rivers[id].reaches);
         let course: Vec<_> = reaches.flat_map(|&id| &world.rivers[id].course).collect();
-        let river_m =
-            course.last().map_or(0.0, |it| Hydraulics::new(it.discharge_m3s, 0.0).width_m);
+        let river_m = course.last().map_or(0.0, |it| Hydraulics::width_m(it.discharge_m3s));
         let river = course.iter().step_by(course.len().div_ceil(RIVER_POINTS).max(1));
         let river = river.map(|it| metres(world, it.at).extend(it.surface_m)).collect();
 
@@ -95,14 +108,18 @@ impl Subject {
             let sides_m = metres(world, Point::new(width as f32, height as f32));
             at_m = at_m.or(Some(corner_m + sides_m / 2.0));
             (WHOLE_MARGIN * sides_m.max_element(), WHOLE_PITCH_DEG)
-        } else if cell_m <= BANKSIDE_CELL_M {
-            let span_m = (BANKSIDE_WIDTHS * river_m).max(BANKSIDE_CELLS * cell_m);
+        } else if cell_m <= BANKSIDE_CELL_M && river_m >= LEAST_BANKSIDE_RIVER_M {
+            let span_m =
+                (BANKSIDE_WIDTHS * river_m).max(BANKSIDE_CELLS * cell_m).max(LEAST_BANKSIDE_M);
             (span_m.min(PART_SHARE * extent_m), BANKSIDE_PITCH_DEG)
         } else {
             (PART_SHARE * extent_m, PART_PITCH_DEG)
         };
         let span_m = options.distance_m.map_or(span_m, |m| m * FIELD * aspect.min(1.0));
-        Ok(Self { span_m, at_m, pitch_deg, aspect, river })
+        let lead_m = if whole.is_some() && at.is_none() { WHOLE_LEAD_SHARE * span_m } else { 0.0 };
+        let close_river = river_id.filter(|_| pitch_deg == BANKSIDE_PITCH_DEG);
+        let waterfalls = close_river.map_or(Vec::new(), |id| waterfalls(world, id));
+        Ok(Self { span_m, at_m, lead_m, pitch_deg, aspect, river, waterfalls })
     }
 
     /// The exaggeration that lets the relief be seen. Land that is seen from close by has none.
@@ -121,13 +138,15 @@ impl Subject {
         let targets: Vec<_> = match self.at_m {
             Some(at_m) => vec![at_m],
             None if self.river.is_empty() => vec![land.extent_m / 2.0],
-            None => on_river.collect(),
+            None => on_river.chain(self.waterfalls.iter().map(|&(foot_m, _)| foot_m)).collect(),
         };
         let bearings: Vec<_> = match options.bearing_deg {
             Some(bearing_deg) => vec![bearing_deg],
             None => (0..BEARINGS).map(|index| (360 * index / BEARINGS) as f32).collect(),
         };
         let shot = |at_m: Vec2, bearing_deg| {
+            let at_m = at_m - direction(bearing_deg, 0.0).truncate() * self.lead_m;
+            let at_m = at_m.clamp(Vec2::ZERO, land.extent_m);
             let target = at_m.extend(land.top_z(at_m));
             let distance_m = (self.span_m / (FIELD * self.aspect.min(1.0))).round().max(1.0);
             let pitch_deg = options.pitch_deg.unwrap_or(self.pitch_deg);
@@ -156,7 +175,8 @@ impl Subject {
                 Hit::Surface(depth_m) if lowness < 0.5 && depth_m < shot.distance_m => {
                     -CLOSE_SLOPE_COST
                 }
-                Hit::Surface(depth_m) if lowness < 0.3 && depth_m > 2.0 * shot.distance_m => {
+                Hit::Surface(_) if index < TRIAL_COLUMNS => -NO_SKY_COST * rows as f32,
+                Hit::Surface(depth_m) if lowness < 0.4 && depth_m > 2.0 * shot.distance_m => {
                     HILLS_GAIN
                 }
                 Hit::Surface(_) => 0.0,
@@ -175,7 +195,11 @@ impl Subject {
         // A river that runs into the picture leads the eye better than one that crosses it.
         let river =
             steps.map(|step| (step * Vec2::new(0.6, 2.0)).length() + UPSTREAM_GAIN * step.y);
-        river.sum::<f32>() + pixels.sum::<f32>() / (TRIAL_COLUMNS * rows) as f32
+        let waterfall = self.waterfalls.iter().find(|it| it.0 == shot.target.truncate());
+        let facing = waterfall.map_or(0.0, |&(_, upstream)| upstream.dot(camera.ahead));
+        WATERFALL_GAIN * facing
+            + river.sum::<f32>()
+            + pixels.sum::<f32>() / (TRIAL_COLUMNS * rows) as f32
     }
 }
 
@@ -195,6 +219,17 @@ fn above_ground(mut shot: Shot, land: &Land) -> Shot {
 fn main_river(world: &World) -> Option<RiverId> {
     let reaches = world.rivers.reaches().map(|(_, reach)| reach);
     Some(reaches.max_by(|a, b| a.discharge_m3s.total_cmp(&b.discharge_m3s))?.river)
+}
+
+/// The foot of each of a river's highest waterfalls, and the unit vector up it.
+fn waterfalls(world: &World, river: RiverId) -> Vec<(Vec2, Vec2)> {
+    let reaches = world.rivers[river].reaches.iter().map(|&id| &world.rivers[id]);
+    let falls = reaches.flat_map(|reach| falls::of(world, reach));
+    let mut falls: Vec<_> = falls.filter(|fall| fall.kind == DropKind::Waterfall).collect();
+    falls.sort_by(|a, b| b.height_m.total_cmp(&a.height_m));
+    let ends_m =
+        falls.iter().take(WATERFALLS).map(|it| [it.foot, it.lip].map(|end| metres(world, end.at)));
+    ends_m.map(|[foot_m, lip_m]| (foot_m, (lip_m - foot_m).normalize_or_zero())).collect()
 }
 
 /// What a name belongs to, and the middle of that.

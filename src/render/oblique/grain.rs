@@ -1,9 +1,11 @@
 //! Quick noise for the texture of ground, water and clouds, four fields at a time.
 
+use std::f32::consts::PI;
+
 use glam::Vec2;
 use wide::f32x4;
 
-use crate::seed::Seed;
+use crate::{grid::Point, seed::Seed};
 
 /// The noise repeats after this many wavelengths, which turning each octave hides.
 const PERIOD: usize = 128;
@@ -12,6 +14,9 @@ const FINEST_PX: f32 = 1.2;
 /// From one octave to the next: 2.1 times finer, and turned by 37°.
 const NEXT_OCTAVE: Vec2 = Vec2::new(1.68, 1.26);
 const LACUNARITY: f32 = 2.1;
+/// Streaks run in this many ways within a half turn, and are this many times as long as wide.
+const WAYS: usize = 8;
+const STREAK_LENGTH: f32 = 4.5;
 
 /// A table of random values from -1 to 1.
 pub struct Grain(Vec<f32x4>);
@@ -63,5 +68,18 @@ impl Grain {
             amplitude *= octaves.persistence;
         }
         sum.to_array()
+    }
+
+    /// The same for one field, drawn out along a way. The two nearest of a few fixed ways are
+    /// blended, since turning the noise itself with the way would tear it.
+    pub fn streaks(&self, at_m: Vec2, way: Vec2, octaves: Octaves, pixel_m: f32) -> f32 {
+        let position = (libm::atan2f(way.y, way.x) / PI + 1.0) * WAYS as f32;
+        let along = |index: usize| {
+            let Point { x, y } = Point::heading((index % WAYS) as f32 / (2 * WAYS) as f32);
+            let turned_m = at_m.rotate(Vec2::new(x, -y));
+            self.fractal(turned_m / Vec2::new(STREAK_LENGTH, 1.0), octaves, pixel_m)[0]
+        };
+        let (before, share) = (position as usize, position.fract());
+        along(before) * (1.0 - share).sqrt() + along(before + 1) * share.sqrt()
     }
 }

@@ -10,15 +10,15 @@ use super::{
     linear,
     plants::{BROADLEAF, NEEDLES},
     streams::{BANK_HALF_WIDTHS, Stream},
-    water::Shade,
+    water::{CUT_WATER, Shade},
 };
 use crate::{grid::smoothstep, hydro::Cover, render::colour::Rgb};
 
-const HARD_ROCK: Rgb = linear(0x86837e);
+const HARD_ROCK: Rgb = linear(0x7c7b74);
 const SOFT_ROCK: Rgb = linear(0x9c886c);
 const DESERT_ROCK: Rgb = linear(0xac7c56);
 const SNOW: Rgb = linear(0xeef2f8);
-const GRAVEL: Rgb = linear(0xa89c84);
+const GRAVEL: Rgb = linear(0x948e7c);
 const EARTH: Rgb = linear(0x6c5a40);
 const STRAW: Rgb = linear(0xa8a25c);
 const FOREST_FLOOR: Rgb = linear(0x4a5428);
@@ -35,6 +35,10 @@ const BEACH_HEIGHT_M: f32 = 0.55;
 const BEACH_WIDTH_M: f32 = 22.0;
 /// The ground is dark with wet up to this height.
 const WET_HEIGHT_M: f32 = 0.14;
+/// The size of the stones on it.
+const PEBBLES: Octaves = Octaves { longest_m: 0.35, count: 2, persistence: 0.8 };
+/// What is added to the light and shade of the gentlest slopes, as a share.
+const RELIEF_EMPHASIS: f32 = 1.2;
 
 /// A point of the ground, and how a pixel sees it.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +64,8 @@ impl Oblique<'_> {
     pub(super) fn shade(&self, spot: Spot) -> Shade {
         let (stage, at_m) = (&self.stage, spot.at.truncate());
         let probe = stage.land.probe(at_m, spot.pixel_m);
-        let sunshine = self.sunshine(spot.at);
+        // The mean of samples on both sides of a crest lies under it.
+        let sunshine = self.sunshine(spot.at.with_z(stage.land.top_z(at_m)));
         let shelving = probe.level_slope - probe.ground_slope;
         let edge_z = shelving.length() * spot.reach_m(shelving.normalize_or_zero()) + 1e-6;
         let flooded = (0.5 + probe.depth_z() / edge_z).clamp(0.0, 1.0);
@@ -85,16 +90,25 @@ impl Oblique<'_> {
 
     fn dry_ground(&self, spot: Spot, probe: &Probe, stream: Option<Stream>, sunshine: f32) -> Rgb {
         let (stage, at_m) = (&self.stage, spot.at.truncate());
-        let normal = (-probe.ground_slope).extend(1.0).normalize();
+        // From the air, gentle slopes are lit as if they were steeper, or a lowland would have no shape.
+        let gentleness = smoothstep(0.6, 0.0, probe.ground_slope.length());
+        let emphasis = 1.0 + RELIEF_EMPHASIS * gentleness * smoothstep(1.0, 8.0, spot.pixel_m);
+        let normal = (-probe.ground_slope * emphasis).extend(1.0).normalize();
         let pixel_m = spot.pixel_m / normal.dot(spot.way).abs().max(0.15).sqrt();
         let longest_m = TEXTURE_M.max(TEXTURE_CELLS * stage.land.spacing_m.y);
-        let texture = Octaves { longest_m, count: 8, persistence: 0.82 };
-        let [fray, mottle, east, south] = stage.grain.fractal(at_m, texture, pixel_m);
+        let texture = Octaves { longest_m, count: 8, persistence: 0.9 };
+        // A cliff takes its texture from the side, or it would be drawn out into stripes.
+        let texture_m = match normal.abs().max_position() {
+            _ if normal.z > 0.55 => at_m,
+            0 => Vec2::new(at_m.y, spot.at.z),
+            _ => Vec2::new(at_m.x, spot.at.z),
+        };
+        let [fray, mottle, east, south] = stage.grain.fractal(texture_m, texture, pixel_m);
         let site = stage.site(at_m, probe, pixel_m, fray);
 
         let dry = smoothstep(0.1, 1.3, mottle + 0.5 * site.patchiness) * site.lushness;
-        let mut colour = site.sward.towards(STRAW, 0.4 * dry) * (1.0 + 0.13 * fray);
-        let mut roughness = 0.09;
+        let mut colour = site.sward.towards(STRAW, 0.4 * dry) * (1.0 + 0.17 * fray);
+        let mut roughness = 0.07;
         if let Some(stream) = stream {
             let off = stream.away_m.length() / stream.half_width_m + 0.3 * fray;
             let is_clear = smoothstep(0.2, 1.0, stream.half_width_m / pixel_m);
@@ -105,16 +119,17 @@ impl Oblique<'_> {
             let drawn = self.plants.drawn_share(spot.pixel_m);
             let crowns = Octaves { longest_m: CROWN_M, count: 2, persistence: 0.6 };
             let relief = 0.4 * stage.grain.fractal(at_m, crowns, pixel_m)[0] + 0.16 * mottle;
-            let canopy = BROADLEAF.towards(NEEDLES, site.conifers) * (0.62 * (1.0 + relief));
+            let canopy = BROADLEAF.towards(NEEDLES, site.conifers)
+                * (0.8 * (1.0 + relief + 0.15 * site.patchiness));
             colour = colour.towards(canopy.towards(FOREST_FLOOR, drawn), site.woods);
             roughness += 0.1 * site.woods;
         }
         if site.rock > 0.0 {
             colour = colour.towards(stage.rock(spot, &site, mottle), site.rock);
-            roughness += 0.22 * site.rock;
+            roughness += 0.17 * site.rock;
         }
         colour = colour.towards(SNOW, site.snow);
-        colour = stage.shore(colour, probe, pixel_m, [fray, mottle]);
+        colour = stage.shore(colour, probe, (at_m, pixel_m), fray);
 
         let bumps = Vec3::new(east, south, 0.0) * (roughness * (1.0 - 0.6 * site.snow));
         let sky = (1.0 - 0.9 * probe.hollow).clamp(0.35, 1.15);
@@ -138,16 +153,16 @@ impl Stage<'_> {
 
     /// Lays a shore over the ground's colour: gravel where it shelves, and earth where it is cut.
     #[inline]
-    fn shore(&self, colour: Rgb, probe: &Probe, pixel_m: f32, [fray, mottle]: [f32; 2]) -> Rgb {
+    fn shore(&self, colour: Rgb, probe: &Probe, (at_m, pixel_m): (Vec2, f32), fray: f32) -> Rgb {
         let width_m = BEACH_WIDTH_M.max(0.6 * self.land.spacing_m.y);
         if probe.shore_m > width_m {
             return colour;
         }
         let above_m = -probe.depth_z() / self.land.exaggeration;
-        let bare = smoothstep(1.15, 0.85, above_m / BEACH_HEIGHT_M + 0.35 * fray)
+        let bare = smoothstep(1.15, 0.85, above_m / BEACH_HEIGHT_M + 0.2 * fray)
             * smoothstep(width_m, 0.6 * width_m, probe.shore_m);
         let slope = probe.ground_slope.length() / self.land.exaggeration;
-        let stones = (1.0 + 0.2 * mottle * smoothstep(1.0, 0.1, pixel_m)).max(0.3);
+        let stones = 1.0 + 0.1 * fray + 0.35 * self.grain.fractal(at_m, PEBBLES, 0.5 * pixel_m)[0];
         let shore = GRAVEL.towards(EARTH, smoothstep(0.25, 0.6, slope)) * stones;
         let wet = smoothstep(WET_HEIGHT_M, 0.3 * WET_HEIGHT_M, above_m + 0.03 * fray);
         colour.towards(shore * (1.0 - 0.45 * wet), bare)
@@ -164,7 +179,7 @@ impl Stage<'_> {
         let across = Vec2::new(0.02 * (at_m.x + at_m.y), spot.at.z - 0.6 * ground_z);
         let bed = 0.5 + 0.4 * self.grain.fractal(across, beds, spot.pixel_m)[0];
         let colour = match spot.at.z > ground_z {
-            true => super::water::CUT_WATER,
+            true => CUT_WATER,
             false => STRATA[0].towards(STRATA[1], bed),
         };
         colour.multiply(self.sunlight.on(normal, 0.6, 1.6))

@@ -28,7 +28,7 @@ use rayon::prelude::*;
 use super::{Picture, colour::Rgb};
 use crate::{
     grid::Raster,
-    world::{World, heightfield::foam},
+    world::{World, waterways::foam},
 };
 use camera::Camera;
 use cover::LandCover;
@@ -75,7 +75,7 @@ impl<'w> Oblique<'w> {
         let sun = options.sun.unwrap_or(Sun::beside(shot.bearing_deg));
         let stage = Stage {
             world,
-            cover: LandCover::new(world),
+            cover: LandCover::new(world, options.is_bare),
             streams: Streams::new(world, &land, &camera),
             foam: foam::of(world),
             sunlight: Sunlight::new(&land, sun),

@@ -16,7 +16,7 @@ const MOST_PIXELS: u64 = 1 << 26;
 /// The default sun stands this far to the left of the camera's bearing, so that its light rakes
 /// across the view, and this high.
 const SUN_TO_THE_LEFT_DEG: f32 = 105.0;
-const SUN_HEIGHT_DEG: f32 = 30.0;
+const SUN_HEIGHT_DEG: f32 = 27.0;
 
 /// Everything about a perspective but the world. What is `None` is chosen to show the main river.
 #[derive(Clone, Debug, Default, PartialEq)]

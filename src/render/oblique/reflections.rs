@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Stage, film::Film, linear};
+use super::{Stage, film::Film, linear, plants::TALLEST_M};
 use crate::render::colour::Rgb;
 
 /// A reflected ray takes this many steps, each this many times as long as the last.
@@ -13,10 +13,14 @@ const GROWTH: f32 = 1.27;
 const FIRST_STEP_PX: f32 = 3.0;
 /// The rounds of bisection that then find the edge of what it met.
 const REFINEMENTS: usize = 3;
+/// Ripples too small to see smear a reflection up and down by this many pixels.
+const SMEAR_PX: usize = 3;
 /// The colour of land that is reflected but is not in the picture.
 const UNSEEN_LAND: Rgb = linear(0x40542e);
 /// The sky is reflected as if through a pixel of this angle, since ripples blur it.
-const SKY_BLUR: f32 = 0.02;
+const SKY_BLUR: f32 = 0.016;
+/// The blur grows with each metre of a pixel, until water that is seen from the air shows no clouds.
+const SKY_BLUR_PER_M: f32 = 0.03;
 
 /// A pixel of water that is yet to get its reflection.
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +33,22 @@ pub struct Mirror {
     pub strength: Rgb,
 }
 
+/// Each strip's mirrors come column by column, from the top.
 pub fn add(stage: &Stage, film: &mut Film, strips: &[Vec<Mirror>]) {
     let of_strip = |mirrors: &Vec<Mirror>| -> Vec<Rgb> {
-        mirrors.iter().map(|it| reflection(stage, film, it).multiply(it.strength)).collect()
+        let sharp: Vec<_> = mirrors.iter().map(|it| reflection(stage, film, it)).collect();
+        let smear = |(index, mirror): (usize, &Mirror)| {
+            let (mut sum, mut weights) = (Rgb::default(), 0.0);
+            for other in index.saturating_sub(SMEAR_PX)..(index + SMEAR_PX + 1).min(sharp.len()) {
+                let ((x, y), apart) = (mirrors[other].pixel, index.abs_diff(other));
+                if x == mirror.pixel.0 && y.abs_diff(mirror.pixel.1) as usize == apart {
+                    let weight = (SMEAR_PX + 1 - apart) as f32;
+                    (sum, weights) = (sum + sharp[other] * weight, weights + weight);
+                }
+            }
+            (sum * (1.0 / weights)).multiply(mirror.strength)
+        };
+        mirrors.iter().enumerate().map(smear).collect()
     };
     let reflections: Vec<_> = strips.par_iter().map(of_strip).collect();
     for (mirror, light) in strips.iter().flatten().zip(reflections.into_iter().flatten()) {
@@ -53,8 +70,9 @@ fn reflection(stage: &Stage, film: &Film, mirror: &Mirror) -> Rgb {
                 .then(|| stage.sky.hazed(UNSEEN_LAND, mirror.way, distance_m)),
         }
     };
-    let mut clear_m = FIRST_STEP_PX * camera.depth_m(mirror.at) * camera.pixel_m;
-    let clears_all_m = (land.range_z[1] + super::plants::TALLEST_M - mirror.at.z) / mirror.way.z;
+    let pixel_m = camera.depth_m(mirror.at) * camera.pixel_m;
+    let mut clear_m = FIRST_STEP_PX * pixel_m;
+    let clears_all_m = (land.range_z[1] + TALLEST_M - mirror.at.z) / mirror.way.z;
     for _ in 0..STEPS {
         let mut blocked_m = clear_m * GROWTH;
         let thickness_m = 0.6 * blocked_m;
@@ -73,5 +91,5 @@ fn reflection(stage: &Stage, film: &Film, mirror: &Mirror) -> Rgb {
             break;
         }
     }
-    stage.sky.toward(&stage.grain, mirror.way, SKY_BLUR)
+    stage.sky.toward(&stage.grain, mirror.way, SKY_BLUR + SKY_BLUR_PER_M * pixel_m)
 }

@@ -14,24 +14,24 @@ use super::{
 };
 use crate::{grid::smoothstep, render::colour::Rgb};
 
-const ZENITH: Rgb = linear(0x4a82cc);
-const HORIZON: Rgb = linear(0xcfdfec);
+const ZENITH: Rgb = linear(0x2f76c8);
+const HORIZON: Rgb = linear(0xcce0ee);
 const GLOW: Rgb = linear(0xfff0d2);
 const LIT_CLOUD: Rgb = Rgb([1.25, 1.2, 1.12]);
 const SHADED_CLOUD: Rgb = linear(0xb4c0d4);
 /// The sky is halfway from the horizon's colour to the zenith's at this sine of the height.
-const HALF_BLUE_SINE: f32 = 0.17;
+const HALF_BLUE_SINE: f32 = 0.12;
 /// Clouds, in units of their height over the ground.
-const CLOUDS: Octaves = Octaves { longest_m: 0.9, count: 6, persistence: 0.55 };
+const CLOUDS: Octaves = Octaves { longest_m: 0.55, count: 7, persistence: 0.6 };
 
 /// How thickly the haze lies in each colour. Blue is scattered most.
 const SCATTERING: Rgb = Rgb([0.62, 0.9, 1.5]);
 /// The haze's optical depth at the horizon, however near that is.
-const HORIZON_HAZE: f32 = 0.36;
+const HORIZON_HAZE: f32 = 0.95;
 /// A horizon nearer than this gets less, as it would in real air.
-const FULL_HAZE_M: f32 = 4000.0;
+const FULL_HAZE_M: f32 = 2600.0;
 /// The horizon lies this many times as far as the map's farthest corner.
-const HORIZON_MARGIN: f32 = 1.1;
+const HORIZON_MARGIN: f32 = 1.15;
 
 pub struct Sky {
     /// How far away the horizon lies, over the ground.
@@ -41,7 +41,8 @@ pub struct Sky {
     sun: Vec3,
     /// The haze starts here, so that the foreground is clear however high the camera is.
     clear_m: f32,
-    haze_per_m: f32,
+    /// From there to where it is as thick as at the horizon.
+    range_m: f32,
 }
 
 impl Sky {
@@ -51,13 +52,13 @@ impl Sky {
         let shot = camera.shot;
         let horizon_m = HORIZON_MARGIN * ahead_m.into_iter().fold(shot.distance_m, f32::max);
         let above_m = (camera.eye.z - shot.target.z).max(0.0);
-        let (clear_m, range_m) = (0.45 * shot.distance_m, Vec2::new(horizon_m, above_m).length());
+        let (clear_m, range_m) = (0.7 * shot.distance_m, Vec2::new(horizon_m, above_m).length());
         Self {
             horizon_m,
             dip: above_m / range_m,
             sun: direction(sun.bearing_deg, sun.height_deg),
             clear_m,
-            haze_per_m: HORIZON_HAZE / (range_m - clear_m).max(FULL_HAZE_M),
+            range_m: (range_m - clear_m).max(FULL_HAZE_M),
         }
     }
 
@@ -73,15 +74,15 @@ impl Sky {
         if sine == 0.0 {
             return clear;
         }
-        let distance = 1.0 / (sine + 0.09);
+        let distance = 1.0 / (sine + 0.2);
         let (at, blur) = (way.truncate() * distance, pixel * distance * distance);
         let density = |at: Vec2, count| grain.fractal(at, Octaves { count, ..CLOUDS }, blur)[0];
         let here = density(at, CLOUDS.count);
-        let cover = smoothstep(0.2, 0.85, here) * smoothstep(0.0, 0.07, sine);
+        let cover = smoothstep(0.1, 1.05, here) * smoothstep(0.0, 0.07, sine);
         if cover == 0.0 {
             return clear;
         }
-        let sunward = density(at + (self.sun.truncate() - way.truncate()) * 0.12, 3);
+        let sunward = density(at + (self.sun.truncate() - way.truncate()) * 0.07, 4);
         let cloud = SHADED_CLOUD.towards(LIT_CLOUD, smoothstep(-0.35, 0.25, here - sunward));
         clear.towards(cloud, 0.9 * cover)
     }
@@ -96,7 +97,8 @@ impl Sky {
     /// The share of each colour that gets through this much air.
     #[inline]
     pub fn clearness(&self, distance_m: f32) -> Rgb {
-        let depth = (distance_m - self.clear_m).max(0.0) * self.haze_per_m;
+        let share = ((distance_m - self.clear_m) / self.range_m).max(0.0);
+        let depth = HORIZON_HAZE * share * (0.4 + 0.6 * share * share);
         Rgb(SCATTERING.0.map(|share| 1.0 / (1.0 + share * depth * (1.0 + 0.5 * share * depth))))
     }
 

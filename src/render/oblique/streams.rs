@@ -7,15 +7,15 @@ use super::{
     land::{Land, metres},
 };
 use crate::{
-    grid::{Point, Raster, Size},
+    grid::{Cell, Point, Raster, Size},
     hydro::{Hydraulics, Vertex},
-    world::{World, heightfield::foam},
+    world::{World, waterways::foam},
 };
 
 /// However far away it is, the greatest river is drawn this wide,
-const GREATEST_PX: f32 = 4.0;
+const GREATEST_PX: f32 = 4.5;
 /// and any other in proportion to its discharge to this power.
-const GROWTH: f32 = 0.4;
+const GROWTH: f32 = 0.36;
 /// A stream that would be narrower than this is left out.
 const FINEST_PX: f32 = 0.3;
 /// A stream's banks reach this many of its half-widths from its middle.
@@ -96,7 +96,7 @@ impl Streams {
 
 impl Segment {
     /// The bins that its water and banks may touch.
-    fn bins(&self, size: Size, bins_per_m: Vec2) -> impl Iterator<Item = crate::grid::Cell> {
+    fn bins(&self, size: Size, bins_per_m: Vec2) -> impl Iterator<Item = Cell> {
         let [from, to] = self.ends_m;
         let margin_m = (BANK_HALF_WIDTHS + 1.0) * self.half_widths_m[0].max(self.half_widths_m[1]);
         let middle = from.towards(to, 0.5);

@@ -17,8 +17,9 @@ use crate::{grid::smoothstep, hydro::Cover, render::colour::Rgb};
 pub const COLUMNS: usize = 32;
 /// The samples along each side of a pixel.
 pub const SAMPLES: usize = 2;
-/// Samples lie on one slope, and are shaded together, if their depths differ by under this share.
-const SAME_SLOPE_SHARE: f32 = 0.03;
+/// Samples lie on one slope, and are shaded together, if their depths differ by less than level
+/// ground does over this many pixels.
+const SAME_SLOPE_PX: f32 = 1.5;
 
 /// What a sample sees.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,6 +78,7 @@ fn resolve(scene: &Oblique, ray: Vec3, samples: [(f32, Seen); 4]) -> (Pixel, Opt
     let (camera, sky) = (&scene.stage.camera, &scene.stage.sky);
     let (length, way) = (ray.length(), ray.normalize());
     let mut pixel = Pixel { light: Rgb::default(), depth_m: f32::INFINITY };
+    let tolerance = SAME_SLOPE_PX * camera.pixel_m / way.z.abs().max(0.06);
     let (mut is_done, mut mirror) = ([false; 4], None::<Mirror>);
     for (first, &(depth_m, seen)) in samples.iter().enumerate() {
         if is_done[first] {
@@ -84,8 +86,7 @@ fn resolve(scene: &Oblique, ray: Vec3, samples: [(f32, Seen); 4]) -> (Pixel, Opt
         }
         let (mut count, mut sum_m) = (0.0, 0.0);
         for (is_done, &(other_m, other)) in is_done.iter_mut().zip(&samples) {
-            let is_near =
-                other_m == depth_m || (other_m - depth_m).abs() < SAME_SLOPE_SHARE * depth_m;
+            let is_near = other_m == depth_m || (other_m - depth_m).abs() < tolerance * depth_m;
             if !*is_done && other == seen && is_near {
                 (*is_done, count, sum_m) = (true, count + 1.0, sum_m + other_m);
             }
@@ -138,5 +139,5 @@ fn ocean(scene: &Oblique, ray: Vec3, spot_at: impl Fn(f32) -> Spot) -> (Spot, Sh
     if !(depth_m > 0.0 && away < 1.0 && stage.cover_at(spot.at.truncate()) == Cover::Sea) {
         return (spot, nothing, 0.0);
     }
-    (spot, stage.water(spot, Water::OCEAN, 1.0), smoothstep(1.0, 0.85, away))
+    (spot, stage.water(spot, Water::OCEAN, 1.0), smoothstep(1.0, 0.88, away))
 }

@@ -15,9 +15,11 @@ use crate::{grid::smoothstep, hydro::Cover, render::colour::Rgb};
 const BED: Rgb = linear(0x9a8c68);
 const FOAM: Rgb = linear(0xf0f6f6);
 /// The light that deep water sends back: from close by in a river, and from the air.
-const RIVER_BODY: Rgb = linear(0x1c4a4c);
-const SHELF_BODY: Rgb = linear(0x2a7890);
-const OCEAN_BODY: Rgb = linear(0x123e6c);
+const RIVER_BODY: Rgb = linear(0x20463e);
+const SHELF_BODY: Rgb = linear(0x2c6e84);
+const OCEAN_BODY: Rgb = linear(0x10365c);
+/// A stream is lighter, so that it shows among woods.
+const THIN_STREAM: Rgb = linear(0x5896b8);
 pub const CUT_WATER: Rgb = linear(0x2c6888);
 /// The share of each colour that a metre of water takes.
 const ABSORPTION_PER_M: Rgb = Rgb([1.5, 0.75, 0.8]);
@@ -29,13 +31,15 @@ const OCEAN_DEPTH_CELLS: f32 = 0.3;
 /// sky is far dimmer than a real one.
 const LEAST_REFLECTANCE: f32 = 0.07;
 /// The longest ripples, and the longest waves on the sea as the pixel's size allows.
-const RIPPLE_M: f32 = 2.6;
-const RIPPLE_PX: f32 = 9.0;
+const RIPPLE_M: f32 = 1.9;
+const RIPPLE_PX: f32 = 5.0;
 /// The slope of ripples on still water, and what each m/s of current adds.
-const STILL_RIPPLES: f32 = 0.016;
-const RIPPLES_PER_MS: f32 = 0.022;
-/// Foam is drawn out along the current over about this distance.
-const STREAK_M: f32 = 2.4;
+const STILL_RIPPLES: f32 = 0.012;
+const RIPPLES_PER_MS: f32 = 0.014;
+/// The pattern of foam, across the current.
+const LACE: Octaves = Octaves { longest_m: 1.1, count: 4, persistence: 0.9 };
+/// Any brisk current carries this much, which shows the way that it runs.
+const FLECKS: f32 = 0.15;
 
 /// The light of a pixel's surface, and the water in it that is yet to get its reflection.
 #[derive(Clone, Copy, Debug)]
@@ -69,12 +73,20 @@ pub struct Water {
     pub velocity_ms: Vec2,
     pub foam: f32,
     pub is_sea: bool,
+    /// From 0 to 1: how far it is only a line, too narrow to show its bed or what it reflects.
+    pub thinness: f32,
 }
 
 impl Water {
     /// The sea beyond the map.
-    pub const OCEAN: Self =
-        Self { depth_m: 1e5, slope: Vec2::ZERO, velocity_ms: Vec2::ZERO, foam: 0.0, is_sea: true };
+    pub const OCEAN: Self = Self {
+        depth_m: 1e5,
+        slope: Vec2::ZERO,
+        velocity_ms: Vec2::ZERO,
+        foam: 0.0,
+        is_sea: true,
+        thinness: 0.0,
+    };
 }
 
 impl Stage<'_> {
@@ -98,6 +110,7 @@ impl Stage<'_> {
             velocity_ms: velocity_ms.map_or(Vec2::ZERO, |it| Vec2::new(it.x, it.y)),
             foam,
             is_sea,
+            thinness: 0.0,
         }
     }
 
@@ -105,21 +118,20 @@ impl Stage<'_> {
     pub(super) fn stream_water(&self, spot: Spot, stream: Stream) -> Water {
         let off = (stream.away_m.length() / stream.half_width_m).min(1.0);
         let depth_m = 1.5 * stream.depth_m * (1.0 - off * off) + 0.15;
-        // From afar a stream is a line of the colour of deep water.
-        let far = smoothstep(6.0, 1.0, stream.half_width_m / spot.pixel_m);
+        let thinness = smoothstep(4.0, 1.5, stream.half_width_m / spot.pixel_m);
         Water {
-            depth_m: depth_m + 3.0 * far,
+            depth_m,
             slope: Vec2::ZERO,
             velocity_ms: stream.velocity_ms,
-            foam: stream.foam * (1.0 - 0.6 * far),
+            foam: stream.foam * (1.0 - 0.5 * thinness),
             is_sea: false,
+            thinness,
         }
     }
 
     pub(super) fn water(&self, spot: Spot, water: Water, sunshine: f32) -> Shade {
         let (at_m, speed_ms) = (spot.at.truncate(), water.velocity_ms.length());
         let pixel_m = spot.pixel_m / spot.way.z.abs().max(0.05).sqrt();
-        // The longest wave doubles in steps, so that it is the same across most of the picture.
         let target_pixel_m = self.camera.shot.distance_m * self.camera.pixel_m;
         let longest_m = RIPPLE_M.max(RIPPLE_PX * target_pixel_m);
         let ripples = Octaves { longest_m, count: 4, persistence: 0.85 };
@@ -130,20 +142,26 @@ impl Stage<'_> {
             + 0.15 * water.foam;
         let normal = (Vec2::new(east, south) * choppiness - water.slope).extend(1.0).normalize();
 
-        let daylight = self.sunlight.on(Vec3::Z, 0.25 + 0.75 * sunshine, 1.0);
-        let mut light = self.body(water, pixel_m, stones).multiply(daylight);
+        let daylight = self.sunlight.on(Vec3::Z, 0.45 + 0.45 * sunshine, 1.0) * (1.0 + 0.07 * east);
+        let mut light = self
+            .body(water, pixel_m, stones)
+            .towards(THIN_STREAM, water.thinness)
+            .multiply(daylight);
         let facing = (-spot.way.dot(normal)).clamp(0.0, 1.0);
         let grazing = (1.0 - facing) * (1.0 - facing);
         let reflectance = LEAST_REFLECTANCE + (0.9 - LEAST_REFLECTANCE) * grazing * grazing;
         let reflected = spot.way + normal * (2.0 * facing);
-        let reflected = reflected.with_z(reflected.z.max(0.01)).normalize();
-        let glint = smoothstep(0.985, 1.0, reflected.dot(self.sunlight.toward));
+        let reflected = reflected.with_z(reflected.z.max(0.01 - 0.5 * spot.way.z)).normalize();
+        // Where ripples are too small to see, their glints blur into a sheen.
+        let blur = smoothstep(0.1, 3.0, pixel_m);
+        let glint = smoothstep(0.99 - 0.2 * blur, 1.0, reflected.dot(self.sunlight.toward));
+        let glint = glint * (1.0 - 0.7 * blur);
         light =
             light * (1.0 - reflectance) + self.sunlight.colour * (glint * glint * sunshine * 0.5);
 
-        let foam = self.foam_share(at_m, water, pixel_m, froth);
+        let (foam, whiteness) = self.foam(at_m, water, pixel_m, froth);
         let foam_light = self.sunlight.on(normal, 0.15 + 0.75 * sunshine, 1.3);
-        let light = light.towards(FOAM.multiply(foam_light), foam);
+        let light = light.towards(FOAM.multiply(foam_light) * whiteness, foam);
         Shade { light, reflectance: reflectance * (1.0 - foam), reflected }
     }
 
@@ -163,18 +181,20 @@ impl Stage<'_> {
         }))
     }
 
-    /// The share of a pixel that is white. Little foam lies in streaks, and much foam in sheets.
-    fn foam_share(&self, at_m: Vec2, water: Water, pixel_m: f32, froth: f32) -> f32 {
-        if water.foam < 0.02 {
-            return 0.0;
+    /// The share of a pixel that is foam, and how bright that is. A little lies in streaks, and
+    /// much in sheets.
+    fn foam(&self, at_m: Vec2, water: Water, pixel_m: f32, froth: f32) -> (f32, f32) {
+        let flecks = FLECKS
+            * smoothstep(0.2, 1.2, water.velocity_ms.length())
+            * smoothstep(0.7, 0.2, pixel_m);
+        let foam = water.foam.max(flecks);
+        if foam < 0.02 {
+            return (0.0, 0.0);
         }
-        let step_m = water.velocity_ms.normalize_or_zero() * (STREAK_M / 4.0);
-        let lace = Octaves { longest_m: 0.4 * STREAK_M, count: 3, persistence: 0.8 };
-        let taps = [-2.0, -1.0, 0.0, 1.0, 2.0].map(|tap| at_m + step_m * tap);
-        let streaks: f32 = taps.map(|at_m| self.grain.fractal(at_m, lace, pixel_m)[0]).iter().sum();
-        let pattern = 0.17 * streaks + 0.17 * froth;
+        let streaks = self.grain.streaks(at_m, water.velocity_ms, LACE, pixel_m);
+        let pattern = 0.4 * streaks + 0.14 * froth;
         let blur = 0.22 + 0.4 * smoothstep(0.2, 1.5, pixel_m);
-        smoothstep(-blur, blur, pattern + 1.15 * water.foam - 0.62)
-            * smoothstep(0.02, 0.2, water.foam)
+        let share = smoothstep(-blur, blur, pattern + 1.15 * foam - 0.68);
+        (share * smoothstep(0.0, 0.45, foam), 0.85 + 0.45 * pattern)
     }
 }

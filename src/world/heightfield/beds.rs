@@ -1,4 +1,4 @@
-//! Carves the rivers into the samples, so that each spline lies on its bed.
+//! Carves the narrow rivers into the samples, so that each spline lies on its bed.
 //!
 //! A channel narrower than the lattice gets an unbroken bed one sample wide. The other corners of
 //! the squares that it crosses are lowered to its surface, or they would bury it.
@@ -9,36 +9,28 @@ use super::{
     lattice::ALMOST_ONE,
     sample::{Channel, Sample, Station, Wetness},
 };
-use crate::grid::{Point, Raster};
+use crate::{
+    grid::{Point, Raster},
+    world::waterways::foam,
+};
 
 /// The rows that one task carves beds into.
 const BAND_ROWS: usize = 32;
-/// The top speed in a sample's flow, which is a signed byte.
-const FLOW_SCALE: f32 = 127.0;
 /// Avoids a division by zero at a sample that lies exactly on the channel.
 const LEAST_DISTANCE_M: f32 = 1e-9;
 
 /// `spacing` is the metres from one sample to the next, east and south.
-pub fn carve(
-    samples: &mut Raster<Sample>,
-    spacing: [f32; 2],
-    channels: &[Channel],
-    top_speed_ms: f32,
-) {
-    follow_nearest_steps(samples, spacing, channels, top_speed_ms);
+pub fn carve(samples: &mut Raster<Sample>, spacing: [f32; 2], channels: &[Channel]) {
+    follow_nearest_steps(samples, spacing, channels);
     uncover_stations(samples, spacing, channels);
 }
 
 /// Shapes each sample by the step that passes nearest. Any other may be far lower on a steep slope.
-fn follow_nearest_steps(
-    samples: &mut Raster<Sample>,
-    spacing: [f32; 2],
-    channels: &[Channel],
-    top_speed_ms: f32,
-) {
+fn follow_nearest_steps(samples: &mut Raster<Sample>, spacing: [f32; 2], channels: &[Channel]) {
     let size = samples.size();
     let mut bands = vec![Vec::new(); size.height().div_ceil(BAND_ROWS)];
-    for step in channels.iter().flat_map(|channel| channel.stations.windows(2)) {
+    let steps = channels.iter().flat_map(|channel| channel.stations.windows(2));
+    for step in steps.filter(|step| !(step[0].has_bed && step[1].has_bed)) {
         let rows = affected_range(step, spacing, 1, size.height());
         for band in &mut bands[rows.start() / BAND_ROWS..=rows.end() / BAND_ROWS] {
             band.push(step);
@@ -63,8 +55,9 @@ fn follow_nearest_steps(
             }
         }
         for (sample, point) in samples.iter_mut().zip(nearest) {
-            if let Some(point) = point.filter(|_| !sample.ground_m.is_nan()) {
-                point.shape(sample, top_speed_ms);
+            let is_free = !sample.ground_m.is_nan() && sample.wetness != Wetness::River;
+            if let Some(point) = point.filter(|_| is_free) {
+                point.shape(sample);
             }
         }
     });
@@ -74,7 +67,7 @@ fn follow_nearest_steps(
 /// samples around by the least that will do.
 fn uncover_stations(samples: &mut Raster<Sample>, spacing: [f32; 2], channels: &[Channel]) {
     let size = samples.size();
-    for station in channels.iter().flat_map(|channel| &channel.stations) {
+    for station in channels.iter().flat_map(|channel| &channel.stations).filter(|it| !it.has_bed) {
         let at = Point::new(station.at_m.x / spacing[0] + 0.5, station.at_m.y / spacing[1] + 0.5);
         let corners = size.cells_around(at);
         let ground_m: f32 =
@@ -112,6 +105,8 @@ struct NearestPoint {
     width_m: f32,
     depth_m: f32,
     velocity_ms: Point,
+    /// The fall of the surface along the step, per metre.
+    slope: f32,
 }
 
 impl NearestPoint {
@@ -129,6 +124,8 @@ impl NearestPoint {
             width_m: between(|station| station.section.width_m),
             depth_m: between(|station| station.section.depth_m),
             velocity_ms: (to.at_m - from.at_m).unit() * between(|it| it.section.velocity_ms),
+            slope: (from.surface_m - to.surface_m)
+                / (to.at_m - from.at_m).length().max(LEAST_DISTANCE_M),
         }
     }
 
@@ -145,13 +142,13 @@ impl NearestPoint {
         (!self.is_bed(), self.distance_m - self.width_m / 2.0)
     }
 
-    fn shape(&self, sample: &mut Sample, top_speed_ms: f32) {
+    fn shape(&self, sample: &mut Sample) {
         if self.is_bed() {
             sample.ground_m = sample.ground_m.min(self.surface_m - self.depth_m);
-            let flow = self.velocity_ms * (FLOW_SCALE / top_speed_ms);
-            sample.flow = [flow.x, flow.y].map(|part| part.round() as i8);
             if sample.wetness != Wetness::Still {
-                (sample.water_m, sample.wetness) = (self.surface_m, Wetness::River);
+                let foam = foam::breaking(self.depth_m, self.velocity_ms.length(), self.slope);
+                sample.set_flow(self.velocity_ms, foam);
+                (sample.water_m, sample.wetness) = (self.surface_m, Wetness::Stream);
             }
         } else if sample.wetness == Wetness::Dry {
             sample.ground_m = sample.ground_m.min(self.surface_m);

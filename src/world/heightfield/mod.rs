@@ -1,24 +1,31 @@
-//! A world's ground and water at the vertices of a mesh, with the river beds carved in.
+//! A world's ground and water at the vertices of a mesh, with their currents.
+//!
+//! Wide rivers come from the layers as they are. Those that the mesh would lose get a bed carved in.
 
 mod beds;
-pub mod foam;
 mod lattice;
 mod sample;
 
 use rayon::prelude::*;
 
-use super::World;
+use super::{
+    World,
+    waterways::{self, foam, is_wide_river, section::Section},
+};
 use crate::{
     climate::Biome,
     grid::{Cell, Raster},
     hydro::{Hydraulics, Reach, ReachId, Vertex},
 };
 pub use lattice::{Lattice, span_m};
-use sample::Sample;
-pub use sample::{Channel, Station, Wetness};
+pub use sample::{Channel, Sample, Station, Wetness};
 
 /// Each biome's share of a place, by the biome's number. They sum to 255.
 pub type Weights = [u8; Biome::ALL.len()];
+
+/// A river keeps its own bed if it is this many samples and cells wide. A narrower one would break
+/// into beads.
+const LEAST_BED_SAMPLES: f32 = 1.5;
 
 pub struct Heightfield {
     pub lattice: Lattice,
@@ -29,16 +36,27 @@ pub struct Heightfield {
 
 impl Heightfield {
     pub fn new(world: &World, lattice: Lattice) -> Self {
-        let mut samples = Raster::from_fn(lattice.size, |x, y| match lattice.is_padding(x, y) {
-            true => Sample { ground_m: f32::NAN, ..Sample::default() },
-            false => resample(world, lattice.cells_around(x, y)),
+        let (current, foam) = (waterways::current(world), foam::of(world));
+        let mut samples = Raster::from_fn(lattice.size, |x, y| {
+            if lattice.is_padding(x, y) {
+                return Sample { ground_m: f32::NAN, ..Sample::default() };
+            }
+            let (mut sample, at) =
+                (resample(world, lattice.cells_around(x, y)), lattice.point(x, y));
+            if sample.wetness != Wetness::Dry {
+                let velocity_ms = current.as_ref().map(|current| current.velocity_ms(at));
+                let foam = foam.as_ref().map_or(0.0, |foam| foam.sample(at));
+                sample.set_flow(velocity_ms.unwrap_or_default(), foam);
+            }
+            sample
         });
-        let channels = world.rivers.reaches().flat_map(|(id, reach)| channels(&lattice, id, reach));
-        let channels: Vec<_> = channels.collect();
-        let speeds = channels.iter().flat_map(|c| &c.stations).map(|s| s.section.velocity_ms);
+        let reaches = world.rivers.reaches();
+        let channels: Vec<_> =
+            reaches.flat_map(|(id, it)| channels(world, &lattice, id, it)).collect();
+        beds::carve(&mut samples, lattice.spacing_m.map(|m| m as f32), &channels);
+        let speeds = samples.values().par_iter().map(|sample| sample.flow_ms().length());
         // Whole centimetres a second, and never zero, so that the figure is exact and can divide.
-        let top_speed_ms = (speeds.fold(0.01, f32::max) * 100.0).ceil() / 100.0;
-        beds::carve(&mut samples, lattice.spacing_m.map(|m| m as f32), &channels, top_speed_ms);
+        let top_speed_ms = (speeds.reduce(|| 0.01, f32::max) * 100.0).ceil() / 100.0;
         Self { lattice, samples, channels, top_speed_ms }
     }
 
@@ -114,23 +132,46 @@ fn resample(world: &World, cells: [(Cell, f32); 4]) -> Sample {
     // Summing differences keeps level ground exactly level.
     let rises = cells.map(|(cell, weight)| (water.ground_m[cell] - nearest_m) * weight);
     let ground_m = nearest_m + rises.iter().filter(|rise| !rise.is_nan()).sum::<f32>();
-    let open = cells.iter().filter(|(cell, _)| water.cover[*cell].is_open_water());
-    match open.map(|(cell, _)| water.surface_m[*cell]).find(|&level| ground_m <= level) {
-        Some(water_m) => Sample { ground_m, water_m, flow: [0; 2], wetness: Wetness::Still },
-        None => Sample { ground_m, ..Sample::default() },
-    }
+    let wet = || cells.into_iter().filter(|&(cell, _)| water.is_submerged(cell));
+    let level = |(cell, _): (Cell, f32)| {
+        let nearest_m = water.surface_m[cell];
+        if !is_wide_river(water, cell) {
+            return (nearest_m, Wetness::Still);
+        }
+        let rises = wet().map(|(cell, weight)| (water.surface_m[cell] - nearest_m) * weight);
+        let weights: f32 = wet().map(|(_, weight)| weight).sum();
+        (nearest_m + rises.sum::<f32>() / weights.max(1e-6), Wetness::River)
+    };
+    let (water_m, wetness) =
+        wet().map(level).find(|&(level_m, _)| ground_m <= level_m).unwrap_or_default();
+    Sample { ground_m, water_m, wetness, ..Sample::default() }
 }
 
-fn channels(lattice: &Lattice, id: ReachId, reach: &Reach) -> impl Iterator<Item = Channel> {
-    let station = |vertex: &Vertex| Station {
-        at_m: lattice.metres(vertex.at),
-        surface_m: vertex.surface_m,
-        section: Hydraulics::new(vertex.discharge_m3s, reach.slope),
+fn channels(
+    world: &World,
+    lattice: &Lattice,
+    id: ReachId,
+    reach: &Reach,
+) -> impl Iterator<Item = Channel> {
+    let sides_m = lattice.spacing_m.into_iter().chain(world.frame.cell_size_m());
+    let least_m = LEAST_BED_SAMPLES * sides_m.fold(0.0, f64::max) as f32;
+    let station = move |line: &[Vertex], index: usize| {
+        let Vertex { at, surface_m, discharge_m3s } = line[index];
+        let measured = Section::at_vertex(world, line, index).filter(|it| it.width_m >= least_m);
+        Station {
+            at_m: lattice.metres(at),
+            surface_m,
+            has_bed: measured.is_some(),
+            section: measured.map_or_else(
+                || Hydraulics::new(discharge_m3s, reach.slope),
+                |section| section.hydraulics(discharge_m3s),
+            ),
+        }
     };
     let lines = std::iter::once(&reach.course).chain(&reach.delta_arms).enumerate();
     lines.map(move |(index, line)| Channel {
         reach: id,
         is_delta_arm: index > 0,
-        stations: line.iter().map(station).collect(),
+        stations: (0..line.len()).map(|index| station(line, index)).collect(),
     })
 }

@@ -10,6 +10,9 @@ use crate::{
 pub enum Wetness {
     #[default]
     Dry,
+    /// A channel that is narrower than the samples, and was carved into them.
+    Stream,
+    /// A river whose bed is in the world's layers.
     River,
     /// A lake or the sea.
     Still,
@@ -21,9 +24,24 @@ pub struct Sample {
     pub ground_m: f32,
     /// Meaningless where it is dry.
     pub water_m: f32,
-    /// East and south, in 127ths of the top speed.
-    pub flow: [i8; 2],
+    /// East and south, in millimetres a second.
+    pub flow_mms: [i16; 2],
+    /// The share of the surface that is white, in 255ths.
+    pub foam: u8,
     pub wetness: Wetness,
+}
+
+impl Sample {
+    /// The velocity, east and south.
+    pub fn flow_ms(&self) -> Point {
+        Point::new(self.flow_mms[0].into(), self.flow_mms[1].into()) * 1e-3
+    }
+
+    /// `foam` is from 0 to 1.
+    pub fn set_flow(&mut self, velocity_ms: Point, foam: f32) {
+        self.flow_mms = [velocity_ms.x, velocity_ms.y].map(|part| (part * 1e3).round() as i16);
+        self.foam = (foam * 255.0).round() as u8;
+    }
 }
 
 /// A reach, or a side arm of its delta.
@@ -40,4 +58,6 @@ pub struct Station {
     pub at_m: Point,
     pub surface_m: f32,
     pub section: Hydraulics,
+    /// Whether the samples have its bed from the world's layers, so that it needs no other.
+    pub has_bed: bool,
 }

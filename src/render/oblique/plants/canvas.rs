@@ -6,6 +6,9 @@ use glam::Vec2;
 
 use crate::render::{colour::Rgb, oblique::strip::Seen};
 
+/// The radius in samples from which a disc is drawn with its tilt.
+const LEAST_TILTED: f32 = 2.4;
+
 /// Samples by their column in the whole picture and their row. They are stored row by row.
 pub struct Canvas {
     left: usize,
@@ -60,15 +63,29 @@ impl Canvas {
         rows.rev().find(is_open).map(|y| y as f32 + 1.0)
     }
 
-    /// Draws a disc, whose light is worked out only if any of it shows.
+    /// Draws a disc, whose light is worked out only if any of it shows. `tilt` is the way in which
+    /// it is foreshortened, and the longer the more so.
     #[inline]
-    pub fn disc(&mut self, middle: Vec2, radius: f32, depth_m: f32, light: &dyn Fn() -> Rgb) {
+    pub fn disc(
+        &mut self,
+        (middle, depth_m): (Vec2, f32),
+        radius: f32,
+        tilt: Vec2,
+        light: impl Fn() -> Rgb,
+    ) {
+        // The shape of a small one would not show. A tilted one is larger, to cover as much.
+        let (tilt, radius) = match radius > LEAST_TILTED {
+            true => (tilt, radius * (1.0 + tilt.length_squared()).sqrt().sqrt()),
+            false => (Vec2::ZERO, radius),
+        };
         let [columns, rows] = self.between([middle - radius, middle + radius]);
         let mut seen = None;
         for y in rows {
             for x in columns.clone() {
                 let off = Vec2::new(x as f32, y as f32) + 0.5 - middle;
-                if depth_m < self.get(x, y).0 && off.length_squared() <= radius * radius {
+                if depth_m < self.get(x, y).0
+                    && off.dot(off) + off.dot(tilt) * off.dot(tilt) <= radius * radius
+                {
                     self.set(x, y, depth_m, *seen.get_or_insert_with(|| Seen::Plant(light())));
                 }
             }

@@ -3,6 +3,7 @@
 //! Each is a cloud of round leaves. A distant one is drawn with fewer and larger leaves (Cook and
 //! others 2007), so that the work follows the picture's size and not the number of trees.
 
+mod brush;
 mod canvas;
 mod models;
 mod scatter;
@@ -12,21 +13,19 @@ use glam::{Vec2, Vec3};
 
 use super::{Oblique, Stage, camera::Camera, linear, strip::SAMPLES};
 use crate::{grid::smoothstep, render::colour::Rgb};
+use brush::Brush;
 pub use canvas::Canvas;
 use models::{Leaf, Model};
 pub use shadows::PlantShadows;
 
-pub const BROADLEAF: Rgb = linear(0x587c30);
-pub const NEEDLES: Rgb = linear(0x3a5c34);
-const BARK: Rgb = linear(0x665644);
+pub const BROADLEAF: Rgb = linear(0x527230);
+pub const NEEDLES: Rgb = linear(0x365232);
 /// No plant is taller than this.
 pub const TALLEST_M: f32 = 32.0;
 /// The radius of a leaf in the picture, until a plant is so near that it has no more of them.
 const LEAF_PX: f32 = 0.95;
-/// A trunk is drawn from this radius.
-const THINNEST_LIMB_PX: f32 = 0.12;
 /// Trees are drawn while a pixel is smaller than the second of these, and thin out from the first.
-const TREE_PIXELS_M: [f32; 2] = [2.6, 5.0];
+const TREE_PIXELS_M: [f32; 2] = [2.0, 5.0];
 
 /// One plant or boulder.
 #[derive(Clone, Copy, Debug)]
@@ -124,51 +123,16 @@ impl Plants {
 
     /// Draws the plants with these numbers.
     pub fn draw(&self, scene: &Oblique, numbers: &[u32], canvas: &mut Canvas) {
-        let (camera, sunlight) = (&scene.stage.camera, &scene.stage.sunlight);
-        let scale = SAMPLES as f32;
+        let camera = &scene.stage.camera;
         for plant in numbers.iter().map(|&number| &self.plants[number as usize]) {
             let model = &self.models[usize::from(plant.model)];
-            let Some(extent) = self.extent_px(plant, camera) else { continue };
             let (middle, radius_m) = plant.bounds(model);
+            let extent = self.extent_px(plant, camera).map(|it| it.map(|px| px * SAMPLES as f32));
             let nearest_m = camera.depth_m(middle) - radius_m;
-            let Some(lowest) = canvas.lowest_open(extent.map(|px| px * scale), nearest_m) else {
-                continue;
-            };
-            let pixel_m = plant.depth_m * camera.pixel_m;
-            let mut disc = |at: Vec3, radius_m: f32, light: &dyn Fn() -> Rgb| {
-                if let Some((px, depth_m)) = camera.project(at) {
-                    let radius = scale * radius_m / (depth_m * camera.pixel_m);
-                    if px.y * scale - radius < lowest {
-                        canvas.disc(px * scale, radius, depth_m, light);
-                    }
-                }
-            };
-            let turn = plant.spin.normalize();
-            for (leaf, at, radius_m) in plant.leaves(model, LEAF_PX * pixel_m) {
-                disc(at, radius_m, &|| {
-                    let normal = leaf.normal.truncate().rotate(turn).extend(leaf.normal.z);
-                    let sunshine = scene.sunshine(at + normal * radius_m);
-                    // Light passes through a leaf, and comes out yellower.
-                    let through = sunlight.colour.multiply(Rgb([1.0, 1.0, 0.4]))
-                        * (model.translucency * (0.25 + 0.75 * sunshine) * leaf.openness);
-                    let light = sunlight.on(normal, sunshine, 1.25 * leaf.openness) + through;
-                    (plant.colour * leaf.tone).multiply(light)
-                });
-            }
-            for limb in &model.limbs {
-                let [from, to] = limb.ends.map(|end| plant.place(end));
-                let radius_m = limb.radius * plant.height_m;
-                if radius_m < THINNEST_LIMB_PX * pixel_m {
-                    break;
-                }
-                let steps = (from.distance(to) / (0.7 * radius_m).max(0.5 * pixel_m)) as usize + 1;
-                for share in (0..=steps).map(|step| step as f32 / steps as f32) {
-                    let at = from.lerp(to, share);
-                    disc(at, radius_m * (1.0 - 0.6 * share), &|| {
-                        let facing = (camera.eye - at).normalize() + sunlight.toward;
-                        BARK.multiply(sunlight.on(facing * 0.5, scene.sunshine(at), 0.8))
-                    });
-                }
+            if let Some(lowest) = extent.and_then(|extent| canvas.lowest_open(extent, nearest_m)) {
+                let mut brush = Brush { scene, canvas, lowest };
+                brush.leaves(plant, model);
+                brush.limbs(plant, model);
             }
         }
     }

@@ -80,8 +80,8 @@ impl Model {
 pub fn all() -> Vec<Model> {
     let model = |species: Species, seed: Seed| match species {
         Species::Broadleaf => {
-            let width = 0.26 + 0.1 * seed.unit();
-            crown(seed, Vec3::new(width, width, 0.36), 0.54, 44, 20_000)
+            let width = 0.28 + 0.12 * seed.unit();
+            crown(seed, Vec3::new(width, width, 0.38), 0.5, 34, 30_000)
         }
         Species::Bush => {
             Model { limbs: Vec::new(), ..crown(seed, Vec3::new(0.55, 0.55, 0.45), 0.3, 14, 3_000) }
@@ -116,10 +116,10 @@ fn crown(seed: Seed, radii: Vec3, middle_z: f32, clumps: usize, leaves: usize) -
     let clump = |n: usize| {
         let (seed, (share, turns)) = (seed.derive("clump").nth(n as u64), evenly(n));
         let way = toward(1.0 - 1.75 * share, turns + 0.1 * seed.nth(0).unit());
-        let radius = radii.x * (0.24 + 0.2 * seed.nth(1).unit());
+        let radius = radii.x * (0.22 + 0.24 * seed.nth(1).unit());
         (
             way,
-            middle + way * radii * (0.62 + 0.42 * seed.nth(2).unit()),
+            middle + way * radii * (0.55 + 0.55 * seed.nth(2).unit()),
             radius,
             seed.nth(3).signed(),
         )
@@ -153,13 +153,15 @@ fn crown(seed: Seed, radii: Vec3, middle_z: f32, clumps: usize, leaves: usize) -
 
 /// Whorls of drooping boughs on a straight stem.
 fn conifer(seed: Seed) -> Model {
-    const BOUGHS: usize = 130;
-    const WHORLS: f32 = 15.0;
+    const BOUGHS: usize = 190;
+    const WHORLS: f32 = 19.0;
     let spread = 0.17 + 0.05 * seed.unit();
     let leaf = |n: usize| {
         let (bough, (share, turns)) =
             (seed.derive("bough").nth((n % BOUGHS) as u64), evenly(n % BOUGHS));
-        let down = ((share * WHORLS).floor() + 0.5 * bough.nth(0).unit()) / WHORLS;
+        let down = ((share * WHORLS).floor() + 0.8 * bough.nth(0).unit()) / WHORLS;
+        // Whorls lie closer together toward the tip.
+        let down = down * (0.6 + 0.4 * down);
         let (seed, outward) = (seed.nth(n as u64), toward(0.0, turns));
         let out = seed.nth(0).unit().sqrt();
         let length = spread * (down + 0.03) * (0.75 + 0.4 * bough.nth(1).unit());
@@ -170,13 +172,13 @@ fn conifer(seed: Seed) -> Model {
                 + outward * (length * out)
                 + fuzz,
             normal: (outward * 0.8 + Vec3::Z * 0.6 + any_way(seed.nth(2)) * 0.35).normalize(),
-            size: 0.45 + 0.9 * down,
+            size: 0.4 + 1.1 * down,
             tone: 0.8 + 0.35 * out + 0.12 * seed.nth(3).signed(),
             openness: (0.25 + 0.75 * out * out) * (1.0 - 0.4 * down),
         }
     };
-    let trunk = Limb { ends: [Vec3::Z * -0.05, Vec3::Z * 0.85], radius: 0.013 };
-    Model::new((0..14_000).map(leaf).collect(), vec![trunk], 0.95 * spread, 0.05)
+    let trunk = Limb { ends: [Vec3::Z * -0.05, Vec3::Z * 0.7], radius: 0.011 };
+    Model::new((0..30_000).map(leaf).collect(), vec![trunk], 0.95 * spread, 0.05)
 }
 
 /// Blades that arch out from the ground.
@@ -189,13 +191,13 @@ fn tuft(seed: Seed) -> Model {
         let reach = share.sqrt() * (0.45 + 0.35 * along * along);
         Leaf {
             at: outward * reach + Vec3::Z * (along * (0.6 + 0.4 * blade.nth(1).unit())),
-            normal: (outward * 0.5 + Vec3::Z).normalize(),
+            normal: (outward * 0.25 + Vec3::Z).normalize(),
             size: 1.25 - 0.7 * along,
-            tone: 0.75 + 0.5 * along + 0.12 * blade.nth(2).signed(),
+            tone: 0.7 + 0.4 * along + 0.12 * blade.nth(2).signed(),
             openness: 0.45 + 0.55 * along,
         }
     };
-    Model::new((0..40 * BLADES).map(leaf).collect(), Vec::new(), 0.3, 0.15)
+    Model::new((0..40 * BLADES).map(leaf).collect(), Vec::new(), 0.3, 0.04)
 }
 
 /// A rock of a few flat faces, half sunk in the ground.

@@ -9,15 +9,25 @@ use crate::{
     hydro::Cover,
     render::{
         colour::Rgb,
-        oblique::{Stage, cover::Site, land::Probe, linear},
+        oblique::{
+            Stage,
+            cover::Site,
+            land::{Probe, cells},
+            linear,
+            streams::BANK_HALF_WIDTHS,
+        },
     },
     seed::Seed,
 };
 
-const YELLOW_LEAVES: Rgb = linear(0x84923a);
+const YELLOW_LEAVES: Rgb = linear(0x768438);
 const SAGE: Rgb = linear(0x767c50);
-const REEDS: Rgb = linear(0x86964a);
-const STONE: Rgb = linear(0x8c8880);
+const REEDS: Rgb = linear(0x7c8a48);
+const HAY: Rgb = linear(0x9c9858);
+const FLOWERS: Rgb = linear(0xc8bc58);
+const STONE: Rgb = linear(0x807e78);
+/// In the best of a meadow, this share of the tufts is in flower.
+const FLOWERING_SHARE: f32 = 0.2;
 
 /// One storey of the vegetation, which has a place for one plant in each square of a lattice.
 struct Storey {
@@ -31,7 +41,7 @@ struct Storey {
 const STOREYS: [Storey; 3] = [
     Storey { spacing_m: 7.0, pixels_m: TREE_PIXELS_M, choose: tree },
     Storey { spacing_m: 2.6, pixels_m: [0.4, 0.9], choose: bush_or_boulder },
-    Storey { spacing_m: 0.8, pixels_m: [0.07, 0.17], choose: tuft },
+    Storey { spacing_m: 0.8, pixels_m: [0.07, 0.2], choose: tuft },
 ];
 
 struct Place {
@@ -41,6 +51,8 @@ struct Place {
     above_m: f32,
     /// The distance to the edge of any water.
     bank_m: f32,
+    /// Whether it is on the bank of a narrow stream, which trees would hide.
+    is_by_stream: bool,
     foam: f32,
     /// Noise from -1 to 1, which gathers small plants into drifts.
     drift: f32,
@@ -126,12 +138,15 @@ impl Place {
         let probe = stage.land.probe(at_m, 0.0);
         let stream = stage.streams.near(at_m);
         let stream_m = stream.map_or(f32::INFINITY, |it| it.away_m.length() - it.half_width_m);
-        let at = crate::render::oblique::land::cells(stage.world, at_m);
+        let is_by_stream =
+            stream.is_some_and(|it| stream_m < (BANK_HALF_WIDTHS - 1.0) * it.half_width_m);
+        let at = cells(stage.world, at_m);
         let [drift, fray, ..] = stage.grain.at(at_m / 11.0).to_array();
         Some(Self {
             site: stage.site(at_m, &probe, 2.0, fray),
             above_m: -probe.depth_z() / stage.land.exaggeration,
             bank_m: probe.shore_m.min(stream_m),
+            is_by_stream,
             foam: stage.foam.as_ref().map_or(0.0, |foam| foam.sample(at)),
             drift,
             probe,
@@ -152,9 +167,12 @@ impl Place {
 fn tree(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
     let site = &place.site;
     // Trees stand alone in the open, and in groups along the water.
-    let riparian = smoothstep(14.0, 5.0, place.bank_m) * smoothstep(-0.1, 0.5, place.drift);
+    let riparian = smoothstep(18.0, 7.0, place.bank_m) * smoothstep(-0.1, 0.5, place.drift);
     let scattered = site.wooded.min(0.3) * (0.05 + 1.3 * riparian) * place.soil();
-    if !place.is_dry() || place.bank_m < 1.5 || seed.nth(0).unit() >= 0.92 * site.woods + scattered
+    if !place.is_dry()
+        || place.bank_m < 1.5
+        || place.is_by_stream
+        || seed.nth(0).unit() >= 0.92 * site.woods + scattered
     {
         return None;
     }
@@ -179,7 +197,7 @@ fn bush_or_boulder(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
     }
     let edge = 4.0 * site.woods * (1.0 - site.woods) + smoothstep(7.0, 2.0, place.bank_m);
     let thicket = smoothstep(0.0, 0.7, place.drift);
-    let bushes = (0.012 + 0.3 * edge * site.lushness + 0.08 * (1.0 - site.lushness)) * thicket;
+    let bushes = (0.03 + 0.35 * edge * site.lushness + 0.08 * (1.0 - site.lushness)) * thicket;
     let bushes = bushes * place.soil() * (0.25 + 10.0 * site.wooded).min(1.0);
     let height_m = (0.7 + 1.1 * size) * (1.0 + 0.6 * site.lushness);
     (place.is_dry() && 1.0 - chance < bushes)
@@ -194,7 +212,15 @@ fn tuft(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
     if chance < reeds {
         return Some((Species::Tuft, 0.9 + 0.7 * size, REEDS));
     }
-    let grass = (0.04 + 0.5 * site.lushness * smoothstep(0.4, -0.6, place.drift)) * place.soil();
-    (place.is_dry() && chance < grass * (1.0 - site.woods))
-        .then(|| (Species::Tuft, 0.3 + 0.35 * size, site.sward * 1.1))
+    let grass = (0.08 + 0.7 * site.lushness * smoothstep(0.4, -0.6, place.drift)) * place.soil();
+    let ripeness = smoothstep(0.5, 1.2, seed.nth(2).unit() - 0.3 * place.drift);
+    let colour = match seed.nth(3).unit() < FLOWERING_SHARE * site.lushness * site.patchiness {
+        true => FLOWERS,
+        false => site.sward.towards(HAY, ripeness),
+    };
+    (place.is_dry() && chance < grass * (1.0 - site.woods)).then_some((
+        Species::Tuft,
+        0.3 + 0.45 * size,
+        colour,
+    ))
 }

@@ -3,8 +3,11 @@
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::Plants;
-use crate::{grid::smoothstep, render::oblique::Stage};
+use super::{Plant, Plants};
+use crate::{
+    grid::{Point, filter::bilinear, smoothstep},
+    render::oblique::Stage,
+};
 
 /// The map has this many texels on a side for each pixel of the picture's longer side, up to a limit.
 const TEXELS_PER_PX: f32 = 1.1;
@@ -16,7 +19,7 @@ const PENETRATION_M: f32 = 2.2;
 /// The share of the sun that gets through any foliage.
 const DAPPLE: f32 = 0.07;
 /// Plants lower than this cast no shadow.
-const LOWEST_M: f32 = 0.66;
+const LOWEST_M: f32 = 0.76;
 
 #[derive(Default)]
 pub struct PlantShadows {
@@ -81,7 +84,7 @@ impl PlantShadows {
             scale: Vec2::ONE,
             side: side.clamp(BAND_ROWS, MOST_TEXELS),
         };
-        let extent = |lens: Lens, plant: &super::Plant| {
+        let extent = |lens: Lens, plant: &Plant| {
             let (middle, radius_m) = plant.bounds(&plants.models[usize::from(plant.model)]);
             [-radius_m, radius_m].map(|off_m| lens.texel(lens.view(middle).0 + off_m))
         };
@@ -123,8 +126,8 @@ impl PlantShadows {
             return 1.0;
         }
         let slack_m = 0.7 * lens.texel_m(across_m).max_element();
-        let at = crate::grid::Point::new(texel.x, texel.y);
-        crate::grid::filter::bilinear(at, [lens.side; 2], |x, y| {
+        let at = Point::new(texel.x, texel.y);
+        bilinear(at, [lens.side; 2], |x, y| {
             let behind_m = self.sunward_m[y * lens.side + x] - sunward_m - slack_m;
             1.0 - (1.0 - DAPPLE) * smoothstep(0.0, PENETRATION_M, behind_m)
         })

@@ -1,8 +1,9 @@
 //! White water: where a river breaks, and how far the current carries the foam.
 
+use super::is_wide_river;
 use crate::{
     grid::{Cell, Point, Raster, smoothstep},
-    hydro::{Cover, Current},
+    hydro::Cover,
     world::World,
 };
 
@@ -14,19 +15,10 @@ const BREAKING_POWERS_M2S: [f32; 2] = [0.002, 0.09];
 const BREAKING_FROUDE: [f32; 2] = [0.55, 1.2];
 const MOST_WAVE_FOAM: f32 = 0.45;
 /// Foam lasts this long, and is followed back upstream in this many steps.
-const LIFE_S: f32 = 14.0;
-const STEPS: usize = 10;
+const LIFE_S: f32 = 30.0;
+const STEPS: usize = 24;
 /// The speed that is assumed where the current has not been solved.
 const ASSUMED_SPEED_MS: f32 = 1.0;
-
-impl Current {
-    /// The velocity between cell centres, east and south. It is 0 beside no-data.
-    #[inline]
-    pub(crate) fn velocity_ms(&self, at: Point) -> Point {
-        let velocity_ms = Point::new(self.east_ms.sample(at), -self.north_ms.sample(at));
-        if velocity_ms.x.is_nan() { Point::default() } else { velocity_ms }
-    }
-}
 
 /// The share of the surface that is white, from 0 to 1, where water of this depth and speed runs
 /// down this slope.
@@ -66,7 +58,7 @@ pub fn of(world: &World) -> Option<Raster<f32>> {
 
 fn made_at(world: &World, cell: Cell) -> f32 {
     let (water, size) = (&world.water, world.frame.size());
-    if !water.is_submerged(cell) || matches!(water.cover[cell], Cover::Lake | Cover::Sea) {
+    if !is_wide_river(water, cell) {
         return 0.0;
     }
     let wet = size.neighbours(cell).filter(|&(_, other)| water.is_submerged(other));
