@@ -60,7 +60,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t = View::Side)]
     view: View,
 
-    /// How many cells or locations of a river to take [default: 7]
+    /// How many cells or locations of a river to take, or widths of a wide one [default: 7]
     #[arg(long, value_name = "N", conflicts_with = "lake")]
     #[arg(value_parser = value_parser!(u16).range(2..=MAX_STATIONS as i64))]
     length: Option<u16>,

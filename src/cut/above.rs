@@ -19,6 +19,8 @@ use crate::{
 const CHANNEL_WIDTHS: [f32; 2] = [130.0, 260.0];
 /// The regions that each station is divided into, so that bends are round.
 const PIECES: usize = 4;
+/// A course of more stations would have too many regions if they were divided into lanes.
+const MOST_WITH_LANES: usize = 75;
 /// The thickness of the hidden walls along the banks, in scene units.
 const BANK_THICKNESS: f32 = 24.0;
 /// Just under the usual layer, which the drops have.
@@ -49,6 +51,12 @@ impl Section {
         self.left.midpoint(self.right)
     }
 
+    /// One of `count` equal parts of it, from the left.
+    fn lane(self, index: usize, count: usize) -> Self {
+        let edge = |index: usize| self.left.lerp(self.right, index as f32 / count as f32);
+        Self { left: edge(index), right: edge(index + 1) }
+    }
+
     fn downstream(self) -> Vec2 {
         (self.right - self.left).perp().normalize_or_zero()
     }
@@ -59,12 +67,16 @@ pub fn build(course: &Course) -> Vec<Entity> {
     let mut scene = SceneBuilder::default();
     scene.entities.push(Entity::new("Meadow").with(Component::new("scene_2d").with("view", "top")));
     for (index, pair) in sections.windows(2).enumerate() {
-        let (station, [from, to]) = (&course.stations[index / PIECES], [pair[0], pair[1]]);
-        let flow =
-            (to.middle() - from.middle()).normalize_or_zero() * station.velocity_ms * UNITS_PER_M;
-        let water = shaped("water_2d", &[from.left, from.right, to.right, to.left]);
-        let water = water.with("flow", rounded(flow)).with("layer", WATER_LAYER);
-        scene.add("Stretch", None, [water, station.origin.clone()]);
+        let station = &course.stations[index / PIECES];
+        let lanes = station.lanes_ms.as_ref().filter(|_| course.stations.len() <= MOST_WITH_LANES);
+        let speeds_ms = lanes.map_or(std::slice::from_ref(&station.velocity_ms), |it| it);
+        for (lane, speed_ms) in speeds_ms.iter().enumerate() {
+            let [from, to] = [pair[0], pair[1]].map(|it| it.lane(lane, speeds_ms.len()));
+            let flow = (to.middle() - from.middle()).normalize_or_zero() * speed_ms * UNITS_PER_M;
+            let water = shaped("water_2d", &[from.left, from.right, to.right, to.left]);
+            let water = water.with("flow", rounded(flow)).with("layer", WATER_LAYER);
+            scene.add("Stretch", None, [water, station.origin.clone()]);
+        }
     }
     for (index, station) in course.stations.iter().enumerate() {
         if let Some((kind, height)) = course.drop_after(index) {

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::{Course, CutError, Fall, MAX_STATIONS, Station};
+use super::{Course, CutError, Fall, MAX_STATIONS, Station, bed};
 use crate::{
     area::{Area, At, Depth, Heading, LocationId, Upstream, Water},
     hydro::DropKind,
@@ -52,10 +52,13 @@ impl Course {
                 (Some(_), _, Water::MAX_STRENGTH) => Some(RAPIDS),
                 _ => None,
             };
+            let depth_m = if water.depth == Depth::Deep { DEEP_M } else { SHALLOW_M };
             stations.push(Station {
                 at_m,
                 width_m: if water.current.is_some() { CHANNEL_WIDTH_M } else { STILL_WIDTH_M },
-                depth_m: if water.depth == Depth::Deep { DEEP_M } else { SHALLOW_M },
+                depth_m,
+                bed_m: bed::undulating(depth_m, stations.len()),
+                lanes_ms: None,
                 velocity_ms: VELOCITY_MS[usize::from(water.strength).min(3)],
                 fall,
                 origin: Component::new("location")

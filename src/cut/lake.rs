@@ -1,13 +1,13 @@
-//! A course through open water: the deepest cell of each slice across it.
+//! A course through open water: the deepest cell of each slice across it, and the mean current.
 
 use std::ops::Range;
 
-use super::{Course, Station, metres};
+use super::{BED_POINTS, Course, Station, metres};
 use crate::{
     grid::{Cell, Point},
-    hydro::LakeId,
+    hydro::{Current, LakeId},
     physics::{Vec2, text::Component},
-    world::World,
+    world::{World, waterways},
 };
 
 /// Open water is resampled to this many stations, whatever its size.
@@ -39,12 +39,11 @@ fn along_longer_axis(world: &World, title: &str, through: Cell, radius: usize) -
     let (columns, rows) = (by_columns.slices(), by_rows.slices());
     let (slicer, slices) =
         if rows.len() > columns.len() { (by_rows, rows) } else { (by_columns, columns) };
+    let current = waterways::current(world);
     let station = |index: usize| {
-        let (first, last) =
-            (index * slices.len() / STATIONS, (index + 1) * slices.len() / STATIONS);
         let along =
             slices[0].0 as f32 + (index as f32 + 0.5) * slices.len() as f32 / STATIONS as f32;
-        slicer.station(along, &slices[first..last.max(first + 1)])
+        slicer.station(along, part(&slices, index, STATIONS), current.as_deref())
     };
     let cell_m = world.frame.cell_size_m()[usize::from(slicer.by_rows)] as f32;
     Course {
@@ -54,6 +53,12 @@ fn along_longer_axis(world: &World, title: &str, through: Cell, radius: usize) -
         across: Some(if slicer.by_rows { Vec2::X } else { Vec2::Y }),
         cells: (radius != usize::MAX).then_some(slices.len()),
     }
+}
+
+/// One of `count` equal parts of the slices. It has at least one.
+fn part(slices: &[Slice], index: usize, count: usize) -> &[Slice] {
+    let (first, end) = (index * slices.len() / count, (index + 1) * slices.len() / count);
+    &slices[first..end.max(first + 1)]
 }
 
 /// A column or row, and the unbroken run of water in it.
@@ -110,10 +115,19 @@ impl Slicer<'_> {
         slices
     }
 
-    fn station(&self, along: f32, slices: &[Slice]) -> Station {
-        let cells =
-            slices.iter().flat_map(|(at, run)| run.clone().filter_map(|i| self.wet(*at, i)));
-        let depth_m = cells.map(|cell| depth_m(self.world, cell)).fold(0.0, f32::max);
+    fn cells(&self, slices: &[Slice]) -> impl Iterator<Item = Cell> {
+        slices.iter().flat_map(|(along, run)| run.clone().filter_map(|it| self.wet(*along, it)))
+    }
+
+    fn station(&self, along: f32, slices: &[Slice], current: Option<&Current>) -> Station {
+        let deepest_m =
+            |slices| self.cells(slices).map(|cell| depth_m(self.world, cell)).fold(0.0, f32::max);
+        let depth_m = deepest_m(slices);
+        let bed_m = std::array::from_fn(|point| deepest_m(part(slices, point, BED_POINTS)));
+        let velocity_ms = current.map_or(0.0, |Current { east_ms, north_ms }| {
+            let along_ms = |cell: Cell| if self.by_rows { -north_ms[cell] } else { east_ms[cell] };
+            self.cells(slices).map(along_ms).sum::<f32>() / self.cells(slices).count() as f32
+        });
         let mean = |end: fn(&Range<usize>) -> usize| {
             slices.iter().map(|(_, run)| end(run)).sum::<usize>() as f32 / slices.len() as f32
         };
@@ -123,6 +137,6 @@ impl Slicer<'_> {
         });
         let (at_m, width_m) = (start.midpoint(end), start.distance(end));
         let origin = Component::new("still_water").with("depth_m", depth_m);
-        Station { at_m, width_m, depth_m, velocity_ms: 0.0, fall: None, origin }
+        Station { at_m, width_m, depth_m, bed_m, velocity_ms, lanes_ms: None, fall: None, origin }
     }
 }

@@ -7,6 +7,7 @@
 
 mod above;
 mod area;
+mod bed;
 mod entities;
 mod lake;
 mod river;
@@ -29,14 +30,20 @@ pub use river::Spot;
 const UNITS_PER_M: f32 = 100.0;
 /// The length of a station in the scene.
 const STATION_LENGTH: f32 = 320.0;
+/// The depths that are known along each station, and the lanes that a wide river has across it.
+const BED_POINTS: usize = 8;
+const LANES: usize = 3;
 /// Scene units in a metre of a waterfall's height.
 const WATERFALL_SCALE: f32 = 10.0;
 /// The least and the greatest depth of a pool in scene units, whatever its deepening.
 pub(crate) const POOL_DEPTHS: [f32; 2] = [8.0, 4000.0];
 /// The most stations in a course, which keeps its scene within the limits.
 pub(crate) const MAX_STATIONS: usize = 200;
-/// By default a river's shallowest pool is this many units deep: half again a swimmer's height.
-const RIVER_DEPTH: f32 = 90.0;
+/// By default a river's shallowest pool is this many units deep on average, which leaves more than
+/// a swimmer's height over its riffles.
+const RIVER_DEPTH: f32 = 100.0;
+/// But a wide river's deepest is no more than this many, unless it truly is.
+const WIDE_RIVER_DEPTH: f32 = 600.0;
 /// A lake's deepest is this many, which leaves room to dive.
 const LAKE_DEPTH: f32 = 420.0;
 // The heights of drops, in scene units: enough to see, and few enough to fit a picture.
@@ -74,7 +81,7 @@ pub struct Course {
     station_m: f32,
     /// For a lake, the direction in which all widths are measured. A channel's lie across it.
     across: Option<Vec2>,
-    /// The cells or locations that it runs through, unless it is a whole lake.
+    /// Its length in cells, locations or widths of a wide river, unless it is a whole lake.
     cells: Option<usize>,
 }
 
@@ -84,8 +91,14 @@ struct Station {
     /// The middle of the water, with y to the north.
     at_m: Vec2,
     width_m: f32,
+    /// A river's mean along the station, or a lake's greatest.
     depth_m: f32,
+    /// The depths at evenly spaced points along it.
+    bed_m: [f32; BED_POINTS],
+    /// Along the course. In a lake it may be negative.
     velocity_ms: f32,
+    /// In a wide river, the speed in each lane from the left bank.
+    lanes_ms: Option<[f32; LANES]>,
     /// The drop at its downstream end.
     fall: Option<Fall>,
     /// Where its numbers are from. The scene keeps this on the region.
@@ -109,8 +122,8 @@ impl Course {
         self.station_m * self.stations.len() as f32
     }
 
-    /// The cells or locations that it runs through. There is no count for a lake, which is taken
-    /// whole.
+    /// Its length in cells, locations or widths of a wide river. There is no count for a lake, which
+    /// is taken whole.
     pub fn cells(&self) -> Option<usize> {
         self.cells
     }
@@ -126,7 +139,12 @@ impl Course {
         let depths = self.stations.iter().map(|station| station.depth_m * UNITS_PER_M);
         let factor = match self.across {
             Some(_) => LAKE_DEPTH / depths.fold(1.0, f32::max),
-            None => (RIVER_DEPTH / depths.fold(f32::MAX, f32::min)).clamp(1.0, MAX_RIVER_DEEPENING),
+            None => {
+                let wide = self.stations.iter().filter(|station| station.lanes_ms.is_some());
+                let deepest_m = wide.flat_map(|station| station.bed_m).fold(0.0, f32::max);
+                let most = (WIDE_RIVER_DEPTH / (deepest_m * UNITS_PER_M)).min(MAX_RIVER_DEEPENING);
+                (RIVER_DEPTH / depths.fold(f32::MAX, f32::min)).min(most).max(1.0)
+            }
         };
         significant(factor.into(), 2) as f32
     }

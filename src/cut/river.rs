@@ -1,14 +1,14 @@
 //! Finds the water that the user means in a world, and follows a river from there.
 
-use std::iter::successors;
+use std::{iter::successors, ops::Range};
 
-use super::{Course, CutError, Fall, MAX_STATIONS, Station, lake, metres};
+use super::{BED_POINTS, Course, CutError, Fall, MAX_STATIONS, Station, bed, lake, metres};
 use crate::{
-    grid::{Cell, Point},
-    hydro::{Cover, DropKind, Hydraulics, LakeKind, Mouth, ReachId},
+    grid::{Cell, Point, smoothstep},
+    hydro::{Cover, DropKind, Hydraulics, LakeKind, Mouth, ReachId, Vertex},
     physics::text::{Component, excerpt},
     wording::did_you_mean,
-    world::{Place, PlaceKind, World},
+    world::{Place, PlaceKind, World, waterways::section::usual_width_m},
 };
 
 /// An unknown name is answered with this many known ones, which fit on a line.
@@ -44,10 +44,16 @@ enum Feature {
 }
 
 impl Course {
-    /// The course at a spot. A river's is `cells` long, unless it ends sooner.
+    /// The course at a spot. A river's is `cells` long, or as many times its width if it is wider
+    /// than a cell, unless it ends sooner.
     pub fn from_world(world: &World, spot: &Spot, cells: usize) -> Result<Self, CutError> {
         let cells = cells.clamp(2, MAX_STATIONS);
-        let around = |focus| follow(world, upstream_of(world, focus, (cells - 1) * 2 / 5), cells);
+        let around = |focus: Step| {
+            // The focus is the last cell of its station, since that is where a station drops.
+            let stride = stride(world, focus.0);
+            let before = (cells - 1) * 2 / 5 * stride + stride - 1;
+            follow(world, upstream_of(world, focus, before), cells, stride)
+        };
         match spot {
             Spot::Best => match largest_drop(world, world.rivers.reaches().map(|(id, _)| id)) {
                 Some(focus) => Ok(around(focus)),
@@ -143,62 +149,110 @@ fn from_cell(world: &World, x: usize, y: usize, cells: usize) -> Result<Course, 
         Cover::Lake => Some(lake::whole(world, wet)),
         Cover::Sea => Some(lake::around(world, wet, cells / 2)),
         _ => world.rivers.reaches().find_map(|(id, reach)| {
-            Some(follow(world, (id, reach.cells.iter().position(|&cell| cell == wet)?), cells))
+            let index = reach.cells.iter().position(|&cell| cell == wet)?;
+            Some(follow(world, (id, index), cells, stride(world, id)))
         }),
     });
     found.ok_or(CutError::DrainsAway(x, y))
 }
 
-/// The course from `start` downstream, with a station of still water if it reaches any.
-fn follow(world: &World, start: Step, cells: usize) -> Course {
+/// The cells of a reach that make one station: as many as it is wide.
+fn stride(world: &World, reach: ReachId) -> usize {
+    let reach = &world.rivers[reach];
+    let step_m = reach.length_m / reach.cells.len() as f32;
+    ((usual_width_m(world, reach) / step_m).round() as usize).max(1)
+}
+
+/// The course of `count` stations from `start` downstream, the last of still water if it reaches any.
+fn follow(world: &World, start: Step, count: usize, stride: usize) -> Course {
     let rivers = &world.rivers;
     let after = |&(reach, index): &Step| match rivers[reach].mouth {
         _ if index + 1 < rivers[reach].cells.len() => Some((reach, index + 1)),
         Mouth::Junction(next) => Some((next, 0)),
         _ => None,
     };
-    let steps: Vec<Step> = successors(Some(start), after).take(cells).collect();
-    let mut stations: Vec<_> =
-        steps.iter().map(|&step| station(world, step, step == start)).collect();
+    let steps: Vec<Step> = successors(Some(start), after).take(count * stride).collect();
+    let ranges =
+        (0..steps.len()).step_by(stride).map(|first| first..(first + stride).min(steps.len()));
+    let mut stations: Vec<_> = ranges.map(|range| station(world, &steps, range, stride)).collect();
     if let (true, Some(&(reach, index)), Some(last)) =
-        (steps.len() < cells, steps.last(), stations.last())
+        (stations.len() < count, steps.last(), stations.last())
     {
-        stations.push(beyond(world, rivers[reach].cells[index], last));
+        stations.push(beyond(world, rivers[reach].cells[index], last, stride));
     }
-    let [width_m, height_m] = world.frame.cell_size_m();
-    let title = world.names.river(rivers[start.0].river).unwrap_or("A nameless stream").to_owned();
-    let (station_m, cells) = (width_m.midpoint(height_m) as f32, Some(stations.len()));
-    Course { title, stations, station_m, across: None, cells }
+    let (first, [width_m, height_m]) = (&rivers[start.0], world.frame.cell_size_m());
+    let station_m = match stride {
+        1 => width_m.midpoint(height_m) as f32,
+        _ => stride as f32 * first.length_m / first.cells.len() as f32,
+    };
+    let title = world.names.river(first.river).unwrap_or("A nameless stream").to_owned();
+    Course { title, station_m, across: None, cells: Some(stations.len()), stations }
+}
+
+/// The station for this range of a course's steps, with the numbers of the layers if the river is
+/// in them, or else those of its reach.
+fn station(world: &World, steps: &[Step], range: Range<usize>, stride: usize) -> Station {
+    let (id, index) = steps[range.start + range.len() / 2];
+    let reach = &world.rivers[id];
+    let vertex = |position: usize| {
+        let (id, index) = steps[position.min(steps.len() - 1)];
+        let (cell, water) = (world.rivers[id].cells[index], &world.water);
+        let (surface_m, discharge_m3s) = (water.surface_m[cell], water.discharge_m3s[cell]);
+        Vertex { at: world.frame.size().centre(cell), surface_m, discharge_m3s }
+    };
+    let places = std::array::from_fn(|point| {
+        let position = range.start + (2 * point + 1) * range.len() / (2 * BED_POINTS);
+        let around = [position.saturating_sub(stride.div_ceil(2)), position + stride.div_ceil(2)];
+        (vertex(position), vertex(around[1]).at - vertex(around[0]).at)
+    });
+    let survey = if stride > 1 { bed::survey(world, places) } else { None };
+    let Hydraulics { width_m, depth_m, velocity_ms } =
+        survey.as_ref().map_or(reach.hydraulics, |survey| survey.section);
+    let on_line = reach.course[index * (reach.course.len() - 1) / reach.cells.len()].at;
+    let falls =
+        range.clone().filter_map(|position| fall_from(world, steps[position], position == 0));
+    let fall = falls.reduce(|a, b| Fall {
+        kind: if a.kind == DropKind::Waterfall { a.kind } else { b.kind },
+        height_m: a.height_m + b.height_m,
+    });
+    Station {
+        at_m: metres(world, survey.as_ref().map_or(on_line, |survey| survey.middle)),
+        width_m,
+        depth_m,
+        bed_m: survey
+            .as_ref()
+            .map_or(bed::undulating(depth_m, range.start / stride), |it| it.bed_m),
+        velocity_ms,
+        lanes_ms: survey.map(|survey| survey.lanes_ms),
+        fall,
+        origin: Component::new("reach")
+            .with("id", id.0 as f32)
+            .with("velocity_ms", velocity_ms)
+            .with("depth_m", depth_m),
+    }
 }
 
 /// A waterfall is one leap from its first cell, and rapids are a step down from each of theirs.
-fn station(world: &World, (id, index): Step, is_first: bool) -> Station {
+fn fall_from(world: &World, (id, index): Step, is_first: bool) -> Option<Fall> {
     let (reach, water) = (&world.rivers[id], &world.water);
-    let fall_from = |&cell: &Cell| {
+    let step_m = |&cell: &Cell| {
         water.downstream(cell).map_or(0.0, |below| water.surface_m[cell] - water.surface_m[below])
     };
-    let fall = reach.drops.iter().find(|drop| drop.steps.contains(&index)).and_then(|drop| {
-        let cells = match drop.kind {
-            DropKind::Rapids => index..index + 1,
-            DropKind::Waterfall if is_first || index == drop.steps.start => index..drop.steps.end,
-            DropKind::Waterfall => return None,
-        };
-        Some(Fall { kind: drop.kind, height_m: reach.cells[cells].iter().map(fall_from).sum() })
-    });
-    let vertex = reach.course[index * (reach.course.len() - 1) / reach.cells.len()];
-    let Hydraulics { width_m, depth_m, velocity_ms } = reach.hydraulics;
-    let origin = Component::new("reach")
-        .with("id", id.0 as f32)
-        .with("velocity_ms", velocity_ms)
-        .with("depth_m", depth_m);
-    Station { at_m: metres(world, vertex.at), width_m, depth_m, velocity_ms, fall, origin }
+    let drop = reach.drops.iter().find(|drop| drop.steps.contains(&index))?;
+    let cells = match drop.kind {
+        DropKind::Rapids => index..index + 1,
+        DropKind::Waterfall if is_first || index == drop.steps.start => index..drop.steps.end,
+        DropKind::Waterfall => return None,
+    };
+    Some(Fall { kind: drop.kind, height_m: reach.cells[cells].iter().map(step_m).sum() })
 }
 
 /// What follows a river's last cell: a lake or the sea, or else more of the same.
-fn beyond(world: &World, cell: Cell, last: &Station) -> Station {
+fn beyond(world: &World, cell: Cell, last: &Station, stride: usize) -> Station {
     let (size, water) = (world.frame.size(), &world.water);
     let below = water.downstream(cell);
     let onward = below.map_or(size.centre(cell) + Point::new(1.0, 0.0), |below| size.centre(below));
+    let onward = size.centre(cell).towards(onward, stride as f32);
     let next = Station { at_m: metres(world, onward), fall: None, ..last.clone() };
     let Some(open) = below.filter(|&below| water.cover[below].is_open_water()) else { return next };
     // Still water is at least as deep as the river that enters it.
@@ -208,7 +262,12 @@ fn beyond(world: &World, cell: Cell, last: &Station) -> Station {
     Station {
         width_m: STILL_WIDTH_FACTOR * last.width_m,
         depth_m,
+        bed_m: std::array::from_fn(|point| {
+            let shelf = smoothstep(0.0, BED_POINTS as f32, point as f32 + 1.0);
+            last.depth_m + (depth_m - last.depth_m) * shelf
+        }),
         velocity_ms: 0.0,
+        lanes_ms: None,
         origin,
         ..next
     }

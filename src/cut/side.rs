@@ -1,10 +1,11 @@
 //! A course from the side: level pools over the bed, flowing right, and a waterfall at each drop.
 
 use super::{
-    Course, POOL_DEPTHS, STATION_LENGTH, Station, UNITS_PER_M,
+    BED_POINTS, Course, POOL_DEPTHS, STATION_LENGTH, Station, UNITS_PER_M,
     entities::{SceneBuilder, falling_speed, look, rounded, shaped},
 };
 use crate::{
+    grid::smoothstep,
     hydro::DropKind,
     physics::{
         Bounds, Polygon, Vec2, Vec3,
@@ -37,11 +38,10 @@ const MAX_SCOUR_DEPTH: f32 = 220.0;
 const GROUND_THICKNESS: f32 = 140.0;
 /// A scene is at least this many times as wide as it is high, so that it fills a wide picture.
 const LEAST_ASPECT_RATIO: f32 = 2.1;
-/// The length of a ramp in the bed for each unit of its height. A lake's bed shelves gently.
-const LAKE_RAMP_RUN: f32 = 8.0;
-const RIVER_RAMP_RUN: f32 = 1.2;
-/// The most of a river pool's length that its ramps take, which leaves it a level floor.
-const RIVER_RAMP_SHARE: f32 = 0.6;
+/// The scour is deepest this share of the way along its pool, where the water lands.
+const SCOUR_SHARE: f32 = 0.3;
+/// A lake's bed is no steeper than this, which takes the steps of its cells out of it.
+const STEEPEST_LAKE_BED: f32 = 0.55;
 /// The width of a column of the surface's waves, in scene units.
 const COLUMN_WIDTH: f32 = 8.0;
 /// A long pool gets wider columns beyond this many, which bounds the cost of its waves.
@@ -58,19 +58,35 @@ struct Pool<'a> {
     left: f32,
     right: f32,
     level: f32,
+    /// Its usual depth, and those at evenly spaced points along it.
     depth: f32,
+    floor: Vec<f32>,
     /// The drop at its right end, and its height in the scene.
     fall: Option<(DropKind, f32)>,
+}
+
+impl Pool<'_> {
+    fn deepest(&self) -> f32 {
+        self.floor.iter().copied().fold(0.0, f32::max)
+    }
+
+    /// Deepens it to `depth` where the water lands, and less toward its tail.
+    fn scour(&mut self, depth: f32) {
+        let count = self.floor.len() as f32;
+        for (index, floor) in self.floor.iter_mut().enumerate() {
+            let along = (index as f32 + 0.5) / count;
+            let share = smoothstep(-0.6, SCOUR_SHARE, along) * smoothstep(1.15, SCOUR_SHARE, along);
+            *floor += (depth - *floor).max(0.0) * share;
+        }
+    }
 }
 
 pub fn build(course: &Course, deepening: f32) -> Vec<Entity> {
     let (pools, mut scene) = (pools(course, deepening), SceneBuilder::default());
     let (first, last, is_lake) = (&pools[0], &pools[pools.len() - 1], course.across.is_some());
     let base = base(&pools);
-    let beds: Vec<_> = (0..pools.len()).map(|index| bed(&pools, index, is_lake)).collect();
-    for (pool, bed) in pools.iter().zip(&beds) {
-        add_water(&mut scene, pool, bed);
-    }
+    let beds: Vec<_> = (0..pools.len()).map(|index| bed(&pools, index)).collect();
+    pools.iter().for_each(|pool| add_water(&mut scene, pool));
 
     // The scene runs from the water's one end to its other, or from a lake's shore to shore.
     let shore = if is_lake { Vec2::new(SHORE_LENGTH, BANK_HEIGHT) } else { Vec2::ZERO };
@@ -93,14 +109,14 @@ pub fn build(course: &Course, deepening: f32) -> Vec<Entity> {
         let wall = Bounds::around([Vec2::new(x, base), Vec2::new(x + outward, 200.0)]);
         scene.solid("End", Polygon::from(wall).corners(), look("hidden", 0.0));
     }
-    add_scenery(&mut scene, &pools, base);
+    add_scenery(&mut scene, &pools, &beds, base);
     add_sun(&mut scene, start.with_y(base), end.x - start.x);
     scene.entities
 }
 
 /// In a river, the crates are small enough to float over its shallowest pool.
 fn add_crates(scene: &mut SceneBuilder, pools: &[Pool], is_lake: bool) {
-    let shallowest = pools.iter().map(|pool| pool.depth).fold(f32::MAX, f32::min);
+    let shallowest = pools.iter().flat_map(|pool| &pool.floor).copied().fold(f32::MAX, f32::min);
     let (height, offshore) = if is_lake {
         (MAX_CRATE_HEIGHT, STATION_LENGTH)
     } else {
@@ -114,20 +130,21 @@ fn add_crates(scene: &mut SceneBuilder, pools: &[Pool], is_lake: bool) {
 
 /// One pool for each run of like stations, and a deeper one under each drop.
 fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
-    let depth_of = |station: &Station| {
-        (station.depth_m * UNITS_PER_M * deepening).clamp(POOL_DEPTHS[0], POOL_DEPTHS[1]).round()
-    };
+    let scaled =
+        |depth_m: f32| (depth_m * UNITS_PER_M * deepening).clamp(POOL_DEPTHS[0], POOL_DEPTHS[1]);
     let mut pools: Vec<Pool> = Vec::new();
     for (index, station) in course.stations.iter().enumerate() {
-        let (depth, fall) = (depth_of(station), course.drop_after(index));
+        let (depth, fall) = (scaled(station.depth_m), course.drop_after(index));
+        let floor = station.bed_m.map(scaled).to_vec();
         let (left, level) = pools.last().map_or((0.0, 0.0), |before| (before.right, before.level));
         let right = left + STATION_LENGTH;
-        let mut pool = Pool { kind: "Stretch", station, left, right, level, depth, fall };
+        let mut pool = Pool { kind: "Stretch", station, left, right, level, depth, floor, fall };
         match pools.last_mut() {
             Some(before @ Pool { kind: "Stretch", fall: None, .. })
                 if before.station.origin == station.origin =>
             {
                 (before.right, before.fall) = (right, fall);
+                before.floor.extend(pool.floor);
                 continue;
             }
             Some(&mut Pool { station: from, fall: Some((_, height)), .. }) => {
@@ -135,14 +152,16 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
                 let length = (from.velocity_ms * UNITS_PER_M * falling_s + PLUNGE_POOL_MARGIN)
                     .max(STATION_LENGTH)
                     .round();
-                let depth =
-                    (depth.max(depth_of(from)) + (0.5 * height).min(MAX_SCOUR_DEPTH)).round();
+                pool.scour(depth.max(scaled(from.depth_m)) + (0.5 * height).min(MAX_SCOUR_DEPTH));
                 let (right, level) = (left + length, level - height);
-                pool = Pool { kind: "PlungePool", right, level, depth, ..pool };
+                pool = Pool { kind: "PlungePool", right, level, ..pool };
             }
             _ => {}
         }
         pools.push(pool);
+    }
+    if course.across.is_some() {
+        shelve(&mut pools);
     }
     widen(&mut pools);
     pools
@@ -150,7 +169,7 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
 
 /// The y of the bottom of the ground.
 fn base(pools: &[Pool]) -> f32 {
-    pools.iter().map(|pool| pool.level - pool.depth).fold(0.0, f32::min) - GROUND_THICKNESS
+    pools.iter().map(|pool| pool.level - pool.deepest()).fold(0.0, f32::min) - GROUND_THICKNESS
 }
 
 /// Lengthens the first and the last pool until the scene fills a wide picture.
@@ -162,33 +181,47 @@ fn widen(pools: &mut [Pool]) {
     pools[last].right += extra;
 }
 
-/// The floor of a pool, from left to right. It ramps up to any shallower neighbour, which keeps
-/// the pool convex, and is sheer under a waterfall.
-fn bed(pools: &[Pool], index: usize, is_lake: bool) -> [Vec2; 4] {
+/// The floor of a pool, from left to right. It meets that of a neighbour at the same level, and is
+/// sheer under a waterfall.
+fn bed(pools: &[Pool], index: usize) -> Vec<Vec2> {
     let pool = &pools[index];
-    let end_depth = |neighbour: Option<&Pool>| match neighbour {
-        Some(other) if other.level == pool.level => other.depth.min(pool.depth),
-        None if is_lake => pool.depth.min(POOL_DEPTHS[0]),
-        _ => pool.depth,
-    };
-    let [left, right] = [index.wrapping_sub(1), index + 1].map(|other| end_depth(pools.get(other)));
-    let run_per_rise = if is_lake { LAKE_RAMP_RUN } else { RIVER_RAMP_RUN };
-    let ramps = Vec2::new(pool.depth - left, pool.depth - right) * run_per_rise;
-    let room = (pool.right - pool.left) * if is_lake { 1.0 } else { RIVER_RAMP_SHARE };
-    let ramps = (ramps * (room / ramps.element_sum()).min(1.0)).round();
-    let points = [
-        (pool.left, left),
-        (pool.left + ramps.x, pool.depth),
-        (pool.right - ramps.y, pool.depth),
-        (pool.right, right),
-    ];
-    points.map(|(x, depth)| Vec2::new(x, pool.level - depth))
+    let (first, last) = (pool.floor[0], pool.floor[pool.floor.len() - 1]);
+    let beside = |index: usize| pools.get(index).filter(|other| other.level == pool.level);
+    let before = beside(index.wrapping_sub(1)).and_then(|other| other.floor.last());
+    let after = beside(index + 1).and_then(|other| other.floor.first());
+    let [left, right] =
+        [(first, before), (last, after)].map(|(own, other)| own.midpoint(*other.unwrap_or(&own)));
+    let step = (pool.right - pool.left) / pool.floor.len() as f32;
+    let inner =
+        pool.floor.iter().enumerate().map(|(n, &it)| (pool.left + (n as f32 + 0.5) * step, it));
+    let points = [(pool.left, left)].into_iter().chain(inner).chain([(pool.right, right)]);
+    points.map(|(x, depth)| Vec2::new(x, pool.level - depth).round()).collect()
 }
 
-fn add_water(scene: &mut SceneBuilder, pool: &Pool, bed: &[Vec2; 4]) {
+/// Makes a lake's bed shelve from its shores and between its cells. Its deepest point stays.
+fn shelve(pools: &mut [Pool]) {
+    let rise = STEEPEST_LAKE_BED * STATION_LENGTH / BED_POINTS as f32;
+    let mut floor: Vec<_> = pools.iter_mut().flat_map(|pool| &mut pool.floor).collect();
+    let deepest = floor.iter().map(|depth| **depth).fold(0.0, f32::max);
+    let middle = floor.iter().position(|depth| **depth == deepest).unwrap_or(0);
+    let last = floor.len() - 1;
+    let original: Vec<f32> = floor.iter().map(|depth| **depth).collect();
+    for (index, depth) in floor.iter_mut().enumerate() {
+        let ramps =
+            original.iter().enumerate().map(|(other, it)| it - rise * index.abs_diff(other) as f32);
+        let (from_shore, span) =
+            if index < middle { (index, middle) } else { (last - index, last - middle) };
+        let shelf = (from_shore as f32 / span.min(BED_POINTS) as f32).min(1.0);
+        **depth = (ramps.fold(0.0, f32::max) * shelf).max(POOL_DEPTHS[0]);
+    }
+}
+
+/// A region must be convex, so the water goes on down behind the bed.
+fn add_water(scene: &mut SceneBuilder, pool: &Pool) {
     let speed = pool.station.velocity_ms * UNITS_PER_M;
-    let lip = Vec2::new(pool.right, pool.level);
-    let outline = [&[lip.with_x(pool.left)], &bed[..], &[lip]].concat();
+    let (lip, foot) =
+        (Vec2::new(pool.right, pool.level), Vec2::new(pool.left, pool.level - pool.deepest()));
+    let outline = [lip.with_x(foot.x), foot, foot.with_x(lip.x), lip];
     let water = shaped("water_2d", &outline)
         .with("flow", rounded(Vec2::X * speed))
         .with("columns", ((pool.right - pool.left) / COLUMN_WIDTH).min(MAX_COLUMNS).round());
@@ -206,8 +239,8 @@ fn add_water(scene: &mut SceneBuilder, pool: &Pool, bed: &[Vec2; 4]) {
 }
 
 /// The far bank, its trees, and weed on the bed.
-fn add_scenery(scene: &mut SceneBuilder, pools: &[Pool], base: f32) {
-    for (index, pool) in pools.iter().enumerate() {
+fn add_scenery(scene: &mut SceneBuilder, pools: &[Pool], beds: &[Vec<Vec2>], base: f32) {
+    for (index, (pool, bed)) in pools.iter().zip(beds).enumerate() {
         let (seed, top) = (Seed(index as u64), pool.level + BANK_HEIGHT);
         // Behind a drop, the bank slopes down to the next pool's.
         let (height, overhang) = pool.fall.map_or((0.0, 0.0), |(_, height)| (height, 70.0));
@@ -233,8 +266,9 @@ fn add_scenery(scene: &mut SceneBuilder, pools: &[Pool], base: f32) {
                     TREE_LAYER,
                 );
             }
-            let size = Vec2::new(40.0, (0.6 * pool.depth).min(170.0).round());
-            let at = Vec2::new(x(2), pool.level - pool.depth + size.y / 2.0);
+            let root = bed[bed.partition_point(|point| point.x < x(2)).min(bed.len() - 1)];
+            let size = Vec2::new(40.0, (0.6 * (pool.level - root.y)).min(170.0).round());
+            let at = root + Vec2::Y * (size.y / 2.0 - 4.0);
             scene.add("Weed", Some(at), [look("weed", WEED_LAYER).with("size", size)]);
         }
     }

@@ -9,14 +9,14 @@ use thalweg::{
     formats::area_json,
     hydro::{DropKind, LakeId, LakeKind, Reach, ReachId},
     physics::{
-        Bot, Vec2,
+        Bot, Bounds, Vec2,
         scene::View,
         text::{Document, Value},
     },
     world::{Config, World},
 };
 
-use super::{common::Sandbox, *};
+use super::{canal, common::Sandbox, *};
 
 const MILL_RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/mill-race");
 
@@ -42,6 +42,19 @@ fn reach_of(document: &Document, pool: &str) -> Option<&'static Reach> {
 fn spot_of(reach: &Reach, index: usize) -> Spot {
     let (x, y) = WORLD.frame.size().xy(reach.cells[index]);
     Spot::Cell(x, y)
+}
+
+/// The height of the bed at a place.
+fn bed_y(simulation: &Simulation, x: f32) -> f32 {
+    let beds = simulation.scene().bodies.iter().filter(|body| body.name.starts_with("Bed"));
+    let top = |corners: &[Vec2]| {
+        let mut corners = corners.to_vec();
+        corners.sort_by(|a, b| b.y.total_cmp(&a.y));
+        (corners[0], corners[1])
+    };
+    let mut tops = beds.map(|bed| top(bed.outline().corners()));
+    let (from, to) = tops.find(|(from, to)| (from.x - x) * (to.x - x) <= 0.0).unwrap();
+    from.y + (to.y - from.y) * (x - from.x) / (to.x - from.x)
 }
 
 fn bot_arrives(text: &str) {
@@ -103,7 +116,7 @@ fn a_crate_travels_at_the_reachs_velocity_goes_over_the_waterfall_and_surfaces_i
 }
 
 #[test]
-fn every_pool_has_its_reachs_velocity_and_depth() {
+fn every_pool_has_its_reachs_velocity_and_an_uneven_bed_of_its_depth() {
     let mut pools = 0;
     for (_, reach) in WORLD.rivers.reaches().step_by(7) {
         let course = Course::from_world(&WORLD, &spot_of(reach, 0), 12).unwrap();
@@ -116,14 +129,58 @@ fn every_pool_has_its_reachs_velocity_and_depth() {
                 };
                 assert_near(water.flow.length(), 100.0 * hydraulics.velocity_ms, 0.1);
                 if view == View::Side && water.name.starts_with("Stretch") {
-                    let depth = (300.0 * hydraulics.depth_m).max(8.0);
-                    assert_near(water.outline.bounds().size().y, depth, 0.51);
+                    let (Bounds { min, max }, depth) =
+                        (water.outline.bounds(), 300.0 * hydraulics.depth_m);
+                    // The pools at the ends are drawn out to fill a picture.
+                    let stations = (max.x - min.x) / 320.0;
+                    if depth < 30.0 || stations < 3.0 || stations.fract() > 0.0 {
+                        continue;
+                    }
+                    let places = (1..40).map(|n| min.x + (max.x - min.x) * n as f32 / 40.0);
+                    let depths: Vec<_> = places.map(|x| max.y - bed_y(&simulation, x)).collect();
+                    assert_near(depths.iter().sum::<f32>() / 39.0 / depth, 1.0, 0.08);
+                    assert!(
+                        depths.iter().any(|&it| it > 1.15 * depth)
+                            && depths.iter().any(|&it| it < 0.85 * depth)
+                    );
                     pools += 1;
                 }
             }
         }
     }
-    assert!(pools > 20, "{pools}");
+    assert!(pools > 5, "{pools}");
+}
+
+#[test]
+fn a_wide_rivers_bed_and_currents_are_those_of_its_layers() {
+    let course = Course::from_world(&canal::CANAL, &Spot::Cell(0, 20), 7).unwrap();
+    // A station is as long as the river is wide: 21 cells.
+    assert_near(course.length_m(), 7.0 * 21.0 * canal::CELL_M, 2.0);
+    let side = start(&course.scene(View::Side, 1.0));
+    for cell in (10..137).step_by(3) {
+        let x = (cell as f32 + 0.5) * 320.0 / 21.0;
+        assert_near(-bed_y(&side, x), 100.0 * canal::depth_m(cell, canal::ROW), 10.0);
+    }
+    let top = start(&course.scene(View::Top, 1.0));
+    for station in 0..7 {
+        let speeds = |y| (0..21).map(move |x| 100.0 * canal::speed_ms(21 * station + x, y));
+        let is_usual =
+            |speed: f32, y| speeds(y).any(|it| it < speed) && speeds(y).any(|it| it > speed);
+        assert!(is_usual(side.scene().waters[station].flow.x, canal::ROW));
+        let [left, middle, right] =
+            [0, 1, 2].map(|lane| top.scene().waters[12 * station + lane].flow.x);
+        assert!(left.max(right) < 0.8 * middle && left.min(right) > 0.5 * middle);
+    }
+}
+
+#[test]
+fn a_wide_river_is_cut_around_its_waterfall_and_can_be_swum() {
+    let course = Course::from_world(&canal::CANAL, &Spot::Best, 7).unwrap();
+    for view in [View::Side, View::Top] {
+        let text = course.scene(view, course.swimmable_deepening());
+        assert_eq!(start(&text).scene().waters.iter().filter(|it| it.waterfall).count(), 1);
+        bot_arrives(&text);
+    }
 }
 
 #[test]
@@ -153,7 +210,7 @@ fn both_views_have_the_same_drops() {
 }
 
 #[test]
-fn a_lake_is_still_and_as_deep_as_its_deepest_point() {
+fn a_lake_is_calm_and_as_deep_as_its_deepest_point() {
     let lakes = WORLD.lakes.iter().enumerate().filter(|(_, lake)| lake.kind != LakeKind::SaltPan);
     let named: Vec<_> =
         lakes.filter_map(|(i, lake)| Some((lake, WORLD.names.lake(LakeId(i))?))).collect();
@@ -164,7 +221,7 @@ fn a_lake_is_still_and_as_deep_as_its_deepest_point() {
         let deepest =
             waters.iter().map(|water| water.outline.bounds().size().y).fold(0.0, f32::max);
         assert_eq!((course.title(), deepest), (name, 500.0));
-        assert!(waters.iter().all(|water| water.flow == Vec2::ZERO));
+        assert!(waters.iter().all(|water| water.flow.length() < 30.0));
         start(&course.scene(View::Top, 1.0));
     }
 }

@@ -1,6 +1,8 @@
 //! The 2D water: its model against independent answers, its text, its pictures and its commands.
 
 mod bodies;
+#[path = "../common/canal.rs"]
+mod canal;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
