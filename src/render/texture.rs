@@ -2,7 +2,7 @@
 
 use super::{
     Picture,
-    world::{OptionError, Options, PictureSize, View, draw},
+    world::{Map, OptionError, Options, PictureSize, View},
 };
 use crate::{grid::Point, world::World};
 
@@ -17,11 +17,11 @@ pub fn sharp_size(side: usize) -> PictureSize {
     PictureSize::LongerSide((side as u32 * PIXELS_PER_SAMPLE).clamp(LEAST_PIXELS, MOST_PIXELS))
 }
 
-/// The map without border or lettering.
+/// The map without border, signs or lettering.
 pub fn of(world: &World, size: PictureSize) -> Result<Picture, OptionError> {
     let mut options = Options { size, ..Options::of(world, View::Map) };
     (options.map.grid, options.map.legend, options.map.labels) = (false, false, Some(false));
-    draw(world, &options)
+    Ok(Map::new(world, &options)?.without_falls().picture())
 }
 
 /// The texture's colour at a point of the world, or at the nearest one that is on the map.

@@ -1,13 +1,17 @@
 //! Names, pictures of worlds, and the search for seeds.
 
+#[path = "../common/canal.rs"]
+mod canal;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod ignored;
 mod lettering;
 mod names;
+mod oblique;
 mod pictures;
 mod svg;
+mod wide_rivers;
 
 use std::sync::LazyLock;
 

@@ -12,18 +12,18 @@ use tiny_skia::{FillRule, Mask, Path, Transform};
 
 use crate::{CONTINENT, bare, cone, generated};
 
-fn svg_of(world: &World, options: &Options) -> String {
+pub fn svg_of(world: &World, options: &Options) -> String {
     let mut bytes = Vec::new();
     svg::write(&mut bytes, &Map::new(world, options).unwrap()).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 
-fn within<'a>(document: &'a Document, layer: &str, tag: &str) -> Vec<Node<'a, 'a>> {
+pub fn within<'a>(document: &'a Document, layer: &str, tag: &str) -> Vec<Node<'a, 'a>> {
     let layer = document.descendants().find(|node| node.attribute("id") == Some(layer));
     layer.iter().flat_map(Node::descendants).filter(|node| node.has_tag_name(tag)).collect()
 }
 
-fn words<'a>(text: Node<'a, 'a>) -> &'a str {
+pub fn words<'a>(text: Node<'a, 'a>) -> &'a str {
     text.descendants().find(Node::is_text).and_then(|node| node.text()).unwrap()
 }
 
@@ -32,7 +32,7 @@ fn number(node: Node, attribute: &str) -> f32 {
 }
 
 /// The points of a path's first ring.
-fn points(path: Node) -> Vec<Point> {
+pub fn points(path: Node) -> Vec<Point> {
     let steps = path.attribute("d").unwrap().split('z').next().unwrap()[1..].split('l');
     let steps = steps.map(|step| step.split_once(' ').unwrap());
     let sums = steps.scan(Point::default(), |at, (x, y)| {

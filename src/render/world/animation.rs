@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    Map, OptionError, Options, compose,
+    Map, OptionError, Options, banks, compose,
     key::{Key, Symbol},
     labels::CollisionGrid,
     panels, rivers, shores, tints,
@@ -74,7 +74,7 @@ impl<'w> Animation<'w> {
     /// Carves the world again to learn its rounds. Labels are left out: they would hide the cuts.
     pub fn new(world: &'w World, options: &Options) -> Result<Self, OptionError> {
         let settings = MapSettings { labels: Some(false), legend: false, ..options.map.clone() };
-        let map = Map::new(world, &Options { map: settings, ..options.clone() })?;
+        let map = Map::new(world, &Options { map: settings, ..options.clone() })?.without_falls();
         let rounds: Vec<_> = world.replay().into_iter().filter(|round| !round.is_empty()).collect();
         let cuts = rounds.concat();
 
@@ -150,7 +150,9 @@ impl<'w> Animation<'w> {
 
     fn show_rivers(&mut self, world: &World) {
         let backdrop = &self.map.backdrop;
-        let rivers = rivers::Rivers::new(world, backdrop.viewport, backdrop.relief.land_share);
+        let cover = banks::cover(world, backdrop.viewport);
+        let rivers =
+            rivers::Rivers::new(world, &cover, backdrop.viewport, backdrop.relief.land_share);
         self.map.wide_rivers = rivers.between_banks(backdrop.viewport.pen_px);
         for layer in self.map.on_land.iter_mut().filter(|layer| layer.name == compose::RIVERS) {
             layer.marks = vec![rivers.mark(&backdrop.theme)];
@@ -159,8 +161,9 @@ impl<'w> Animation<'w> {
 
     fn lakes(&self, water: &Water, colour: Rgb) -> Vec<Mark> {
         let viewport = self.map.backdrop.viewport;
-        let rings =
-            shores::outlines(water, viewport, |it| matches!(it, Cover::Lake | Cover::SaltPan));
+        let rings = shores::outlines(water, &water.cover, viewport, |it| {
+            matches!(it, Cover::Lake | Cover::SaltPan)
+        });
         let shore = Mark::outlines(&rings, 0.7 * viewport.pen_px, Ink::solid(colour * 0.65));
         Mark::shape(&rings, Ink::solid(colour)).into_iter().chain([shore]).collect()
     }

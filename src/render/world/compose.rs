@@ -3,8 +3,10 @@
 use super::{
     Map, OptionError, Options, View,
     backdrop::Backdrop,
+    banks,
     contours::Contours,
     engraving,
+    falls::Falls,
     graticule::Graticule,
     gullies::Gullies,
     key::Key,
@@ -33,6 +35,8 @@ use crate::{
 const THIN: f32 = 0.7;
 /// The name of the layer that holds the rivers.
 pub const RIVERS: &str = "rivers";
+/// And of the one that holds the signs for their falls.
+pub const FALLS: &str = "falls";
 
 /// A dash and its gap take this many points, which are a pen apart.
 const DASH_PERIOD: usize = 5;
@@ -45,19 +49,25 @@ pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, Optio
     let names = world.names.places().iter().map(|place| place.name.as_str());
     check_text(&fonts, options, &world.config, names)?;
     let style = if options.view == View::Map { options.map.style } else { MapStyle::Atlas };
+    let cover = banks::cover(world, viewport);
     let (backdrop, shores) = rayon::join(
         || backdrop(world, viewport, options.view, style, fonts),
-        || shores::outlines(&world.water, viewport, Cover::is_open_water),
+        || shores::outlines(&world.water, &cover, viewport, Cover::is_open_water),
     );
     let (theme, pen) = (&backdrop.theme, viewport.pen_px);
     let rivers = match options.view {
         View::Terrain | View::Flow | View::Wetness | View::Carving => Rivers::default(),
-        _ => Rivers::new(world, viewport, backdrop.relief.land_share),
+        _ => Rivers::new(world, &cover, viewport, backdrop.relief.land_share),
+    };
+    let falls = if options.view == View::Map {
+        Falls::new(world, viewport, &rivers)
+    } else {
+        Falls::default()
     };
     let contours = (style == MapStyle::Topographic).then(|| Contours::new(&backdrop));
     let graticule = options.map.grid.then(|| Graticule::new(&world.frame, viewport));
     let [labels, legend] =
-        annotate(&backdrop, options, &rivers, contours.as_ref(), graticule.as_ref());
+        annotate(&backdrop, options, (&rivers, &falls), contours.as_ref(), graticule.as_ref());
 
     let shore_ink = Ink::solid(theme.water_ink);
     let on_land = vec![
@@ -76,6 +86,7 @@ pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, Optio
         .map(|it| engraving::waterlines(it, viewport, theme));
     let on_top = vec![
         Layer::new("ripples", waterlines.into_iter().flatten()),
+        Layer::new(FALLS, falls.marks(theme, pen)),
         Layer::new("outside", outside(&backdrop)),
         Layer::new("grid", graticule.as_ref().map(|it| it.lines(theme))),
         labels,
@@ -125,7 +136,7 @@ fn shortened(title: &str) -> String {
 fn annotate(
     backdrop: &Backdrop,
     Options { view, map: settings, .. }: &Options,
-    rivers: &Rivers,
+    (rivers, falls): (&Rivers, &Falls),
     contours: Option<&Contours>,
     graticule: Option<&Graticule>,
 ) -> [Layer; 2] {
@@ -134,7 +145,7 @@ fn annotate(
     let mut collisions = CollisionGrid::new(world, *viewport, rivers.lines());
     let mut legend = Vec::new();
     if settings.legend {
-        let key = Key::of(backdrop, settings.style, named, contours);
+        let key = Key::of(backdrop, settings.style, named, falls, contours);
         legend = panels::legend(
             Key { title: shortened(&settings.title), ..key },
             backdrop,
@@ -144,6 +155,7 @@ fn annotate(
             legend.extend(panels::compass_rose(backdrop, &mut collisions));
         }
     }
+    falls.reserve(&mut collisions, viewport.pen_px);
     let mut labeller = Labeller::new(backdrop, collisions);
     labeller.grid_lines(graticule.map_or(Vec::new(), Graticule::names));
     if *view == View::Map && settings.labels != Some(false) {
@@ -174,8 +186,9 @@ fn backdrop(
     };
     let relief = Relief::new(world, Lattice::of(viewport));
     let tints = Tints::new(world, view, &theme, &relief);
-    // Real land gets no invented texture, and neither does a view of data.
-    let has_texture = view == View::Map && style == MapStyle::Atlas && !world.config.is_imported();
+    // Real land gets no invented texture, and neither does a zoom or a view of data.
+    let is_invented = !world.config.is_imported() && !world.config.is_zoomed();
+    let has_texture = view == View::Map && style == MapStyle::Atlas && is_invented;
     let gullies = if has_texture { Gullies::new(viewport) } else { Gullies::default() };
     let is_parchment = style == MapStyle::Parchment;
     Backdrop { world, viewport, theme, fonts, relief, tints, gullies, is_parchment }
@@ -185,7 +198,9 @@ fn backdrop(
 fn salt_pans(Backdrop { world, viewport, theme, .. }: &Backdrop) -> impl Iterator<Item = Mark> {
     let mut rings = Vec::new();
     if world.lakes.iter().any(|lake| lake.kind == LakeKind::SaltPan) {
-        rings = shores::outlines(&world.water, *viewport, |cover| cover == Cover::SaltPan);
+        rings = shores::outlines(&world.water, &world.water.cover, *viewport, |cover| {
+            cover == Cover::SaltPan
+        });
     }
     let mut dashes = Vec::new();
     for ring in &rings {
@@ -205,7 +220,9 @@ fn salt_pans(Backdrop { world, viewport, theme, .. }: &Backdrop) -> impl Iterato
 fn outside(Backdrop { world, viewport, theme, .. }: &Backdrop) -> Vec<Mark> {
     let (paper, mut marks) = (Ink::solid(theme.paper), Vec::new());
     if world.water.cover.values().contains(&Cover::Outside) {
-        let rings = shores::outlines(&world.water, *viewport, |cover| cover == Cover::Outside);
+        let rings = shores::outlines(&world.water, &world.water.cover, *viewport, |cover| {
+            cover == Cover::Outside
+        });
         marks.extend(Mark::shape(&rings, paper));
         marks.push(Mark::outlines(&rings, THIN * viewport.pen_px, Ink::new(theme.ink, 0.6)));
     }

@@ -3,6 +3,7 @@
 use super::{
     backdrop::Backdrop,
     contours::Contours,
+    falls::Falls,
     lattice::Lattice,
     scale::{Scale, format_number},
     tints::{self, Land},
@@ -10,7 +11,7 @@ use super::{
 use crate::{
     climate::Biome,
     grid::Cell,
-    hydro::{Cover, LakeKind},
+    hydro::{Cover, DropKind, LakeKind},
     render::{colour::Rgb, drawing::Ink},
     wording::{capitalised, significant},
     world::MapStyle,
@@ -41,6 +42,7 @@ pub enum Symbol {
     /// A patch with a shoreline.
     Water(Rgb),
     River,
+    Fall(DropKind),
     Line(Ink),
 }
 
@@ -57,6 +59,7 @@ impl Key {
         backdrop: &Backdrop,
         style: MapStyle,
         named: bool,
+        falls: &Falls,
         contours: Option<&Contours>,
     ) -> Self {
         let Backdrop { world, tints, relief, .. } = backdrop;
@@ -72,7 +75,7 @@ impl Key {
                 if style == MapStyle::Atlas {
                     key.bars = heights_and_depths(heights);
                 }
-                key.symbols = water_symbols(backdrop);
+                key.symbols = water_symbols(backdrop, falls);
                 if style != MapStyle::Parchment {
                     key.symbols.extend(wash_symbols(backdrop, heights.colour_at(0.5)));
                 }
@@ -112,12 +115,14 @@ impl Key {
     }
 }
 
-fn water_symbols(Backdrop { world, theme, .. }: &Backdrop) -> Vec<(Symbol, String)> {
+fn water_symbols(Backdrop { world, theme, .. }: &Backdrop, falls: &Falls) -> Vec<(Symbol, String)> {
     let has = |wanted: fn(LakeKind) -> bool| world.lakes.iter().any(|lake| wanted(lake.kind));
     let fresh = tints::lake_colour(theme, tints::LEGEND_LAKE_DEPTH_M);
     let symbols = [
         (!world.rivers.rivers().is_empty(), Symbol::River, "River"),
         (has(|kind| matches!(kind, LakeKind::Fresh { .. })), Symbol::Water(fresh), "Lake"),
+        (falls.has(DropKind::Waterfall), Symbol::Fall(DropKind::Waterfall), "Waterfall"),
+        (falls.has(DropKind::Rapids), Symbol::Fall(DropKind::Rapids), "Rapids"),
         (has(|kind| kind == LakeKind::Salt), Symbol::Water(theme.salt_lake), "Salt lake"),
         (has(|kind| kind == LakeKind::SaltPan), Symbol::Patch(theme.salt_pan), "Salt pan"),
     ];

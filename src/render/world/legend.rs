@@ -2,6 +2,7 @@
 
 use super::{
     backdrop::Backdrop,
+    falls::FallSign,
     key::{Bar, Key, Symbol},
     scale::{format_number, round_down},
     theme::Theme,
@@ -163,6 +164,15 @@ impl<'a> Legend<'a> {
             Symbol::River => {
                 let ink = Ink::solid(self.theme.water_ink);
                 return self.marks.push(Mark::Lines { lines: wave(0.4, 1.8), ink });
+            }
+            Symbol::Fall(kind) => {
+                let (pen_px, at) = (self.viewport.pen_px, from.towards(to, 0.5));
+                let river = [Point::new(from.x, at.y), Point::new(to.x, at.y)];
+                let lines = vec![Line::uniform(&river, 1.2 * pen_px)];
+                self.marks.push(Mark::Lines { lines, ink: Ink::solid(self.theme.water_ink) });
+                let sign =
+                    FallSign { kind, at, downstream: Point::new(1.0, 0.0), river_px: pen_px };
+                return self.marks.extend(FallSign::marks(&[sign], self.theme, pen_px));
             }
             Symbol::Line(ink) => {
                 return self.marks.push(Mark::Lines { lines: wave(0.9, 0.9), ink });

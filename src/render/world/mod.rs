@@ -5,11 +5,13 @@
 
 mod animation;
 mod backdrop;
+mod banks;
 mod basins;
 mod compose;
 mod contact_sheet;
 mod contours;
 mod engraving;
+mod falls;
 mod graticule;
 mod gullies;
 mod key;
@@ -69,6 +71,12 @@ impl<'w> Map<'w> {
     /// Lays a picture out.
     pub fn new(world: &'w World, options: &Options) -> Result<Self, OptionError> {
         compose::compose(world, options)
+    }
+
+    /// The same without the signs for waterfalls and rapids.
+    pub(crate) fn without_falls(mut self) -> Self {
+        self.on_top.retain(|layer| layer.name != compose::FALLS);
+        self
     }
 
     /// The width and height in pixels.

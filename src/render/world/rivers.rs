@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{theme::Theme, viewport::Viewport};
+use super::{banks, theme::Theme, viewport::Viewport};
 use crate::{
-    grid::Point,
-    hydro::{Hydraulics, Mouth, Reach, River, RiverId, Vertex},
+    grid::{Point, Raster, smoothstep},
+    hydro::{Cover, Hydraulics, Mouth, Reach, River, RiverId, Vertex},
     render::drawing::{Ink, Line, LinePoint, Mark, polyline},
     world::World,
 };
@@ -28,6 +28,8 @@ const VIEW_MARGIN: f32 = 8.0;
 const BANK_OPENING_RATE: f32 = 3.0;
 /// The width of the two banks together, in pens.
 const BOTH_BANKS: f32 = 1.5;
+/// Between these true widths in pens they move outside the water, where those of a lake are.
+const BANKS_GROW: [f32; 2] = [1.5, 3.0];
 /// Rivers are drawn down to this share of the discharge at which the allowed length runs out.
 const CUT_OFF_SHARE: f32 = 0.7;
 /// If there are too few rivers to fill the allowed length, the thinnest widen by up to this factor.
@@ -46,6 +48,8 @@ const MERGE_WIDTH_SHARE: f32 = 0.9;
 const MERGE_PX: f32 = 0.8;
 /// A line runs on this far past its last point, to reach the water or leave the map.
 const OVERRUN_CELLS: f32 = 0.7;
+/// A line that leaves its river's banks for less than this many widths has only cut a corner.
+const STRAY_WIDTHS: f32 = 3.0;
 
 /// A river between its source or a lake and the next lake or its mouth.
 pub struct Run {
@@ -69,10 +73,15 @@ pub struct Rivers {
     /// The longest river's come first.
     pub runs: Vec<Run>,
     delta_arms: Vec<Line>,
+    /// The parts of all those that are not drawn as water between banks of their own.
+    inked: Vec<Line>,
+    /// The least discharge that is drawn.
+    pub least_m3s: f32,
 }
 
 impl Rivers {
-    pub fn new(world: &World, viewport: Viewport, land_share: f32) -> Self {
+    /// `cover` is that of [`banks::cover`].
+    pub fn new(world: &World, cover: &Raster<Cover>, viewport: Viewport, land_share: f32) -> Self {
         let width_scale = WidthScale::new(world, viewport, land_share);
         let is_seen = |line: &Line| {
             let margin_px = viewport.cell_side_px() + VIEW_MARGIN * viewport.pen_px;
@@ -92,7 +101,10 @@ impl Rivers {
             course.extend(onward(arm));
             width_scale.line(&course, false)
         });
-        Self { runs: runs.collect(), delta_arms: arms.filter(is_seen).collect() }
+        let (runs, delta_arms) = (runs.collect(), arms.filter(is_seen).collect());
+        let rivers = Self { runs, delta_arms, inked: Vec::new(), least_m3s: width_scale.least_m3s };
+        let inked = rivers.lines().flat_map(|line| outside_banks(line, cover, viewport)).collect();
+        Self { inked, ..rivers }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &Line> {
@@ -100,7 +112,7 @@ impl Rivers {
     }
 
     pub fn mark(&self, theme: &Theme) -> Mark {
-        Mark::Lines { lines: self.lines().cloned().collect(), ink: Ink::solid(theme.water_ink) }
+        Mark::Lines { lines: self.inked.clone(), ink: Ink::solid(theme.water_ink) }
     }
 
     /// The water between the banks of the wide rivers.
@@ -116,7 +128,7 @@ impl Rivers {
             let first = line.points().iter().position(|point| point.width_px > BANKED * pen_px)?;
             Some(Line::new(line.points()[first.saturating_sub(1)..].iter().map(inner).collect()))
         };
-        self.lines().filter_map(water).collect()
+        self.inked.iter().filter_map(water).collect()
     }
 }
 
@@ -152,7 +164,10 @@ impl WidthScale {
 
     fn width_px(&self, discharge_m3s: f32) -> f32 {
         let symbolic = self.thinnest_px * libm::powf(discharge_m3s / self.least_m3s, self.growth);
-        symbolic.max(Hydraulics::new(discharge_m3s, 0.0).width_m / self.viewport.metres_per_px)
+        let true_px = Hydraulics::width_m(discharge_m3s) / self.viewport.metres_per_px;
+        let pen_px = self.viewport.pen_px;
+        let banks = BOTH_BANKS * smoothstep(BANKS_GROW[0], BANKS_GROW[1], true_px / pen_px);
+        symbolic.max(true_px + banks * pen_px)
     }
 
     /// A river's lines, broken at each lake.
@@ -206,6 +221,26 @@ impl WidthScale {
         let passes = polyline::chaikin_passes(0.5 * longest_px);
         Line::new((0..passes).fold(points, |points, _| polyline::chaikin_line(&points)))
     }
+}
+
+/// The parts of a line that lie outside the banks in `cover`, each reaching a little way between
+/// them. Where it only cuts the corner of a bend, it is left out.
+fn outside_banks(line: &Line, cover: &Raster<Cover>, viewport: Viewport) -> Vec<Line> {
+    let points = line.points();
+    let is_held = |point: &LinePoint| banks::hold(cover, viewport, point.at);
+    let (mut parts, mut end) = (Vec::new(), 0);
+    for part in points.chunk_by(|a, b| is_held(a) == is_held(b)) {
+        let start = end;
+        end += part.len();
+        let (first, last) = (part[0], part[part.len() - 1]);
+        let stray_px = STRAY_WIDTHS * first.width_px.max(viewport.cell_side_px());
+        let strays = start > 0 && (first.at - last.at).length() < stray_px;
+        if !is_held(&first) && !strays {
+            let reaching = start.saturating_sub(1)..(end + 1).min(points.len());
+            parts.push(Line::new(points[reaching].to_vec()));
+        }
+    }
+    parts
 }
 
 /// The line without bends that are finer than a pixel or than its own width, which would make it

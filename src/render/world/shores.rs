@@ -3,8 +3,6 @@
 //! Each point of an outline may slide only between the centres of the cells on its two sides. So
 //! smoothing takes out the steps, but cannot close a strait or drown an islet.
 
-use std::borrow::Cow;
-
 use rayon::prelude::*;
 
 use super::{
@@ -43,14 +41,14 @@ const FINAL_SMOOTHING_RATE: f32 = 0.4;
 /// The rings, in pixels, around the cells whose cover is `wanted`.
 pub fn outlines(
     water: &Water,
+    cover: &Raster<Cover>,
     viewport: Viewport,
     wanted: impl Fn(Cover) -> bool + Sync,
 ) -> Vec<Vec<Point>> {
     let lattice = Lattice::of(viewport);
     // With this margin, the sides of the window bend nothing that is in the picture.
     let window = lattice.under(viewport, 0..viewport.height).grown(SMOOTHING_PASSES as i32 + 4);
-    let cover = seen_from_above(water);
-    let share_at = |sample| lattice.mean(&cover, sample, |cover| f32::from(wanted(cover)));
+    let share_at = |sample| lattice.mean(cover, sample, |cover| f32::from(wanted(cover)));
     let region = Plane::from_fn(window, |sample| share_at(sample) >= LEAST_SHARE);
 
     let estimate = |&Crossing { inside, outside }: &Crossing| {
@@ -73,19 +71,6 @@ pub fn outlines(
             .fold(smooth, |ring, _| polyline::chaikin_ring(&ring))
     };
     trace::rings(&region, |inside| inside).into_par_iter().map(outline).collect()
-}
-
-/// The cover, but with the line of a wide river as water like the rest of it.
-fn seen_from_above(water: &Water) -> Cow<'_, Raster<Cover>> {
-    let mut cover = Cow::Borrowed(&water.cover);
-    if water.cover.values().contains(&Cover::RiverSide) {
-        cover.to_mut().update(|x, y, cover| {
-            if cover.is_channel() && water.ground_m[(x, y)] < water.surface_m[(x, y)] {
-                *cover = Cover::RiverSide;
-            }
-        });
-    }
-    cover
 }
 
 /// Where along a crossing the shore seems to lie.

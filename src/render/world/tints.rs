@@ -30,8 +30,9 @@ const LAKE_AT_NIGHT: Rgb = Rgb::hex(0x2a6ea4);
 /// Land of this relief, or more, has the colours of high mountains at its top.
 const ALPINE_RELIEF_M: f32 = 3200.0;
 
-/// The share of the height ramp that even the flattest land uses.
+/// The share of the height ramp that even the flattest land uses, and the flattest zoom.
 const LEAST_HEIGHT_REACH: f32 = 0.74;
+const LEAST_ZOOM_REACH: f32 = 0.52;
 /// The flow scale starts at this quantile of the land, so that ridges do not stretch it.
 const LEAST_FLOW_QUANTILE: f32 = 0.1;
 /// The flow scale ends at this share of the greatest discharge, so that all main rivers are bright.
@@ -58,6 +59,9 @@ const LAKE_RAMP_START: f32 = 0.25;
 const LAKE_RAMP_SPAN: f32 = 0.4;
 /// A lake of this depth is halfway through that span.
 const LAKE_HALF_DEPTH_M: f32 = 40.0;
+/// The same for a wide river, whose pools and bars then show.
+const RIVER_RAMP_SPAN: f32 = 0.6;
+const RIVER_HALF_DEPTH_M: f32 = 2.5;
 /// Level ground counts as having this slope, so that its wetness index is finite.
 const LEAST_WETNESS_SLOPE: f32 = 1e-3;
 /// The depth of the lake whose colour stands for all lakes in a legend.
@@ -97,8 +101,15 @@ impl Tints {
             shares.map(|share| values.at(share))
         };
         let mut heights = Scale::new(theme.heights, relief.land_m, Spacing::Root);
-        heights.reach =
-            ((heights.high - heights.low) / ALPINE_RELIEF_M).sqrt().clamp(LEAST_HEIGHT_REACH, 1.0);
+        // A zoom is part of a larger land, and its low hills should not look like that land's mountains.
+        let (relief_m, least_reach) = match world.config.is_zoomed() {
+            true => (
+                heights.high - heights.low.min(world.config.world.sea_level_m as f32),
+                LEAST_ZOOM_REACH,
+            ),
+            false => (heights.high - heights.low, LEAST_HEIGHT_REACH),
+        };
+        heights.reach = (relief_m / ALPINE_RELIEF_M).sqrt().clamp(least_reach, 1.0);
         let land = match view {
             View::Map => Land::Natural(heights, Vegetation::new(world, theme)),
             View::Terrain => Land::Height(heights),
@@ -201,7 +212,7 @@ impl Tints {
     pub fn water(&self, world: &World, theme: &Theme, cell: Cell, depth_m: f32) -> Rgb {
         match world.water.cover[cell] {
             cover if cover == Cover::RiverSide || cover.is_channel() => {
-                return self.wide_river(world, cell);
+                return self.wide_river(world, cell, depth_m);
             }
             Cover::Lake => {}
             Cover::Sea => return self.depths.colour(depth_m),
@@ -216,10 +227,11 @@ impl Tints {
         }
     }
 
-    /// In the view of the flow, a wide river shows the discharge of its middle line from bank to bank.
-    fn wide_river(&self, world: &World, cell: Cell) -> Rgb {
+    /// A wide river shows its depth, or in the view of the flow the discharge of its middle line.
+    fn wide_river(&self, world: &World, cell: Cell, depth_m: f32) -> Rgb {
         let (Land::Flow(scale), water) = (&self.land, &world.water) else {
-            return self.depths.colour_at(SHALLOWS_POSITION);
+            let pool = depth_m.max(0.0) / (depth_m.max(0.0) + RIVER_HALF_DEPTH_M);
+            return self.depths.colour_at(SHALLOWS_POSITION + RIVER_RAMP_SPAN * pool);
         };
         let mut way = std::iter::successors(Some(cell), |&cell| water.downstream(cell));
         let line = way.find(|&cell| water.cover[cell] != Cover::RiverSide);

@@ -8,7 +8,7 @@ use crate::{
         text::Font,
         world::{graticule::BORDER, viewport::Viewport},
     },
-    world::World,
+    world::{World, waterways::is_wide_river},
 };
 
 /// The side of a square of the grid, in pens.
@@ -70,7 +70,12 @@ impl CollisionGrid {
             Size::new(count(viewport.width), count(viewport.height)).expect("the pen bounds it");
         let mut squares = Raster::from_fn(size, |x, y| {
             let px = Point::new(x as f32 + 0.5, y as f32 + 0.5) * square_px;
-            let cover = world.water.cover[viewport.cells.cell_at(viewport.to_cells(px))];
+            let cell = viewport.cells.cell_at(viewport.to_cells(px));
+            let cover = if is_wide_river(&world.water, cell) {
+                Cover::RiverSide
+            } else {
+                world.water.cover[cell]
+            };
             Square { cover, ..Square::default() }
         });
         for pair in rivers.flat_map(|line| line.points().windows(2)) {
@@ -137,7 +142,7 @@ impl CollisionGrid {
         let importance = |square: Square| match square.cover {
             _ if square.is_reserved => RESERVED_IMPORTANCE,
             Cover::Sea | Cover::Outside => 0.0,
-            Cover::Lake => LAKE_IMPORTANCE,
+            Cover::Lake | Cover::RiverSide => LAKE_IMPORTANCE,
             _ => 1.0 + RIVER_IMPORTANCE * square.river,
         };
         let squares = self.rectangle(from, to).map(|square| importance(self.squares[square]));

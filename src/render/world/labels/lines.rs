@@ -31,6 +31,8 @@ const SIZE_PER_WIDTH: f32 = 1.5;
 const LARGEST_RIVER_SIZE: f32 = 14.5;
 /// Letters on a curve are spaced out, so that they do not touch.
 const RIVER_TRACKING_EMS: f32 = 0.05;
+/// A river that is this many ems wide has its name on the water.
+const LEAST_WIDTH_EMS: f32 = 1.4;
 /// The font size of a contour's height, in pens.
 const CONTOUR_SIZE: f32 = 9.5;
 /// A contour is resampled at this many points to [`CONTOUR_SPACING`].
@@ -71,8 +73,10 @@ impl Labeller<'_> {
             let stretches = run.line.points().split(|point| !viewport.shows(point.at, 0.0));
             let longest = stretches.max_by_key(|stretch| stretch.len()).unwrap_or_default();
             let guide = Guide::new(longest.iter().map(|point| point.at), font);
-            let sides = [Side::Above, Side::Below];
-            if self.along(&guide, name, font, &sides, 0.5 * widest_px + pen, self.theme.water_names)
+            let (sides, colour) = ([Side::Above, Side::Below], self.theme.water_names);
+            let has_room = widest_px > LEAST_WIDTH_EMS * font.size_px;
+            if has_room && self.on_water(&guide, name, font)
+                || self.along(&guide, name, font, &sides, 0.5 * widest_px + pen, colour)
             {
                 named.push(run.river);
             }
@@ -109,6 +113,14 @@ impl Labeller<'_> {
         }
     }
 
+    /// Writes a name between the banks of its river.
+    fn on_water(&mut self, guide: &Guide, text: &str, font: Font) -> bool {
+        let choices = rows(guide, text, font, &[Side::On], 0.0);
+        self.write_best(choices, self.theme.water_names, |overlap| {
+            (overlap.water > 1.0 - MOST_WATER).then_some(WATER_COST * (1.0 - overlap.water))
+        })
+    }
+
     fn along(
         &mut self,
         guide: &Guide,
@@ -118,17 +130,26 @@ impl Labeller<'_> {
         clear_px: f32,
         colour: Rgb,
     ) -> bool {
-        let length_px = font.width_px(text);
-        if guide.length_px() < LEAST_LINE_LENGTH * length_px {
-            return false;
-        }
-        let choices = guide
-            .candidates(font, length_px, sides, clear_px)
-            .into_iter()
-            .map(|it| (vec![Row { text: text.to_owned(), font, baseline: it.baseline }], it.cost));
-        self.write_best(choices, colour, |overlap| {
+        self.write_best(rows(guide, text, font, sides, clear_px), colour, |overlap| {
             (overlap.water < MOST_WATER)
                 .then_some(RIVER_COST * overlap.rivers + WATER_COST * overlap.water)
         })
     }
+}
+
+/// The places that text could take along a line, with their costs.
+fn rows<'f>(
+    guide: &Guide,
+    text: &str,
+    font: Font<'f>,
+    sides: &[Side],
+    clear_px: f32,
+) -> Vec<(Vec<Row<'f>>, f32)> {
+    let length_px = font.width_px(text);
+    if guide.length_px() < LEAST_LINE_LENGTH * length_px {
+        return Vec::new();
+    }
+    let row = |baseline| vec![Row { text: text.to_owned(), font, baseline }];
+    let candidates = guide.candidates(font, length_px, sides, clear_px).into_iter();
+    candidates.map(|it| (row(it.baseline), it.cost)).collect()
 }
