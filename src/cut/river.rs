@@ -55,7 +55,7 @@ impl Course {
             follow(world, upstream_of(world, focus, before), cells, stride)
         };
         match spot {
-            Spot::Best => match largest_drop(world, world.rivers.reaches().map(|(id, _)| id)) {
+            Spot::Best => match largest_drop(world, main_reaches(world).into_iter()) {
                 Some(focus) => Ok(around(focus)),
                 None => {
                     let wet = world.lakes.iter().find(|lake| lake.kind != LakeKind::SaltPan);
@@ -106,6 +106,14 @@ fn named<Id>(
         };
         CutError::NoSuchName { kind, name: excerpt(name), hint }
     })
+}
+
+/// The reaches that are wider than a cell, or all if there are none. A fine world has many rills,
+/// whose falls are of no interest beside its river.
+fn main_reaches(world: &World) -> Vec<ReachId> {
+    let all = || world.rivers.reaches().map(|(id, _)| id);
+    let wide: Vec<_> = all().filter(|&id| stride(world, id) > 1).collect();
+    if wide.is_empty() { all().collect() } else { wide }
 }
 
 /// The lip of the drop that is most worth seeing, or else the end of the largest reach.

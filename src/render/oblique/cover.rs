@@ -70,8 +70,8 @@ fn look(biome: Biome) -> f32x8 {
     let (sward, woods, conifers, snow, rock) = match biome {
         Biome::Water | Biome::Outside => return f32x8::ZERO,
         Biome::Snow => (0x8c8878, 0.0, 1.0, 1.0, 0.5),
-        Biome::Rock => (0x7f7f58, 0.1, 0.8, 0.0, 0.55),
-        Biome::Tundra => (0x858652, 0.06, 1.0, 0.0, 0.2),
+        Biome::Rock => (0x787858, 0.1, 0.8, 0.0, 0.55),
+        Biome::Tundra => (0x7c7e54, 0.06, 1.0, 0.0, 0.2),
         Biome::Taiga => (0x6c7c48, 0.72, 0.92, 0.0, 0.0),
         Biome::Forest => (0x728448, 0.64, 0.2, 0.0, 0.0),
         Biome::Rainforest => (0x628044, 0.8, 0.1, 0.0, 0.0),
@@ -144,8 +144,8 @@ impl Stage<'_> {
         let hollow = probe.hollow.clamp(-0.6, 0.6);
         let steepness = slope / cover.rock_slope;
         let exposure = steepness + 0.6 * rock + 0.25 * (hardness - 0.6) - 0.3 * sediment;
-        let rock = smoothstep(0.88, 1.12, exposure - 0.25 * hollow + 0.12 * east + 0.16 * fray);
-        let snow = snow + snow.min(0.3) * (hollow + 0.4 * south + 0.3 * fray);
+        let rock = smoothstep(0.88, 1.12, exposure - 0.25 * hollow + 0.12 * east + 0.2 * fray);
+        let snow = snow + snow.min(0.3) * (hollow + 0.4 * south + 0.7 * fray);
         let snow = smoothstep(0.35, 0.6, snow) * smoothstep(1.5, 1.05, steepness + 0.2 * fray);
 
         let meadow = smoothstep(MEADOW_HEIGHT_M, 0.0, -probe.depth_z() / land.exaggeration)
@@ -157,7 +157,7 @@ impl Stage<'_> {
             0.28 * meadow + level * (0.1 + 0.1 * sediment) + wooded.min(0.3) * 0.75 * country;
         let vigour = wooded + wooded.min(0.3) * (0.65 * clearings + hollow + 0.2 * fray) - open;
         // A pixel that holds many trees shows their share, and a finer one shows their edge.
-        let edge = 0.05 + 0.3 * smoothstep(0.0, 12.0, pixel_m.sqrt());
+        let edge = 0.05 + 0.3 * smoothstep(1.5, 13.0, pixel_m.sqrt());
         let woods = smoothstep(0.45 - edge, 0.45 + edge, vigour) * (1.0 - rock) * (1.0 - snow);
 
         let lushness = smoothstep(0.8, 1.4, green / red);

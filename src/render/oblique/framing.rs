@@ -1,206 +1,92 @@
-//! Chooses what the options leave open: what to look at, from where, and how tall to draw it.
+//! Finds the shot that shows a subject best, by judging tiny trial pictures.
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::{
-    ObliqueError, Options, Target,
+    Options,
     camera::{Camera, FIELD, Shot, direction},
-    land::{Hit, Land, metres},
-};
-use crate::{
-    grid::{Point, Region},
-    hydro::{Cover, DropKind, Hydraulics, RiverId},
-    wording::nearest_name,
-    world::{PlaceKind, World, waterways::falls},
+    land::{Hit, Land},
+    subject::Subject,
 };
 
-/// A world with cells up to this size is seen from its river bank, if it has a river this wide.
-const BANKSIDE_CELL_M: f32 = 4.5;
-const LEAST_BANKSIDE_RIVER_M: f32 = 4.0;
-/// The picture then spans this many river widths at its target, and at least this many cells.
-const BANKSIDE_WIDTHS: f32 = 3.5;
-const BANKSIDE_CELLS: f32 = 70.0;
-/// From nearer than this span, the camera would be among the trees.
-const LEAST_BANKSIDE_M: f32 = 135.0;
-/// Of any other part of a larger land, it spans this share.
-const PART_SHARE: f32 = 0.45;
-/// What is to be seen whole gets this much room.
-const WHOLE_MARGIN: f32 = 1.25;
-/// Its middle then lies this share of the span beyond the target.
-const WHOLE_LEAD_SHARE: f32 = 0.1;
-/// A world is an island, and is seen whole, if this share of its rim is sea or no-data.
-const ISLAND_RIM_SHARE: f32 = 0.7;
-
-const BANKSIDE_PITCH_DEG: f32 = 11.0;
-const PART_PITCH_DEG: f32 = 18.0;
-const WHOLE_PITCH_DEG: f32 = 30.0;
+/// How many places on the river, and how many bearings, are tried.
+const TARGETS: usize = 14;
+const BEARINGS: usize = 18;
+/// Where the target is left open, so is the distance: these shares of the usual one are tried.
+const DISTANCE_SHARES: [f32; 2] = [1.0, 0.75];
+/// The width of a trial picture in pixels.
+const TRIAL_COLUMNS: u32 = 14;
 /// The camera keeps this share of its distance from the target above the ground.
 const CLEARANCE_SHARE: f32 = 0.08;
 
-/// Heights are exaggerated until the relief is this share of the picture's span,
-const RELIEF_SHARE: f32 = 0.06;
-/// but by no more than the square root of the cell size over this.
-const TRUE_CELL_M: f32 = 5.0;
-
-/// How many places on the river, and how many bearings, are tried.
-const TARGETS: usize = 12;
-const BEARINGS: usize = 18;
-/// A trial picture is this many pixels wide, and looks for the river at this many points.
-const TRIAL_COLUMNS: u32 = 16;
-const RIVER_POINTS: usize = 160;
-/// What a trial picture loses if all of it is off the map, or filled by a slope close by. It gains
-/// 1 for a river as long as it is wide.
-const OFF_THE_MAP_COST: f32 = 6.0;
+// What a trial picture gains or loses if all of it is so. It gains 1 for half its height of river.
+const CUT_SIDE_COST: f32 = 40.0;
+const OFF_THE_MAP_COST: f32 = 20.0;
 const CLOSE_SLOPE_COST: f32 = 2.5;
-/// What it gains if hills stand along all of its horizon, and for looking upstream.
 const HILLS_GAIN: f32 = 1.5;
-const UPSTREAM_GAIN: f32 = 0.15;
+const NEAR_WATER_GAIN: f32 = 3.5;
+/// Water counts up to this share of the picture, which leaves room for its banks.
+const MOST_WATER_SHARE: f32 = 0.25;
 /// What it loses if the land reaches the top all along, and leaves no skyline.
 const NO_SKY_COST: f32 = 0.8;
-/// From the bank, what it gains for facing one of the river's highest waterfalls. This many are tried.
-const WATERFALL_GAIN: f32 = 0.6;
-const WATERFALLS: usize = 4;
+/// What it gains for facing a waterfall, and for the whole of the usual distance.
+const WATERFALL_GAIN: f32 = 0.8;
+const DISTANCE_GAIN: f32 = 1.0;
+/// The weights of a river's length across the picture and up it, which leads the eye better,
+const RIVER_WEIGHTS: Vec2 = Vec2::new(0.5, 2.0);
+/// and of its length toward the camera.
+const UPSTREAM_WEIGHT: f32 = 0.3;
 
-/// What a picture is of.
-pub struct Subject {
-    /// The width of the picture at its target.
-    pub span_m: f32,
-    /// The target, or else the best is looked for along the river.
-    at_m: Option<Vec2>,
-    /// How far toward the camera the target moves, since the near half of a land looks the larger.
-    lead_m: f32,
-    pitch_deg: f32,
-    aspect: f32,
-    /// Points along the main river, downstream, with the height of its water.
-    river: Vec<Vec3>,
-    /// The foot of each waterfall that is worth facing, and the way up it.
-    waterfalls: Vec<(Vec2, Vec2)>,
-}
-
-impl Subject {
-    /// `aspect` is the picture's width over its height.
-    pub fn new(world: &World, options: &Options, aspect: f32) -> Result<Self, ObliqueError> {
-        let (mut river_id, mut at) = (main_river(world), None);
-        match &options.target {
-            Some(Target::Cell(cell)) if world.frame.size().contains(*cell) => at = Some(*cell),
-            Some(Target::Cell(cell)) => {
-                return Err(ObliqueError::TargetOutside(*cell, world.frame.size()));
-            }
-            Some(Target::Place(name)) => match locate(world, name)? {
-                (PlaceKind::River(id), _) => river_id = Some(id),
-                (_, middle) => at = Some(middle),
-            },
-            None => {}
-        }
-        let reaches = river_id.iter().flat_map(|&id| &world.rivers[id].reaches);
-        let course: Vec<_> = reaches.flat_map(|&id| &world.rivers[id].course).collect();
-        let river_m = course.last().map_or(0.0, |it| Hydraulics::width_m(it.discharge_m3s));
-        let river = course.iter().step_by(course.len().div_ceil(RIVER_POINTS).max(1));
-        let river = river.map(|it| metres(world, it.at).extend(it.surface_m)).collect();
-
-        let cell_m = world.frame.cell_size_m()[1] as f32;
-        let extent_m = world.frame.extent_m().into_iter().fold(f64::INFINITY, f64::min) as f32;
-        let whole = options.crop.or_else(|| island(world).filter(|_| options.target.is_none()));
-        let mut at_m = at.map(|at| metres(world, at));
-        let (span_m, pitch_deg) = if let Some(Region { x, y, width, height }) = whole {
-            let corner_m = metres(world, Point::new(x as f32, y as f32));
-            let sides_m = metres(world, Point::new(width as f32, height as f32));
-            at_m = at_m.or(Some(corner_m + sides_m / 2.0));
-            (WHOLE_MARGIN * sides_m.max_element(), WHOLE_PITCH_DEG)
-        } else if cell_m <= BANKSIDE_CELL_M && river_m >= LEAST_BANKSIDE_RIVER_M {
-            let span_m =
-                (BANKSIDE_WIDTHS * river_m).max(BANKSIDE_CELLS * cell_m).max(LEAST_BANKSIDE_M);
-            (span_m.min(PART_SHARE * extent_m), BANKSIDE_PITCH_DEG)
-        } else {
-            (PART_SHARE * extent_m, PART_PITCH_DEG)
-        };
-        let span_m = options.distance_m.map_or(span_m, |m| m * FIELD * aspect.min(1.0));
-        let lead_m = if whole.is_some() && at.is_none() { WHOLE_LEAD_SHARE * span_m } else { 0.0 };
-        let close_river = river_id.filter(|_| pitch_deg == BANKSIDE_PITCH_DEG);
-        let waterfalls = close_river.map_or(Vec::new(), |id| waterfalls(world, id));
-        Ok(Self { span_m, at_m, lead_m, pitch_deg, aspect, river, waterfalls })
-    }
-
-    /// The exaggeration that lets the relief be seen. Land that is seen from close by has none.
-    pub fn exaggeration(&self, world: &World) -> f32 {
-        let (low_m, high_m) = world.water.surface_m.range().unwrap_or_default();
-        let most = (world.frame.cell_size_m()[1] as f32 / TRUE_CELL_M).sqrt();
-        let exact = (RELIEF_SHARE * self.span_m / (high_m - low_m)).min(most).max(1.0);
-        (exact * 10.0).round() / 10.0
-    }
-
-    /// The best of the shots that the options allow.
-    pub fn shot(&self, land: &Land, options: &Options) -> Shot {
-        let on_river = (0..TARGETS).filter_map(|index| {
-            Some(self.river.get((2 * index + 1) * self.river.len() / (2 * TARGETS))?.truncate())
-        });
-        let targets: Vec<_> = match self.at_m {
-            Some(at_m) => vec![at_m],
-            None if self.river.is_empty() => vec![land.extent_m / 2.0],
-            None => on_river.chain(self.waterfalls.iter().map(|&(foot_m, _)| foot_m)).collect(),
-        };
-        let bearings: Vec<_> = match options.bearing_deg {
-            Some(bearing_deg) => vec![bearing_deg],
-            None => (0..BEARINGS).map(|index| (360 * index / BEARINGS) as f32).collect(),
-        };
-        let shot = |at_m: Vec2, bearing_deg| {
-            let at_m = at_m - direction(bearing_deg, 0.0).truncate() * self.lead_m;
+/// The best of the shots that the options allow.
+pub fn best_shot(subject: &Subject, land: &Land, options: &Options) -> Shot {
+    let river = &subject.river;
+    let on_river = (0..TARGETS).filter_map(|index| {
+        Some(river.get((2 * index + 1) * river.len() / (2 * TARGETS))?.truncate())
+    });
+    let targets: Vec<_> = match subject.at_m {
+        Some(at_m) => vec![at_m],
+        None if river.is_empty() => vec![land.extent_m / 2.0],
+        None => on_river.chain(subject.waterfalls.iter().map(|&(foot_m, _)| foot_m)).collect(),
+    };
+    let bearings: Vec<_> = match options.bearing_deg {
+        Some(bearing_deg) => vec![bearing_deg],
+        None => (0..BEARINGS).map(|index| (360 * index / BEARINGS) as f32).collect(),
+    };
+    let is_open = subject.at_m.is_none() && options.distance_m.is_none() && !subject.is_bankside;
+    let usual_m = subject.span_m / (FIELD * subject.aspect.min(1.0));
+    let mut shots = Vec::new();
+    for share in if is_open { &DISTANCE_SHARES[..] } else { &[1.0] } {
+        for (&at_m, &bearing_deg) in
+            targets.iter().flat_map(|at| bearings.iter().map(move |it| (at, it)))
+        {
+            let at_m = at_m - direction(bearing_deg, 0.0).truncate() * subject.lead_m;
             let at_m = at_m.clamp(Vec2::ZERO, land.extent_m);
-            let target = at_m.extend(land.top_z(at_m));
-            let distance_m = (self.span_m / (FIELD * self.aspect.min(1.0))).round().max(1.0);
-            let pitch_deg = options.pitch_deg.unwrap_or(self.pitch_deg);
-            above_ground(Shot { target, distance_m, bearing_deg, pitch_deg }, land)
-        };
-        let shots: Vec<_> = (targets.iter())
-            .flat_map(|&at_m| bearings.iter().map(move |&bearing_deg| shot(at_m, bearing_deg)))
-            .collect();
-        let merits: Vec<_> = shots.par_iter().map(|&shot| self.merit(shot, land)).collect();
-        let best = (0..shots.len()).rev().max_by(|&a, &b| merits[a].total_cmp(&merits[b]));
-        shots[best.unwrap_or(0)]
+            let shot = Shot {
+                target: at_m.extend(land.top_z(at_m)),
+                distance_m: (share * usual_m).round().max(1.0),
+                bearing_deg,
+                pitch_deg: options.pitch_deg.unwrap_or(subject.pitch_deg),
+            };
+            shots.push(above_ground(shot, land));
+        }
     }
-
-    /// How well a shot shows the river and the land around it, judged from a tiny picture.
-    fn merit(&self, shot: Shot, land: &Land) -> f32 {
-        let rows = ((TRIAL_COLUMNS as f32 / self.aspect) as u32).clamp(1, 2 * TRIAL_COLUMNS);
-        let camera = Camera::new(shot, TRIAL_COLUMNS, rows);
-        let cast = |way: Vec3| land.cast(camera.eye, way, 0.0, 0.25 * camera.pixel_m);
-        let pixels = (0..TRIAL_COLUMNS * rows).map(|index| {
-            let px =
-                Vec2::new((index % TRIAL_COLUMNS) as f32, (index / TRIAL_COLUMNS) as f32) + 0.5;
-            let (way, lowness) = (camera.ray(px), px.y / rows as f32);
-            match cast(way) {
-                Hit::Side(_) => -OFF_THE_MAP_COST,
-                Hit::Nothing(_) => -OFF_THE_MAP_COST * (3.0 * lowness - 0.8).clamp(0.0, 1.0),
-                Hit::Surface(depth_m) if lowness < 0.5 && depth_m < shot.distance_m => {
-                    -CLOSE_SLOPE_COST
-                }
-                Hit::Surface(_) if index < TRIAL_COLUMNS => -NO_SKY_COST * rows as f32,
-                Hit::Surface(depth_m) if lowness < 0.4 && depth_m > 2.0 * shot.distance_m => {
-                    HILLS_GAIN
-                }
-                Hit::Surface(_) => 0.0,
-            }
-        });
-        let seen: Vec<_> = (self.river.iter())
-            .map(|point| {
-                let point = point.with_z(point.z * land.exaggeration + 0.01 * shot.distance_m);
-                let (px, depth_m) = camera.project(point).filter(|it| camera.shows(it.0, 0.0))?;
-                let is_hidden =
-                    matches!(cast(camera.ray(px)), Hit::Surface(t) if t < 0.9 * depth_m);
-                (!is_hidden).then_some(px / TRIAL_COLUMNS as f32)
-            })
-            .collect();
-        let steps = seen.windows(2).filter_map(|pair| Some(pair[1]? - pair[0]?));
-        // A river that runs into the picture leads the eye better than one that crosses it.
-        let river =
-            steps.map(|step| (step * Vec2::new(0.6, 2.0)).length() + UPSTREAM_GAIN * step.y);
-        let waterfall = self.waterfalls.iter().find(|it| it.0 == shot.target.truncate());
-        let facing = waterfall.map_or(0.0, |&(_, upstream)| upstream.dot(camera.ahead));
-        WATERFALL_GAIN * facing
-            + river.sum::<f32>()
-            + pixels.sum::<f32>() / (TRIAL_COLUMNS * rows) as f32
-    }
+    let merit = |&shot: &Shot| {
+        let rows = ((TRIAL_COLUMNS as f32 / subject.aspect) as u32).clamp(1, 2 * TRIAL_COLUMNS);
+        let trial = Trial { camera: Camera::new(shot, TRIAL_COLUMNS, rows), land };
+        let waterfall = subject.waterfalls.iter().find(|it| it.0 == shot.target.truncate());
+        let facing = waterfall.map_or(0.0, |&(_, upstream)| upstream.dot(trial.camera.ahead));
+        let water =
+            if subject.is_bankside { trial.near_water().min(MOST_WATER_SHARE) } else { 0.0 };
+        trial.scenery()
+            + trial.river(river)
+            + NEAR_WATER_GAIN * water
+            + WATERFALL_GAIN * facing
+            + DISTANCE_GAIN * shot.distance_m / usual_m
+    };
+    let merits: Vec<_> = shots.par_iter().map(merit).collect();
+    let best = (0..shots.len()).rev().max_by(|&a, &b| merits[a].total_cmp(&merits[b]));
+    shots[best.unwrap_or(0)]
 }
 
 /// The same shot, from as much higher as keeps the camera out of the ground.
@@ -215,52 +101,61 @@ fn above_ground(mut shot: Shot, land: &Land) -> Shot {
     shot
 }
 
-/// The river with the greatest discharge.
-fn main_river(world: &World) -> Option<RiverId> {
-    let reaches = world.rivers.reaches().map(|(_, reach)| reach);
-    Some(reaches.max_by(|a, b| a.discharge_m3s.total_cmp(&b.discharge_m3s))?.river)
+struct Trial<'a> {
+    camera: Camera,
+    land: &'a Land,
 }
 
-/// The foot of each of a river's highest waterfalls, and the unit vector up it.
-fn waterfalls(world: &World, river: RiverId) -> Vec<(Vec2, Vec2)> {
-    let reaches = world.rivers[river].reaches.iter().map(|&id| &world.rivers[id]);
-    let falls = reaches.flat_map(|reach| falls::of(world, reach));
-    let mut falls: Vec<_> = falls.filter(|fall| fall.kind == DropKind::Waterfall).collect();
-    falls.sort_by(|a, b| b.height_m.total_cmp(&a.height_m));
-    let ends_m =
-        falls.iter().take(WATERFALLS).map(|it| [it.foot, it.lip].map(|end| metres(world, end.at)));
-    ends_m.map(|[foot_m, lip_m]| (foot_m, (lip_m - foot_m).normalize_or_zero())).collect()
-}
-
-/// What a name belongs to, and the middle of that.
-fn locate(world: &World, name: &str) -> Result<(PlaceKind, Point), ObliqueError> {
-    let (places, size) = (world.names.places(), world.frame.size());
-    let Some(place) = places.iter().find(|it| it.name.to_lowercase() == name.to_lowercase()) else {
-        let nearest = nearest_name(name, places.iter().map(|place| place.name.clone()));
-        return Err(ObliqueError::UnknownPlace(name.to_owned(), nearest));
-    };
-    let cells = match place.kind {
-        PlaceKind::Lake(id) => &world.lakes[id.0].cells[..],
-        _ => std::slice::from_ref(&place.cell),
-    };
-    let share = 1.0 / cells.len() as f32;
-    let middle = cells.iter().fold(Point::default(), |sum, &cell| sum + size.centre(cell) * share);
-    Ok((place.kind, middle))
-}
-
-/// The cells that hold all the land, if little of it reaches the rim.
-fn island(world: &World) -> Option<Region> {
-    let (cover, size) = (&world.water.cover, world.frame.size());
-    let is_land = |x: usize, y: usize| !matches!(cover[(x, y)], Cover::Sea | Cover::Outside);
-    let (east, south) = (size.width() - 1, size.height() - 1);
-    let rim = ((0..east).flat_map(|x| [(x, 0), (x, south)]))
-        .chain((0..south).flat_map(|y| [(0, y), (east, y)]));
-    let open = rim.filter(|&(x, y)| !is_land(x, y)).count();
-    if (open as f32) < ISLAND_RIM_SHARE * (2 * (east + south)) as f32 {
-        return None;
+impl Trial<'_> {
+    fn cast(&self, px: Vec2) -> Hit {
+        self.land.cast(self.camera.eye, self.camera.ray(px), 0.0, 0.25 * self.camera.pixel_m)
     }
-    let land = Region::whole(size).spread(256).filter(|&(x, y)| is_land(x as usize, y as usize));
-    let [x, y, east, south] = (land.map(|(x, y)| [x, y, x, y]))
-        .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
-    Some(Region { x, y, width: (east + 1 - x) as usize, height: (south + 1 - y) as usize })
+
+    /// The mean over a grid of points, each with how low it lies, that reaches the picture's edges.
+    fn mean(&self, value: impl Fn(Vec2, f32) -> f32) -> f32 {
+        let (columns, rows) = (self.camera.width + 1, self.camera.height + 1);
+        let points =
+            (0..columns * rows).map(|n| Vec2::new((n % columns) as f32, (n / columns) as f32));
+        let values = points.map(|px| value(px, px.y / self.camera.height as f32));
+        values.sum::<f32>() / (columns * rows) as f32
+    }
+
+    /// How well the land fills the picture, and still has depth and a skyline.
+    fn scenery(&self) -> f32 {
+        let distance_m = self.camera.shot.distance_m;
+        self.mean(|px, lowness| match self.cast(px) {
+            Hit::Side(_) => -CUT_SIDE_COST,
+            Hit::Nothing(_) => -OFF_THE_MAP_COST * (5.0 * lowness - 1.1).clamp(0.0, 1.0),
+            Hit::Surface(_) if lowness == 0.0 => -NO_SKY_COST * self.camera.height as f32,
+            Hit::Surface(depth_m) if lowness < 0.5 && depth_m < distance_m => -CLOSE_SLOPE_COST,
+            Hit::Surface(depth_m) if lowness < 0.4 && depth_m > 2.0 * distance_m => HILLS_GAIN,
+            Hit::Surface(_) => 0.0,
+        })
+    }
+
+    /// The share of the picture that is water below its middle.
+    fn near_water(&self) -> f32 {
+        self.mean(|px, lowness| match (lowness > 0.5).then(|| self.cast(px)) {
+            Some(Hit::Surface(depth_m)) => {
+                let at = self.camera.eye + self.camera.ray(px) * depth_m;
+                f32::from(self.land.probe(at.truncate(), 0.0).depth_z() > 0.0)
+            }
+            _ => 0.0,
+        })
+    }
+
+    /// The weighted length of a river that can be seen, as a share of the picture's width.
+    fn river(&self, points: &[Vec3]) -> f32 {
+        let camera = &self.camera;
+        let place = |point: &Vec3| {
+            let point =
+                point.with_z(point.z * self.land.exaggeration + 0.01 * camera.shot.distance_m);
+            let (px, depth_m) = camera.project(point).filter(|it| camera.shows(it.0, 0.0))?;
+            let is_hidden = matches!(self.cast(px), Hit::Surface(t) if t < 0.9 * depth_m);
+            (!is_hidden).then_some(px / camera.width as f32)
+        };
+        let seen: Vec<_> = points.iter().map(place).collect();
+        let steps = seen.windows(2).filter_map(|pair| Some(pair[1]? - pair[0]?));
+        steps.map(|step| (step * RIVER_WEIGHTS).length() + UPSTREAM_WEIGHT * step.y).sum()
+    }
 }

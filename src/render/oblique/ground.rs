@@ -14,10 +14,10 @@ use super::{
 };
 use crate::{grid::smoothstep, hydro::Cover, render::colour::Rgb};
 
-const HARD_ROCK: Rgb = linear(0x7c7b74);
-const SOFT_ROCK: Rgb = linear(0x9c886c);
+const HARD_ROCK: Rgb = linear(0x747470);
+const SOFT_ROCK: Rgb = linear(0x8c7c66);
 const DESERT_ROCK: Rgb = linear(0xac7c56);
-const SNOW: Rgb = linear(0xeef2f8);
+const SNOW: Rgb = linear(0xd8dce4);
 const GRAVEL: Rgb = linear(0x948e7c);
 const EARTH: Rgb = linear(0x6c5a40);
 const STRAW: Rgb = linear(0xa8a25c);
@@ -28,8 +28,8 @@ const STRATA: [Rgb; 2] = [linear(0x5c5044), linear(0x86745c)];
 /// The longest waves of the ground's texture, in metres and in cells.
 const TEXTURE_M: f32 = 9.0;
 const TEXTURE_CELLS: f32 = 2.5;
-/// The size of a tree's crown, as woods show it where single trees are too small to draw.
-const CROWN_M: f32 = 11.0;
+/// The radius of a tree's crown, as woods show it where single trees are too small to draw.
+const CROWN_M: f32 = 6.0;
 /// The shore is bare up to this height above the water, and no farther from it than this.
 const BEACH_HEIGHT_M: f32 = 0.55;
 const BEACH_WIDTH_M: f32 = 22.0;
@@ -37,6 +37,9 @@ const BEACH_WIDTH_M: f32 = 22.0;
 const WET_HEIGHT_M: f32 = 0.14;
 /// The size of the stones on it.
 const PEBBLES: Octaves = Octaves { longest_m: 0.35, count: 2, persistence: 0.8 };
+/// How far the faces of rock lean, and the part of the noise over which their edges are rounded.
+const FACET_TILT: f32 = 0.24;
+const FACET_ROUNDNESS: f32 = 0.3;
 /// What is added to the light and shade of the gentlest slopes, as a share.
 const RELIEF_EMPHASIS: f32 = 1.2;
 
@@ -117,21 +120,24 @@ impl Oblique<'_> {
         }
         if site.woods > 0.0 {
             let drawn = self.plants.drawn_share(spot.pixel_m);
-            let crowns = Octaves { longest_m: CROWN_M, count: 2, persistence: 0.6 };
-            let relief = 0.4 * stage.grain.fractal(at_m, crowns, pixel_m)[0] + 0.16 * mottle;
+            // Crowns that are smaller than a pixel average out, but only slowly.
+            let [crown, ..] = stage.grain.at(at_m / CROWN_M).to_array();
+            let relief = crown * (0.7 * CROWN_M / spot.pixel_m).min(0.9) + 0.1 * mottle;
             let canopy = BROADLEAF.towards(NEEDLES, site.conifers)
-                * (0.8 * (1.0 + relief + 0.15 * site.patchiness));
+                * (0.72 * (1.0 + relief + 0.15 * site.patchiness));
             colour = colour.towards(canopy.towards(FOREST_FLOOR, drawn), site.woods);
             roughness += 0.1 * site.woods;
         }
         if site.rock > 0.0 {
             colour = colour.towards(stage.rock(spot, &site, mottle), site.rock);
-            roughness += 0.17 * site.rock;
         }
         colour = colour.towards(SNOW, site.snow);
         colour = stage.shore(colour, probe, (at_m, pixel_m), fray);
 
-        let bumps = Vec3::new(east, south, 0.0) * (roughness * (1.0 - 0.6 * site.snow));
+        // Rock breaks into flat faces, where soil only undulates.
+        let facets = Vec3::new(east, south, fray).map(|it| it / (it.abs() + FACET_ROUNDNESS));
+        let bumps = Vec3::new(east, south, 0.0) * roughness + facets * (FACET_TILT * site.rock);
+        let bumps = bumps * (1.0 - 0.8 * site.snow);
         let sky = (1.0 - 0.9 * probe.hollow).clamp(0.35, 1.15);
         colour.multiply(stage.sunlight.on((normal + bumps).normalize(), sunshine, sky))
     }
@@ -147,7 +153,7 @@ impl Stage<'_> {
         let beds = Octaves { longest_m: thickest_m, count: 4, persistence: 0.8 };
         let across =
             Vec2::new(0.07 * (spot.at.x + spot.at.y), spot.at.z + 0.3 * thickest_m * mottle);
-        rock * (1.0 + 0.22 * self.grain.fractal(across, beds, spot.pixel_m)[1] + 0.14 * mottle)
+        rock * (1.0 + 0.3 * self.grain.fractal(across, beds, spot.pixel_m)[1] + 0.14 * mottle)
             .max(0.3)
     }
 

@@ -19,6 +19,7 @@ mod reflections;
 mod sky;
 mod streams;
 mod strip;
+mod subject;
 mod sunlight;
 mod water;
 
@@ -33,13 +34,13 @@ use crate::{
 use camera::Camera;
 use cover::LandCover;
 use film::Film;
-use framing::Subject;
 use grain::Grain;
 use land::Land;
 pub use options::{ObliqueError, Options, Sun, Target};
 use plants::{PlantShadows, Plants};
 use sky::Sky;
 use streams::Streams;
+use subject::Subject;
 use sunlight::Sunlight;
 
 /// A world with a camera on it, ready to draw.
@@ -70,7 +71,7 @@ impl<'w> Oblique<'w> {
         let subject = Subject::new(world, options, width as f32 / height as f32)?;
         let exaggeration = options.exaggeration.unwrap_or_else(|| subject.exaggeration(world));
         let land = Land::new(world, subject.span_m / width as f32, exaggeration);
-        let shot = subject.shot(&land, options);
+        let shot = framing::best_shot(&subject, &land, options);
         let camera = Camera::new(shot, width, height);
         let sun = options.sun.unwrap_or(Sun::beside(shot.bearing_deg));
         let stage = Stage {

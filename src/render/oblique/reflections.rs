@@ -63,8 +63,11 @@ fn reflection(stage: &Stage, film: &Film, mirror: &Mirror) -> Rgb {
         let at = mirror.at + mirror.way * distance_m;
         match camera.project(at).filter(|(px, _)| camera.shows(*px, -0.01)) {
             Some((px, depth_m)) => {
-                let pixel = film[(px.x as u32, px.y as u32)];
-                (0.0..thickness_m).contains(&(depth_m - pixel.depth_m)).then_some(pixel.light)
+                let (x, y) = (px.x as u32, px.y as u32);
+                let beside = |x: u32| film[(x.min(camera.width - 1), y)].light;
+                let blurred =
+                    || (beside(x.saturating_sub(1)) + beside(x) + beside(x + 1)) * (1.0 / 3.0);
+                (0.0..thickness_m).contains(&(depth_m - film[(x, y)].depth_m)).then(blurred)
             }
             None => (land.contains(at.truncate()) && at.z < land.top_z(at.truncate()))
                 .then(|| stage.sky.hazed(UNSEEN_LAND, mirror.way, distance_m)),

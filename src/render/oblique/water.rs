@@ -36,8 +36,9 @@ const RIPPLE_PX: f32 = 5.0;
 /// The slope of ripples on still water, and what each m/s of current adds.
 const STILL_RIPPLES: f32 = 0.012;
 const RIPPLES_PER_MS: f32 = 0.014;
-/// The pattern of foam, across the current.
+/// The pattern of foam: streaks along the current, and froth on them.
 const LACE: Octaves = Octaves { longest_m: 1.1, count: 4, persistence: 0.9 };
+const FROTH: Octaves = Octaves { longest_m: 0.8, count: 3, persistence: 1.0 };
 /// Any brisk current carries this much, which shows the way that it runs.
 const FLECKS: f32 = 0.15;
 
@@ -135,14 +136,16 @@ impl Stage<'_> {
         let target_pixel_m = self.camera.shot.distance_m * self.camera.pixel_m;
         let longest_m = RIPPLE_M.max(RIPPLE_PX * target_pixel_m);
         let ripples = Octaves { longest_m, count: 4, persistence: 0.85 };
-        let [east, south, stones, froth] = self.grain.fractal(at_m, ripples, pixel_m);
+        let [east, south, stones, _] = self.grain.fractal(at_m, ripples, pixel_m);
         let breeze = 1.0 + 0.7 * self.grain.at(at_m / (17.0 * longest_m)).to_array()[0];
         let choppiness = STILL_RIPPLES * (breeze + f32::from(water.is_sea))
             + RIPPLES_PER_MS * speed_ms.min(3.0)
             + 0.15 * water.foam;
         let normal = (Vec2::new(east, south) * choppiness - water.slope).extend(1.0).normalize();
 
-        let daylight = self.sunlight.on(Vec3::Z, 0.45 + 0.45 * sunshine, 1.0) * (1.0 + 0.07 * east);
+        // Shadows are faint on deep water, which is lit from within.
+        let sun = (0.45 + 0.45 * sunshine) * (1.0 - 0.7 * water.thinness * (1.0 - sunshine));
+        let daylight = self.sunlight.on(Vec3::Z, sun, 1.0) * (1.0 + 0.07 * east);
         let mut light = self
             .body(water, pixel_m, stones)
             .towards(THIN_STREAM, water.thinness)
@@ -159,8 +162,9 @@ impl Stage<'_> {
         light =
             light * (1.0 - reflectance) + self.sunlight.colour * (glint * glint * sunshine * 0.5);
 
-        let (foam, whiteness) = self.foam(at_m, water, pixel_m, froth);
-        let foam_light = self.sunlight.on(normal, 0.15 + 0.75 * sunshine, 1.3);
+        let (foam, whiteness) = self.foam(spot.at, water, pixel_m);
+        // Light spreads within foam, so that it matters little which way a fall faces.
+        let foam_light = self.sunlight.on(normal.lerp(Vec3::Z, 0.7), 0.25 + 0.7 * sunshine, 1.3);
         let light = light.towards(FOAM.multiply(foam_light) * whiteness, foam);
         Shade { light, reflectance: reflectance * (1.0 - foam), reflected }
     }
@@ -174,8 +178,10 @@ impl Stage<'_> {
         };
         let deep = inshore.towards(OCEAN_BODY, water.depth_m / (water.depth_m + ocean_m));
         let bed = BED * (0.75 + 0.2 * stones);
+        // From the air, a shallow pond should still look like water.
+        let murkiness = 1.0 + 2.5 * smoothstep(0.3, 2.5, pixel_m);
         Rgb([0, 1, 2].map(|channel| {
-            let depth = ABSORPTION_PER_M.0[channel] * water.depth_m;
+            let depth = ABSORPTION_PER_M.0[channel] * murkiness * water.depth_m;
             let seen = 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.2 * depth)));
             deep.0[channel] + (bed.0[channel] - deep.0[channel]) * seen
         }))
@@ -183,7 +189,7 @@ impl Stage<'_> {
 
     /// The share of a pixel that is foam, and how bright that is. A little lies in streaks, and
     /// much in sheets.
-    fn foam(&self, at_m: Vec2, water: Water, pixel_m: f32, froth: f32) -> (f32, f32) {
+    fn foam(&self, at: Vec3, water: Water, pixel_m: f32) -> (f32, f32) {
         let flecks = FLECKS
             * smoothstep(0.2, 1.2, water.velocity_ms.length())
             * smoothstep(0.7, 0.2, pixel_m);
@@ -191,9 +197,12 @@ impl Stage<'_> {
         if foam < 0.02 {
             return (0.0, 0.0);
         }
+        // The height moves the pattern on, so that it goes down the face of a fall too.
+        let at_m = at.truncate() + Vec2::new(0.23, 0.17) * at.z;
         let streaks = self.grain.streaks(at_m, water.velocity_ms, LACE, pixel_m);
-        let pattern = 0.4 * streaks + 0.14 * froth;
-        let blur = 0.22 + 0.4 * smoothstep(0.2, 1.5, pixel_m);
+        let [froth, ..] = self.grain.fractal(at_m + Vec2::new(-0.3, 0.4) * at.z, FROTH, pixel_m);
+        let pattern = 0.33 * streaks + 0.22 * froth;
+        let blur = 0.3 + 0.4 * smoothstep(0.2, 1.5, pixel_m);
         let share = smoothstep(-blur, blur, pattern + 1.15 * foam - 0.68);
         (share * smoothstep(0.0, 0.45, foam), 0.85 + 0.45 * pattern)
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Canvas, LEAF_PX, Plant, models::Model};
+use super::{Canvas, LEAF_PX, Plant, TREE_PIXELS_M, models::Model};
 use crate::{
     grid::smoothstep,
     render::{
@@ -18,6 +18,7 @@ const THROUGH_A_LEAF: Rgb = Rgb([1.0, 1.0, 0.4]);
 const THINNEST_LIMB_PX: f32 = 0.12;
 /// A distant tree has too few leaves to shade itself, and loses this share of the sun instead.
 const SELF_SHADOW: f32 = 0.3;
+const MOST_MERGING: f32 = 0.75;
 /// How much leaves are foreshortened by the way that they face.
 const LEAF_TILT: f32 = 3.0;
 
@@ -36,6 +37,10 @@ impl Brush<'_> {
         let unshaded =
             1.0 - SELF_SHADOW * is_tree * smoothstep(0.02, 0.2, pixel_m / plant.height_m);
         let (turn, through) = (plant.spin.normalize(), sunlight.colour.multiply(THROUGH_A_LEAF));
+        // The farthest trees take on the light of their slope, as the woods beyond them have it.
+        let merging = MOST_MERGING * smoothstep(0.8, TREE_PIXELS_M[1], pixel_m);
+        let hills = sunlight.past_hills(&scene.stage.land, plant.place(Vec3::Z * 0.5));
+        let slope_light = sunlight.on(plant.normal, hills, 1.0) * 0.8;
         let tilt = if model.translucency > 0.0 { LEAF_TILT } else { 0.0 };
         for (leaf, at, radius_m) in plant.leaves(model, LEAF_PX * pixel_m) {
             self.disc(at, radius_m, Vec2::new(leaf.normal.x, leaf.normal.z) * tilt, || {
@@ -43,6 +48,7 @@ impl Brush<'_> {
                 let sunshine = scene.sunshine(at + normal * radius_m) * unshaded;
                 let glow = model.translucency * (0.25 + 0.75 * sunshine) * leaf.openness;
                 let light = sunlight.on(normal, sunshine, 1.25 * leaf.openness) + through * glow;
+                let light = light.towards(slope_light, merging);
                 (plant.colour * leaf.tone).multiply(light)
             });
         }

@@ -32,6 +32,8 @@ const TREE_PIXELS_M: [f32; 2] = [2.0, 5.0];
 struct Plant {
     foot: Vec3,
     height_m: f32,
+    /// That of the ground under it.
+    normal: Vec3,
     /// Turns the model about its stem, and scales its width to metres.
     spin: Vec2,
     colour: Rgb,

@@ -23,11 +23,14 @@ use crate::{
 const YELLOW_LEAVES: Rgb = linear(0x768438);
 const SAGE: Rgb = linear(0x767c50);
 const REEDS: Rgb = linear(0x7c8a48);
-const HAY: Rgb = linear(0x9c9858);
-const FLOWERS: Rgb = linear(0xc8bc58);
+const HAY: Rgb = linear(0x8a9054);
+const FLOWERS: Rgb = linear(0xb4b45c);
 const STONE: Rgb = linear(0x807e78);
 /// In the best of a meadow, this share of the tufts is in flower.
-const FLOWERING_SHARE: f32 = 0.2;
+const FLOWERING_SHARE: f32 = 0.12;
+
+/// No boulder rests on a steeper slope.
+const STEEPEST_FOOTING: f32 = 0.9;
 
 /// One storey of the vegetation, which has a place for one plant in each square of a lattice.
 struct Storey {
@@ -114,7 +117,16 @@ impl Storey {
         let Point { x, y } = Point::heading(seed.nth(4).unit());
         let spin = Vec2::new(x, y) * (height_m * (0.9 + 0.35 * seed.nth(5).unit()));
         let colour = colour * (1.0 + 0.2 * seed.nth(6).signed());
-        Some(Plant { foot, height_m, spin, colour, model: species.model(seed.nth(7)), depth_m })
+        let normal = (-place.probe.ground_slope).extend(1.0).normalize();
+        Some(Plant {
+            foot,
+            height_m,
+            normal,
+            spin,
+            colour,
+            model: species.model(seed.nth(7)),
+            depth_m,
+        })
     }
 }
 
@@ -191,7 +203,8 @@ fn bush_or_boulder(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
     let torrent = place.foam * smoothstep(-1.2, -0.3, place.above_m);
     let scree = site.rock * (1.0 - site.rock) * (1.0 - site.snow);
     let boulders = 0.002 + 0.3 * shore * place.drift.max(0.1) + 0.25 * torrent + 0.3 * scree;
-    if chance < boulders && place.above_m > -1.2 {
+    let has_footing = place.above_m > -1.2 && place.probe.ground_slope.length() < STEEPEST_FOOTING;
+    if chance < boulders && has_footing {
         let height_m = 0.25 + (0.9 + torrent) * size * size * size - place.above_m.min(0.0) * 0.7;
         return Some((Species::Boulder, height_m, STONE));
     }
