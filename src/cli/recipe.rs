@@ -17,7 +17,8 @@ pub struct Recipe {
     /// A TOML config. Every key has a default
     pub config: Option<PathBuf>,
 
-    /// Start from continent, island, archipelago, alpine, fjords, desert-basin or delta
+    /// Start from continent, island, archipelago, alpine, fjords, desert-basin, delta, fold-belt,
+    /// volcanic or canyons
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
 
@@ -30,7 +31,7 @@ pub struct Recipe {
     pub size: Option<Size>,
 
     /// Use real land: a GeoTIFF, a picture, a web tile, an ASCII grid, or an .hgt or raw file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "sketch"])]
+    #[arg(long, value_name = "FILE", conflicts_with = "sketch")]
     heightmap: Option<PathBuf>,
 
     /// Shape the land after a PNG painting: blue sea, green lowland, yellow hills, brown mountains
@@ -62,8 +63,11 @@ impl Recipe {
             );
         }
         ensure!(
-            self.size.is_none() || !config.is_imported(),
-            "--size is for generated land: a heightmap keeps its own size"
+            self.size.is_none()
+                || !config.is_imported()
+                || config.heightmap.erosion_amount().is_some(),
+            "--size is for generated land: a heightmap keeps its own size, unless it is eroded with \
+             --set heightmap.erosion=0.7"
         );
         ignored.iter().for_each(|ignored| console.note(format_args!("note: {ignored}")));
         Ok(config)

@@ -9,8 +9,10 @@ use rayon::prelude::*;
 use super::ClimateSettings;
 use crate::grid::{Frame, Raster};
 
-/// The cells on the longer side of that grid.
+/// The cells on the longer side of that grid, unless they would be smaller than weather is: one valley has
+/// one climate.
 const SIDE: usize = 160;
+const LEAST_CELL_M: f64 = 1200.0;
 /// Each wind as degrees off the prevailing one, with its share of the year.
 const WINDS: [(f64, f32); 7] = [
     (0.0, 0.32),
@@ -57,11 +59,12 @@ pub(super) fn weather(
     temperature_c: &Raster<f32>,
     settings: &ClimateSettings,
 ) -> (Raster<f32>, Raster<f32>) {
-    let (size, coarse) = (frame.size(), frame.size().with_longer_side(SIDE));
+    let [width_m, height_m] = frame.extent_m();
+    let side = SIDE.min((width_m.max(height_m) / LEAST_CELL_M) as usize);
+    let (size, coarse) = (frame.size(), frame.size().with_longer_side(side));
     let ground_m = altitude_m.resampled(coarse).map(|altitude_m| altitude_m.max(0.0));
     let is_land = ground_m.map(|altitude_m| altitude_m > 0.0);
     let ground_m = ground_m.blurred(GROUND_BLUR);
-    let [width_m, height_m] = frame.extent_m();
     let cell_km =
         [width_m / coarse.width() as f64, height_m / coarse.height() as f64].map(|m| m / 1000.0);
     let rains: Vec<_> = WINDS

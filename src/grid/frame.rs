@@ -88,6 +88,17 @@ impl Frame {
         frame
     }
 
+    /// The same ground, divided into another number of cells.
+    pub fn resized(&self, size: Size) -> Self {
+        let factors = [
+            self.size.width() as f64 / size.width() as f64,
+            self.size.height() as f64 / size.height() as f64,
+        ];
+        let scaled = |sides: [f64; 2]| [sides[0] * factors[0], sides[1] * factors[1]];
+        let placement = Placement { step: scaled(self.placement.step), ..self.placement.clone() };
+        Self::new(size, placement).with_cell_size_m(scaled(self.cell_size_m))
+    }
+
     /// The frame of an invented place, centred on 0°, 0°.
     pub fn fictional(size: Size, cell_size_m: [f64; 2]) -> Self {
         let west = -cell_size_m[0] * size.width() as f64 / 2.0;

@@ -74,6 +74,42 @@ impl Raster<f32> {
         finer
     }
 
+    /// The same field on a finer grid, by monotone cubics, which leave no creases along the old cells.
+    /// Each value stays between its neighbours, so a cliff casts no ripple. On a coarser grid it is averaged.
+    pub fn enlarged(&self, size: Size) -> Self {
+        let own = self.size();
+        if size.width() <= own.width() && size.height() <= own.height() {
+            return self.resampled(size);
+        }
+        let taps = |at: usize, to: usize, from: usize| {
+            let ([before, after], t) =
+                straddle((at as f32 + 0.5) / to as f32 * from as f32 - 0.5, from);
+            ([before.saturating_sub(1), before, after, (after + 1).min(from - 1)], t)
+        };
+        let spline = |[a, b, c, d]: [f32; 4], t: f32| {
+            let limited = |near: f32, far: f32| {
+                if near * far > 0.0 { 2.0 * near * far / (near + far) } else { 0.0 }
+            };
+            let (rise, from, to) = (c - b, limited(c - b, b - a), limited(c - b, d - c));
+            b + t * (rise + (1.0 - t) * ((from - rise) * (1.0 - t) - (to - rise) * t))
+        };
+        let columns: Vec<_> =
+            (0..size.width()).map(|x| taps(x, size.width(), own.width())).collect();
+        let mut wide = Self::filled(Size::new(size.width(), own.height()).unwrap_or(size), 0.0);
+        wide.update_rows(&|y, row| {
+            for (value, &(at, t)) in row.iter_mut().zip(&columns) {
+                *value = spline(at.map(|x| self.row(y)[x]), t);
+            }
+        });
+        let mut finer = Self::filled(size, 0.0);
+        finer.update_rows(&|y, row| {
+            let (at, t) = taps(y, size.height(), own.height());
+            let [a, b, c, d] = at.map(|y| &wide.row(y)[..row.len()]);
+            (0..row.len()).for_each(|x| row[x] = spline([a[x], b[x], c[x], d[x]], t));
+        });
+        finer
+    }
+
     /// Blurred by `rounds` rounds of the 1-2-1 kernel, which is a Gaussian of variance `rounds / 2`.
     pub fn blurred(mut self, rounds: usize) -> Self {
         let (width, height) = (self.size().width(), self.size().height());

@@ -102,6 +102,11 @@ impl Drainage {
         }
     }
 
+    /// Every cell, each after all those that drain to it. The order varies with the thread count.
+    pub fn upstream_first(&self) -> impl Iterator<Item = Cell> {
+        self.order.iter().flatten().flatten().copied()
+    }
+
     /// Builds a field upward from the cells that have no receiver, which keep their values. Each other
     /// cell's value follows from its flow direction, its own value so far, and its receiver's new
     /// one.

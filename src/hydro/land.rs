@@ -89,6 +89,8 @@ pub struct Land<'a> {
     pub(super) terrace_seed: Option<Seed>,
     /// Whether this is part of a larger land.
     pub(super) is_part: bool,
+    /// Whether carving slopes the sides of its cuts.
+    pub(super) has_gorges: bool,
     /// Whether ground below sea level can drain, as a polder that reaches the rim does.
     pub(super) has_low_outlet: bool,
 }
@@ -149,6 +151,7 @@ impl<'a> Land<'a> {
             wide_rivers: Vec::new(),
             terrace_seed: None,
             is_part: false,
+            has_gorges: false,
             has_low_outlet: false,
         }
     }

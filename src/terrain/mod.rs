@@ -1,23 +1,33 @@
 //! Relief from noise, uplift and erosion.
 //!
-//! Summed noise has no valleys, so noise only draws the `plan`: where land is, and how fast it
-//! rises. `erosion` makes the relief from that, coarse to fine, and `landforms` adds what running
-//! water alone would not: the sea floor, sediment, and the basins of lakes.
+//! Summed noise has no valleys, so noise only draws the `plan`: where land is, what `rock` it has, and how
+//! fast it rises. `orogeny` raises it against its rivers, and `erosion` works on the result, or on any other
+//! heights, with rivers, ice, rockfall and sediment. `landscape` runs these in turn.
 
+mod character;
+mod coast;
 mod curves;
+mod deltas;
 mod erosion;
-mod landforms;
+mod heightmap;
+mod lakes;
+mod landscape;
+mod orogeny;
 mod placed;
 mod plan;
+mod rock;
 mod settings;
 mod sketch;
-mod stream_power;
+mod volcanoes;
 
+pub(crate) use character::Character;
+pub use erosion::{Conditions, erode_once};
+pub use heightmap::HeightmapErosion;
 pub use placed::{Placed, PlacedInflow, PlacedLake, PlacedRange, PlacedRiver};
 pub use plan::Plan;
+pub use rock::{Deformation, Rock};
 pub use settings::{Shape, TerrainSettings};
 pub use sketch::{Paint, Sketch};
-pub use stream_power::erode_once;
 
 use crate::{
     grid::{Frame, Raster},
@@ -48,6 +58,15 @@ pub struct Geology {
     pub eroded_m: Raster<f32>,
 }
 
+impl Geology {
+    /// The same change to each layer.
+    pub(crate) fn map(&self, change: impl Fn(&Raster<f32>) -> Raster<f32>) -> Self {
+        let [hardness, sediment_m, eroded_m] =
+            [&self.hardness, &self.sediment_m, &self.eroded_m].map(change);
+        Self { hardness, sediment_m, eroded_m }
+    }
+}
+
 /// Where a terrain comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -76,12 +95,16 @@ pub struct Recipe<'a> {
 ///
 /// The frame's extent shapes the land; its size only sets how finely the land is resolved.
 pub fn generate(frame: &Frame, recipe: &Recipe, advance: &mut dyn FnMut(f32)) -> Raster<f32> {
-    erode(Plan::draw(frame, recipe), recipe, advance)
+    erode(&Plan::draw(frame, recipe), recipe, advance).elevation_m
 }
 
-/// The heights that uplift and erosion make of a plan, on the plan's frame.
-pub fn erode(plan: Plan, recipe: &Recipe, advance: &mut dyn FnMut(f32)) -> Raster<f32> {
-    let frame = plan.frame().clone();
-    let (relief, coarse) = erosion::erode(&frame, plan, advance);
-    landforms::finish(relief, &coarse, recipe, frame.size())
+/// The land that uplift and erosion make of a plan, on the plan's frame.
+pub fn erode(plan: &Plan, recipe: &Recipe, advance: &mut dyn FnMut(f32)) -> Terrain {
+    let (elevation_m, geology) = landscape::build(plan, recipe, advance);
+    Terrain {
+        frame: plan.frame().clone(),
+        elevation_m,
+        origin: Origin::Generated,
+        geology: Some(geology),
+    }
 }

@@ -33,27 +33,41 @@ impl Shape {
     }
 }
 
-/// The character of a generated landscape. An amount runs from 0, for none, to 1.
+/// The character of a generated landscape. An amount runs from 0, for none, to 1. The seed chooses
+/// the keys that have no default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct TerrainSettings {
-    /// How land and sea are laid out.
-    pub shape: Shape,
+    /// How land and sea are laid out. By default a continent, but inland on a map under 30 km wide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shape: Option<Shape>,
     /// A PNG painting of sea, lowland, hills and mountains, which takes the place of the shape.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sketch: Option<PathBuf>,
     /// About how much of the map is land, where the shape has a sea.
-    pub land_share: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub land_share: Option<f64>,
     /// The height of the highest mountain above the sea.
-    pub peak_m: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_m: Option<f64>,
     /// The amount of mountains.
-    pub mountains: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mountains: Option<f64>,
     /// The amount of hills.
-    pub hills: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hills: Option<f64>,
     /// The amount of plateaus with canyons.
-    pub plateaus: f64,
-    /// The amount of ice that once deepened the mountain valleys into troughs and fjords.
-    pub glaciers: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plateaus: Option<f64>,
+    /// The amount of ice that once cut cirques, troughs, ribbon lakes and fjords.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glaciers: Option<f64>,
+    /// How tightly the beds of rock are folded, into long ridges and valleys.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folding: Option<f64>,
+    /// The amount of volcanoes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub volcanoes: Option<f64>,
     /// The amount of sediment in valley floors, fans and deltas.
     pub sediment: f64,
     /// The amount of hollows for lakes.
@@ -65,14 +79,16 @@ pub struct TerrainSettings {
 impl Default for TerrainSettings {
     fn default() -> Self {
         Self {
-            shape: Shape::Continent,
+            shape: None,
             sketch: None,
-            land_share: 0.44,
-            peak_m: 4200.0,
-            mountains: 0.4,
-            hills: 0.5,
-            plateaus: 0.4,
-            glaciers: 0.3,
+            land_share: None,
+            peak_m: None,
+            mountains: None,
+            hills: None,
+            plateaus: None,
+            glaciers: None,
+            folding: None,
+            volcanoes: None,
             sediment: 0.5,
             lakes: 0.5,
             drowning_m: 90.0,

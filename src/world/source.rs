@@ -26,7 +26,9 @@ impl Source {
         match self {
             Self::Seed => config.generated_size(None),
             Self::Sketch(sketch) => config.generated_size(Some(sketch)),
-            Self::Heightmap(frame, _) | Self::Picture(frame, _) => frame.size(),
+            Self::Heightmap(frame, _) | Self::Picture(frame, _) => {
+                config.imported_size(frame.size())
+            }
         }
     }
 }

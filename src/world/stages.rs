@@ -35,35 +35,56 @@ use crate::{
         self, Cover, Lake, Land, LevelWater, Phase, RiverNetwork, Water, Weather, beds::BedSettings,
     },
     seed::Seed,
-    terrain::{self, Origin, Plan, Recipe, Sketch, Terrain},
+    terrain::{self, HeightmapErosion, Origin, Plan, Recipe, Sketch, Terrain},
 };
 
-/// The land of any source: [`plan`] and [`erosion`], or a heightmap as it is.
+/// The land of any source: [`plan`] and [`erosion`], or [`heightmap_erosion`].
 pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -> Terrain {
     match source {
         Source::Seed => erosion(config, plan(config, None), progress),
         Source::Sketch(sketch) => erosion(config, plan(config, Some(&sketch)), progress),
         Source::Heightmap(frame, elevation_m) => {
-            Terrain { frame, elevation_m, origin: Origin::Heightmap, geology: None }
+            let given = Terrain { frame, elevation_m, origin: Origin::Heightmap, geology: None };
+            heightmap_erosion(config, given, progress)
         }
         Source::Picture(frame, elevation_m) => {
-            Terrain { frame, elevation_m, origin: Origin::Picture, geology: None }
+            let given = Terrain { frame, elevation_m, origin: Origin::Picture, geology: None };
+            heightmap_erosion(config, given, progress)
         }
     }
+}
+
+/// Erodes given land as far as `heightmap.erosion` asks, at the config's size. By default it stays as it is.
+pub fn heightmap_erosion(
+    config: &Config,
+    given: Terrain,
+    progress: &mut dyn FnMut(f32),
+) -> Terrain {
+    let Some(amount) = config.heightmap.erosion_amount() else { return given };
+    let (resolved, elevation_m) = (ResolvedConfig::new(config, &given), &given.elevation_m);
+    let frame = given.frame.resized(config.imported_size(given.frame.size()));
+    let erosion = HeightmapErosion {
+        frame: &frame,
+        elevation_m,
+        is_sea: &Land::within(&given.frame, elevation_m, &resolved.boundary(elevation_m)).sea(),
+        sea_level_m: resolved.world.sea_level_m as f32,
+        amount,
+    };
+    let conditions = erosion.conditions(Seed(config.world.seed).derive("erosion"));
+    let (elevation_m, geology) = erosion.run(&conditions, progress);
+    Terrain { frame, elevation_m, geology: Some(geology), ..given }
 }
 
 /// Decides where land is and how fast it rises, by chance or after a sketch.
 pub fn plan(config: &Config, sketch: Option<&Sketch>) -> Plan {
     let size = config.generated_size(sketch);
     let frame = Frame::fictional(size, [config.world.width_km * 1000.0 / size.width() as f64; 2]);
-    Plan::draw(&frame, &recipe(config, sketch))
+    Plan::draw(&frame, &recipe(&config.chosen(), sketch))
 }
 
 /// Raises and erodes the land of a plan. `progress` hears what share is done.
 pub fn erosion(config: &Config, plan: Plan, progress: &mut dyn FnMut(f32)) -> Terrain {
-    let frame = plan.frame().clone();
-    let elevation_m = terrain::erode(plan, &recipe(config, None), progress);
-    Terrain { frame, elevation_m, origin: Origin::Generated, geology: None }
+    terrain::erode(&plan, &recipe(config, None), progress)
 }
 
 fn recipe<'a>(config: &'a Config, sketch: Option<&'a Sketch>) -> Recipe<'a> {
@@ -121,6 +142,9 @@ pub(super) fn land<'a>(
     let mut land = inflows::land_with_inflows(config, frame, elevation_m, boundary)?;
     if survey.sea.is_some() {
         land = land.into_part();
+    }
+    if !config.terms().is_part || survey.erosion_amount().is_some() {
+        land = land.with_gorges();
     }
     if step_m > 0.0 {
         land = land.with_terraces(Seed(config.world.seed).derive("terraces"));

@@ -82,7 +82,7 @@ fn later_layers_overrule_earlier_ones_key_by_key() {
         .for_each(|set| layers.set(set).unwrap());
     let mut expected = preset("desert-basin", &[]);
     (expected.terrain.peak_m, expected.terrain.hills, expected.map.title) =
-        (1000.0, 0.25, "1984".into());
+        (Some(1000.0), Some(0.25), "1984".into());
     expected.carve.method = thalweg::hydro::carve::CarveMethod::None;
     assert_eq!(layers.finish().unwrap(), expected);
 }

@@ -5,6 +5,7 @@ mod climate;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+mod erosion;
 mod folder;
 mod lines;
 mod overwriting;

@@ -19,7 +19,7 @@ fn every_preset_is_lawful_and_its_own_place() {
         assert_eq!(examiner.first_breach(), None, "{name}");
         let report = Report::of(&world);
         assert!(
-            (report.highest_m / world.config.terrain.peak_m - 1.0).abs() < 0.15,
+            (report.highest_m / world.config.terrain.peak_m.unwrap() - 1.0).abs() < 0.15,
             "{name} peaks at {}",
             report.highest_m
         );
@@ -28,7 +28,7 @@ fn every_preset_is_lawful_and_its_own_place() {
             as f64
             / edge().count() as f64;
         let is_itself = match name {
-            "alpine" => report.land_share == 1.0,
+            "alpine" | "fold-belt" | "canyons" => report.land_share == 1.0,
             "desert-basin" => {
                 world.lakes.iter().any(|lake| lake.kind == LakeKind::SaltPan)
                     && report.balance.evaporation_m3s > report.balance.to_rim_m3s
@@ -85,9 +85,9 @@ fn erosion_settles_to_the_slope_area_law() {
     for cell in order {
         let (slope, next) = steepest(cell);
         area_km2[next] += area_km2[cell];
-        ratios.extend(
-            (area_km2[cell] > 40.0).then_some(slope / (0.1 * area_km2[cell].powf(-0.3125))),
-        );
+        ratios.extend((area_km2[cell] > 40.0).then_some(
+            slope / (0.1 * area_km2[cell].powf(-0.5) * (1.0 + area_km2[cell] / 5.0).powf(0.25)),
+        ));
     }
     ratios.sort_by(f32::total_cmp);
     assert!(

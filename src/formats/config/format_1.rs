@@ -31,7 +31,18 @@ pub(super) fn derived(path: &Path, config: &Config) -> Option<Derived> {
         }
         None => return None,
     };
+    // Format 1 wrote the keys of the outline even where a file gave it.
+    let (terrain, has_outline) =
+        (&config.terrain, !is_generated || config.terrain.sketch.is_some());
+    let unused = |value: Option<f64>| value.filter(|_| has_outline);
     Some(Derived {
+        shape: terrain.shape.filter(|_| has_outline),
+        land_share: unused(terrain.land_share),
+        mountains: unused(terrain.mountains),
+        hills: unused(terrain.hills),
+        plateaus: unused(terrain.plateaus),
+        peak_m: terrain.peak_m.filter(|_| !is_generated),
+        glaciers: terrain.glaciers.filter(|_| !is_generated),
         size: config.world.size.filter(|_| !is_generated),
         latitude_deg: is_generated.then_some(DEFAULT_LATITUDE_DEG),
         ..thresholds

@@ -30,8 +30,9 @@ pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance)
     if let Some(path) = &settings.file {
         // A world's own config records the size, so only another one is a mistake.
         let admit = |size| match config.chosen().world.size {
-            Some(asked) if asked != size => Err(format!(
-                "has {size} cells, and keeps them: delete world.size = \"{asked}\" from the config"
+            Some(asked) if asked != size && settings.erosion_amount().is_none() => Err(format!(
+                "has {size} cells, and keeps them: delete world.size = \"{asked}\" from the config, or set \
+                 heightmap.erosion to resize it"
             )),
             _ => admit(size),
         };

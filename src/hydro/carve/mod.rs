@@ -4,6 +4,7 @@
 //! level, and a minimum that cannot afford its exit is given up to flooding.
 
 mod backward;
+mod gorges;
 mod least_cost;
 mod refill;
 pub mod stepwise;
@@ -85,6 +86,12 @@ impl CutCost {
 }
 
 impl Land<'_> {
+    /// Lets carving slope the sides of its cuts, so that they are gorges and not slots.
+    #[must_use]
+    pub fn with_gorges(self) -> Self {
+        Self { has_gorges: true, ..self }
+    }
+
     /// Lowers the ground as an earlier [`run`](super::run) did.
     #[must_use]
     pub fn with_incisions(mut self, incisions: &[Incision]) -> Self {
@@ -108,7 +115,7 @@ pub(super) fn carve(
     settings: &Settings,
     enter: &mut dyn FnMut(Phase),
 ) -> (Vec<Vec<Incision>>, Option<BasinGraph>) {
-    match settings.carve.method {
+    let (mut rounds, mut graph) = match settings.carve.method {
         CarveMethod::LeastCost => {
             let (graph, mut rounds) = least_cost::carve(land, supply, settings.carve, enter);
             let is_changed = land.is_part && refill::drowned_trenches(land, &graph, &mut rounds);
@@ -123,7 +130,15 @@ pub(super) fn carve(
             )
         }
         CarveMethod::None => (Vec::new(), None),
+    };
+    if land.has_gorges {
+        let walls = gorges::widen(land, &rounds, settings.carve);
+        if !walls.is_empty() {
+            rounds.push(walls);
+            graph = None;
+        }
     }
+    (rounds, graph)
 }
 
 /// Stepwise cuts come one by one, and are reported in this many batches at most.

@@ -3,62 +3,39 @@
 //! It is drawn on one small grid whatever the size of the world, so a preview shows the same land.
 
 mod outline;
+mod provinces;
 mod ranges;
 pub(super) mod rivers;
 
 use super::{
-    Paint, Recipe, Shape, Sketch,
+    Character, Conditions, Deformation, Paint, Recipe, Rock, Shape, Sketch,
     curves::{Linear, Ramp},
+    volcanoes::{self, Volcano},
 };
 use crate::{
-    grid::{Frame, Point, Raster, Size, clearance, noise::Spectrum},
+    grid::{Frame, Point, Raster, Size, clearance},
     seed::Seed,
 };
+use provinces::Provinces;
 
 /// The cells along the plan's longer side.
 pub(super) const SIDE: usize = 256;
+/// Rounds of blur that take the creases out of a field that was drawn coarsely.
+const BROAD_BLUR: usize = 4;
 /// The middle of the map, as shares of its width and height.
 pub(super) const MIDDLE: Point = Point::new(0.5, 0.5);
 
-/// From 0 on a plain to 1 in hills, the steepness: the slope of a valley that drains 1 km².
-const LOWLAND_STEEPNESS: Linear = Linear(0.0055, 0.042);
-/// That suits a map of this side and relief. It would leave a small map level and pile a large one
-/// sky-high, so it is scaled by this power of the side, and lowered for less relief.
-const REFERENCE_SIDE_KM: f32 = 400.0;
-const REFERENCE_RELIEF_M: f32 = 3600.0;
-const SIDE_EXPONENT: f32 = 0.3;
+/// An inland map's relief is at most this share of its side. A higher peak lifts the whole map.
+const GREATEST_RELIEF_SHARE: f32 = 0.16;
 /// An inland map's lowest ground is at this share of its peak, as on a continent's high plains.
-const INLAND_BASE_SHARE: f64 = 0.11;
+const INLAND_BASE_SHARE: f32 = 0.11;
 /// With less uplift than this a map has only hills, which are not stretched to `peak_m`.
 const LEAST_MOUNTAIN_UPLIFT: f32 = 0.3;
 
-/// Hills stand where this noise is high, after a shift by the amount of hills. Noise has its
-/// frequency in waves a side. Painted hills take rounds of blur instead, which hide the brush.
-const HILL_NOISE: Spectrum = Spectrum::new(4.0, 3, 0.55);
-const HILL_SHIFT: Linear = Linear(-0.7, 1.4);
-const HILLS: Ramp = Ramp(0.0, 0.75);
-const PAINTED_HILL_BLUR: usize = 10;
-/// Finer noise makes swells, and by those the factor on the steepness, so that lowland rolls.
-const SWELL_NOISE: Spectrum = Spectrum::new(11.0, 3, 0.6);
-const SWELLS: Ramp = Ramp(-0.7, 0.8);
-const SWELL_STEEPNESS: Linear = Linear(0.35, 1.3);
-
-/// Plateaus stand where this noise is high, after a shift by their amount. They fade out with the
-/// last of that amount, and under the uplift of mountains.
-const PLATEAU_NOISE: Spectrum = Spectrum::new(2.6, 3, 0.45);
-const PLATEAU_SHIFT: Linear = Linear(-0.9, 1.3);
-const PLATEAUS: Ramp = Ramp(0.0, 0.4);
-const PLATEAU_AMOUNT: Ramp = Ramp(0.0, 0.1);
-const PLATEAU_UPLIFT: Ramp = Ramp(0.3, 0.05);
-/// Toward a plateau's heart this steepness is added, which gives its canyons their walls.
-const CANYONS: Ramp = Ramp(0.3, 0.7);
-const CANYON_STEEPNESS: f32 = 0.2;
-/// Toward that heart, the caprock's height as a share of the relief, and what a swell adds. Off the
-/// plateau it is lifted by this many reliefs, out of reach.
-const CAPROCK_SHARE: Linear = Linear(0.12, 0.09);
-const CAPROCK_SWELL_SHARE: f32 = 0.02;
-const OFF_PLATEAU: Ramp = Ramp(0.3, 0.0);
-const CAPROCK_LIFT: f32 = 4.0;
+/// With more plateaus than this, one of them has the peak if no mountain does.
+const TABLELAND_AMOUNT: f64 = 0.6;
+/// By the square of the amount of volcanoes, the share of the relief that ranges reach.
+const RANGES_AMONG_VOLCANOES: Linear = Linear(1.0, -0.55);
 
 /// By distance in plan cells from a placed river or lake, how freely other landforms may form.
 const FREEDOM: Ramp = Ramp(6.0, 24.0);
@@ -72,17 +49,16 @@ pub struct Plan {
     pub(super) shape: Shape,
     /// Whether the outline comes from a sketch.
     pub(super) is_painted: bool,
-    /// How far ice has reshaped the valleys, from 0 to 1.
-    pub(super) glaciers: f32,
     /// Above 0 on land. Below, water has arrived: at the sea, a basin's floor or a valley's end.
     pub(super) land: Raster<f32>,
-    /// The steepness of plains and hills.
-    pub(super) lowland: Raster<f32>,
+    /// What erosion works with. The uplift is that of plains and hills alone.
+    pub(super) conditions: Conditions,
     /// The uplift of mountains, up to about 1. Erosion finds the steepness that gives `peak_m`.
     pub(super) mountains: Raster<f32>,
-    /// The height at which hard rock caps the land. Far from a plateau it is out of reach.
-    pub(super) caprock_m: Raster<f32>,
-    /// The height of the highest peak over the lowest ground, if there are mountains.
+    pub(super) volcanoes: Vec<Volcano>,
+    /// The height to which uplift raises the ranges, if there are any.
+    pub(super) mountain_relief_m: Option<f32>,
+    /// The height of the highest peak over the lowest ground, if there are mountains or volcanoes.
     pub(super) relief_m: Option<f32>,
     /// The height of the lowest ground.
     pub(super) base_m: f32,
@@ -128,6 +104,7 @@ impl PlanGrid {
         Self { size: self.size.with_longer_side(SIDE / 4), ..self }
             .field(value_at)
             .resampled(self.size)
+            .blurred(BROAD_BLUR)
     }
 
     /// Where a sketch has this paint or a higher one, from 0 to 1.
@@ -149,70 +126,74 @@ impl Plan {
 
     /// Plans the land of a recipe. Only the frame's extent shapes it, and not its size.
     pub fn draw(frame: &Frame, recipe: &Recipe) -> Self {
-        let (grid, settings) = (PlanGrid::new(frame), recipe.settings);
-        let seed = recipe.seed.derive("terrain").nth(settings.shape as u64);
+        let (grid, character) =
+            (PlanGrid::new(frame), Character::new(recipe.settings, frame, recipe.seed));
+        let seed = recipe.seed.derive("terrain").nth(character.shape as u64);
         let all_land = |sketch: &Sketch| !sketch.values().contains(&Paint::Sea);
-        let shape = recipe.sketch.map_or(settings.shape, |sketch| {
+        let shape = recipe.sketch.map_or(character.shape, |sketch| {
             if all_land(sketch) { Shape::Inland } else { Shape::Continent }
         });
-        let [land, mountains] = outline::draw(grid, shape, recipe, seed);
-
-        let hills = HILL_NOISE.seeded(seed.derive("hills"));
-        let hills = match recipe.sketch {
-            Some(sketch) => grid.painted(sketch, Paint::Hills, PAINTED_HILL_BLUR),
-            None => grid
-                .broad_field(|at| HILLS.at(HILL_SHIFT.shift(hills.at(at), settings.hills as f32))),
+        let character = Character { shape, ..character };
+        let peak_m = character.peak_m as f32;
+        let base_m = if shape.has_sea() {
+            0.0
+        } else {
+            (INLAND_BASE_SHARE * peak_m).max(peak_m - GREATEST_RELIEF_SHARE * 1000.0 * grid.side_km)
         };
-        let swells = SWELL_NOISE.seeded(seed.derive("swells"));
-        let swells = grid.field(|at| SWELLS.at(swells.at(at)));
-        let amount = if recipe.sketch.is_some() { 0.0 } else { settings.plateaus as f32 };
-        let plateaus = plateaus(grid, amount, &mountains, seed);
-        let base_m =
-            if shape.has_sea() { 0.0 } else { (INLAND_BASE_SHARE * settings.peak_m) as f32 };
-        let relief_m = settings.peak_m as f32 - base_m;
-        let scale = libm::powf(REFERENCE_SIDE_KM / grid.side_km, SIDE_EXPONENT)
-            * (relief_m / REFERENCE_RELIEF_M).min(1.0);
+        let (relief_m, strike) = (peak_m - base_m, ranges::strike(shape, seed).0);
 
-        let lowland = Raster::from_fn(grid.size, |x, y| {
-            let rolling = LOWLAND_STEEPNESS.at(hills[(x, y)]) * SWELL_STEEPNESS.at(swells[(x, y)]);
-            scale * (rolling + CANYON_STEEPNESS * CANYONS.at(plateaus[(x, y)]))
-        });
-        let caprock_m = plateaus.zip_map(&swells, |plateau, swell| {
-            let table_m = relief_m * (CAPROCK_SHARE.at(plateau) + CAPROCK_SWELL_SHARE * swell);
-            table_m + CAPROCK_LIFT * relief_m * OFF_PLATEAU.at(plateau)
-        });
+        let [mut land, mut mountains] = outline::draw(grid, &character, recipe, seed);
+        let lowered = outline::lower_floors(grid, shape, &land, &mut mountains, recipe, seed);
+        let amount = character.volcanoes as f32;
+        let volcanoes = volcanoes::site(grid, &land, amount, relief_m, strike, seed);
+        if shape.has_sea() {
+            let of_cones =
+                grid.field(|at| volcanoes.iter().map(|it| it.land_at(at)).fold(f32::MIN, f32::max));
+            land.update_with(&of_cones, f32::max);
+        }
         let has_mountains = (mountains.values().iter().zip(land.values()))
             .any(|(&uplift, &land)| uplift > LEAST_MOUNTAIN_UPLIFT && land > 0.0);
+        let deformation =
+            Deformation { strike, folding: character.folding as f32, mountains: &mountains };
+        let rock = Rock::layered(frame, deformation, seed.derive("rock"));
+        let provinces = Provinces {
+            grid,
+            character,
+            recipe,
+            mountains: &mountains,
+            has_mountains,
+            relief_m,
+            seed,
+        };
         let rivers = rivers::valleys(grid, &land, &recipe.placed.river, seed);
-        let beds = rivers.iter().flat_map(|valley| rivers::cells(valley, grid.size));
-        let lakes = recipe.placed.lake.iter().map(|lake| grid.size.at_share(share_of(&lake.at)));
-        let mut is_free = Raster::filled(grid.size, true);
-        beds.chain(lakes.map(|at| grid.size.cell_at(at))).for_each(|cell| is_free[cell] = false);
-        let free = clearance(&is_free).map(|cells| FREEDOM.at(cells));
         Self {
             frame: frame.clone(),
-            free,
+            free: freedom(grid, &rivers, recipe),
             seed,
             grid,
             shape,
             is_painted: recipe.sketch.is_some(),
-            glaciers: (settings.glaciers * settings.glaciers) as f32,
+            conditions: provinces.conditions(rock, &lowered),
             land,
-            lowland,
             mountains,
-            caprock_m,
-            relief_m: has_mountains.then_some(relief_m),
+            mountain_relief_m: has_mountains
+                .then_some(relief_m * RANGES_AMONG_VOLCANOES.at(amount * amount)),
+            relief_m: (has_mountains
+                || !volcanoes.is_empty()
+                || character.plateaus > TABLELAND_AMOUNT && recipe.sketch.is_none())
+            .then_some(relief_m),
+            volcanoes,
             base_m,
             rivers,
         }
     }
 }
 
-/// From 0 to 1 on a plateau.
-fn plateaus(grid: PlanGrid, amount: f32, mountains: &Raster<f32>, seed: Seed) -> Raster<f32> {
-    let noise = PLATEAU_NOISE.seeded(seed.derive("plateaus"));
-    let plateau =
-        |at| PLATEAUS.at(PLATEAU_SHIFT.shift(noise.at(at), amount)) * PLATEAU_AMOUNT.at(amount);
-    grid.broad_field(plateau)
-        .zip_map(mountains, |plateau, uplift| plateau * PLATEAU_UPLIFT.at(uplift))
+/// How freely landforms may form in each cell, from 0 at a placed river or lake to 1.
+fn freedom(grid: PlanGrid, rivers: &[Vec<Point>], recipe: &Recipe) -> Raster<f32> {
+    let beds = rivers.iter().flat_map(|valley| rivers::cells(valley, grid.size));
+    let lakes = recipe.placed.lake.iter().map(|lake| grid.size.at_share(share_of(&lake.at)));
+    let mut is_free = Raster::filled(grid.size, true);
+    beds.chain(lakes.map(|at| grid.size.cell_at(at))).for_each(|cell| is_free[cell] = false);
+    clearance(&is_free).map(|cells| FREEDOM.at(cells))
 }

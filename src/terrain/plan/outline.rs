@@ -5,11 +5,11 @@
 
 use super::{MIDDLE, PlanGrid, ranges::Ranges};
 use crate::{
-    grid::{Frame, Point, Raster, Size, noise::Spectrum},
+    grid::{Frame, Point, Raster, noise::Spectrum},
     hydro::Land,
     seed::Seed,
     terrain::{
-        Paint, Recipe, Shape,
+        Character, Paint, Recipe, Shape,
         curves::{Linear, Ramp},
     },
 };
@@ -43,6 +43,11 @@ const OVAL: [f32; 2] = [0.8, 1.2];
 /// By distance from the middle, `land` before noise: a dome for one land mass, nearly level for many.
 const DOME: Linear = Linear(1.0, -1.7);
 const ARCHIPELAGO_DOME: Linear = Linear(0.3, -0.6);
+/// A continent is made of up to this many such domes, in a bent row. They lie up to this far from the
+/// middle, in half sides, and by a random number each has this radius.
+const MOST_CRATONS: u64 = 5;
+const CRATON_SPREAD: f32 = 0.85;
+const CRATON_RADIUS: Linear = Linear(0.4, 0.5);
 /// The rise of `land` over half the map, behind a straight coast.
 const COAST_GRADIENT: f32 = 1.3;
 
@@ -61,9 +66,11 @@ const RANGE_FADE: Ramp = Ramp(1.0, 0.2);
 /// water has the longest way.
 const CORNERS: Ramp = Ramp(0.15, 0.7);
 const CORNER_UPLIFT: Linear = Linear(1.0, -0.5);
-/// Its water leaves at this many places of the edge, each of this radius. They are evenly spread,
+/// Its water leaves at one place of the edge for each stretch of its side, each of this radius.
+/// They are evenly spread,
 /// but for a shift by up to this share of their spacing. `land` rises steeply around them.
-const OUTLETS: usize = 5;
+const OUTLET_SIDE_KM: f32 = 30.0;
+const MOST_OUTLETS: usize = 5;
 const OUTLET_RADIUS: f32 = 0.022;
 const OUTLET_JITTER: f32 = 0.3;
 const OUTLET_GRADIENT: f32 = 10.0;
@@ -77,9 +84,21 @@ const BASIN_FAR_BLUR: usize = 4;
 /// By distance from the middle, the `land` that keeps floors off the edge, where water would leave.
 const BASIN_MARGIN: Ramp = Ramp(0.3, 0.55);
 /// The share of the map that is above the floors.
-const BASIN_LAND_SHARE: f32 = 0.95;
+const BASIN_LAND_SHARE: f32 = 0.97;
 /// `land` is made this much steeper, so that the detail of finer grids does not break floors up.
 const BASIN_CONTRAST: f32 = 5.0;
+
+/// By `land`, the uplift grows from a basin's floor to its ranges.
+const BASIN_APRON: Ramp = Ramp(0.3, 2.6);
+
+/// A lone valley winds by this noise and by this much. The uplift returns by the distance from its line, and
+/// by that from its mouth.
+const VALLEY_NOISE: Spectrum = Spectrum::new(2.0, 2, 0.4);
+const VALLEY_SWING: f32 = 0.16;
+const VALLEY_SIDES: Ramp = Ramp(0.0, 0.3);
+const VALLEY_HEAD: Ramp = Ramp(0.6, 1.5);
+/// All its sides have at least this share of the greatest uplift.
+const VALLEY_UPLIFT: f32 = 0.75;
 
 /// A strait whose `land` is higher than this would not survive erosion, and lets no sea in.
 const SHALLOWEST_STRAIT: f32 = -0.015;
@@ -89,7 +108,13 @@ const FAR_FROM_SEA: f32 = 0.01;
 const LOW_PLAIN: f32 = 0.06;
 
 /// The plan's `land` and `mountains`.
-pub(super) fn draw(grid: PlanGrid, shape: Shape, recipe: &Recipe, seed: Seed) -> [Raster<f32>; 2] {
+pub(super) fn draw(
+    grid: PlanGrid,
+    character: &Character,
+    recipe: &Recipe,
+    seed: Seed,
+) -> [Raster<f32>; 2] {
+    let shape = character.shape;
     let placed = Ranges::placed(grid, &recipe.placed.range, seed).uplift(grid);
     let [mut land, mut mountains] = match recipe.sketch {
         Some(sketch) => {
@@ -104,25 +129,74 @@ pub(super) fn draw(grid: PlanGrid, shape: Shape, recipe: &Recipe, seed: Seed) ->
             let crest = |at| PAINTED_CRESTS.at(crests.at(at).abs().min(1.0));
             [grid.field(land), grid.field(|at| high.sample_share(grid.share(at)) * crest(at))]
         }
-        None => random(grid, shape, recipe, seed),
+        None => random(grid, character, seed),
     };
     mountains.update_with(&placed, f32::max);
     land.update_with(&placed, |land, uplift| {
         land.max(PLACED_LAND.at(uplift) - PLACED_FOOT.at(uplift) * PLACED_FALL)
     });
     if shape == Shape::Inland {
-        open_outlets(grid.size, &mut land, seed);
+        open_outlets(grid, &mut land, seed);
     } else if shape.has_sea() && recipe.sketch.is_none() {
         fill_inland_seas(&mut land);
     }
     [land, mountains]
 }
 
+/// Takes the uplift away from the floors of basins, which leaves room for fans, and from the line of the one
+/// valley that a small inland map has. Returns the share that each cell keeps.
+pub(super) fn lower_floors(
+    grid: PlanGrid,
+    shape: Shape,
+    land: &Raster<f32>,
+    mountains: &mut Raster<f32>,
+    recipe: &Recipe,
+    seed: Seed,
+) -> Raster<f32> {
+    let is_valley = shape == Shape::Inland
+        && grid.side_km <= OUTLET_SIDE_KM
+        && recipe.sketch.is_none()
+        && !recipe.placed.shapes_land();
+    let kept = if shape == Shape::Basins {
+        land.map(|land| BASIN_APRON.at(land))
+    } else if is_valley {
+        let least = VALLEY_UPLIFT * mountains.range().map_or(0.0, |(_, most)| most);
+        mountains.update(|_, _, uplift| *uplift = uplift.max(least));
+        let outlet = grid.size.cells().min_by(|&a, &b| land[a].total_cmp(&land[b]));
+        let (x, y) = outlet.map_or((0, 0), |cell| grid.size.xy(cell));
+        let (mouth, bends) =
+            (grid.position(grid.size.share(x, y)), VALLEY_NOISE.seeded(seed.derive("valley")));
+        let upstream = (Point::default() - mouth).unit();
+        grid.field(|at| {
+            let (along, across) = ((at - mouth).dot(upstream), (at - mouth).cross(upstream));
+            let swing = VALLEY_SWING * bends.at(Point::new(along, 0.0)) * (4.0 * along).min(1.0);
+            VALLEY_SIDES.at((across - swing).abs()).max(VALLEY_HEAD.at(along))
+        })
+    } else {
+        Raster::filled(grid.size, 1.0)
+    };
+    mountains.update_with(&kept, |uplift, share| uplift * share);
+    kept
+}
+
+/// The middle and the radius of each old core of a continent. A row of them may be straight, or bend
+/// around a gulf.
+fn cratons(axis: Point, seed: Seed) -> Vec<(Point, f32)> {
+    let (count, bend) = (2 + seed.0 % (MOST_CRATONS - 1), seed.derive("bend").signed());
+    let craton = |n: u64| {
+        let along = 2.0 * n as f32 / (count - 1) as f32 - 1.0;
+        let across = bend * (1.3 * along * along - 0.65) + 0.3 * seed.nth(n).signed();
+        let middle = (axis * (0.75 * along) + axis.perpendicular() * across) * CRATON_SPREAD;
+        (middle, CRATON_RADIUS.at(seed.nth(n).nth(0).signed()).max(0.15))
+    };
+    (0..count).map(craton).collect()
+}
+
 /// The `land` of a shape before its margin and its mountains.
 fn noisy_shape(grid: PlanGrid, shape: Shape, seed: Seed) -> Raster<f32> {
     // Many islands need short, strong noise, and a straight coast needs weak noise.
     let (frequency, amplitude) = match shape {
-        Shape::Continent => (3.0, 0.85),
+        Shape::Continent => (3.0, 0.7),
         Shape::Island => (3.2, 0.4),
         Shape::Archipelago => (5.5, 1.0),
         Shape::SouthCoast => (3.0, 0.12),
@@ -133,6 +207,7 @@ fn noisy_shape(grid: PlanGrid, shape: Shape, seed: Seed) -> Raster<f32> {
         Spectrum::new(frequency, LAND_OCTAVES, LAND_PERSISTENCE).seeded(seed.derive("land"));
     let [warp_x, warp_y] = ["warp x", "warp y"].map(|name| WARP_NOISE.seeded(seed.derive(name)));
     let axis = Point::heading(seed.derive("axis").unit());
+    let cratons = cratons(axis, seed.derive("cratons"));
     Raster::from_fn(grid.size, |x, y| {
         let share = grid.size.share(x, y);
         let at = grid.position(share);
@@ -141,7 +216,12 @@ fn noisy_shape(grid: PlanGrid, shape: Shape, seed: Seed) -> Raster<f32> {
         let (along, across) = (centred.dot(axis), centred.dot(axis.perpendicular()));
         let oval = Point::new(OVAL[0] * along, OVAL[1] * across).length();
         let bias = match shape {
-            Shape::Continent => DOME.0 + DOME.1 * oval * oval.sqrt(),
+            Shape::Continent => {
+                let out = cratons
+                    .iter()
+                    .map(|&(middle, radius)| (centred - middle).length() / radius.sqrt());
+                DOME.at(out.fold(f32::MAX, f32::min))
+            }
             Shape::Island => DOME.at(oval),
             Shape::Archipelago => ARCHIPELAGO_DOME.0 + ARCHIPELAGO_DOME.1 * oval * oval,
             Shape::SouthCoast => -COAST_GRADIENT * centred.y,
@@ -152,8 +232,9 @@ fn noisy_shape(grid: PlanGrid, shape: Shape, seed: Seed) -> Raster<f32> {
     })
 }
 
-fn random(grid: PlanGrid, shape: Shape, recipe: &Recipe, seed: Seed) -> [Raster<f32>; 2] {
-    let (size, land_share) = (grid.size, recipe.settings.land_share as f32);
+fn random(grid: PlanGrid, character: &Character, seed: Seed) -> [Raster<f32>; 2] {
+    let shape = character.shape;
+    let (size, land_share) = (grid.size, character.land_share as f32);
     let is_surrounded = matches!(shape, Shape::Continent | Shape::Island | Shape::Archipelago);
     let fringe = MARGIN_NOISE.seeded(seed.derive("fringe"));
     let margin = Raster::from_fn(size, |x, y| {
@@ -164,7 +245,7 @@ fn random(grid: PlanGrid, shape: Shape, recipe: &Recipe, seed: Seed) -> [Raster<
     });
     let mut land = noisy_shape(grid, shape, seed).zip_map(&margin, |land, margin| land - margin);
     shift_to_share(&mut land, if shape.has_sea() { land_share } else { 1.0 });
-    let amount = recipe.settings.mountains as f32;
+    let amount = character.mountains as f32;
     let mut mountains = Ranges::random(grid, shape, &land, amount, seed).uplift(grid);
     match shape {
         Shape::Inland => {
@@ -204,16 +285,19 @@ fn shift_to_share(field: &mut Raster<f32>, share: f32) {
 }
 
 /// Lets the water of an inland map out at a few places of its edge.
-fn open_outlets(size: Size, land: &mut Raster<f32>, seed: Seed) {
+fn open_outlets(grid: PlanGrid, land: &mut Raster<f32>, seed: Seed) {
     let seed = seed.derive("gates");
-    let outlets: [_; OUTLETS] = std::array::from_fn(|n| {
+    let (size, count) =
+        (grid.size, ((grid.side_km / OUTLET_SIDE_KM).ceil() as usize).min(MOST_OUTLETS));
+    let outlet = |n: usize| {
         let place = n as f32 + OUTLET_JITTER * seed.nth(n as u64).signed();
-        let out = Point::heading(seed.unit() + place / OUTLETS as f32);
+        let out = Point::heading(seed.unit() + place / count as f32);
         out * (0.5 / out.x.abs().max(out.y.abs())) + MIDDLE
-    });
+    };
+    let outlets: Vec<_> = (0..count).map(outlet).collect();
     land.update(|x, y, land| {
-        let distances = outlets.map(|outlet| (size.share(x, y) - outlet).length());
-        let nearest = distances.into_iter().fold(1.0, f32::min);
+        let distances = outlets.iter().map(|&outlet| (size.share(x, y) - outlet).length());
+        let nearest = distances.fold(1.0, f32::min);
         *land = (OUTLET_GRADIENT * (nearest - OUTLET_RADIUS)).min(1.0);
     });
 }

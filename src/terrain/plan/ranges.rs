@@ -20,6 +20,12 @@ const PLACED_WARP: f32 = 0.008;
 const RANDOM_WARP: f32 = 0.035;
 const WARP_NOISE: Spectrum = Spectrum::new(5.0, 2, 0.5);
 
+/// The sizes of random ranges suit a map of this side. On a small one they keep this half width, up to a
+/// share of the side.
+const REFERENCE_SIDE_KM: f32 = 400.0;
+const LEAST_HALF_WIDTH_KM: f32 = 7.0;
+const GREATEST_HALF_WIDTH: f32 = 0.6;
+
 /// A random range takes the best of this many sites: far from other ranges and well inland. More
 /// distance or `land` than this is no better, or every range would seek the same few places.
 const SITES: u64 = 10;
@@ -39,10 +45,11 @@ const TAPER: Linear = Linear(0.55, 0.45);
 /// By distance from the spine in half widths, the high core and the foothills, and their weights.
 const CORE: Ramp = Ramp(1.3, 0.15);
 const FOOTHILLS: Ramp = Ramp(2.4, 0.6);
-const CORE_WEIGHT: f32 = 0.87;
-const FOOTHILL_WEIGHT: f32 = 0.13;
+const CORE_WEIGHT: f32 = 0.8;
+const FOOTHILL_WEIGHT: f32 = 0.2;
 /// Folds make crests this far apart. Noise shifts them by up to this many spacings, so they braid.
 const CREST_SPACING: f32 = 0.05;
+const LEAST_CREST_SPACING_KM: f32 = 11.0;
 const CREST_SHIFT: f32 = 0.9;
 const CREST_NOISE: Spectrum = Spectrum::new(6.0, 2, 0.5);
 /// From -1 in a trough to 1 on a crest, the share of the uplift. Foothills are mostly folds.
@@ -51,6 +58,17 @@ const FOOTHILL_FOLDS: Linear = Linear(0.6, 0.4);
 /// By this noise, the factor on the uplift that breaks a range into massifs and passes.
 const MASSIF_NOISE: Spectrum = Spectrum::new(8.0, 2, 0.5);
 const MASSIFS: Linear = Linear(0.9, 0.35);
+
+/// The mean bearing of ranges and folds from east, and its spread. They run along a coast, and between
+/// basins they are nearly parallel.
+pub(super) fn strike(shape: Shape, seed: Seed) -> (f32, f32) {
+    match shape {
+        Shape::SouthCoast => (0.0, 0.06),
+        Shape::Basins => (0.27, 0.04),
+        Shape::WestCoast => (0.27, 0.2),
+        _ => (seed.derive("strike").unit(), 0.12),
+    }
+}
 
 struct Range {
     spine: Vec<Point>,
@@ -81,11 +99,11 @@ impl Ranges {
         shape: Shape,
         land: &Raster<f32>,
         amount: f32,
-        seed: Seed,
+        plan_seed: Seed,
     ) -> Self {
-        let seed = seed.derive("ranges");
+        let seed = plan_seed.derive("ranges");
         // At an amount of 1: how many, and the length and half width of the first.
-        let (count, length, half_width) = match shape {
+        let (count, length, half_width): (f32, f32, f32) = match shape {
             Shape::Continent => (7.0, 0.7, 0.085),
             Shape::Island => (4.0, 0.35, 0.14),
             Shape::Archipelago => (16.0, 0.45, 0.055),
@@ -94,14 +112,12 @@ impl Ranges {
             Shape::Inland => (12.0, 0.9, 0.2),
             Shape::Basins => (22.0, 0.55, 0.05),
         };
-        // Their mean bearing from east, and its spread. They run along a coast, and between basins
-        // they are nearly parallel.
-        let (strike, spread) = match shape {
-            Shape::SouthCoast => (0.0, 0.06),
-            Shape::Basins => (0.27, 0.04),
-            Shape::WestCoast => (0.27, 0.2),
-            _ => (seed.unit(), 0.16),
-        };
+        let (strike, spread) = strike(shape, plan_seed);
+        // Real ranges have a least width, and a wide map has more of them rather than wider ones.
+        let shrink = libm::powf(REFERENCE_SIDE_KM / grid.side_km, 0.25).min(1.0);
+        let least_half_width = (LEAST_HALF_WIDTH_KM / grid.side_km).min(GREATEST_HALF_WIDTH);
+        let real_half_width = (half_width * shrink).max(least_half_width);
+        let (count, half_width) = (count * half_width / real_half_width, real_half_width);
         let mut ranges: Vec<Range> = Vec::new();
         for n in 0..(count * amount).ceil() as u64 {
             let seed = seed.nth(n);
@@ -142,6 +158,7 @@ impl Ranges {
             grid.broad_field(|at| noise.at(at))
         };
         let (warp_x, warp_y) = (broad("x", WARP_NOISE), broad("y", WARP_NOISE));
+        let spacing = CREST_SPACING.max(LEAST_CREST_SPACING_KM / grid.side_km);
         let (massifs, phase) = (broad("massifs", MASSIF_NOISE), broad("phase", CREST_NOISE));
         Raster::from_fn(grid.size, |x, y| {
             let warp = Point::new(warp_x[(x, y)], warp_y[(x, y)]) * self.warp;
@@ -153,7 +170,7 @@ impl Ranges {
                 if FOOTHILLS.at(out) == 0.0 {
                     return 0.0;
                 }
-                let fold = Point::heading(across / CREST_SPACING + CREST_SHIFT * phase[(x, y)]).x;
+                let fold = Point::heading(across / spacing + CREST_SHIFT * phase[(x, y)]).x;
                 let core = CORE.at(out) * CORE_FOLDS.at(fold);
                 let foothills = FOOTHILLS.at(out) * FOOTHILL_FOLDS.at(fold);
                 range.strength * taper * (CORE_WEIGHT * core + FOOTHILL_WEIGHT * foothills)

@@ -14,7 +14,7 @@ use crate::{
     grid::Size,
     hydro::{self, YEAR_S, coast},
     seed::Seed,
-    terrain::{Origin, Terrain},
+    terrain::{Character, Origin, Shape, Terrain},
     wording::significant,
 };
 
@@ -25,6 +25,8 @@ const TEMPERATE_RUNOFF_M: f64 = 0.4;
 const LAND_PER_STREAM: f64 = 2500.0;
 /// Fewer cells than this cannot gather a channel.
 const LEAST_STREAM_CELLS: f64 = 8.0;
+/// Generated land has hillsides of a real length, on which a smaller catchment has no brook.
+const LEAST_GENERATED_STREAM_M2: f64 = 150_000.0;
 /// A river is about two Strahler orders above a stream.
 const STREAMS_PER_RIVER: f64 = 16.0;
 /// By default a lake covers at least this fraction of the land: a dot on a map of the whole.
@@ -50,6 +52,24 @@ pub struct Derived {
     pub level_water: Option<bool>,
     /// Of `heightmap.step_m`.
     pub step_m: Option<f64>,
+    /// Of `terrain.shape`.
+    pub shape: Option<Shape>,
+    /// Of `terrain.land_share`.
+    pub land_share: Option<f64>,
+    /// Of `terrain.peak_m`.
+    pub peak_m: Option<f64>,
+    /// Of `terrain.mountains`.
+    pub mountains: Option<f64>,
+    /// Of `terrain.hills`.
+    pub hills: Option<f64>,
+    /// Of `terrain.plateaus`.
+    pub plateaus: Option<f64>,
+    /// Of `terrain.glaciers`.
+    pub glaciers: Option<f64>,
+    /// Of `terrain.folding`.
+    pub folding: Option<f64>,
+    /// Of `terrain.volcanoes`.
+    pub volcanoes: Option<f64>,
     /// Of `climate.model`.
     pub model: Option<ClimateModel>,
     /// Of `climate.latitude_deg`.
@@ -72,6 +92,15 @@ impl Default for Derived {
             sea: None,
             level_water: None,
             step_m: None,
+            shape: None,
+            land_share: None,
+            peak_m: None,
+            mountains: None,
+            hills: None,
+            plateaus: None,
+            glaciers: None,
+            folding: None,
+            volcanoes: None,
             model: None,
             latitude_deg: None,
             stream_m3s: None,
@@ -95,7 +124,9 @@ impl Derived {
         cell_m2: f64,
         is_generated: bool,
     ) -> Self {
-        let catchment_m2 = (land_m2 / LAND_PER_STREAM).max(LEAST_STREAM_CELLS * cell_m2);
+        let catchment_m2 = (land_m2 / LAND_PER_STREAM)
+            .max(LEAST_STREAM_CELLS * cell_m2)
+            .max(if is_generated { LEAST_GENERATED_STREAM_M2 } else { 0.0 });
         let stream_m3s = significant(catchment_m2 * TEMPERATE_RUNOFF_M / YEAR_S, 2)
             .min(config.rivers.river_m3s.unwrap_or(f64::MAX));
         let river_m3s = STREAMS_PER_RIVER * config.rivers.stream_m3s.unwrap_or(stream_m3s);
@@ -107,6 +138,22 @@ impl Derived {
             meanders: Some(is_generated),
             min_area_km2: Some(significant(lake_m2 / 1e6, 2)),
             ..Self::default()
+        }
+    }
+
+    /// With what a seed has chosen.
+    pub(crate) fn with_character(self, character: Character) -> Self {
+        Self {
+            shape: Some(character.shape),
+            land_share: Some(character.land_share),
+            peak_m: Some(character.peak_m),
+            mountains: Some(character.mountains),
+            hills: Some(character.hills),
+            plateaus: Some(character.plateaus),
+            glaciers: Some(character.glaciers),
+            folding: Some(character.folding),
+            volcanoes: Some(character.volcanoes),
+            ..self
         }
     }
 
@@ -179,6 +226,15 @@ impl Config {
         R::apply(&mut self.heightmap.sea, &mut derived.sea);
         R::apply(&mut self.heightmap.level_water, &mut derived.level_water);
         R::apply(&mut self.heightmap.step_m, &mut derived.step_m);
+        R::apply(&mut self.terrain.shape, &mut derived.shape);
+        R::apply(&mut self.terrain.land_share, &mut derived.land_share);
+        R::apply(&mut self.terrain.peak_m, &mut derived.peak_m);
+        R::apply(&mut self.terrain.mountains, &mut derived.mountains);
+        R::apply(&mut self.terrain.hills, &mut derived.hills);
+        R::apply(&mut self.terrain.plateaus, &mut derived.plateaus);
+        R::apply(&mut self.terrain.glaciers, &mut derived.glaciers);
+        R::apply(&mut self.terrain.folding, &mut derived.folding);
+        R::apply(&mut self.terrain.volcanoes, &mut derived.volcanoes);
         R::apply(&mut self.climate.model, &mut derived.model);
         R::apply(&mut self.climate.latitude_deg, &mut derived.latitude_deg);
         R::apply(&mut self.rivers.stream_m3s, &mut derived.stream_m3s);
@@ -208,6 +264,14 @@ impl ResolvedConfig {
             size: Some(frame.size()),
             latitude_deg: Some(config.climate.latitude_on(frame)),
             ..Derived::for_land(&config, land_m2, cell_m2, *origin == Origin::Generated)
+        };
+        let derived = match origin {
+            Origin::Generated => derived.with_character(Character::new(
+                &config.terrain,
+                frame,
+                Seed(config.world.seed),
+            )),
+            _ => derived,
         };
         let config = Config { derived, ..config }.under::<Fill>();
         let derived = Derived { sea_level_m, sea, level_water, step_m, ..config.derived };

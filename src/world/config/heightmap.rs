@@ -52,6 +52,10 @@ pub struct HeightmapSettings {
     /// what the file shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step_m: Option<f64>,
+    /// How much the heights are eroded, from 0, which leaves them alone, to 1. The coast and the broad shape
+    /// stay, and `world.size` may then enlarge them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub erosion: Option<f64>,
 }
 
 /// How a picture's colours hold its heights.
@@ -104,8 +108,15 @@ pub enum FirstRow {
 impl HeightmapSettings {
     /// Whether a key is set that says how to read a file.
     pub(super) fn describes_file(&self) -> bool {
-        !Self { sea: None, level_water: None, step_m: None, ..self.clone() }.is_empty()
+        !Self { sea: None, level_water: None, step_m: None, erosion: None, ..self.clone() }
+            .is_empty()
     }
+
+    /// The amount of erosion, if there is any.
+    pub(crate) fn erosion_amount(&self) -> Option<f32> {
+        self.erosion.filter(|&amount| amount > 0.0).map(|amount| amount as f32)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -119,6 +130,7 @@ impl HeightmapSettings {
             ("heightmap.cell_size_m", side(0), 0.001..=1e6),
             ("heightmap.cell_size_m", side(1), 0.001..=1e6),
             ("heightmap.step_m", self.step_m, 0.0..=100_000.0),
+            ("heightmap.erosion", self.erosion, 0.0..=1.0),
             ("heightmap.min_m", self.min_m, height_m.clone()),
             ("heightmap.max_m", self.max_m, height_m),
             ("heightmap.unit_m", self.unit_m.map(f64::abs), 1e-9..=1e5),

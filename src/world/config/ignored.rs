@@ -7,7 +7,7 @@ use crate::{climate::ClimateModel, hydro::carve::CarveMethod};
 
 const TERRAIN_KEYS: &str = "world.width_km terrain.shape terrain.land_share terrain.peak_m \
     terrain.mountains terrain.hills terrain.plateaus terrain.glaciers terrain.sediment \
-    terrain.lakes terrain.drowning_m";
+    terrain.folding terrain.volcanoes terrain.lakes terrain.drowning_m";
 const OUTLINE_KEYS: &str =
     "terrain.shape terrain.land_share terrain.mountains terrain.hills terrain.plateaus";
 
@@ -31,13 +31,14 @@ impl Config {
     /// The keys without effect, of those that differ from their defaults or that `is_given` picks.
     pub fn ignored(&self, is_given: impl Fn(&str) -> bool) -> Vec<Ignored> {
         let (is_imported, is_sketched) = (self.is_imported(), self.terrain.sketch.is_some());
-        let is_landlocked = !is_imported && !is_sketched && !self.terrain.shape.has_sea();
+        let shape = self.terrain.shape_on(self.world.width_km);
+        let is_landlocked = !is_imported && !is_sketched && !shape.has_sea();
         let is_uniform = self.climate.model.map_or(is_imported, |it| it == ClimateModel::Uniform);
         let rules = [
             (is_imported, TERRAIN_KEYS, "the heightmap gives the land and its extent"),
             (
                 !is_imported,
-                "heightmap.sea heightmap.level_water heightmap.step_m",
+                "heightmap.sea heightmap.level_water heightmap.step_m heightmap.erosion",
                 "there is no heightmap",
             ),
             (is_sketched, OUTLINE_KEYS, "the sketch says where sea, hills and mountains are"),

@@ -1,13 +1,18 @@
-//! The rise of the sea into the valleys, and the floor of the sea. Distances are in map sides.
+//! The shoreline, the rise of the sea into the valleys, and the floor of the sea. Distances are in map sides.
 
-use super::deltas::Delta;
-use crate::{
-    grid::{Point, Raster, clearance, noise::Spectrum, smoothstep},
-    terrain::{
-        curves::{Linear, Ramp},
-        erosion::{CoarseLand, Relief},
-    },
+use super::{
+    curves::{Linear, Ramp},
+    deltas::Delta,
+    erosion::Ground,
+    plan::Plan,
 };
+use crate::grid::{Point, Raster, Size, clearance, noise::Spectrum, smoothstep};
+
+/// The amplitude of the shoreline's detail on the first grid, and the share that each finer grid keeps.
+const DETAIL_AMPLITUDE: f32 = 0.5;
+const DETAIL_PERSISTENCE: f32 = 0.78;
+/// The detail is added to the plan's `land` at this strength, which makes the coast ragged.
+const COAST_DETAIL: f32 = 0.04;
 
 /// Rounds of blur that take the creases out of the distances from the coast, inland and offshore.
 const INLAND_BLUR: usize = 4;
@@ -39,8 +44,14 @@ const GREATEST_DEPTH_FACTOR: f32 = 1.3;
 const SHELF_HALF_DEPTH_DISTANCE: f32 = 0.02;
 /// By this noise, the width of the shelf, which never vanishes.
 const SHELF_NOISE: Spectrum = Spectrum::new(3.5, 5, 0.55);
-const SHELF_WIDTH: Linear = Linear(0.04, 0.035);
-const NARROWEST_SHELF: f32 = 0.008;
+const SHELF_WIDTH: Linear = Linear(1.0, 0.8);
+const NARROWEST_SHELF: f32 = 0.004;
+/// By a random number, the width of a passive coast's shelf. By the uplift nearby, after so many rounds of
+/// blur on a small grid, how passive the coast is: under a range the floor drops at once.
+const PASSIVE_SHELF: Linear = Linear(0.035, 0.075);
+const PASSIVE: Ramp = Ramp(0.13, 0.01);
+const UPLIFT_SIDE: usize = 64;
+const UPLIFT_BLUR: usize = 30;
 /// By the distance past the shelf's edge, the continental slope.
 const CONTINENTAL_SLOPE: Ramp = Ramp(-0.005, 0.11);
 /// By the size of this noise, the share of the abyss's depth, which gives it ridges.
@@ -57,9 +68,58 @@ const FLOOR_ROUGHNESS: Linear = Linear(1.0, 0.1);
 const BASIN_FLOOR: Ramp = Ramp(0.0, -0.015);
 const BASIN_FLOOR_M: f32 = 5.0;
 
+/// Where land ends, in the detail of one grid.
+pub(super) struct Shoreline {
+    /// The plan's `land`, with that detail.
+    pub land: Raster<f32>,
+    /// Noise, about -1 to 1.
+    detail: Raster<f32>,
+    /// Of the finest octave of that noise.
+    amplitude: f32,
+}
+
+impl Shoreline {
+    pub fn new(plan: &Plan, size: Size) -> Self {
+        Self::with_octave(plan, Raster::filled(size, 0.0), DETAIL_AMPLITUDE)
+    }
+
+    pub fn refined(self, plan: &Plan, size: Size) -> Self {
+        Self::with_octave(plan, self.detail.resampled(size), self.amplitude * DETAIL_PERSISTENCE)
+    }
+
+    fn with_octave(plan: &Plan, mut detail: Raster<f32>, amplitude: f32) -> Self {
+        let size = detail.size();
+        let seed = plan.seed.derive("grain").nth(size.longer_side() as u64);
+        detail.update(|x, y, detail| {
+            *detail += amplitude * seed.nth(size.cell(x, y).index() as u64).signed()
+        });
+        let mut land = plan.land.resampled(size);
+        land.update_with(&detail, |land, detail| land + COAST_DETAIL * detail);
+        Self { land, detail, amplitude }
+    }
+
+    /// Makes all that is not land an outlet, no higher than the sea.
+    pub fn flood(&self, ground: &mut Ground) {
+        ground.is_outlet = self.land.map(|land| land <= 0.0);
+        ground.height_m.update_with(&self.land, |m, land| if land <= 0.0 { m.min(0.0) } else { m });
+    }
+
+    /// Gives the level basin floors of an inland map a little relief.
+    pub fn shape_basin_floors(&self, ground: &mut Ground) {
+        ground.height_m.update_with(&self.land, |m, land| m + BASIN_FLOOR_M * BASIN_FLOOR.at(land));
+    }
+}
+
 /// Sinks hilly coasts until the sea enters their valleys, and lays a shelf and a deep beyond them.
-pub(super) fn drown(relief: &mut Relief, coarse: &CoarseLand, drowning_m: f32, deltas: &[Delta]) {
-    let (plan, grid) = (&coarse.plan, coarse.plan.grid);
+pub(super) fn drown(
+    ground: &mut Ground,
+    shoreline: &Shoreline,
+    plan: &Plan,
+    coarse_m: &Raster<f32>,
+    drowning_m: f32,
+    deltas: &[Delta],
+) {
+    let grid = plan.grid;
     let side = grid.size.longer_side() as f32;
     let inland = clearance(&plan.land.map(|land| land > 0.0)).blurred(INLAND_BLUR);
     let from_mouth = |delta: &Delta, x, y| {
@@ -70,9 +130,9 @@ pub(super) fn drown(relief: &mut Relief, coarse: &CoarseLand, drowning_m: f32, d
         plan.land[(x, y)] <= 0.0 && deltas.iter().all(is_clear)
     };
     let offshore = clearance(&Raster::from_fn(grid.size, is_open_sea)).blurred(OFFSHORE_BLUR);
-    let mean_height_m = coarse.relief.height_m.clone().blurred(MEAN_HEIGHT_BLUR);
+    let mean_height_m = coarse_m.clone().blurred(MEAN_HEIGHT_BLUR);
     let sinking = SINKING_NOISE.seeded(plan.seed.derive("sinking"));
-    let sinking = grid.broad_field(|at| SINKING.at(sinking.at(at) + plan.glaciers));
+    let sinking = grid.broad_field(|at| SINKING.at(sinking.at(at) + plan.conditions.ice));
     let sunk_m = Raster::from_fn(grid.size, |x, y| {
         let clear_of = |delta: &Delta| {
             let [near, far] = DELTA_UNSUNK.map(|distance| distance.at(delta.radius));
@@ -80,36 +140,35 @@ pub(super) fn drown(relief: &mut Relief, coarse: &CoarseLand, drowning_m: f32, d
         };
         let most_m = if plan.is_painted { PAINTED_SINKING_SHARE } else { 1.0 }
             * plan.free[(x, y)]
-            * drowning_m.min(SINKING_SHARE * mean_height_m[(x, y)])
+            * drowning_m.min(SINKING_SHARE * mean_height_m[(x, y)].max(0.0))
             * sinking[(x, y)]
             * deltas.iter().map(clear_of).product::<f32>();
-        most_m * smoothstep(SINKING_REACH.at(plan.glaciers), 0.0, inland[(x, y)] / side)
+        most_m * smoothstep(SINKING_REACH.at(plan.conditions.ice), 0.0, inland[(x, y)] / side)
     });
 
     let shelf = SHELF_NOISE.seeded(plan.seed.derive("shelf"));
     let ridges = RIDGE_NOISE.seeded(plan.seed.derive("sea floor"));
     let scale = (grid.side_km / REFERENCE_SIDE_KM).sqrt().min(GREATEST_DEPTH_FACTOR);
+    let uplift =
+        plan.mountains.resampled(grid.size.with_longer_side(UPLIFT_SIDE)).blurred(UPLIFT_BLUR);
+    let widest = PASSIVE_SHELF.at(plan.seed.derive("shelf width").unit());
     let floor_m = grid.field(|at| {
         let out = offshore.sample_share(grid.share(at)) / side;
         if out == 0.0 {
             return 0.0;
         }
-        let deep = CONTINENTAL_SLOPE.at(out - SHELF_WIDTH.at(shelf.at(at)).max(NARROWEST_SHELF));
+        let width =
+            widest * PASSIVE.at(uplift.sample_share(grid.share(at))) * SHELF_WIDTH.at(shelf.at(at));
+        let deep = CONTINENTAL_SLOPE.at(out - width.max(NARROWEST_SHELF));
         let shelf_m = SHELF_M * out / (out + SHELF_HALF_DEPTH_DISTANCE);
         scale * (shelf_m + ABYSS_M * deep * RIDGES.at(ridges.at(at).abs()))
     });
 
-    let [sunk_m, floor_m] = [sunk_m, floor_m].map(|field| field.resampled(relief.frame.size()));
-    relief.height_m.update(|x, y, height_m| {
-        let (land, roughness) = (relief.land[(x, y)], FLOOR_ROUGHNESS.at(relief.detail[(x, y)]));
+    let [sunk_m, floor_m] = [sunk_m, floor_m].map(|field| field.resampled(ground.size()));
+    ground.height_m.update(|x, y, height_m| {
+        let (land, roughness) =
+            (shoreline.land[(x, y)], FLOOR_ROUGHNESS.at(shoreline.detail[(x, y)]));
         let depth_m = || SHALLOWEST_M + floor_m[(x, y)] * SHORE.at(land) * roughness;
         *height_m -= sunk_m[(x, y)] + if land > 0.0 { 0.0 } else { depth_m() };
-    });
-}
-
-/// Gives the level basin floors of an inland map a little relief.
-pub(super) fn shape_basin_floors(relief: &mut Relief) {
-    relief.height_m.update_with(&relief.land, |height_m, land| {
-        height_m + BASIN_FLOOR_M * BASIN_FLOOR.at(land)
     });
 }

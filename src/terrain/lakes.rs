@@ -1,0 +1,235 @@
+//! Basins for lakes.
+//!
+//! Each is a stretch of valley that ice or a rift has widened and deepened. It is cut before the last erosion,
+//! and stays open when every other hollow silts up.
+
+use std::cmp::Reverse;
+
+use super::{
+    PlacedLake,
+    curves::{Linear, Ramp},
+    erosion::{
+        Ground,
+        valleys::{self, Section},
+    },
+    plan::{Plan, share_of},
+};
+use crate::{
+    grid::{
+        Cell, Point, Raster,
+        noise::{Spectrum, ValueNoise},
+    },
+    hydro::Drainage,
+    seed::Seed,
+};
+
+/// The number of lakes with an amount of 1, on a map with at least this side. A smaller map has fewer.
+const MOST_LAKES: f32 = 30.0;
+const FULL_COUNT_SIDE_KM: f32 = 250.0;
+/// Each trough adds lakes: this many if troughs cover the whole map.
+const LAKES_IN_TROUGHS: f32 = 60.0;
+/// A lake needs a catchment of this many plan cells to fill it. So that it makes no bay, it needs this much
+/// `land` and height.
+const CATCHMENT_CELLS: u32 = 120;
+const LEAST_LAND: f32 = 0.08;
+const LEAST_LEVEL_M: f32 = 25.0;
+/// In plan cells, the least size of a lake and what is added to it, divided by its rank counted from
+/// [`FIRST_RANK`]. So a few are large and many are small.
+const LENGTH_CELLS: [usize; 2] = [6, 70];
+const HALF_WIDTH_CELLS: [f32; 2] = [0.9, 4.5];
+const FIRST_RANK: usize = 3;
+/// A lake ends where its valley has risen by this share of a cell's side, and by no more than this height.
+const VALLEY_RISE_SHARE: f32 = 0.2;
+const GREATEST_VALLEY_RISE_M: f32 = 130.0;
+/// Its width varies by noise, over this many half widths.
+const WIDTH_VARIATION: Linear = Linear(0.2, 1.5);
+const VARIATION_WIDTHS: f32 = 2.2;
+/// Its bed is this share of its half width deep, up to a limit.
+const DEPTH_SHARE: f32 = 0.12;
+const DEEPEST_M: f32 = 50.0;
+/// The land around it sinks by the fall across this many cells, up to a limit.
+const SAG_CELLS: f32 = 1.2;
+const GREATEST_SAG_M: f32 = 60.0;
+/// By the slope around it, the slope of its shores, up to a limit.
+const SHORE_SLOPE: Linear = Linear(0.004, 0.9);
+const STEEPEST_SHORE: f32 = 0.5;
+
+/// A placed lake's default width, as a share of the map's side, and its least half width in cells.
+const PLACED_WIDTH_SHARE: f32 = 0.04;
+const LEAST_PLACED_CELLS: f32 = 1.6;
+/// It is this many times as long as it is wide, and bends by up to this many turns.
+const PLACED_ELONGATION: f32 = 2.2;
+const PLACED_BEND: f32 = 0.22;
+
+/// Basins that ice left in its troughs stay open where this noise is high, in waves a side.
+const OPEN_NOISE: Spectrum = Spectrum::new(7.0, 2, 0.4);
+const OPEN: Ramp = Ramp(0.1, 0.35);
+/// A basin is open as far as this many rounds of blur, times this factor, reach.
+const SHORE_BLUR: usize = 8;
+const SHORE_SPREAD: f32 = 3.0;
+/// By how open a basin is, the share of its depth that silt has left.
+const UNSILTED: Ramp = Ramp(0.25, 0.75);
+/// Water shallower than this is silted up anywhere.
+const LEAST_DEPTH_M: f32 = 1.5;
+/// A lake is made this much deeper, which is more than carving cuts by default. Half of that is reached where it
+/// was as deep as the second value.
+const DEEPENING_M: f32 = 62.0;
+const HALF_DEEPENING_M: f32 = 6.0;
+
+/// Digs random lakes on the plan's grid, above all in troughs. Returns where basins stay open, from 0 to 1.
+pub(super) fn dig_random(
+    ground: &mut Ground,
+    plan: &Plan,
+    drainage: &Drainage,
+    troughs: &Raster<f32>,
+    amount: f32,
+) -> Raster<f32> {
+    let (size, seed, cell_m) = (ground.size(), plan.seed.derive("lakes"), ground.cell_m());
+    let suits = |&cell: &Cell| {
+        drainage.receiver[cell].is_some()
+            && drainage.cells[cell] >= CATCHMENT_CELLS
+            && plan.land[cell] > LEAST_LAND
+            && plan.free[cell] == 1.0
+            && ground.height_m[cell] > LEAST_LEVEL_M
+    };
+    let mut sites: Vec<_> = size.cells().filter(suits).collect();
+    sites.sort_by_key(|&cell| {
+        Reverse(((1.0 + 0.1 * troughs[cell]) * seed.nth(cell.index() as u64).unit()).to_bits())
+    });
+    let glaciated = troughs.values().iter().sum::<f32>() / size.count() as f32;
+    let count = (MOST_LAKES * amount + LAKES_IN_TROUGHS * glaciated * amount.sqrt())
+        * (plan.grid.side_km / FULL_COUNT_SIDE_KM).min(1.0).sqrt();
+    let around = ground.slope().blurred(12);
+    let mut sections = Vec::new();
+    for (rank, &site) in (FIRST_RANK..).zip(&sites).take(count as usize) {
+        let level_m = ground.height_m[site];
+        let highest_m = level_m + (VALLEY_RISE_SHARE * cell_m).min(GREATEST_VALLEY_RISE_M);
+        let valley = std::iter::successors(Some(site), |&cell| valleys::main_donor(drainage, cell))
+            .take(LENGTH_CELLS[0] + LENGTH_CELLS[1] / rank)
+            .take_while(|&cell| ground.height_m[cell] < highest_m && plan.free[cell] > 0.5);
+        let line: Vec<_> = valley.map(|cell| size.centre(cell)).collect();
+        let half_width =
+            (HALF_WIDTH_CELLS[0] + HALF_WIDTH_CELLS[1] / rank as f32).min(0.2 * line.len() as f32);
+        if half_width >= HALF_WIDTH_CELLS[0] {
+            let basin = Basin { line, half_width, level_m, slope: around[site] };
+            sections.extend(basin.sections(cell_m, seed.nth(rank as u64)));
+        }
+    }
+    let open = up_side_valleys(valleys::cut(ground, &sections, seed));
+    // The land around sags too, so that the water reaches between its spurs.
+    let sag_m = open.zip_map(&around, |open, slope| {
+        open * open * (SAG_CELLS * cell_m * slope).min(GREATEST_SAG_M)
+    });
+    ground.height_m.update_with(&sag_m, |height_m, sag_m| height_m - sag_m);
+    open
+}
+
+/// Widens a basin's mask, so that the shore follows the contours into the mouths of side valleys.
+fn up_side_valleys(open: Raster<f32>) -> Raster<f32> {
+    open.blurred(SHORE_BLUR).map(|open| (SHORE_SPREAD * open).min(1.0))
+}
+
+/// Where the basins that ice has left in its troughs stay open, from 0 to 1.
+pub(super) fn left_by_ice(plan: &Plan, troughs: &Raster<f32>, amount: f32) -> Raster<f32> {
+    let noise = OPEN_NOISE.seeded(plan.seed.derive("rock basins"));
+    let mut open = plan.grid.broad_field(|at| OPEN.at(noise.at(at)) * f32::from(amount > 0.0));
+    let troughs = up_side_valleys(troughs.clone());
+    open.update(|x, y, open| *open *= troughs[(x, y)] * plan.free[(x, y)]);
+    open
+}
+
+impl PlacedLake {
+    /// Half its width, in cells of this ground.
+    pub(super) fn half_width(&self, ground: &Ground, plan: &Plan) -> f32 {
+        let length_km =
+            self.width_km.map_or(PLACED_WIDTH_SHARE * plan.grid.side_km, |km| km as f32);
+        500.0 * length_km / PLACED_ELONGATION.sqrt() / ground.cell_m()
+    }
+
+    /// Digs its basin along the lie of the land, below all the ground around it. Returns where that is.
+    pub(super) fn dig(&self, ground: &mut Ground, plan: &Plan) -> Raster<f32> {
+        let (size, half_width) =
+            (ground.size(), self.half_width(ground, plan).max(LEAST_PLACED_CELLS));
+        let middle = size.at_share(share_of(&self.at));
+        let seed =
+            plan.seed.derive("placed lakes").nth(self.at[0].to_bits()).nth(self.at[1].to_bits());
+        let steps = (half_width * PLACED_ELONGATION).ceil() as i32;
+        let line_toward = |bearing: f32| -> Vec<Point> {
+            let bent = |step: i32| {
+                bearing + PLACED_BEND * 0.5 * seed.signed() * step as f32 / steps as f32
+            };
+            (-steps..=steps).map(|step| middle + Point::heading(bent(step)) * step as f32).collect()
+        };
+        let sum_m = |line: &Vec<Point>| {
+            line.iter()
+                .map(|&at| ground.height_m.sample(at).abs().max(ground.height_m.sample(middle)))
+                .sum::<f32>()
+        };
+        let lines = (0..12).map(|n| line_toward(seed.unit() + n as f32 / 24.0));
+        let line = lines.min_by(|a, b| sum_m(a).total_cmp(&sum_m(b))).unwrap_or_default();
+        let near = || line.iter().flat_map(|&at| size.square_around(at, 1.3 * half_width + 1.0));
+        let level_m = near().map(|cell| ground.height_m[cell]).fold(f32::MAX, f32::min).max(0.0);
+        let slope = ground.slope();
+        let slope = near().map(|cell| slope[cell]).sum::<f32>() / near().count() as f32;
+        let sections = Basin { line, half_width, level_m, slope }.sections(ground.cell_m(), seed);
+        valleys::cut(ground, &sections, seed)
+    }
+}
+
+/// A lake's basin. Lengths are in cells.
+struct Basin {
+    line: Vec<Point>,
+    half_width: f32,
+    level_m: f32,
+    /// Of the land around it.
+    slope: f32,
+}
+
+impl Basin {
+    fn sections(&self, cell_m: f32, seed: Seed) -> Vec<Section> {
+        let section = |(index, &at): (usize, &Point)| {
+            let along = (index as f32 + 0.5) / self.line.len() as f32;
+            let variation = ValueNoise(seed)
+                .at([(index as f32 / VARIATION_WIDTHS / self.half_width).into(), 0.0]);
+            let half_width = self.half_width
+                * (4.0 * along * (1.0 - along)).sqrt()
+                * WIDTH_VARIATION.at(variation);
+            let depth_m = (DEPTH_SHARE * half_width * cell_m).min(DEEPEST_M);
+            let wall_slope = SHORE_SLOPE.at(self.slope).min(STEEPEST_SHORE);
+            Section { at, floor_m: self.level_m - depth_m, half_width, rise_m: depth_m, wall_slope }
+        };
+        let mut sections = self.line.iter().enumerate().map(section).collect();
+        valleys::smooth(&mut sections, 1);
+        sections
+    }
+}
+
+/// Raises the ground to `silted_m`, except in the basins that are `open`, on a grid of any size.
+pub(super) fn silt_up_others(
+    ground: &mut Ground,
+    drainage: &Drainage,
+    silted_m: &Raster<f32>,
+    open: &Raster<f32>,
+) {
+    let (size, spill_m) = (ground.size(), ground.filled(drainage));
+    let height_m = Raster::from_fn(size, |x, y| {
+        let (level_m, depth_m) =
+            (silted_m[(x, y)], spill_m[(x, y)] - ground.height_m[(x, y)] - LEAST_DEPTH_M);
+        if depth_m > 0.0 {
+            level_m - depth_m * UNSILTED.at(open.sample_share(size.share(x, y)))
+        } else {
+            level_m
+        }
+    });
+    ground.sediment_m.update(|x, y, sediment_m| {
+        *sediment_m += (height_m[(x, y)] - ground.height_m[(x, y)]).max(0.0)
+    });
+    ground.height_m = height_m;
+}
+
+/// Deepens what lies under `level_m`, so that carving cannot drain it.
+pub(super) fn deepen(height_m: &mut Raster<f32>, level_m: &Raster<f32>) {
+    height_m.update_with(level_m, |bed_m, level_m| {
+        bed_m - DEEPENING_M * (level_m - bed_m) / (level_m - bed_m + HALF_DEEPENING_M)
+    });
+}

@@ -1,0 +1,128 @@
+//! Mountain building: uplift against rivers, until the two balance.
+//!
+//! On each grid, valleys shift and capture each other until they settle. Then the grid is doubled, and
+//! smaller valleys grow between them. It ends on the plan's grid, so it is the same at every size.
+
+use super::{
+    Conditions, Shape,
+    coast::Shoreline,
+    curves::Ramp,
+    erosion::{
+        Ground, hillslopes,
+        stream_power::{StreamPower, area_factor},
+    },
+    plan::{self, Plan},
+};
+use crate::grid::{
+    Cell, Raster, Size,
+    noise::{Spectrum, white},
+};
+
+/// The longer side of each grid, and the steps on it. The coarsest is just enough for the main rivers.
+const GRIDS: [(usize, usize); 3] = [(64, 36), (128, 16), (plan::SIDE, 6)];
+
+/// The first surface only steers the first rivers, which never move far afterwards. It rises this
+/// much inland, under mountains and toward the map's edge, and has bumps that break ties.
+const FIRST_RISE_M: f32 = 30.0;
+const FIRST_BUMPS_M: f32 = 2.0;
+/// By distance from the middle in map sides, where it rises toward the edge to turn rivers inward.
+const FIRST_WALLS: Ramp = Ramp(0.4, 0.5);
+/// Behind a straight coast it tilts by this much instead, to gather the water into few rivers. The
+/// tilt toward the middle of a south coast is full where the plan's `land` reaches the second value.
+const COASTAL_TILT_M: f32 = 150.0;
+const FULL_TILT_LAND: f32 = 0.2;
+
+/// Broad swells of this height, in waves a side, gather the first streams into a few rivers.
+const FIRST_SWELL_NOISE: Spectrum = Spectrum::new(3.5, 2, 0.5);
+const FIRST_SWELLS_M: f32 = 14.0;
+
+/// Each step tunes the mountains' steepness until they reach this share of the planned relief.
+/// Ice and rockfall take a little off again.
+const COARSE_RELIEF_SHARE: f32 = 1.05;
+/// The first guess at that steepness, its bounds, and the most error that one step corrects for.
+const FIRST_MOUNTAIN_STEEPNESS: f32 = 0.15;
+const MOUNTAIN_STEEPNESS: [f32; 2] = [0.01, 2.5];
+const GREATEST_CORRECTION: f32 = 2.0;
+
+/// A placed river is taken to rise this share of the map's side above its first point, and to climb
+/// half as fast as its catchment would have it, so that its valley is lower than its rivals.
+const PLACED_HEADWATER_SHARE: f32 = 0.05;
+const PLACED_CLIMB_M_PER_KM: f32 = 500.0;
+
+/// The land at steady state on the plan's grid, its shoreline, and the conditions that keep it so.
+pub(super) fn raise(plan: &Plan) -> (Ground, Shoreline, Conditions) {
+    let mut mountain_steepness = FIRST_MOUNTAIN_STEEPNESS;
+    let coarsest = plan.grid.size.with_longer_side(GRIDS[0].0);
+    let mut ground = Ground::new(plan.frame(), first_surface(plan, coarsest));
+    let (mut shoreline, mut conditions) = (Shoreline::new(plan, coarsest), plan.conditions.clone());
+    for (side, steps) in GRIDS {
+        let size = plan.grid.size.with_longer_side(side);
+        if size != coarsest {
+            ground = ground.refined(size, conditions.seed_on(size, "warp"));
+            shoreline = shoreline.refined(plan, size);
+        }
+        shoreline.flood(&mut ground);
+        ground
+            .height_m
+            .update_with(&ground.is_outlet, |m, is_outlet| if is_outlet { 0.0 } else { m });
+        let [lowland, mountains] =
+            [&plan.conditions.uplift, &plan.mountains].map(|it| it.resampled(size));
+        let uplift =
+            |steepness: f32| lowland.zip_map(&mountains, |low, high| low + steepness * high);
+        let mut rivers =
+            StreamPower { steepness: uplift(mountain_steepness), ..conditions.stream_power(size) };
+        let outcrop = conditions.rock.on_grid(&ground.frame);
+        for valley in &plan.rivers {
+            fix_valley(plan, &plan::rivers::cells(valley, size), &rivers.steepness, &mut ground);
+        }
+        for _ in 0..steps {
+            let drainage = ground.route(conditions.seed_on(size, "jitter"));
+            let hardness = outcrop.hardness(&ground.height_m);
+            let top_m = rivers.settle(&mut ground, &hardness, &drainage);
+            hillslopes::creep(&mut ground, &rivers.hillslope_m, &drainage);
+            if let Some(relief_m) = plan.mountain_relief_m {
+                let error = COARSE_RELIEF_SHARE * relief_m / top_m;
+                let correction = error.clamp(1.0 / GREATEST_CORRECTION, GREATEST_CORRECTION).sqrt();
+                let [least, most] = MOUNTAIN_STEEPNESS;
+                mountain_steepness = (mountain_steepness * correction).clamp(least, most);
+                rivers.steepness = uplift(mountain_steepness);
+            }
+        }
+        conditions.uplift = rivers.steepness;
+    }
+    shoreline.flood(&mut ground);
+    (ground, shoreline, conditions)
+}
+
+fn first_surface(plan: &Plan, size: Size) -> Raster<f32> {
+    let [land, mountains] = [&plan.land, &plan.mountains].map(|it| it.resampled(size));
+    let bumps = white(size, plan.seed.derive("bumps"));
+    let swells = FIRST_SWELL_NOISE.seeded(plan.seed.derive("first swells"));
+    Raster::from_fn(size, |x, y| {
+        let (off_centre, inland) = (size.share(x, y) - plan::MIDDLE, land[(x, y)].max(0.0));
+        let tilt_m = match plan.shape {
+            Shape::SouthCoast => {
+                COASTAL_TILT_M * off_centre.x.abs() * inland.min(FULL_TILT_LAND) / FULL_TILT_LAND
+            }
+            Shape::WestCoast => COASTAL_TILT_M * inland,
+            _ => FIRST_RISE_M * FIRST_WALLS.at(off_centre.x.abs().max(off_centre.y.abs())),
+        };
+        tilt_m
+            + FIRST_RISE_M * (inland + mountains[(x, y)])
+            + FIRST_SWELLS_M * swells.at(plan.grid.position(size.share(x, y))).abs()
+            + FIRST_BUMPS_M * (1.0 + bumps[(x, y)])
+    })
+}
+
+/// Gives a placed river its bed, from the mouth up, and makes that an outlet for the land around it.
+fn fix_valley(plan: &Plan, cells: &[Cell], steepness: &Raster<f32>, ground: &mut Ground) {
+    let (cell_km, mut height_m) = (ground.cell_m() / 1000.0, 0.0);
+    for (from_source, &cell) in cells.iter().enumerate().rev() {
+        let length_km = from_source as f32 * cell_km + PLACED_HEADWATER_SHARE * plan.grid.side_km;
+        // The catchment is the square of the length, which is Hack's law roughly.
+        let rise_m =
+            PLACED_CLIMB_M_PER_KM * cell_km * steepness[cell] * area_factor(length_km * length_km);
+        height_m = if ground.is_outlet[cell] { ground.height_m[cell] } else { height_m + rise_m };
+        (ground.height_m[cell], ground.is_outlet[cell]) = (height_m, true);
+    }
+}
