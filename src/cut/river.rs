@@ -50,8 +50,10 @@ impl Course {
         let cells = cells.clamp(2, MAX_STATIONS);
         let around = |focus: Step| {
             // The focus is the last cell of its station, since that is where a station drops.
-            let stride = stride(world, focus.0);
-            let before = (cells - 1) * 2 / 5 * stride + stride - 1;
+            let (reach, stride) = (&world.rivers[focus.0], stride(world, focus.0));
+            let leaves_map = reach.mouth == Mouth::Rim && focus.1 + 1 == reach.cells.len();
+            let stations = if leaves_map { cells - 1 } else { (cells - 1) * 2 / 5 };
+            let before = stations * stride + stride - 1;
             follow(world, upstream_of(world, focus, before), cells, stride)
         };
         match spot {
@@ -179,9 +181,10 @@ fn follow(world: &World, start: Step, count: usize, stride: usize) -> Course {
         Mouth::Junction(next) => Some((next, 0)),
         _ => None,
     };
-    let steps: Vec<Step> = successors(Some(start), after).take(count * stride).collect();
-    let ranges =
-        (0..steps.len()).step_by(stride).map(|first| first..(first + stride).min(steps.len()));
+    let steps: Vec<Step> =
+        successors(Some(start), after).take(count * (stride + stride / 3)).collect();
+    let next = |before: &Range<usize>| station_range(world, &steps, before.end, stride);
+    let ranges = successors(next(&(0..0)), next).take(count);
     let mut stations: Vec<_> = ranges.map(|range| station(world, &steps, range, stride)).collect();
     if let (true, Some(&(reach, index)), Some(last)) =
         (stations.len() < count, steps.last(), stations.last())
@@ -195,6 +198,22 @@ fn follow(world: &World, start: Step, count: usize, stride: usize) -> Course {
     };
     let title = world.names.river(first.river).unwrap_or("A nameless stream").to_owned();
     Course { title, station_m, across: None, cells: Some(stations.len()), stations }
+}
+
+/// The steps of the station that starts at `first`, if any are left. A station drops only at its end,
+/// so it is cut short, or drawn out by up to a third, to end at the lip of a waterfall.
+fn station_range(
+    world: &World,
+    steps: &[Step],
+    first: usize,
+    stride: usize,
+) -> Option<Range<usize>> {
+    let is_lip = |&step: &Step| {
+        fall_from(world, step, false).is_some_and(|it| it.kind == DropKind::Waterfall)
+    };
+    let lip = steps[first..].iter().take(stride + stride / 3).position(is_lip);
+    let end = (first + lip.map_or(stride, |lip| lip + 1)).min(steps.len());
+    (first < end).then_some(first..end)
 }
 
 /// The station for this range of a course's steps, with the numbers of the layers if the river is

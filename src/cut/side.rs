@@ -152,7 +152,12 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
                 let length = (from.velocity_ms * UNITS_PER_M * falling_s + PLUNGE_POOL_MARGIN)
                     .max(STATION_LENGTH)
                     .round();
-                pool.scour(depth.max(scaled(from.depth_m)) + (0.5 * height).min(MAX_SCOUR_DEPTH));
+                // A wide river has its own plunge pools.
+                if station.lanes_ms.is_none() {
+                    pool.scour(
+                        depth.max(scaled(from.depth_m)) + (0.5 * height).min(MAX_SCOUR_DEPTH),
+                    );
+                }
                 let (right, level) = (left + length, level - height);
                 pool = Pool { kind: "PlungePool", right, level, ..pool };
             }

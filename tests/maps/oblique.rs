@@ -73,6 +73,26 @@ fn a_summit_stands_where_a_pinhole_puts_it() {
 }
 
 #[test]
+fn a_crop_and_an_island_are_shown_whole() {
+    // The land is the square of the crop, and all else is sea.
+    let plateau =
+        imported("64", [100.0; 2], |x, y| 81.0 - 5.0 * (x - 32.0).abs().max((y - 32.0).abs()));
+    for (crop, size) in [(None, "160x90"), (Some("16,16,32"), "160x90"), (None, "60x120")] {
+        let (crop, size) = (crop.map(|it| it.parse().unwrap()), size.parse().unwrap());
+        let picture = picture(
+            &plateau,
+            &Options { crop, size, bearing_deg: Some(30.0), is_bare: true, ..Options::default() },
+        );
+        let (right, bottom) = (picture.width() - 1, picture.height() - 1);
+        let is_land = |x, y| picture[(x, y)].0[1] > picture[(x, y)].0[2].saturating_add(20);
+        assert!((0..right).all(|x| !is_land(x, bottom)));
+        assert!((0..bottom).all(|y| !is_land(0, y) && !is_land(right, y)));
+        let columns = (0..right).filter(|&x| (0..bottom).any(|y| is_land(x, y))).count();
+        assert!(columns > right as usize / 2, "{columns} of {right}");
+    }
+}
+
+#[test]
 fn a_cliff_casts_a_shadow_as_long_as_the_sun_is_low() {
     let cliff =
         imported("128", [10.0; 2], |x, y| 500.0 + 0.01 * y + if x < 64.0 { 100.0 } else { 0.0 });

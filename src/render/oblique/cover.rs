@@ -77,11 +77,11 @@ fn look(biome: Biome) -> f32x8 {
         Biome::Rainforest => (0x628044, 0.8, 0.1, 0.0, 0.0),
         Biome::Grassland => (0x8c9652, 0.22, 0.05, 0.0, 0.0),
         Biome::Savanna => (0xac9e58, 0.15, 0.0, 0.0, 0.0),
-        Biome::Shrubland => (0xa39466, 0.07, 0.1, 0.0, 0.08),
-        Biome::Desert => (0xcfae7c, 0.0, 0.0, 0.0, 0.12),
+        Biome::Shrubland => (0x9a8e66, 0.07, 0.1, 0.0, 0.08),
+        Biome::Desert => (0xbc9e74, 0.0, 0.0, 0.0, 0.12),
         Biome::Marsh => (0x668644, 0.25, 0.0, 0.0, 0.0),
         Biome::Oasis => (0x76923e, 0.5, 0.0, 0.0, 0.0),
-        Biome::SaltFlat => (0xe6e0d4, 0.0, 0.0, 0.0, 0.0),
+        Biome::SaltFlat => (0xd6d0c4, 0.0, 0.0, 0.0, 0.0),
     };
     let Rgb([red, green, blue]) = linear(sward);
     f32x8::from([red, green, blue, woods, conifers, snow, rock, 1.0])

@@ -12,9 +12,12 @@ use super::{
 
 /// How many places on the river, and how many bearings, are tried.
 const TARGETS: usize = 14;
-const BEARINGS: usize = 18;
+const BEARINGS: usize = 24;
 /// Where the target is left open, so is the distance: these shares of the usual one are tried.
 const DISTANCE_SHARES: [f32; 2] = [1.0, 0.75];
+/// To see a subject whole, the camera steps back by this factor, up to this many times.
+const STEP_BACK: f32 = 1.04;
+const MOST_STEPS_BACK: usize = 100;
 /// The width of a trial picture in pixels.
 const TRIAL_COLUMNS: u32 = 14;
 /// The camera keeps this share of its distance from the target above the ground.
@@ -30,9 +33,10 @@ const NEAR_WATER_GAIN: f32 = 3.5;
 const MOST_WATER_SHARE: f32 = 0.25;
 /// What it loses if the land reaches the top all along, and leaves no skyline.
 const NO_SKY_COST: f32 = 0.8;
-/// What it gains for facing a waterfall, and for the whole of the usual distance.
+/// What it gains for facing a waterfall.
 const WATERFALL_GAIN: f32 = 0.8;
-const DISTANCE_GAIN: f32 = 1.0;
+/// What it loses for being nearer or farther than usual, by as much again.
+const DISTANCE_COST: f32 = 1.0;
 /// The weights of a river's length across the picture and up it, which leads the eye better,
 const RIVER_WEIGHTS: Vec2 = Vec2::new(0.5, 2.0);
 /// and of its length toward the camera.
@@ -68,7 +72,7 @@ pub fn best_shot(subject: &Subject, land: &Land, options: &Options) -> Shot {
                 bearing_deg,
                 pitch_deg: options.pitch_deg.unwrap_or(subject.pitch_deg),
             };
-            shots.push(above_ground(shot, land));
+            shots.push(above_ground(holding(&subject.outline_m, shot, subject.aspect, land), land));
         }
     }
     let merit = |&shot: &Shot| {
@@ -78,15 +82,28 @@ pub fn best_shot(subject: &Subject, land: &Land, options: &Options) -> Shot {
         let facing = waterfall.map_or(0.0, |&(_, upstream)| upstream.dot(trial.camera.ahead));
         let water =
             if subject.is_bankside { trial.near_water().min(MOST_WATER_SHARE) } else { 0.0 };
-        trial.scenery()
-            + trial.river(river)
-            + NEAR_WATER_GAIN * water
-            + WATERFALL_GAIN * facing
-            + DISTANCE_GAIN * shot.distance_m / usual_m
+        trial.scenery() + trial.river(river) + NEAR_WATER_GAIN * water + WATERFALL_GAIN * facing
+            - DISTANCE_COST * (shot.distance_m / usual_m - 1.0).abs()
     };
     let merits: Vec<_> = shots.par_iter().map(merit).collect();
     let best = (0..shots.len()).rev().max_by(|&a, &b| merits[a].total_cmp(&merits[b]));
     shots[best.unwrap_or(0)]
+}
+
+/// The same shot, from as much farther as brings these points into the picture.
+fn holding(points_m: &[Vec2], mut shot: Shot, aspect: f32, land: &Land) -> Shot {
+    for _ in 0..MOST_STEPS_BACK {
+        let camera = Camera::new(shot, (1000.0 * aspect).ceil() as u32, 1000);
+        let is_shown = |&at_m: &Vec2| {
+            let place = camera.project(at_m.extend(land.top_z(at_m)));
+            place.is_some_and(|(px, _)| camera.shows(px, -20.0 * aspect.min(1.0)))
+        };
+        if points_m.iter().all(is_shown) {
+            break;
+        }
+        shot.distance_m = (shot.distance_m * STEP_BACK).ceil();
+    }
+    shot
 }
 
 /// The same shot, from as much higher as keeps the camera out of the ground.
@@ -127,7 +144,9 @@ impl Trial<'_> {
             Hit::Side(_) => -CUT_SIDE_COST,
             Hit::Nothing(_) => -OFF_THE_MAP_COST * (5.0 * lowness - 1.1).clamp(0.0, 1.0),
             Hit::Surface(_) if lowness == 0.0 => -NO_SKY_COST * self.camera.height as f32,
-            Hit::Surface(depth_m) if lowness < 0.5 && depth_m < distance_m => -CLOSE_SLOPE_COST,
+            Hit::Surface(depth_m) if depth_m < distance_m * (1.5 - 1.2 * lowness).min(1.0) => {
+                -CLOSE_SLOPE_COST
+            }
             Hit::Surface(depth_m) if lowness < 0.4 && depth_m > 2.0 * distance_m => HILLS_GAIN,
             Hit::Surface(_) => 0.0,
         })

@@ -67,6 +67,9 @@ impl Oblique<'_> {
     pub(super) fn shade(&self, spot: Spot) -> Shade {
         let (stage, at_m) = (&self.stage, spot.at.truncate());
         let probe = stage.land.probe(at_m, spot.pixel_m);
+        if stage.land.has_no_data && stage.is_beside_no_data(at_m) {
+            return Shade::matt(stage.cut_side(spot, -probe.ground_slope.normalize_or_zero()));
+        }
         // The mean of samples on both sides of a crest lies under it.
         let sunshine = self.sunshine(spot.at.with_z(stage.land.top_z(at_m)));
         let shelving = probe.level_slope - probe.ground_slope;
@@ -110,7 +113,8 @@ impl Oblique<'_> {
         let site = stage.site(at_m, probe, pixel_m, fray);
 
         let dry = smoothstep(0.1, 1.3, mottle + 0.5 * site.patchiness) * site.lushness;
-        let mut colour = site.sward.towards(STRAW, 0.4 * dry) * (1.0 + 0.17 * fray);
+        let mut colour =
+            site.sward.towards(STRAW, 0.4 * dry) * (1.0 + (0.08 + 0.09 * site.lushness) * fray);
         let mut roughness = 0.07;
         if let Some(stream) = stream {
             let off = stream.away_m.length() / stream.half_width_m + 0.3 * fray;
@@ -175,20 +179,22 @@ impl Stage<'_> {
     }
 
     /// The light from the cut side of the block of land, or of the water in it.
-    pub(super) fn cut_side(&self, spot: Spot) -> Rgb {
+    pub(super) fn cut_side(&self, spot: Spot, outward: Vec2) -> Rgb {
         let (land, at_m) = (&self.land, spot.at.truncate());
-        let inward = at_m.min(land.extent_m - at_m);
-        let outward = (at_m - land.extent_m / 2.0).signum();
-        let normal = if inward.x < inward.y { Vec3::X * outward.x } else { Vec3::Y * outward.y };
-        let ground_z = land.probe(at_m, 0.0).ground_z;
+        let [ground_z, level_z] = land.heights_z(at_m);
         let beds = Octaves { longest_m: 0.004 * land.extent_m.x, count: 4, persistence: 0.7 };
-        let across = Vec2::new(0.02 * (at_m.x + at_m.y), spot.at.z - 0.6 * ground_z);
+        let across = Vec2::new(0.02 * (at_m.x + at_m.y), spot.at.z);
         let bed = 0.5 + 0.4 * self.grain.fractal(across, beds, spot.pixel_m)[0];
-        let colour = match spot.at.z > ground_z {
+        let colour = match spot.at.z > ground_z && level_z > ground_z {
             true => CUT_WATER,
             false => STRATA[0].towards(STRATA[1], bed),
         };
-        colour.multiply(self.sunlight.on(normal, 0.6, 1.6))
+        colour.multiply(self.sunlight.on(outward.extend(0.0), 0.5, 2.4))
+    }
+
+    fn is_beside_no_data(&self, at_m: Vec2) -> bool {
+        let around = self.world.frame.size().cells_around(cells(self.world, at_m));
+        around.iter().any(|&(cell, _)| self.world.water.cover[cell] == Cover::Outside)
     }
 
     /// What covers the cell that is nearest to a point.

@@ -5,6 +5,7 @@ use wide::f32x4;
 
 use crate::{
     grid::{Point, Raster, Size, filter::bilinear},
+    hydro::Cover,
     world::World,
 };
 
@@ -31,6 +32,7 @@ pub struct Land {
     pub exaggeration: f32,
     /// The bottom of the block, to which no-data sinks, and the highest point.
     pub range_z: [f32; 2],
+    pub has_no_data: bool,
 }
 
 /// The land around a point.
@@ -106,7 +108,8 @@ impl Land {
         });
         let top_m = water.surface_m.range().map_or(high_m, |(_, top_m)| top_m);
         let range_z = [base_z, top_m * exaggeration + LEAST_BANK_SLOPE * spacing_m.x];
-        Self { samples, spacing_m, extent_m, exaggeration, range_z }
+        let has_no_data = water.cover.values().contains(&Cover::Outside);
+        Self { samples, spacing_m, extent_m, exaggeration, range_z, has_no_data }
     }
 
     pub fn size(&self) -> Size {
@@ -130,10 +133,24 @@ impl Land {
         bilinear(at, [size.width(), size.height()], |x, y| self.samples[(x, y)])
     }
 
+    /// The unit vector out through the nearest side of the map.
+    pub fn outward(&self, at_m: Vec2) -> Vec2 {
+        let inside_m = at_m.min(self.extent_m - at_m);
+        let axis = if inside_m.x < inside_m.y { Vec2::X } else { Vec2::Y };
+        axis * (at_m - self.extent_m / 2.0).signum()
+    }
+
+    /// The height of the ground, and the water's level.
+    #[inline]
+    pub fn heights_z(&self, at_m: Vec2) -> [f32; 2] {
+        let [ground_z, level_z, ..] = self.sample(at_m).to_array();
+        [ground_z, level_z]
+    }
+
     /// The height of the ground, or of the water over it.
     #[inline]
     pub fn top_z(&self, at_m: Vec2) -> f32 {
-        let [ground_z, level_z, ..] = self.sample(at_m).to_array();
+        let [ground_z, level_z] = self.heights_z(at_m);
         ground_z.max(level_z)
     }
 

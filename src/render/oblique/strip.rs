@@ -97,16 +97,16 @@ fn resolve(scene: &Oblique, ray: Vec3, samples: [(f32, Seen); 4]) -> (Pixel, Opt
             pixel_m: depth_m * camera.pixel_m,
         };
         let spot = spot_at(sum_m / count);
-        let is_on_map = || {
-            scene.stage.cover_at(spot.at.truncate()) != Cover::Outside
-                && spot.at.z > scene.stage.land.range_z[0] + 0.01 * scene.stage.land.spacing_m.x
-        };
+        let land = &scene.stage.land;
+        let is_on_map = spot.at.z > land.range_z[0] + 0.05 * land.spacing_m.x;
         let (spot, shade, presence) = match seen {
             Seen::Plant(light) => (spot, Shade::matt(light), 1.0),
-            Seen::Surface if is_on_map() => (spot, scene.shade(spot), 1.0),
-            Seen::Side if scene.stage.cover_at(spot.at.truncate()) != Cover::Sea => {
-                (spot, Shade::matt(scene.stage.cut_side(spot)), 1.0)
-            }
+            Seen::Surface if is_on_map => (spot, scene.shade(spot), 1.0),
+            Seen::Side if is_on_map && scene.stage.cover_at(spot.at.truncate()) != Cover::Sea => (
+                spot,
+                Shade::matt(scene.stage.cut_side(spot, land.outward(spot.at.truncate()))),
+                1.0,
+            ),
             _ => ocean(scene, ray, spot_at),
         };
         let (distance_m, share) = (spot.pixel_m / camera.pixel_m * length, count / 4.0);

@@ -20,10 +20,10 @@ const BANKSIDE_CELLS: f32 = 70.0;
 const LEAST_BANKSIDE_M: f32 = 135.0;
 /// Of any other part of a larger land, it spans this share.
 const PART_SHARE: f32 = 0.45;
-/// What is to be seen whole gets this much room.
-const WHOLE_MARGIN: f32 = 1.25;
+/// What is to be seen whole gets at least this much room.
+const WHOLE_MARGIN: f32 = 1.05;
 /// Its middle then lies this share of the span beyond the target.
-const WHOLE_LEAD_SHARE: f32 = 0.1;
+const WHOLE_LEAD_SHARE: f32 = 0.09;
 /// A world is an island, and is seen whole, if this share of its rim is sea or no-data.
 const ISLAND_RIM_SHARE: f32 = 0.7;
 
@@ -35,6 +35,9 @@ const WHOLE_PITCH_DEG: f32 = 30.0;
 const RELIEF_SHARE: f32 = 0.06;
 /// but by no more than the square root of the cell size over this.
 const TRUE_CELL_M: f32 = 5.0;
+/// Nor do the slopes at this quantile come to look steeper than this, or mountains would be spikes.
+const STEEP_QUANTILE: f32 = 0.97;
+const STEEPEST_LOOK: f32 = 1.1;
 
 /// The river is looked for in a picture at this many points, and this many of its waterfalls are tried.
 const RIVER_POINTS: usize = 200;
@@ -48,6 +51,8 @@ pub struct Subject {
     pub at_m: Option<Vec2>,
     /// How far toward the camera the target moves, since the near half of a land looks the larger.
     pub lead_m: f32,
+    /// Points that must all be in the picture.
+    pub outline_m: Vec<Vec2>,
     pub pitch_deg: f32,
     /// Whether it is seen from the river's bank.
     pub is_bankside: bool,
@@ -101,16 +106,43 @@ impl Subject {
         let lead_m = if whole.is_some() && at.is_none() { WHOLE_LEAD_SHARE * span_m } else { 0.0 };
         let close_river = river_id.filter(|_| is_bankside);
         let waterfalls = close_river.map_or(Vec::new(), |id| waterfalls(world, id));
-        Ok(Self { span_m, at_m, lead_m, pitch_deg, is_bankside, aspect, river, waterfalls })
+        let outline_m = whole.filter(|_| options.distance_m.is_none());
+        let outline_m =
+            outline_m.map_or(Vec::new(), |it| outline(world, it, options.crop.is_some()));
+        Ok(Self {
+            span_m,
+            at_m,
+            lead_m,
+            outline_m,
+            pitch_deg,
+            is_bankside,
+            aspect,
+            river,
+            waterfalls,
+        })
     }
 
     /// The exaggeration that lets the relief be seen. Land that is seen from close by has none.
     pub fn exaggeration(&self, world: &World) -> f32 {
         let (low_m, high_m) = world.water.surface_m.range().unwrap_or_default();
         let most = (world.frame.cell_size_m()[1] as f32 / TRUE_CELL_M).sqrt();
+        let most = most.min(STEEPEST_LOOK / steep_slope(world));
         let exact = (RELIEF_SHARE * self.span_m / (high_m - low_m)).min(most).max(1.0);
         (exact * 10.0).round() / 10.0
     }
+}
+
+/// The slope from west to east of the steeper land.
+fn steep_slope(world: &World) -> f32 {
+    let (water, size) = (&world.water, world.frame.size());
+    let columns = Region { width: size.width() - 1, ..Region::whole(size) };
+    let cells = columns.spread(256).map(|(x, y)| (x as usize, y as usize));
+    let land = cells.filter(|&at| water.cover[at].is_land());
+    let rises_m = land.map(|(x, y)| (water.surface_m[(x + 1, y)] - water.surface_m[(x, y)]).abs());
+    let mut rises_m: Vec<_> = rises_m.filter(|rise_m| !rise_m.is_nan()).collect();
+    rises_m.sort_by(f32::total_cmp);
+    let steep_m = rises_m.get((STEEP_QUANTILE * rises_m.len() as f32) as usize);
+    steep_m.map_or(0.0, |rise_m| rise_m / world.frame.cell_size_m()[0] as f32)
 }
 
 /// The river with the greatest discharge.
@@ -144,6 +176,18 @@ fn locate(world: &World, name: &str) -> Result<(PlaceKind, Point), ObliqueError>
     let share = 1.0 / cells.len() as f32;
     let middle = cells.iter().fold(Point::default(), |sum, &cell| sum + size.centre(cell) * share);
     Ok((place.kind, middle))
+}
+
+/// Points spread over a region, or over the land in it.
+fn outline(world: &World, region: Region, with_sea: bool) -> Vec<Vec2> {
+    let is_shown =
+        |&(x, y): &(i32, i32)| with_sea || world.water.cover[(x as usize, y as usize)].is_land();
+    let (east, south) = (region.columns().end - 1, region.rows().end - 1);
+    let cells = region.spread(24).chain([(east, region.y), (east, south), (region.x, south)]);
+    cells
+        .filter(is_shown)
+        .map(|(x, y)| metres(world, Point::new(x as f32 + 0.5, y as f32 + 0.5)))
+        .collect()
 }
 
 /// The cells that hold all the land, if little of it reaches the rim.

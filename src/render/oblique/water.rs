@@ -197,10 +197,13 @@ impl Stage<'_> {
         if foam < 0.02 {
             return (0.0, 0.0);
         }
-        // The height moves the pattern on, so that it goes down the face of a fall too.
-        let at_m = at.truncate() + Vec2::new(0.23, 0.17) * at.z;
-        let streaks = self.grain.streaks(at_m, water.velocity_ms, LACE, pixel_m);
-        let [froth, ..] = self.grain.fractal(at_m + Vec2::new(-0.3, 0.4) * at.z, FROTH, pixel_m);
+        let streaks = self.grain.streaks(at.truncate(), water.velocity_ms, LACE, pixel_m);
+        // The face of a fall takes its froth from the side, drawn out by the drop.
+        let froth_m = match water.slope.abs() {
+            slope if slope.max_element() < 1.0 => at.truncate(),
+            slope => Vec2::new(if slope.x > slope.y { at.y } else { at.x }, 0.3 * at.z),
+        };
+        let [froth, ..] = self.grain.fractal(froth_m, FROTH, pixel_m);
         let pattern = 0.33 * streaks + 0.22 * froth;
         let blur = 0.3 + 0.4 * smoothstep(0.2, 1.5, pixel_m);
         let share = smoothstep(-blur, blur, pattern + 1.15 * foam - 0.68);

@@ -3,7 +3,7 @@
 use super::is_wide_river;
 use crate::{
     grid::{Cell, Point, Raster, smoothstep},
-    hydro::Cover,
+    hydro::{Cover, Current},
     world::World,
 };
 
@@ -14,9 +14,9 @@ const BREAKING_POWERS_M2S: [f32; 2] = [0.002, 0.09];
 /// Standing waves break between these Froude numbers, and whiten at most this share.
 const BREAKING_FROUDE: [f32; 2] = [0.55, 1.2];
 const MOST_WAVE_FOAM: f32 = 0.45;
-/// Foam lasts this long, and is followed back upstream in this many steps.
+/// Foam lasts this long, and is followed until it is this faint.
 const LIFE_S: f32 = 30.0;
-const STEPS: usize = 24;
+const FAINTEST: f32 = 0.03;
 /// The speed that is assumed where the current has not been solved.
 const ASSUMED_SPEED_MS: f32 = 1.0;
 
@@ -37,23 +37,36 @@ pub fn of(world: &World) -> Option<Raster<f32>> {
     }
     let made = Raster::from_fn(size, |x, y| made_at(world, size.cell(x, y)));
     let Some(current) = &world.current else { return Some(made) };
-    let [width_m, height_m] = world.frame.cell_size_m().map(|metres| metres as f32);
-    Some(Raster::from_fn(size, |x, y| {
-        let cell = size.cell(x, y);
-        if !water.is_submerged(cell)
-            || current.east_ms[cell] == 0.0 && current.north_ms[cell] == 0.0
-        {
-            return made[cell];
+    let mut foam = made.clone();
+    for source in size.cells().filter(|&cell| made[cell] > FAINTEST) {
+        // Foam that reaches more of its kind adds nothing to that one's trail.
+        let trail = trail(world, current, source).map(|(cell, left)| (cell, made[source] * left));
+        for (cell, carried) in trail.take_while(|&(cell, it)| it > made[cell].max(FAINTEST)) {
+            foam[cell] = foam[cell].max(carried);
         }
-        let (mut at, mut foam) = (size.centre(cell), made[cell]);
-        for step in 1..STEPS {
-            let way_m = current.velocity_ms(at) * (LIFE_S / STEPS as f32);
-            at = at - Point::new(way_m.x / width_m, way_m.y / height_m);
-            let left = 1.0 - step as f32 / STEPS as f32;
-            foam = foam.max(made.sample(at) * left * left);
-        }
-        foam
-    }))
+    }
+    // Where the current spreads, trails leave gaps between them.
+    let blurred = foam.clone().blurred(1);
+    foam.update(|x, y, foam| {
+        *foam = if water.is_submerged(size.cell(x, y)) { foam.max(blurred[(x, y)]) } else { 0.0 };
+    });
+    Some(foam)
+}
+
+/// The cells that the current takes foam through, and the share of it that is left in each.
+fn trail(world: &World, current: &Current, source: Cell) -> impl Iterator<Item = (Cell, f32)> {
+    let (size, [width_m, height_m]) = (world.frame.size(), world.frame.cell_size_m());
+    let onward = move |&(at, age_s): &(Point, f32)| {
+        let velocity_ms = current.velocity_ms(at);
+        let cells_a_second =
+            Point::new(velocity_ms.x / width_m as f32, velocity_ms.y / height_m as f32);
+        let (at, age_s) = (at + cells_a_second.unit(), age_s + 1.0 / cells_a_second.length());
+        (age_s < LIFE_S && size.contains(at)).then_some((at, age_s))
+    };
+    let path = std::iter::successors(Some((size.centre(source), 0.0)), onward).skip(1);
+    let left = |age_s: f32| (1.0 - age_s / LIFE_S) * (1.0 - age_s / LIFE_S);
+    let cells = path.map(move |(at, age_s)| (size.cell_at(at), left(age_s)));
+    cells.filter(move |&(cell, _)| cell != source)
 }
 
 fn made_at(world: &World, cell: Cell) -> f32 {
