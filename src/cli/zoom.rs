@@ -2,15 +2,19 @@
 
 use std::{fs, path::PathBuf};
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use clap::ArgGroup;
 
 use super::{Console, Outcome, memory, new_world::Destination, open_world, stopwatch::Stopwatch};
 use crate::{
-    formats::world_folder::{self, Provenance},
+    formats::{
+        config::ConfigLayers,
+        world_folder::{self, Provenance},
+    },
     grid::{Frame, Region, Size},
-    world::config::ZoomSettings,
-    zoom::{Window, find_place, zoom},
+    render::world::check_lettering,
+    world::{Config, config::ZoomSettings},
+    zoom::{self, OWN_SECTIONS, Window, find_place, zoom_with},
 };
 
 /// The cells on the longer side of a zoom, unless an option says otherwise.
@@ -49,6 +53,10 @@ pub struct Args {
     #[arg(long)]
     size: Option<Size>,
 
+    /// Set one key of runoff, carve, rivers, lakes, rename, map or expect; may be repeated
+    #[arg(long, value_name = "SECTION.KEY=VALUE")]
+    set: Vec<String>,
+
     #[command(flatten)]
     destination: Destination,
 }
@@ -73,12 +81,38 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         Some(name) => args.window(&frame, find_place(&parent, name, draft.span())?)?.aligned(),
         None => draft,
     };
-    let world = zoom(&parent, window, &mut |stage| stopwatch.follow(stage))?;
+    let config = args.config(zoom::config(&parent, window))?;
+    check_lettering(&config)?;
+    let world = zoom_with(&parent, window, &config, &mut |stage| stopwatch.follow(stage))?;
     drop(parent);
     args.destination.deliver(writer, &world, &Provenance::default(), stopwatch, console)
 }
 
 impl Args {
+    /// The zoom's config after `--set`.
+    fn config(&self, inherited: Config) -> Result<Config> {
+        if self.set.is_empty() {
+            return Ok(inherited);
+        }
+        let mut layers = ConfigLayers::default();
+        layers.config(&inherited)?;
+        for assignment in &self.set {
+            layers.set(assignment).context("--set")?;
+            ensure!(
+                assignment.split_once('.').is_some_and(|it| OWN_SECTIONS.contains(&it.0.trim())),
+                "--set {assignment}: a zoom takes this from its parent, so set it when you generate that"
+            );
+        }
+        let mut config = layers.finish()?;
+        // A river is never less than a stream, unless the user says both.
+        if config.rivers.river_m3s == inherited.rivers.river_m3s
+            && config.rivers.stream_m3s > config.rivers.river_m3s
+        {
+            config.rivers.river_m3s = config.rivers.stream_m3s;
+        }
+        Ok(config)
+    }
+
     /// The region, or the window around `centre`.
     fn window(&self, parent: &Frame, centre: [f64; 2]) -> Result<Window> {
         let size = self.size.unwrap_or(Size::SMALLEST.with_longer_side(DEFAULT_SIDE));

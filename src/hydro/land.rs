@@ -105,8 +105,8 @@ impl<'a> Land<'a> {
         Self::within(frame, elevation_m, &Boundary::open(elevation_m, sea_level_m))
     }
 
-    /// Land within a boundary that was made for these heights. If it is all wall, the lowest cell of
-    /// the wall is an outlet.
+    /// Land within a boundary that was made for these heights. Where walls enclose land, the lowest
+    /// cell of them is an outlet.
     ///
     /// # Panics
     /// If the frame and the heights differ in size.
@@ -230,6 +230,32 @@ fn area_m2(frame: &Frame, kind: &Raster<CellKind>) -> f64 {
     (0..kind.size().height()).map(|y| cells(y) as f64 * frame.row_cell_area_m2(y)).sum()
 }
 
+/// Where no-data narrows the map, walls may seal a part of it off. Each such pocket gets its lowest
+/// wall for an outlet.
+fn open_pockets(elevation_m: &Raster<f32>, rim: &[(Cell, Edge)], kind: &mut Raster<CellKind>) {
+    let size = kind.size();
+    let walls: Vec<_> =
+        rim.iter().map(|it| it.0).filter(|&it| kind[it] == CellKind::Wall).collect();
+    if walls.is_empty() || rim.iter().all(|&(cell, _)| size.is_edge(cell)) {
+        return;
+    }
+    let mut visited = Visited::new(size);
+    let beside = |&cell: &Cell| size.neighbours(cell).map(|(_, other)| other);
+    for start in walls.iter().flat_map(beside) {
+        if kind[start] != CellKind::Inland {
+            continue;
+        }
+        let pocket = visited.region(size, start, |cell| kind[cell] == CellKind::Inland);
+        let border = || pocket.iter().flat_map(beside).filter(|&it| kind[it] != CellKind::Inland);
+        if border().all(|cell| kind[cell] == CellKind::Wall)
+            && let Some(lowest) =
+                border().min_by(|&a, &b| elevation_m[a].total_cmp(&elevation_m[b]))
+        {
+            kind[lowest] = CellKind::Outlet;
+        }
+    }
+}
+
 fn classify_cells(elevation_m: &Raster<f32>, boundary: &Boundary) -> Raster<CellKind> {
     let rim = boundary.edges();
     let size = elevation_m.size().wrapping(rim.iter().any(|&(_, edge)| edge == Edge::Wrap));
@@ -251,6 +277,7 @@ fn classify_cells(elevation_m: &Raster<f32>, boundary: &Boundary) -> Raster<Cell
             kind[lowest] = CellKind::Outlet;
         }
     }
+    open_pockets(elevation_m, rim, &mut kind);
     let is_shore =
         |&&(cell, edge): &&(Cell, Edge)| edge == Edge::Sea && kind[cell] == CellKind::Outlet;
     let shores: Vec<_> = rim.iter().filter(is_shore).map(|&(cell, _)| cell).collect();

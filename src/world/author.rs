@@ -78,7 +78,8 @@ impl Features<'_> {
     }
 }
 
-fn renamed(config: &Config, generated: &[Place]) -> Result<Vec<Place>, ConfigError> {
+/// The places, with the names that `[rename]` gives them.
+pub(crate) fn renamed(config: &Config, generated: &[Place]) -> Result<Vec<Place>, ConfigError> {
     let mut places = generated.to_vec();
     for (old, new) in &config.rename {
         let mut names = generated.iter().map(|place| &place.name);

@@ -24,6 +24,7 @@ use crate::{
     hydro::{Current, Lake, RiverNetwork, Water},
     terrain::Geology,
 };
+pub(crate) use author::renamed;
 pub use config::{Config, ConfigError};
 pub use expect::{Bounds, Expectations};
 pub use font_file::FontFile;

@@ -116,13 +116,13 @@ impl<'a> Eroder<'a> {
     /// with rounded shoulders.
     pub fn cut_washes(&self, height_m: &mut Raster<f32>) -> Flow {
         let flow = self.route(height_m, 0);
-        let (side_m, wash) = (self.tile.side_m, tune("WASH", 0.6));
+        let (side_m, wash) = (self.tile.side_m, tune("WASH", 0.45));
         let mut depth_m =
             flow.area_m2.zip_map(&around(&slopes(height_m, self.tile), 0), |m2, slope| {
                 let size = smoothstep(1.0, 2.5, (m2 / WASH_HEAD_M2).sqrt().sqrt());
                 wash * side_m * size * slope.min(0.6).sqrt()
             });
-        depth_m.update_with(&depth_m.clone().blurred(1), |m, soft_m| 0.3 * m + soft_m);
+        depth_m.update_with(&depth_m.clone().blurred(2), |m, soft_m| 0.25 * m + 1.4 * soft_m);
         depth_m.update_with(self.is_fixed, |m, is_fixed| if is_fixed { 0.0 } else { m });
         height_m.update_with(&depth_m, |m, depth_m| m - depth_m);
         flow

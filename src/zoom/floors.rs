@@ -1,12 +1,14 @@
 //! Lays the parent's rivers into the land: a floodplain on every level, and a groove on the last.
 
+use std::ops::Range;
+
 use super::{
     Window,
     courses::{Channel, Course, Station, Valley},
     level::Tile,
     shores::Body,
 };
-use crate::grid::{Point, Raster, Size, smoothstep};
+use crate::grid::{Point, Raster, Region, smoothstep};
 
 /// A strip that reaches this many cells from a line is joined all along, whatever its direction.
 const STRIP_CELLS: f32 = 0.75;
@@ -28,33 +30,58 @@ const LEVEE_CELLS: f32 = 1.5;
 
 /// The floors of the valleys in a tile.
 pub(super) struct Floors {
+    /// The height of the banks. Lower ground is filled to it.
     height_m: Raster<f32>,
     /// The cells from the nearest floor's edge, which are negative on it.
     beyond: Raster<f32>,
-    /// The height above which the sides are cut away.
+    /// The height above which the ground is cut away, on the floors and at their sides.
     cut_m: Raster<f32>,
 }
 
-/// Visits the cells within `reach_m` of a segment, with the share of the way along it and the
-/// distance. The ends are in metres from the grid's corner.
-fn near_segment(
-    size: Size,
-    cell_m: Point,
-    [from, to]: [Point; 2],
-    reach_m: f32,
-    mut visit: impl FnMut((usize, usize), f32, f32),
-) {
-    let span = |a: f32, b: f32, cell_m: f32, side: usize| {
-        let (start, end) = ((a.min(b) - reach_m) / cell_m, (a.max(b) + reach_m) / cell_m + 1.0);
-        start as usize..(end as usize).min(side)
-    };
-    let columns = span(from.x, to.x, cell_m.x, size.width());
-    for y in span(from.y, to.y, cell_m.y, size.height()) {
-        for x in columns.clone() {
-            let centre = Point::new((x as f32 + 0.5) * cell_m.x, (y as f32 + 0.5) * cell_m.y);
-            let (share, away) = centre.project(from, to);
-            if away.dot(away) < reach_m * reach_m {
-                visit((x, y), share, away.length());
+/// A part of a level's grid.
+#[derive(Clone, Copy)]
+struct Grid {
+    factor: usize,
+    region: Region,
+}
+
+impl Grid {
+    /// The longer side of a cell, near a course.
+    fn side_m(self, course: &Course) -> f32 {
+        course.cell_m.x.max(course.cell_m.y) / self.factor as f32
+    }
+
+    /// Visits the cells within `reach_m` of a piece of a course, with the station that is nearest to
+    /// each and the distance. It measures from the piece, so the region does not affect the rounding.
+    fn near_piece(
+        self,
+        course: &Course,
+        [from, to]: [&Station; 2],
+        reach_m: f32,
+        mut visit: impl FnMut((usize, usize), Station, f32),
+    ) {
+        let [x, y] = course.position(from.at).map(|at| at * self.factor as f64);
+        let (cell_m, along) = (course.cell_m * (1.0 / self.factor as f32), to.at - from.at);
+        let span = |start: f64, along_m: f32, cell_m: f32, within: Range<i32>| {
+            let cells = |m: f32| (start + f64::from(m / cell_m)) as i32;
+            let (first, last) =
+                (cells(along_m.min(0.0) - reach_m), cells(along_m.max(0.0) + reach_m));
+            (first - 1).max(within.start)..(last + 1).min(within.end)
+        };
+        let metres =
+            |at: i32, start: f64, cell_m: f32| (f64::from(at) + 0.5 - start) as f32 * cell_m;
+        let columns = span(x, along.x, cell_m.x, self.region.columns());
+        if columns.is_empty() {
+            return;
+        }
+        for row in span(y, along.y, cell_m.y, self.region.rows()) {
+            for column in columns.clone() {
+                let centre = Point::new(metres(column, x, cell_m.x), metres(row, y, cell_m.y));
+                let (share, away) = centre.project(Point::default(), along);
+                if away.dot(away) < reach_m * reach_m {
+                    let at = ((column - self.region.x) as usize, (row - self.region.y) as usize);
+                    visit(at, from.towards(to, share), away.length());
+                }
             }
         }
     }
@@ -82,29 +109,28 @@ impl Floors {
 
     /// Adds the floor along one line. `swell` is noise from 0 to 1.
     fn add(&mut self, tile: &Tile, course: &Course, swell: &Raster<f32>) {
-        let cell_m = Point::new(tile.cell_m[0], tile.cell_m[1]);
-        let (side_m, line, mut start) = (cell_m.x.max(cell_m.y), &course.stations, 0);
+        let grid = Grid { factor: tile.factor, region: tile.region };
+        let (side_m, line, mut start) = (grid.side_m(course), &course.stations, 0);
         while start + 1 < line.len() {
             let spacing_m = (line[start + 1].at - line[start].at).length();
             let piece_m = (PIECE_SHARE * line[start].floor_m).max(STRIP_CELLS * side_m);
             let end =
                 (start + ((piece_m / spacing_m) as usize).clamp(1, line.len())).min(line.len() - 1);
             let (from, to) = (&line[start], &line[end]);
-            let ends = [from, to].map(|it| tile.metres_to(course.position(it.at)));
             let foot_m = (FOOT_WIDTHS * from.width_m()).max(FOOT_CELLS * side_m);
             let reach_m = |floor_m: f32, swell: f32| {
                 (floor_m * (1.0 + SWELL_SHARE * swell)).max(STRIP_CELLS * side_m)
             };
             let widest_m = reach_m(from.floor_m.max(to.floor_m), 1.0) + foot_m;
-            near_segment(tile.size(), cell_m, ends, widest_m, |at, share, away_m| {
-                let Station { surface_m, bank_m, floor_m, .. } = from.towards(to, share);
+            grid.near_piece(course, [from, to], widest_m, |at, here, away_m| {
+                let Station { surface_m, bank_m, floor_m, .. } = here;
                 let (reach_m, swell) = (reach_m(floor_m, swell[at]), swell[at]);
                 let beyond_m = (away_m - reach_m).max(0.0);
                 let camber = (away_m / reach_m).min(1.0);
                 let plain_m = surface_m + bank_m * (1.0 + CAMBER_BANKS * camber * (0.4 + swell));
                 let bluff_m = BLUFF_SLOPE * beyond_m;
-                self.height_m[at] =
-                    self.height_m[at].min(plain_m + bluff_m * (floor_m / side_m).min(1.0));
+                self.height_m[at] = self.height_m[at]
+                    .min(surface_m + bank_m + bluff_m * (floor_m / side_m).min(1.0));
                 self.beyond[at] = self.beyond[at].min((away_m - reach_m) / side_m);
                 if beyond_m < foot_m {
                     // The bluff steepens without limit, and so meets a side of any height.
@@ -125,7 +151,9 @@ impl Floors {
             if self.cut_m[(x, y)] < f32::MAX && !is_wet(x, y) {
                 let (floor_m, own) =
                     (self.height_m[(x, y)], smoothstep(0.0, FOOT_CELLS, self.beyond[(x, y)]));
-                *m = (floor_m + own * (*m - floor_m)).min(self.cut_m[(x, y)]);
+                let cut_m = self.cut_m[(x, y)];
+                let on_floor_m = m.max(floor_m).min(cut_m);
+                *m = (on_floor_m + own * (*m - on_floor_m)).min(cut_m);
             }
         });
     }
@@ -139,31 +167,28 @@ pub(super) fn cut_grooves(
     window: Window,
     lines: &[Course],
 ) {
-    let size = elevation_m.size();
+    let grid = Grid { factor: window.factor, region: window.cells };
     for is_cutting in [false, true] {
         for line in lines {
-            let cell_m = line.cell_m * (1.0 / window.factor as f32);
-            let side_m = cell_m.x.max(cell_m.y);
-            let strip_m = STRIP_CELLS * side_m;
+            let strip_m = STRIP_CELLS * grid.side_m(line);
+            let levee_m = if is_cutting { 0.0 } else { LEVEE_CELLS * grid.side_m(line) };
             for [from, to] in line.stations.array_windows() {
-                let ends = [from, to].map(|it| window.locate(line.position(it.at)));
-                let ends = ends.map(|it| Point::new(it.x * cell_m.x, it.y * cell_m.y));
-                let bank_m = from.width_m() / 2.0;
+                let half_width_m = (from.width_m() / 2.0).max(f32::MIN_POSITIVE);
                 let slope = (from.surface_m - to.surface_m) / (to.at - from.at).length().max(1e-3);
-                let reach_m =
-                    strip_m + bank_m + if is_cutting { 0.0 } else { LEVEE_CELLS * side_m };
-                near_segment(size, cell_m, ends, reach_m, |at, share, away_m| {
-                    let (here, m) = (from.towards(to, share), &mut elevation_m[at]);
-                    if body[at].is_wet() || m.is_nan() {
-                        return;
-                    }
-                    *m = match is_cutting {
-                        true => m.min(
-                            here.surface_m + here.bank_m * ((away_m - strip_m) / bank_m).max(0.0),
-                        ),
-                        false => m.max(here.surface_m + here.bank_m - slope * away_m),
-                    };
-                });
+                grid.near_piece(
+                    line,
+                    [from, to],
+                    strip_m + half_width_m + levee_m,
+                    |at, here, away_m| {
+                        let (m, up_the_bank) =
+                            (&mut elevation_m[at], (away_m - strip_m).max(0.0) / half_width_m);
+                        *m = match is_cutting {
+                            _ if body[at].is_wet() || m.is_nan() => *m,
+                            true => m.min(here.surface_m + here.bank_m * up_the_bank),
+                            false => m.max(here.surface_m + here.bank_m - slope * away_m),
+                        };
+                    },
+                );
             }
         }
     }

@@ -26,9 +26,9 @@ const STREAMS_PER_RIVER: f64 = 16.0;
 const POND_M2: f64 = 600.0;
 const LEAST_POND_CELLS: f64 = 40.0;
 
-/// The parent's config, without what placed things on the parent, and with thresholds that are
+/// The config of a zoom: the parent's, without what it placed, and with thresholds that are
 /// physical. Whatever was a stream, a river or a lake in the parent still is.
-pub(super) fn config(parent: &World, window: Window, frame: &Frame) -> Config {
+pub fn config(parent: &World, window: Window) -> Config {
     let old = &parent.config;
     let cell_m2 =
         parent.frame.cell_size_m().iter().product::<f64>() / (window.factor as f64).powi(2);
@@ -66,7 +66,7 @@ pub(super) fn config(parent: &World, window: Window, frame: &Frame) -> Config {
         ..Config::default()
     };
     config.terrain.sketch = None;
-    config.world.size = Some(frame.size());
+    config.world.size = Some(window.size());
     config.climate.latitude_deg = Some(significant(latitude_deg.clamp(-90.0, 90.0), 4));
     config
 }

@@ -1,7 +1,8 @@
 //! The land at one resolution, and the tiles in which it is made.
 
+use super::shores;
 use crate::{
-    grid::{Point, Raster, Region, Size, noise::ValueNoise, smoothstep},
+    grid::{Raster, Region, Size, noise::ValueNoise, smoothstep},
     hydro::{Cover, YEAR_S},
     seed::Seed,
     world::World,
@@ -10,7 +11,7 @@ use crate::{
 /// The side of a tile's own square. Tiles are aligned to the world, and never to a window.
 const TILE_CELLS: usize = 128;
 /// A tile is made with this many more cells on each side, so that its own do not feel its border.
-const MARGIN_CELLS: i32 = 20;
+const MARGIN_CELLS: i32 = 16;
 /// Neighbouring tiles are blended over this many cells on each side of their border.
 pub(super) const BLEND_CELLS: i32 = 6;
 /// The land is continued this many of the parent's cells into no-data, and past the map's edge.
@@ -33,12 +34,8 @@ impl Level {
     /// The parent's own cells. The region may reach past the map.
     pub fn of_parent(parent: &World, region: Region) -> Self {
         let (water, region) = (&parent.water, region.grown(CONTINUED_CELLS + 1));
-        // The bed of a wide river is dug again at the end, on the finer cells.
-        let height_m =
-            region.raster_of(parent.frame.size(), f32::NAN, |cell| match water.cover[cell] {
-                Cover::Lake | Cover::Sea => water.ground_m[cell],
-                _ => water.surface_m[cell],
-            });
+        let height_m = region
+            .raster_of(parent.frame.size(), f32::NAN, |cell| shores::working_height_m(water, cell));
         let area_m2 = region.raster_of(parent.frame.size(), 0.0, |cell| {
             let runoff_mm = water.runoff_mm[cell].max(LEAST_RUNOFF_MM);
             match water.cover[cell] {
@@ -46,7 +43,7 @@ impl Level {
                 _ => 0.0,
             }
         });
-        let shore = super::shores::of_parent(parent, region);
+        let shore = shores::of_parent(parent, region);
         Self { factor: 1, region, height_m: continued(height_m), area_m2, shore }
     }
 
@@ -104,11 +101,11 @@ fn continued(mut height_m: Raster<f32>) -> Raster<f32> {
 }
 
 /// The tiles that have a share in a region, with their margins, row by row.
-pub(super) fn tiles(region: Region) -> Vec<Vec<Region>> {
+pub(super) fn tiles(region: Region) -> Vec<Region> {
     let numbers = region.grown(BLEND_CELLS).rescaled(TILE_CELLS, 1);
     let tile =
         |x, y| Region { x, y, width: 1, height: 1 }.rescaled(1, TILE_CELLS).grown(MARGIN_CELLS);
-    numbers.rows().map(|y| numbers.columns().map(|x| tile(x, y)).collect()).collect()
+    numbers.rows().flat_map(|y| numbers.columns().map(move |x| tile(x, y))).collect()
 }
 
 /// All that those tiles cover.
@@ -137,13 +134,10 @@ impl Tile {
         self.region.size()
     }
 
-    /// A position in the parent's cells, in metres from the tile's corner.
-    pub fn metres_to(&self, position: [f64; 2]) -> Point {
-        let cells = |at: f64, corner: i32| (at * self.factor as f64 - f64::from(corner)) as f32;
-        Point::new(
-            cells(position[0], self.region.x) * self.cell_m[0],
-            cells(position[1], self.region.y) * self.cell_m[1],
-        )
+    /// Whether it has a share in any cell of a region.
+    pub fn serves(&self, region: Region) -> bool {
+        let shared = self.region.grown(BLEND_CELLS - MARGIN_CELLS).overlap(region);
+        shared.width > 0 && shared.height > 0
     }
 
     /// Noise from -1 to 1 that changes over `spacing` cells, and is the same in every tile.

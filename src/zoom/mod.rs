@@ -33,8 +33,9 @@ mod window;
 use crate::{
     hydro::{self, Phase, Weather},
     terrain::{Origin, Terrain},
-    world::{Stage, World, config::ResolvedConfig, stages},
+    world::{Config, Gazetteer, Stage, World, config::ResolvedConfig, renamed, stages},
 };
+pub use inherit::config;
 pub use window::{Window, ZoomError, find_place};
 
 pub(crate) fn tune(name: &str, default: f32) -> f32 {
@@ -49,14 +50,32 @@ pub fn zoom(
     window: Window,
     enter: &mut dyn FnMut(Stage),
 ) -> Result<World, ZoomError> {
+    zoom_with(parent, window, &config(parent, window), enter)
+}
+
+/// The sections of a zoom's config that may be changed. All else is the parent's to decide.
+pub const OWN_SECTIONS: [&str; 7] =
+    ["runoff", "carve", "rivers", "lakes", "rename", "map", "expect"];
+
+/// The same, with the [`OWN_SECTIONS`] of `own` in place of those of [`config`].
+pub fn zoom_with(
+    parent: &World,
+    window: Window,
+    own: &Config,
+    enter: &mut dyn FnMut(Stage),
+) -> Result<World, ZoomError> {
     window.check(parent)?;
+    let Config { runoff, carve, rivers, lakes, rename, map, expect, .. } = own.clone();
+    let config =
+        Config { runoff, carve, rivers, lakes, rename, map, expect, ..config(parent, window) };
+    config.validate()?;
     enter(Stage::Terrain(0.0));
     let relief = pyramid::refine(parent, window, &mut |done| enter(Stage::Terrain(done)));
     let pyramid::Relief { elevation_m, area_m2, body, lines } = relief;
     let frame = window.frame(&parent.frame);
     let geology = inherit::geology(parent, window, &elevation_m);
     let terrain = Terrain { frame, elevation_m, origin: Origin::Generated, geology };
-    let config = ResolvedConfig::new(&inherit::config(parent, window, &terrain.frame), &terrain);
+    let config = ResolvedConfig::new(&config, &terrain);
 
     enter(Stage::Climate);
     let climate = inherit::climate(parent, window, &terrain.elevation_m);
@@ -79,6 +98,7 @@ pub fn zoom(
     stages::river_beds(&config, &terrain, &mut water);
 
     let mut world = World::unnamed(config, terrain, climate, water, enter);
-    world.names = names::inherit(parent, window, &world, &paths, &lakes);
+    let names = names::inherit(parent, window, &world, &paths, &lakes);
+    world.names = Gazetteer::new(renamed(&world.config, names.places())?);
     Ok(world)
 }

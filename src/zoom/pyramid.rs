@@ -22,6 +22,9 @@ use crate::{
 /// The last level is at least this many times as fine as the one before, which is otherwise left out.
 const LEAST_LAST_RATIO: f64 = std::f64::consts::SQRT_2;
 
+/// This many tiles are made at once, and then blended in their order.
+const BATCH_TILES: usize = 128;
+
 /// The land in a window.
 pub(super) struct Relief {
     pub elevation_m: Raster<f32>,
@@ -58,15 +61,15 @@ pub(super) fn refine(parent: &World, window: Window, advance: &mut dyn FnMut(f32
         }
     };
 
-    let count = |&(_, region): &(usize, Region)| level::tiles(region).concat().len();
+    let count = |&(_, region): &(usize, Region)| level::tiles(region).len();
     let (all, mut done) = (levels[1..].iter().map(count).sum::<usize>(), 0);
     for &(factor, region) in &levels[1..] {
         let mut finer = Level::empty(factor, region);
-        for row in level::tiles(region) {
+        for batch in level::tiles(region).chunks(BATCH_TILES) {
             let make = |&region: &Region| refiner.refine(&land, &tile(factor, region));
-            let made: Vec<_> = row.par_iter().with_max_len(1).map(make).collect();
+            let made: Vec<_> = batch.par_iter().with_max_len(1).map(make).collect();
             made.iter().for_each(|tile| finer.add_tile(tile));
-            done += row.len();
+            done += batch.len();
             advance(done as f32 / all as f32);
         }
         land = finer;

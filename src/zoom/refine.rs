@@ -31,6 +31,10 @@ impl Refiner<'_> {
         let coarse =
             coarse.part(tile.region.rescaled(tile.factor, coarse.factor).grown(APRON_CELLS));
         let (mut land, roughness_m) = interpolate(&coarse, tile);
+        let map = Region::whole(self.parent.frame.size()).rescaled(1, tile.factor);
+        if !tile.serves(map) {
+            return land;
+        }
         let (floors, coast) = (Floors::new(tile, self.valleys), self.shores.near(tile));
         let is_wet = |x, y| coast.as_ref().is_some_and(|coast| coast.is_wet(&land.shore, x, y));
         let is_fixed = Raster::from_fn(tile.size(), |x, y| {
@@ -132,7 +136,7 @@ impl Refiner<'_> {
 /// Gives hillsides their hummocks, and steep hard rock its ledges.
 fn weather(height_m: &mut Raster<f32>, tile: &Tile, slope: &Raster<f32>, hardness: &Raster<f32>) {
     let (hummocks, patches) = (tile.noise("hummocks", 2.7), tile.noise("outcrops", 11.0));
-    let (h0, h1, ledge) = (tune("H0", 0.02), tune("H1", 0.1), tune("LEDGE", 0.9));
+    let (h0, h1, ledge) = (tune("H0", 0.012), tune("H1", 0.1), tune("LEDGE", 0.9));
     let bed_m = tune("BED", 4.0) * tile.side_m;
     height_m.update(|x, y, m| {
         let (slope, hummock) = (slope[(x, y)], hummocks[(x, y)]);

@@ -4,10 +4,12 @@
 //! and every level moves it a little: inland up the gullies, and out around the spurs. The heights
 //! are then made to agree with it, so that no lake finds a new way out, and no sea a new way in.
 
+use rayon::prelude::*;
+
 use super::level::{Level, Tile};
 use crate::{
-    grid::{Point, Raster, Region, smoothstep},
-    hydro::{Cover, LakeId, LakeKind},
+    grid::{Cell, Point, Raster, Region, smoothstep},
+    hydro::{Cover, LakeId, Water},
     world::World,
 };
 
@@ -22,6 +24,14 @@ const ROUGHNESS_CELLS: f32 = 0.3;
 const SMOOTHED_M: [f32; 2] = [1.0, 30.0];
 /// Water never reaches ground where its cells have less than this weight among the four nearest.
 const LEAST_WET_WEIGHT: f32 = 0.2;
+/// It always covers ground where they have more than this, so that no arm of a lake is cut off.
+const MOST_DRY_WEIGHT: f32 = 0.72;
+/// Two cells that touch only at a corner add this many times the product of their weights.
+const CORNER_WEIGHT: f32 = 5.6;
+/// While the land is refined, a cell of water lies this share as far down as its shores are up.
+const MIRRORED_SHARE: f32 = 0.7;
+/// A bed falls to the parent's depth over this many of the parent's cells from the shore.
+const SHELF_CELLS: f32 = 0.25;
 /// Below this weight, the land is less and less bound by the water's level.
 const BOUND_WEIGHT: f32 = 0.1;
 /// The ground leaves the water's edge at a slope between these, both upward and downward.
@@ -38,16 +48,14 @@ pub(super) struct Body(u32);
 impl Body {
     pub const DRY: Self = Self(0);
     pub const SEA: Self = Self(1);
-    /// Outside the parent's map.
-    const NO_DATA: Self = Self(2);
-    const FIRST_LAKE: u32 = 3;
+    const FIRST_LAKE: u32 = 2;
 
     pub fn lake(self) -> Option<LakeId> {
         self.0.checked_sub(Self::FIRST_LAKE).map(|id| LakeId(id as usize))
     }
 
     pub fn is_wet(self) -> bool {
-        self != Self::DRY && self != Self::NO_DATA
+        self != Self::DRY
     }
 }
 
@@ -57,12 +65,29 @@ pub(super) fn of_parent(parent: &World, region: Region) -> Raster<f32> {
     // Past the map's edge, the shore goes straight on.
     let own = Raster::from_fn(region.size(), |x, y| {
         let point = Point::new(region.x as f32 + x as f32, region.y as f32 + y as f32);
-        match parent.water.cover[size.cell_at(point)] {
-            Cover::Lake | Cover::Sea | Cover::SaltPan => -0.5,
-            _ => 0.5,
-        }
+        if is_still(parent.water.cover[size.cell_at(point)]) { -0.5 } else { 0.5 }
     });
     own.clone().blurred(1).zip_map(&own, |mean, own| own + ROUNDING * (mean - own) - WET_BIAS)
+}
+
+/// The height that a cell of the parent has while the land is refined. Under still water it mirrors
+/// the land beside it, so that slopes run on to the shore. The bed is put in last, since a deep one
+/// would raise ridges around itself.
+pub(super) fn working_height_m(water: &Water, cell: Cell) -> f32 {
+    let level_m = water.surface_m[cell];
+    if !is_still(water.cover[cell]) {
+        return level_m;
+    }
+    let beside = water.cover.size().neighbours(cell).map(|(_, other)| other);
+    let land = beside.filter(|&it| !is_still(water.cover[it]) && water.cover[it] != Cover::Outside);
+    let (sum_m, count) = land.fold((0.0, 0.0_f32), |(sum_m, count), it| {
+        (sum_m + (water.surface_m[it] - level_m).max(0.0), count + 1.0)
+    });
+    level_m - MIRRORED_SHARE * sum_m / count.max(1.0)
+}
+
+fn is_still(cover: Cover) -> bool {
+    matches!(cover, Cover::Lake | Cover::Sea | Cover::SaltPan)
 }
 
 /// The parent's still water, in a region of its cells.
@@ -77,7 +102,7 @@ pub(super) struct Shores<'a> {
 struct Nearest {
     body: Body,
     level_m: f32,
-    is_pan: bool,
+    depth_m: f32,
     /// Of all still water among the parent's four nearest cells, from 0 to 1.
     weight: f32,
 }
@@ -87,7 +112,6 @@ impl<'a> Shores<'a> {
         let size = parent.frame.size();
         let mut body = region.raster_of(size, Body::DRY, |cell| match parent.water.cover[cell] {
             Cover::Sea => Body::SEA,
-            Cover::Outside => Body::NO_DATA,
             _ => Body::DRY,
         });
         for (id, lake) in parent.lakes.iter().enumerate() {
@@ -99,9 +123,13 @@ impl<'a> Shores<'a> {
         Self { parent, region, body }
     }
 
-    fn body_at(&self, x: i32, y: i32) -> Body {
+    fn on_map(&self, x: i32, y: i32) -> (i32, i32) {
         let size = self.parent.frame.size();
-        let on_map = (x.clamp(0, size.width() as i32 - 1), y.clamp(0, size.height() as i32 - 1));
+        (x.clamp(0, size.width() as i32 - 1), y.clamp(0, size.height() as i32 - 1))
+    }
+
+    fn body_at(&self, x: i32, y: i32) -> Body {
+        let on_map = self.on_map(x, y);
         match self.region.contains(on_map) {
             true => self.body.values()[self.region.index(on_map)],
             false => Body::DRY,
@@ -118,21 +146,29 @@ impl<'a> Shores<'a> {
             [(before, 1.0 - share), (before + 1, share)]
         };
         let (columns, rows) = (straddle(x), straddle(y));
-        let (mut best, mut weight) = ((Body::DRY, 0.0), 0.0);
-        for corner in 0..4 {
+        let (mut best, mut weights, mut depth_m) = ((Body::DRY, 0.0), [0.0; 4], 0.0);
+        for (corner, weight) in weights.iter_mut().enumerate() {
             let ((x, across), (y, down)) = (columns[corner % 2], rows[corner / 2]);
-            let (body, own) = (self.body_at(x, y), across * down);
+            let body = self.body_at(x, y);
             if body.is_wet() {
-                weight += own;
-                best = if own > best.1 { (body, own) } else { best };
+                let (water, (x, y)) = (&self.parent.water, self.on_map(x, y));
+                let cell = water.cover.size().cell(x as usize, y as usize);
+                *weight = across * down;
+                depth_m += *weight * (water.surface_m[cell] - water.ground_m[cell]);
+                best = if *weight > best.1 { (body, *weight) } else { best };
             }
         }
+        let weight: f32 = weights.iter().sum();
+        let corners = match weights {
+            [a, 0.0, 0.0, b] | [0.0, a, b, 0.0] => CORNER_WEIGHT * a * b,
+            _ => 0.0,
+        };
         let lake = best.0.lake().map(|id| &self.parent.lakes[id.0]);
         Nearest {
             body: best.0,
             level_m: lake.map_or(self.parent.config.world.sea_level_m as f32, |it| it.level_m),
-            is_pan: lake.is_some_and(|lake| lake.kind == LakeKind::SaltPan),
-            weight,
+            depth_m: depth_m / weight.max(f32::MIN_POSITIVE),
+            weight: weight + corners,
         }
     }
 
@@ -149,48 +185,64 @@ impl<'a> Shores<'a> {
         })
     }
 
-    /// Says what covers each cell of the last level, and puts in the no-data. Blending the tiles may
-    /// have left a cell by a shore on the wrong side of the water's level, which this mends.
+    /// Says what covers each cell of the last level, and puts in the beds and the no-data.
     pub fn settle(&self, land: &mut Level) -> Raster<Body> {
-        let Level { factor, region, .. } = *land;
-        let sea_level_m = self.parent.config.world.sea_level_m as f32;
+        let Level { factor, region, height_m, shore, .. } = land;
         let mut body = Raster::filled(region.size(), Body::DRY);
-        let rows = body.par_rows_mut().zip(land.height_m.par_rows_mut());
-        rows.for_each(|((row, body), (_, height_m))| {
-            let y = region.y + row as i32;
-            for (x, (body, (m, &shore))) in region
-                .columns()
-                .zip(body.iter_mut().zip(height_m.iter_mut().zip(land.shore.row(row))))
-            {
-                let under = (x / factor as i32, y / factor as i32);
-                if self.body_at(under.0, under.1) == Body::NO_DATA {
-                    *m = f32::NAN;
-                    continue;
+        body.par_rows_mut().zip(height_m.par_rows_mut()).for_each(
+            |((row, body), (_, height_m))| {
+                let cells = body.iter_mut().zip(height_m).zip(shore.row(row));
+                for (x, ((body, m), &shore)) in region.columns().zip(cells) {
+                    (*body, *m) = self.settled(*factor, (x, region.y + row as i32), *m, shore);
                 }
-                let nearest = self.nearest(factor, x, y);
-                if nearest.offshore(shore) < 0.0 {
-                    (*body, *m) = (nearest.body, m.min(nearest.level_m - FREEBOARD_M));
-                } else if nearest.weight > BOUND_WEIGHT {
-                    *m = m.max(nearest.level_m + FREEBOARD_M);
-                }
-                // Ground that dips to sea level holds a lake, so dry land must not.
-                let parent_m = self.parent.water.surface_m[(under.0 as usize, under.1 as usize)];
-                if *body == Body::DRY && nearest.level_m >= sea_level_m && parent_m > sea_level_m {
-                    *m = m.max(sea_level_m + FREEBOARD_M);
-                }
-            }
-        });
+            },
+        );
         body
+    }
+
+    /// Blending the tiles may have left a cell by a shore on the wrong side of the water's level,
+    /// which this mends.
+    fn settled(&self, factor: usize, (x, y): (i32, i32), m: f32, shore: f32) -> (Body, f32) {
+        let parent_m = self.parent.water.surface_m[(x as usize / factor, y as usize / factor)];
+        if parent_m.is_nan() {
+            return (Body::DRY, f32::NAN);
+        }
+        let nearest = self.nearest(factor, x, y);
+        let offshore = -nearest.inland(shore);
+        if offshore > 0.0 {
+            let shelf = (offshore / SHELF_CELLS).min(1.0);
+            let depth_m = nearest.depth_m * (shelf * (2.0 - shelf)).max(nearest.open());
+            let offshore_m = offshore * self.parent.frame.cell_size_m()[1] as f32;
+            let is_pan = nearest.body != Body::SEA && nearest.depth_m == 0.0;
+            let least_m = if is_pan { FREEBOARD_M } else { beach_m(offshore_m) };
+            return (nearest.body, nearest.level_m - depth_m.max(least_m));
+        }
+        // Ground that dips to sea level holds a lake, so dry land must not.
+        let sea_level_m = self.parent.config.world.sea_level_m as f32;
+        let floor_m = match nearest.weight > BOUND_WEIGHT {
+            true => nearest.level_m,
+            false if parent_m > sea_level_m => sea_level_m,
+            false => f32::MIN,
+        };
+        (Body::DRY, m.max(floor_m + FREEBOARD_M))
     }
 }
 
-use rayon::prelude::*;
+/// The least height of the ground above the water, or below it, at a distance from the shore.
+fn beach_m(away_m: f32) -> f32 {
+    FREEBOARD_M + (SHORE_SLOPES[0] * away_m).min(BEACH_M)
+}
 
 impl Nearest {
-    /// The field, kept from reaching too far inland.
+    /// The field, kept from straying too far from the parent's shore.
     #[inline]
-    fn offshore(&self, shore: f32) -> f32 {
-        shore.max(LEAST_WET_WEIGHT - self.weight)
+    fn inland(&self, shore: f32) -> f32 {
+        shore.clamp(LEAST_WET_WEIGHT - self.weight, MOST_DRY_WEIGHT - self.weight)
+    }
+
+    /// From 0 to 1 where the water is open, and the field no longer tells the distance to a shore.
+    fn open(&self) -> f32 {
+        smoothstep(MOST_DRY_WEIGHT, 1.0, self.weight)
     }
 }
 
@@ -202,7 +254,7 @@ pub(super) struct Coast {
 
 impl Coast {
     pub fn is_wet(&self, shore: &Raster<f32>, x: usize, y: usize) -> bool {
-        self.nearest[(x, y)].offshore(shore[(x, y)]) < 0.0
+        self.nearest[(x, y)].inland(shore[(x, y)]) < 0.0
     }
 
     /// Moves the shore by this level's detail. `grain` is about -1 in gullies and 1 on spurs.
@@ -217,21 +269,13 @@ impl Coast {
     pub fn fit(&self, land: &mut Level) {
         land.height_m.update(|x, y, m| {
             let nearest = self.nearest[(x, y)];
-            let inland_m = nearest.offshore(land.shore[(x, y)]) * self.parent_cell_m;
-            let least_m = FREEBOARD_M + (SHORE_SLOPES[0] * inland_m.abs()).min(BEACH_M);
-            let most_m = FREEBOARD_M + SHORE_SLOPES[1] * inland_m.abs();
-            let above_m = *m - nearest.level_m;
-            if inland_m >= 0.0 {
-                let bound = smoothstep(0.0, BOUND_WEIGHT, nearest.weight);
-                *m += bound * (above_m.clamp(least_m, most_m) - above_m);
-            } else if nearest.is_pan {
-                *m = nearest.level_m - FREEBOARD_M;
-            } else {
-                // The field levels off away from the shore, where it no longer limits the depth.
-                let free = smoothstep(1.0 - 2.0 * LEAST_WET_WEIGHT, 1.0, nearest.weight);
-                let depth_m = (-above_m).max(least_m);
-                *m = nearest.level_m - depth_m + (1.0 - free) * (depth_m - most_m).max(0.0);
-            }
+            let inland_m = nearest.inland(land.shore[(x, y)]) * self.parent_cell_m;
+            let bounds_m =
+                [beach_m(inland_m.abs()), FREEBOARD_M + SHORE_SLOPES[1] * inland_m.abs()];
+            let side = if inland_m < 0.0 { -1.0 } else { 1.0 };
+            let fitted_m = nearest.level_m
+                + side * (side * (*m - nearest.level_m)).clamp(bounds_m[0], bounds_m[1]);
+            *m += smoothstep(0.0, BOUND_WEIGHT, nearest.weight) * (fitted_m - *m);
         });
     }
 }

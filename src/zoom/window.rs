@@ -4,7 +4,7 @@ use crate::{
     grid::{Cell, Frame, Placement, Point, Region, Size, SizeError},
     hydro::Cover,
     wording::{nearest_name, significant},
-    world::{Place, PlaceKind, World, config::ZoomSettings},
+    world::{ConfigError, Place, PlaceKind, World, config::ZoomSettings},
 };
 
 /// Finer cells would show nothing more. It is a little under half a metre, so that asking for half
@@ -48,6 +48,8 @@ pub enum ZoomError {
     NoData,
     #[error("the world has no place called `{name}`{}", nearest.as_ref().map(|it| format!("; the nearest is `{it}`")).unwrap_or_default())]
     UnknownName { name: String, nearest: Option<String> },
+    #[error(transparent)]
+    Config(#[from] ConfigError),
 }
 
 impl Window {

@@ -223,3 +223,14 @@ fn the_driest_climates_balance() {
         }
     }
 }
+
+#[test]
+fn land_that_walls_seal_off_behind_no_data_still_drains() {
+    // No-data parts the map, and all the rim of the western part is wall.
+    let heights = grid(20, 9, |x, y| if x == 9 { f32::NAN } else { (50 + x + y) as f32 });
+    let is_west = |cell| heights.size().xy(cell).0 < 9;
+    let edge_at = |cell| if is_west(cell) { Edge::Wall } else { Edge::Outlet };
+    let boundary = Boundary::new(&heights, 0.0, edge_at);
+    let water = water_within(&heights, &boundary, &[], CarveMethod::LeastCost, 400.0);
+    assert_eq!(water.surface_m[(4, 4)], heights[(4, 4)]);
+}

@@ -13,6 +13,8 @@ mod pictures;
 mod released;
 mod settings;
 mod terrain;
+mod zoom;
+mod zoom_command;
 
 use thalweg::{formats::config::ConfigLayers, world::Config};
 

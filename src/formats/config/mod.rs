@@ -38,6 +38,14 @@ impl ConfigLayers {
         )
     }
 
+    /// Adds every key of a config.
+    pub fn config(&mut self, config: &Config) -> Result<(), ConfigError> {
+        self.add(
+            Table::try_from(config)
+                .map_err(|error| ConfigError::new("config", error.to_string()))?,
+        )
+    }
+
     /// Adds a TOML file. Its paths count from its own folder. Of a world's own `world.toml`, it adds
     /// only the values that were chosen, so that the others are worked out again.
     pub fn file(&mut self, path: &Path) -> Result<(), FileError> {
