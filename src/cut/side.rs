@@ -32,6 +32,8 @@ const MAX_CRATE_HEIGHT: f32 = 40.0;
 const MIN_CRATE_HEIGHT: f32 = 10.0;
 /// How far a plunge pool reaches past where the fastest body lands, in scene units.
 const PLUNGE_POOL_MARGIN: f32 = 220.0;
+/// It is at least this many times as long as it is deep, or a deep one would be a well.
+const PLUNGE_POOL_DEPTHS: f32 = 1.6;
 /// A drop deepens its plunge pool by half its height, up to this many scene units.
 const MAX_SCOUR_DEPTH: f32 = 220.0;
 /// The ground shown under the deepest pool, in scene units.
@@ -151,6 +153,7 @@ fn pools(course: &Course, deepening: f32) -> Vec<Pool<'_>> {
                 let falling_s = (2.0 * height / Stage::default().gravity).sqrt();
                 let length = (from.velocity_ms * UNITS_PER_M * falling_s + PLUNGE_POOL_MARGIN)
                     .max(STATION_LENGTH)
+                    .max(PLUNGE_POOL_DEPTHS * pool.deepest())
                     .round();
                 // A wide river has its own plunge pools.
                 if station.lanes_ms.is_none() {

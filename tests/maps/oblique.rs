@@ -93,6 +93,22 @@ fn a_crop_and_an_island_are_shown_whole() {
 }
 
 #[test]
+fn no_data_leaves_nothing_but_the_backdrop() {
+    let disc = imported("64", [100.0; 2], |x, y| {
+        if (x - 32.0).hypot(y - 32.0) < 8.0 { 99.0 + x } else { f32::NAN }
+    });
+    let picture = picture(&disc, &shot((32.0, 32.0), 9000.0, 20.0, 45.0));
+    let is_far = |&(x, y, _): &(u32, u32, _)| x.abs_diff(160) > 32 && y > 40;
+    assert!(
+        picture
+            .enumerate_pixels()
+            .filter(is_far)
+            .all(|(x, y, _)| brightness(&picture, x, y) > 560.0)
+    );
+    assert!(brightness(&picture, 160, 90) < 500.0);
+}
+
+#[test]
 fn a_cliff_casts_a_shadow_as_long_as_the_sun_is_low() {
     let cliff =
         imported("128", [10.0; 2], |x, y| 500.0 + 0.01 * y + if x < 64.0 { 100.0 } else { 0.0 });

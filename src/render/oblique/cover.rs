@@ -150,11 +150,11 @@ impl Stage<'_> {
 
         let meadow = smoothstep(MEADOW_HEIGHT_M, 0.0, -probe.depth_z() / land.exaggeration)
             * smoothstep(MEADOW_WIDTH_M, 0.0, probe.shore_m);
-        let level = smoothstep(0.2, 0.02, steepness);
+        let level = smoothstep(0.28, 0.04, steepness);
         let [country, ..] =
             self.grain.at(at_m / (COUNTRY_PATCHES * cover.patches.longest_m)).to_array();
         let open =
-            0.28 * meadow + level * (0.1 + 0.1 * sediment) + wooded.min(0.3) * 0.75 * country;
+            0.28 * meadow + level * (0.11 + 0.12 * sediment) + wooded.min(0.3) * 0.75 * country;
         let vigour = wooded + wooded.min(0.3) * (0.65 * clearings + hollow + 0.2 * fray) - open;
         // A pixel that holds many trees shows their share, and a finer one shows their edge.
         let edge = 0.05 + 0.3 * smoothstep(1.5, 13.0, pixel_m.sqrt());

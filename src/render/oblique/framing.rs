@@ -82,7 +82,8 @@ pub fn best_shot(subject: &Subject, land: &Land, options: &Options) -> Shot {
         let facing = waterfall.map_or(0.0, |&(_, upstream)| upstream.dot(trial.camera.ahead));
         let water =
             if subject.is_bankside { trial.near_water().min(MOST_WATER_SHARE) } else { 0.0 };
-        trial.scenery() + trial.river(river) + NEAR_WATER_GAIN * water + WATERFALL_GAIN * facing
+        let scenery = if subject.lead_m > 0.0 { 0.0 } else { trial.scenery() };
+        scenery + trial.river(river) + NEAR_WATER_GAIN * water + WATERFALL_GAIN * facing
             - DISTANCE_COST * (shot.distance_m / usual_m - 1.0).abs()
     };
     let merits: Vec<_> = shots.par_iter().map(merit).collect();
@@ -96,7 +97,7 @@ fn holding(points_m: &[Vec2], mut shot: Shot, aspect: f32, land: &Land) -> Shot 
         let camera = Camera::new(shot, (1000.0 * aspect).ceil() as u32, 1000);
         let is_shown = |&at_m: &Vec2| {
             let place = camera.project(at_m.extend(land.top_z(at_m)));
-            place.is_some_and(|(px, _)| camera.shows(px, -20.0 * aspect.min(1.0)))
+            place.is_some_and(|(px, _)| camera.shows(px, -35.0 * aspect.min(1.0)))
         };
         if points_m.iter().all(is_shown) {
             break;

@@ -57,13 +57,18 @@ pub fn draw(scene: &Oblique, strip: usize, plants: &[u32], pixels: &mut [Pixel])
 /// heightfield has no overhangs.
 fn find_ground(scene: &Oblique, canvas: &mut Canvas) {
     let (camera, land) = (&scene.stage.camera, &scene.stage.land);
+    // No-data lies on the floor of the block, which is not drawn.
+    let floor_z =
+        land.range_z[0] + 0.05 * (land.spacing_m.x + camera.shot.distance_m * camera.pixel_m);
     for x in canvas.columns() {
         let mut clear_m = 0.0;
         for y in canvas.rows().rev() {
             let way = camera.ray((Vec2::new(x as f32, y as f32) + 0.5) / SAMPLES as f32);
             match land.cast(camera.eye, way, clear_m, camera.pixel_m) {
                 Hit::Surface(depth_m) => {
-                    canvas.set(x, y, depth_m, Seen::Surface);
+                    if camera.eye.z + way.z * depth_m > floor_z {
+                        canvas.set(x, y, depth_m, Seen::Surface);
+                    }
                     clear_m = depth_m;
                 }
                 Hit::Side(depth_m) => canvas.set(x, y, depth_m, Seen::Side),
@@ -98,11 +103,11 @@ fn resolve(scene: &Oblique, ray: Vec3, samples: [(f32, Seen); 4]) -> (Pixel, Opt
         };
         let spot = spot_at(sum_m / count);
         let land = &scene.stage.land;
-        let is_on_map = spot.at.z > land.range_z[0] + 0.05 * land.spacing_m.x;
+
         let (spot, shade, presence) = match seen {
             Seen::Plant(light) => (spot, Shade::matt(light), 1.0),
-            Seen::Surface if is_on_map => (spot, scene.shade(spot), 1.0),
-            Seen::Side if is_on_map && scene.stage.cover_at(spot.at.truncate()) != Cover::Sea => (
+            Seen::Surface => (spot, scene.shade(spot), 1.0),
+            Seen::Side if scene.stage.cover_at(spot.at.truncate()) != Cover::Sea => (
                 spot,
                 Shade::matt(scene.stage.cut_side(spot, land.outward(spot.at.truncate()))),
                 1.0,

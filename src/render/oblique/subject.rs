@@ -37,7 +37,7 @@ const RELIEF_SHARE: f32 = 0.06;
 const TRUE_CELL_M: f32 = 5.0;
 /// Nor do the slopes at this quantile come to look steeper than this, or mountains would be spikes.
 const STEEP_QUANTILE: f32 = 0.97;
-const STEEPEST_LOOK: f32 = 1.1;
+const STEEPEST_LOOK: f32 = 1.35;
 
 /// The river is looked for in a picture at this many points, and this many of its waterfalls are tried.
 const RIVER_POINTS: usize = 200;
