@@ -32,13 +32,15 @@ const FLOWERING_SHARE: f32 = 0.12;
 /// No boulder rests on a steeper slope.
 const STEEPEST_FOOTING: f32 = 0.9;
 
+/// What grows at a place, with its height in metres and its colour.
+type Choice = (Species, f32, Rgb);
+
 /// One storey of the vegetation, which has a place for one plant in each square of a lattice.
 struct Storey {
     spacing_m: f32,
     /// It thins out between pixels of these sizes.
     pixels_m: [f32; 2],
-    /// What grows at a place, with its height and colour.
-    choose: fn(&Place, Seed) -> Option<(Species, f32, Rgb)>,
+    choose: fn(&Place, Seed) -> Option<Choice>,
 }
 
 const STOREYS: [Storey; 3] = [
@@ -176,7 +178,7 @@ impl Place {
     }
 }
 
-fn tree(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
+fn tree(place: &Place, seed: Seed) -> Option<Choice> {
     let site = &place.site;
     // Trees stand alone in the open, and in groups along the water.
     let riparian = smoothstep(18.0, 7.0, place.bank_m) * smoothstep(-0.1, 0.5, place.drift);
@@ -197,7 +199,7 @@ fn tree(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
     })
 }
 
-fn bush_or_boulder(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
+fn bush_or_boulder(place: &Place, seed: Seed) -> Option<Choice> {
     let (site, chance, size) = (&place.site, seed.nth(0).unit(), seed.nth(1).unit());
     let shore = smoothstep(0.7, 0.2, place.above_m.abs()) * smoothstep(6.0, 2.0, place.bank_m);
     let torrent = place.foam * smoothstep(-1.2, -0.3, place.above_m);
@@ -217,7 +219,7 @@ fn bush_or_boulder(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
         .then(|| (Species::Bush, height_m, SAGE.towards(BROADLEAF * 1.15, site.lushness)))
 }
 
-fn tuft(place: &Place, seed: Seed) -> Option<(Species, f32, Rgb)> {
+fn tuft(place: &Place, seed: Seed) -> Option<Choice> {
     let (site, chance, size) = (&place.site, seed.nth(0).unit(), seed.nth(1).unit());
     let margin =
         smoothstep(0.5, 0.2, (place.above_m - 0.25).abs()) * smoothstep(5.0, 2.0, place.bank_m);
