@@ -93,6 +93,8 @@ pub struct Land<'a> {
     pub(super) has_gorges: bool,
     /// Whether ground below sea level can drain, as a polder that reaches the rim does.
     pub(super) has_low_outlet: bool,
+    /// Shallower hollows silt up, however wide they are.
+    pub(super) least_lake_depth_m: f32,
 }
 
 impl<'a> Land<'a> {
@@ -153,6 +155,7 @@ impl<'a> Land<'a> {
             is_part: false,
             has_gorges: false,
             has_low_outlet: false,
+            least_lake_depth_m: 0.0,
         }
     }
 
@@ -183,6 +186,12 @@ impl<'a> Land<'a> {
     #[must_use]
     pub fn with_terraces(self, seed: Seed) -> Self {
         Self { terrace_seed: Some(seed), ..self }
+    }
+
+    /// Lets every hollow silt up that is shallower than this, unless it holds a given lake.
+    #[must_use]
+    pub(crate) fn with_least_lake_depth(self, least_lake_depth_m: f32) -> Self {
+        Self { least_lake_depth_m, ..self }
     }
 
     /// Which cells are sea.

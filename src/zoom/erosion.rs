@@ -11,20 +11,62 @@
 //! for a channel all have one slope, which makes plain faces and sharp ridges. On finer cells no
 //! new valleys form, and the water only deepens its channels.
 
-use super::{level::Tile, tune};
+use super::level::{Tile, around};
 use crate::{
-    grid::{Direction, Frame, Point, Raster, Size, smoothstep},
+    grid::{Direction, Frame, Raster, smoothstep},
     hydro::Drainage,
 };
 
-/// The least catchment of a valley. It gives hillsides about 150 m long.
+/// The least catchment of a valley on steep land. It gives hillsides about 150 m long.
 const VALLEY_HEAD_M2: f32 = 20_000.0;
+/// On a slope that is gentler than this, a head needs more catchment, up to so many times as much.
+const STEEP_SLOPE: f32 = 0.3;
+const MOST_HEAD_RATIO: f32 = 3.0;
+/// Hillsides are longer here and shorter there, by up to this share, in patches of this length.
+const HILLSIDE_SPREAD: f32 = 0.5;
+const HILLSIDE_PATCH_M: f32 = 1700.0;
+/// Coarse cells hide more of the slope of low hills than of mountains. A level multiplies the first
+/// of these slopes by the first gain, and the second by the second.
+const HIDING_SLOPES: [f32; 2] = [0.1, 0.4];
+const SLOPE_GAINS: [f32; 2] = [1.3, 0.95];
+/// Rock makes a slope steeper or gentler by up to this share, over this many cells.
+const CRAG_SHARE: f32 = 0.35;
+const CRAG_CELLS: f64 = 4.3;
+/// Erosion makes no slope steeper than this, unless the land around it is.
+const THRESHOLD_SLOPE: f32 = 0.55;
+/// A step moves a cell this share of the way to its steady height.
+const RELAXATION: f32 = 0.85;
+/// A change is broad if it is left after this many rounds of blur over the blocks of [`around`].
+const BROAD_ROUNDS: usize = 3;
+
 /// The least catchment of a wash, which is cut into a hillside or a valley's floor.
-const WASH_HEAD_M2: f32 = 4_000.0;
+const WASH_HEAD_M2: f32 = 3_000.0;
+/// A wash has its full depth where the fourth root of its catchment is this many times its head's.
+const FULL_WASH_RATIO: f32 = 2.5;
+/// A level deepens it by this share of a cell's side, times the root of the slope.
+const WASH_DEPTH_CELLS: f32 = 0.7;
+/// The share of that cut which is confined to the wash's own cell.
+const NOTCH_SHARE: f32 = 0.15;
+
 /// The least slope along a flow path.
 const LEAST_SLOPE: f32 = 2e-4;
-/// Means over the land around are taken on blocks of this many cells a side.
-const BLOCK_CELLS: usize = 4;
+/// The share of what blocks a flow path that is cut away. The path is filled up to the rest.
+const BREACHED_SHARE: f32 = 0.75;
+/// The cells beside a breach are cut by this many times the blurred cut, so that it is no slot.
+const BREACH_SPREAD: f32 = 1.6;
+
+/// How hard a level is eroded.
+struct Effort {
+    steps: u64,
+    /// The least catchment of a valley, in cells.
+    head_cells: f32,
+    /// The share of the change that is blurred.
+    creep: f32,
+}
+
+/// No later level will smooth the last one, so it gets no rills of a single cell.
+const INNER_LEVEL: Effort = Effort { steps: 3, head_cells: 1.0, creep: 0.2 };
+const LAST_LEVEL: Effort = Effort { steps: 2, head_cells: 8.0, creep: 0.6 };
 
 /// A tile's land while it is eroded.
 pub(super) struct Eroder<'a> {
@@ -65,115 +107,107 @@ impl<'a> Eroder<'a> {
     /// Cuts valleys and sharpens ridges. `dissection` is the share of that change which each cell
     /// takes. What is broader than a few cells stays as it was.
     pub fn cut_valleys(&self, height_m: &mut Raster<f32>, dissection: &Raster<f32>) -> Flow {
-        let (tile, before_m) = (self.tile, height_m.clone());
-        let least_cells = if tile.is_last { tune("HCL", 8.0) } else { tune("HC", 1.0) };
-        let mut slope = around(&slopes(height_m, tile), 0);
-        let (least_m2, hv, hs) =
-            (least_cells * tile.side_m * tile.side_m, tune("HV", 0.5), tune("HS", 0.3));
-        let head_m2 = slope.zip_map(&tile.landscape_noise(1700.0), |slope, noise| {
-            let spread = 1.0 + hv * noise;
-            (VALLEY_HEAD_M2 * (hs / slope.max(1e-3)).clamp(1.0, 3.0)).max(least_m2)
-                * spread
-                * spread
-        });
-        let (g0, g1) = (tune("G0", 1.3), tune("G1", 0.95));
-        slope.update(|_, _, it| *it *= g0 + (g1 - g0) * smoothstep(0.1, 0.4, *it));
-        let crags = tune("CRAG", 0.35);
-        slope.update_with(&tile.noise("crags", 4.3), |slope, noise| slope * (1.0 + crags * noise));
-        let (w, gain, repose) = (tune("W", 0.85), tune("GAIN", 1.0), tune("REP", 0.55));
+        let Effort { steps, head_cells, creep } =
+            if self.tile.is_last { LAST_LEVEL } else { INNER_LEVEL };
+        let slope = around(&self.tile.slopes(height_m), 0);
+        let (head_m2, mean_slope) =
+            (self.valley_heads(&slope, head_cells), self.mean_slopes(slope));
+        let mut eroded_m = height_m.clone();
         let mut step = |number| {
-            let flow = self.route(height_m, number);
-            self.breach(height_m, &flow, tune("BR", 0.7));
-            let mut steady = flow.area_m2.zip_map(&head_m2, |m2, head_m2| {
-                let root = (head_m2 / m2.max(head_m2)).sqrt().sqrt();
-                root * root.sqrt()
-            });
-            let mean = around(&steady, tune("SB", 0.0) as usize);
-            steady.update_with(&mean, |it, mean| gain * it / mean);
-            steady.update_with(&slope, |it, slope| (it * slope).min(slope.max(repose)));
-            *height_m = flow.drainage.climb(height_m.clone(), |cell, way, own_m, below_m| {
+            let flow = self.route(&eroded_m, number);
+            self.breach(&mut eroded_m, &flow);
+            let steady = steady_slopes(&flow, &head_m2, &mean_slope);
+            eroded_m = flow.drainage.climb(eroded_m.clone(), |cell, way, own_m, below_m| {
                 let step_m = self.steps_m[way.index()];
-                let moved_m = own_m + w * (below_m + steady[cell] * step_m - own_m);
+                let moved_m = own_m + RELAXATION * (below_m + steady[cell] * step_m - own_m);
                 moved_m.max(below_m + LEAST_SLOPE * step_m)
             });
             flow
         };
-        let flow = (1..if tile.is_last { tune("STL", 2.0) } else { tune("STEPS", 3.0) } as u64)
-            .fold(step(0), |_, number| step(number));
+        let flow = (1..steps).fold(step(0), |_, number| step(number));
 
-        let mut change_m = height_m.zip_map(&before_m, |after, before| after - before);
-        let creep = if tile.is_last { tune("CRL", 0.6) } else { tune("CREEP", 0.2) };
+        let mut change_m = eroded_m.zip_map(height_m, |after, before| after - before);
         change_m.update_with(&change_m.clone().blurred(1), |m, soft_m| m + creep * (soft_m - m));
-        change_m
-            .update_with(&around(&change_m, tune("HP", 3.0) as usize), |m, broad_m| m - broad_m);
+        change_m.update_with(&around(&change_m, BROAD_ROUNDS), |m, broad_m| m - broad_m);
         change_m.update_with(dissection, |m, share| m * share);
-        change_m.update_with(self.is_fixed, |m, is_fixed| if is_fixed { 0.0 } else { m });
-        *height_m = before_m.zip_map(&change_m, |before, change| before + change);
+        self.apply(height_m, change_m);
         flow
+    }
+
+    /// The least catchment of a valley at each cell.
+    fn valley_heads(&self, slope: &Raster<f32>, least_cells: f32) -> Raster<f32> {
+        let least_m2 = least_cells * self.tile.side_m * self.tile.side_m;
+        slope.zip_map(&self.tile.landscape_noise(HILLSIDE_PATCH_M), |slope, noise| {
+            let spread = 1.0 + HILLSIDE_SPREAD * noise;
+            (VALLEY_HEAD_M2 * head_ratio(slope)).max(least_m2) * spread * spread
+        })
+    }
+
+    /// The mean slope that the land around each cell is to have.
+    fn mean_slopes(&self, mut slope: Raster<f32>) -> Raster<f32> {
+        slope.update_with(&self.tile.noise("crags", CRAG_CELLS), |slope, noise| {
+            let steep = smoothstep(HIDING_SLOPES[0], HIDING_SLOPES[1], slope);
+            let gain = SLOPE_GAINS[0] + (SLOPE_GAINS[1] - SLOPE_GAINS[0]) * steep;
+            slope * gain * (1.0 + CRAG_SHARE * noise)
+        });
+        slope
     }
 
     /// Deepens the washes and brooks by a share of a cell's side. Over the levels that makes a notch
     /// with rounded shoulders.
     pub fn cut_washes(&self, height_m: &mut Raster<f32>) -> Flow {
         let flow = self.route(height_m, 0);
-        let (side_m, wash) = (self.tile.side_m, tune("WASH", 0.45));
-        let mut depth_m =
-            flow.area_m2.zip_map(&around(&slopes(height_m, self.tile), 0), |m2, slope| {
-                let size = smoothstep(1.0, 2.5, (m2 / WASH_HEAD_M2).sqrt().sqrt());
-                wash * side_m * size * slope.min(0.6).sqrt()
-            });
-        depth_m.update_with(&depth_m.clone().blurred(2), |m, soft_m| 0.25 * m + 1.4 * soft_m);
-        depth_m.update_with(self.is_fixed, |m, is_fixed| if is_fixed { 0.0 } else { m });
-        height_m.update_with(&depth_m, |m, depth_m| m - depth_m);
+        let slope = around(&self.tile.slopes(height_m), 0);
+        let mut change_m = flow.area_m2.zip_map(&slope, |m2, slope| {
+            let ratio = (m2 / (WASH_HEAD_M2 * head_ratio(slope))).sqrt().sqrt();
+            let depth = smoothstep(1.0, FULL_WASH_RATIO, ratio) * slope.min(THRESHOLD_SLOPE).sqrt();
+            -WASH_DEPTH_CELLS * self.tile.side_m * depth
+        });
+        change_m.update_with(&change_m.clone().blurred(2), |m, soft_m| {
+            soft_m + NOTCH_SHARE * (m - soft_m)
+        });
+        self.apply(height_m, change_m);
         flow
     }
 
     /// Makes every flow path fall: mostly by cutting through what blocks it, and then by filling.
     pub fn drain(&self, height_m: &mut Raster<f32>, flow: &Flow) {
-        self.breach(height_m, flow, tune("BR2", 0.8));
+        self.breach(height_m, flow);
         *height_m = flow.drainage.climb(height_m.clone(), |_, way, own_m, below_m| {
             own_m.max(below_m + LEAST_SLOPE * self.steps_m[way.index()])
         });
     }
 
-    /// Lowers each cell that stands above one upstream of it, by this share of the difference.
-    fn breach(&self, height_m: &mut Raster<f32>, flow: &Flow, share: f32) {
-        let mut excess_m = height_m.clone();
-        flow.drainage.descend(&mut excess_m, f32::min);
-        excess_m.update_with(height_m, |lowest_m, m| m - lowest_m);
-        // The cut is a valley, and not a slot.
-        excess_m.update_with(&excess_m.clone().blurred(1), |m, soft_m| m.max(1.6 * soft_m));
-        excess_m.update_with(self.is_fixed, |m, is_fixed| if is_fixed { 0.0 } else { m });
-        height_m.update_with(&excess_m, |m, excess_m| m - share * excess_m);
+    /// Lowers each cell that stands above one upstream of it.
+    fn breach(&self, height_m: &mut Raster<f32>, flow: &Flow) {
+        let mut change_m = height_m.clone();
+        flow.drainage.descend(&mut change_m, f32::min);
+        change_m.update_with(height_m, |lowest_m, m| BREACHED_SHARE * (lowest_m - m));
+        change_m
+            .update_with(&change_m.clone().blurred(1), |m, soft_m| m.min(BREACH_SPREAD * soft_m));
+        self.apply(height_m, change_m);
+    }
+
+    /// Changes the cells that are not fixed.
+    fn apply(&self, height_m: &mut Raster<f32>, mut change_m: Raster<f32>) {
+        change_m.update_with(self.is_fixed, |m, is_fixed| if is_fixed { 0.0 } else { m });
+        height_m.update_with(&change_m, |m, change_m| m + change_m);
     }
 }
 
-/// The mean of a tile's values around each cell: over a block, and blurred by so many rounds more.
-pub(super) fn around(values: &Raster<f32>, rounds: usize) -> Raster<f32> {
-    let size = values.size();
-    let blocks = Size::new(size.width() / BLOCK_CELLS, size.height() / BLOCK_CELLS);
-    let mut means = Raster::filled(blocks.expect("a tile has many blocks"), 0.0);
-    means.update_rows(&|y, sums| {
-        for row in (y * BLOCK_CELLS..).take(BLOCK_CELLS).map(|y| values.row(y)) {
-            for (sum, block) in sums.iter_mut().zip(row.as_chunks::<BLOCK_CELLS>().0) {
-                *sum += block.iter().sum::<f32>() / (BLOCK_CELLS * BLOCK_CELLS) as f32;
-            }
-        }
-    });
-    means.blurred(rounds).resampled(size)
+/// How many times more catchment a channel needs on a slope than on steep land.
+#[inline]
+fn head_ratio(slope: f32) -> f32 {
+    (STEEP_SLOPE / slope).clamp(1.0, MOST_HEAD_RATIO)
 }
 
-pub(super) fn slopes(height_m: &Raster<f32>, tile: &Tile) -> Raster<f32> {
-    let (size, per_m) = (height_m.size(), tile.cell_m.map(|side_m| 0.5 / side_m));
-    let mut slopes = Raster::filled(size, 0.0);
-    slopes.update_rows(&|y, row| {
-        let y = y.clamp(1, size.height() - 2);
-        let [north, here, south] = [y - 1, y, y + 1].map(|y| height_m.row(y));
-        let beside = here.array_windows().zip(north[1..].iter().zip(&south[1..]));
-        for (slope, ([west, _, east], (north, south))) in row[1..].iter_mut().zip(beside) {
-            *slope = Point::new((east - west) * per_m[0], (south - north) * per_m[1]).length();
-        }
-        (row[0], row[size.width() - 1]) = (row[1], row[size.width() - 2]);
+/// The slopes at which erosion by this flow would be steady.
+fn steady_slopes(flow: &Flow, head_m2: &Raster<f32>, mean_slope: &Raster<f32>) -> Raster<f32> {
+    let mut steady = flow.area_m2.zip_map(head_m2, |m2, head_m2| {
+        let fourth_root = (head_m2 / m2.max(head_m2)).sqrt().sqrt();
+        fourth_root * fourth_root.sqrt()
     });
-    slopes
+    steady.update_with(&around(&steady, 0), |own, mean| own / mean);
+    steady.update_with(mean_slope, |ratio, mean| (ratio * mean).min(mean.max(THRESHOLD_SLOPE)));
+    steady
 }

@@ -2,7 +2,7 @@
 
 use super::shores;
 use crate::{
-    grid::{Raster, Region, Size, noise::ValueNoise, smoothstep},
+    grid::{Point, Raster, Region, Size, noise::ValueNoise, smoothstep},
     hydro::{Cover, YEAR_S},
     seed::Seed,
     world::World,
@@ -14,6 +14,10 @@ const TILE_CELLS: usize = 128;
 const MARGIN_CELLS: i32 = 16;
 /// Neighbouring tiles are blended over this many cells on each side of their border.
 pub(super) const BLEND_CELLS: i32 = 6;
+/// Means over the land around a cell are taken on blocks of this many cells a side.
+const BLOCK_CELLS: usize = 4;
+/// Finer cells than this lie within a hillside.
+const FINEST_VALLEY_CELL_M: f32 = 9.0;
 /// The land is continued this many of the parent's cells into no-data, and past the map's edge.
 const CONTINUED_CELLS: i32 = 8;
 /// Catchments are estimated from discharge as if at least this much ran off in a year.
@@ -140,6 +144,27 @@ impl Tile {
         shared.width > 0 && shared.height > 0
     }
 
+    /// Whether its cells are coarse enough for new valleys to form on them.
+    pub fn has_valleys(&self) -> bool {
+        self.side_m >= FINEST_VALLEY_CELL_M
+    }
+
+    /// The gradient of heights on its cells.
+    pub fn slopes(&self, height_m: &Raster<f32>) -> Raster<f32> {
+        let (size, per_m) = (self.size(), self.cell_m.map(|side_m| 0.5 / side_m));
+        let mut slopes = Raster::filled(size, 0.0);
+        slopes.update_rows(&|y, row| {
+            let y = y.clamp(1, size.height() - 2);
+            let [north, here, south] = [y - 1, y, y + 1].map(|y| height_m.row(y));
+            let beside = here.array_windows().zip(north[1..].iter().zip(&south[1..]));
+            for (slope, ([west, _, east], (north, south))) in row[1..].iter_mut().zip(beside) {
+                *slope = Point::new((east - west) * per_m[0], (south - north) * per_m[1]).length();
+            }
+            (row[0], row[size.width() - 1]) = (row[1], row[size.width() - 2]);
+        });
+        slopes
+    }
+
     /// Noise from -1 to 1 that changes over `spacing` cells, and is the same in every tile.
     pub fn noise(&self, purpose: &str, spacing: f64) -> Raster<f32> {
         ValueNoise(self.seed.derive(purpose)).over(self.region, spacing)
@@ -153,4 +178,18 @@ impl Tile {
                 .over(self.region, cells.into()),
         }
     }
+}
+
+/// The mean of a tile's values around each cell: over a block, and blurred by so many rounds more.
+pub(super) fn around(values: &Raster<f32>, rounds: usize) -> Raster<f32> {
+    let size = values.size();
+    let mut means = Raster::filled(size.with_longer_side(size.width() / BLOCK_CELLS), 0.0);
+    means.update_rows(&|y, sums| {
+        for row in (y * BLOCK_CELLS..).take(BLOCK_CELLS).map(|y| values.row(y)) {
+            for (sum, block) in sums.iter_mut().zip(row.as_chunks::<BLOCK_CELLS>().0) {
+                *sum += block.iter().sum::<f32>() / (BLOCK_CELLS * BLOCK_CELLS) as f32;
+            }
+        }
+    });
+    means.blurred(rounds).resampled(size)
 }

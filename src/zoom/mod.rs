@@ -19,15 +19,19 @@
 mod courses;
 mod crossings;
 mod erosion;
+mod find;
 mod floors;
 mod inherit;
+mod interpolate;
 mod lakes;
 mod level;
 mod names;
+mod profiles;
 mod pyramid;
 mod refine;
 mod rim;
 mod shores;
+mod weathering;
 mod window;
 
 use crate::{
@@ -35,12 +39,9 @@ use crate::{
     terrain::{Origin, Terrain},
     world::{Config, Gazetteer, Stage, World, config::ResolvedConfig, renamed, stages},
 };
+pub use find::find_place;
 pub use inherit::config;
-pub use window::{Window, ZoomError, find_place};
-
-pub(crate) fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
+pub use window::{Window, ZoomError};
 
 /// The world in a window on `parent`. `enter` hears of each stage as it starts.
 ///

@@ -9,8 +9,9 @@ use super::{
     Window,
     courses::{self, Course},
     floors,
+    interpolate::APRON_CELLS,
     level::{self, Level, Tile},
-    refine::{APRON_CELLS, Refiner},
+    refine::Refiner,
     shores::{Body, Shores},
 };
 use crate::{
@@ -41,7 +42,7 @@ pub(super) fn refine(parent: &World, window: Window, advance: &mut dyn FnMut(f32
     let (levels, seed) = (levels(window), seed_of(parent));
     let mut land = Level::of_parent(parent, levels[0].1);
     let shores = Shores::new(parent, land.region);
-    let valleys = courses::within(parent, land.region, seed.derive("courses"));
+    let valleys = courses::within(parent, land.region, seed);
     let refiner = Refiner { parent, shores: &shores, valleys: &valleys };
     let parent_side_m = parent.frame.cell_size_m().iter().product::<f64>().sqrt();
     let tile = |factor: usize, region: Region| {
@@ -103,7 +104,7 @@ fn levels(window: Window) -> Vec<(usize, Region)> {
 }
 
 /// A zoom of a zoom gets other noise than its parent did.
-fn seed_of(parent: &World) -> Seed {
+pub(super) fn seed_of(parent: &World) -> Seed {
     let seed = Seed(parent.config.world.seed).derive("zoom");
     let window = parent.config.zoom.iter().flat_map(|zoom| zoom.region);
     window.fold(seed, |seed, cells| seed.nth(cells.to_bits()))

@@ -26,6 +26,9 @@ const INWARD_CELLS: usize = 4;
 /// A fresh lake that is cut by the rim gets this many times its evaporation from the rest of it.
 const LAKE_SUPPLY: f64 = 1.25;
 
+/// A shallower hollow is a puddle, and silts up.
+const LEAST_POND_DEPTH_M: f32 = 0.5;
+
 /// A window's land, and the parent around it.
 pub(super) struct Site<'a, 'b> {
     pub parent: &'b World,
@@ -82,7 +85,10 @@ impl<'a> Site<'a, '_> {
         for Sheet { lake, kind, cells, .. } in &lakes.0 {
             land = land.with_lake(cells, self.parent.lakes[lake.0].level_m, *kind);
         }
-        (land.with_inflows(&rim.inflows).into_part(), paths)
+        (
+            land.with_inflows(&rim.inflows).into_part().with_least_lake_depth(LEAST_POND_DEPTH_M),
+            paths,
+        )
     }
 
     fn size(&self) -> Size {

@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use super::level::{Level, Tile};
+use super::level::{Level, Tile, around};
 use crate::{
     grid::{Cell, Point, Raster, Region, smoothstep},
     hydro::{Cover, LakeId, Water},
@@ -18,10 +18,11 @@ use crate::{
 const ROUNDING: f32 = 0.55;
 /// The field starts this much lower, so that water which touches only at a corner stays joined.
 const WET_BIAS: f32 = 0.06;
-/// A level moves the shore by about this many of its own cells.
-const ROUGHNESS_CELLS: f32 = 0.3;
+/// A level moves the shore by about this many of its own cells, in coves of this length.
+const ROUGHNESS_CELLS: f32 = 0.4;
+const COVE_CELLS: f64 = 2.6;
 /// Waves smooth a shore between these lengths.
-const SMOOTHED_M: [f32; 2] = [1.0, 30.0];
+const SMOOTHED_M: [f32; 2] = [0.5, 14.0];
 /// Water never reaches ground where its cells have less than this weight among the four nearest.
 const LEAST_WET_WEIGHT: f32 = 0.2;
 /// It always covers ground where they have more than this, so that no arm of a lake is cut off.
@@ -37,7 +38,7 @@ const BOUND_WEIGHT: f32 = 0.1;
 /// The ground leaves the water's edge at a slope between these, both upward and downward.
 const SHORE_SLOPES: [f32; 2] = [0.015, 1.3];
 /// The least slope holds only up to this height, and down to this depth.
-const BEACH_M: f32 = 0.4;
+const BEACH_M: f32 = 0.25;
 /// Dry ground is at least this far above the water, and a bed this far below.
 pub(super) const FREEBOARD_M: f32 = 0.02;
 
@@ -102,7 +103,6 @@ pub(super) struct Shores<'a> {
 struct Nearest {
     body: Body,
     level_m: f32,
-    depth_m: f32,
     /// Of all still water among the parent's four nearest cells, from 0 to 1.
     weight: f32,
 }
@@ -146,15 +146,12 @@ impl<'a> Shores<'a> {
             [(before, 1.0 - share), (before + 1, share)]
         };
         let (columns, rows) = (straddle(x), straddle(y));
-        let (mut best, mut weights, mut depth_m) = ((Body::DRY, 0.0), [0.0; 4], 0.0);
+        let (mut best, mut weights) = ((Body::DRY, 0.0), [0.0; 4]);
         for (corner, weight) in weights.iter_mut().enumerate() {
             let ((x, across), (y, down)) = (columns[corner % 2], rows[corner / 2]);
             let body = self.body_at(x, y);
             if body.is_wet() {
-                let (water, (x, y)) = (&self.parent.water, self.on_map(x, y));
-                let cell = water.cover.size().cell(x as usize, y as usize);
                 *weight = across * down;
-                depth_m += *weight * (water.surface_m[cell] - water.ground_m[cell]);
                 best = if *weight > best.1 { (body, *weight) } else { best };
             }
         }
@@ -167,7 +164,6 @@ impl<'a> Shores<'a> {
         Nearest {
             body: best.0,
             level_m: lake.map_or(self.parent.config.world.sea_level_m as f32, |it| it.level_m),
-            depth_m: depth_m / weight.max(f32::MIN_POSITIVE),
             weight: weight + corners,
         }
     }
@@ -200,6 +196,30 @@ impl<'a> Shores<'a> {
         body
     }
 
+    /// The parent's depth of a body of water at a cell of a level. Quadratic B-splines over nine of
+    /// the parent's cells leave no creases in the bed.
+    fn depth_m(&self, body: Body, factor: usize, (x, y): (i32, i32)) -> f32 {
+        let taps = |at: i32| {
+            let (own, t) =
+                (at / factor as i32, ((at % factor as i32) as f32 + 0.5) / factor as f32);
+            [
+                (own - 1, 0.5 * (1.0 - t) * (1.0 - t)),
+                (own, 0.5 + t * (1.0 - t)),
+                (own + 1, 0.5 * t * t),
+            ]
+        };
+        let (water, columns, mut sum_m, mut weights) = (&self.parent.water, taps(x), 0.0, 0.0);
+        for (y, down) in taps(y) {
+            for (x, across) in columns.into_iter().filter(|&(x, _)| self.body_at(x, y) == body) {
+                let (x, y) = self.on_map(x, y);
+                let cell = water.cover.size().cell(x as usize, y as usize);
+                sum_m += across * down * (water.surface_m[cell] - water.ground_m[cell]);
+                weights += across * down;
+            }
+        }
+        sum_m / weights
+    }
+
     /// Blending the tiles may have left a cell by a shore on the wrong side of the water's level,
     /// which this mends.
     fn settled(&self, factor: usize, (x, y): (i32, i32), m: f32, shore: f32) -> (Body, f32) {
@@ -211,9 +231,10 @@ impl<'a> Shores<'a> {
         let offshore = -nearest.inland(shore);
         if offshore > 0.0 {
             let shelf = (offshore / SHELF_CELLS).min(1.0);
-            let depth_m = nearest.depth_m * (shelf * (2.0 - shelf)).max(nearest.open());
+            let full_m = self.depth_m(nearest.body, factor, (x, y));
+            let depth_m = full_m * (shelf * (2.0 - shelf)).max(nearest.open());
             let offshore_m = offshore * self.parent.frame.cell_size_m()[1] as f32;
-            let is_pan = nearest.body != Body::SEA && nearest.depth_m == 0.0;
+            let is_pan = nearest.body != Body::SEA && full_m == 0.0;
             let least_m = if is_pan { FREEBOARD_M } else { beach_m(offshore_m) };
             return (nearest.body, nearest.level_m - depth_m.max(least_m));
         }
@@ -257,11 +278,14 @@ impl Coast {
         self.nearest[(x, y)].inland(shore[(x, y)]) < 0.0
     }
 
-    /// Moves the shore by this level's detail. `grain` is about -1 in gullies and 1 on spurs.
-    pub fn roughen(&self, shore: &mut Raster<f32>, grain: &Raster<f32>, tile: &Tile) {
+    /// Moves the shore: by chance, inland where erosion has lowered the land, and out where it has
+    /// raised it.
+    pub fn roughen(&self, shore: &mut Raster<f32>, change_m: &Raster<f32>, tile: &Tile) {
+        let usual_m = around(&change_m.map(f32::abs), 1);
+        let grain = change_m.zip_map(&usual_m, |m, usual_m| m / usual_m.max(f32::MIN_POSITIVE));
         let reach = ROUGHNESS_CELLS / tile.factor as f32
             * smoothstep(SMOOTHED_M[0], SMOOTHED_M[1], tile.side_m);
-        let (noise, grain) = (tile.noise("shore", 2.6), grain.clone().blurred(1));
+        let (noise, grain) = (tile.noise("shore", COVE_CELLS), grain.blurred(1));
         shore.update(|x, y, it| *it += reach * (noise[(x, y)] + grain[(x, y)].clamp(-1.0, 1.0)));
     }
 

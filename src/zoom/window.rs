@@ -3,8 +3,8 @@
 use crate::{
     grid::{Cell, Frame, Placement, Point, Region, Size, SizeError},
     hydro::Cover,
-    wording::{nearest_name, significant},
-    world::{ConfigError, Place, PlaceKind, World, config::ZoomSettings},
+    wording::significant,
+    world::{ConfigError, World, config::ZoomSettings},
 };
 
 /// Finer cells would show nothing more. It is a little under half a metre, so that asking for half
@@ -195,45 +195,4 @@ fn check_factor(parent: &Frame, factor: usize) -> Result<(), ZoomError> {
     } else {
         Ok(())
     }
-}
-
-/// Where to look at a named place, in the world's cells: a summit, the middle of a lake or a sea, or
-/// a river's lower course. Case is ignored, and so are words such as "Lake" and "Mount".
-///
-/// If a lake is wider than `span` cells, it is the shore nearest to its middle.
-pub fn find_place(world: &World, name: &str, span: f64) -> Result<[f64; 2], ZoomError> {
-    let (places, wanted) = (world.names.places(), name.trim().to_lowercase());
-    let is_exact = |place: &&Place| place.name.to_lowercase() == wanted;
-    let has_word = |place: &&Place| place.name.to_lowercase().split(' ').any(|it| it == wanted);
-    let mut by_word = places.iter().filter(has_word);
-    let only_one = by_word.next().filter(|first| by_word.all(|other| other.name == first.name));
-    let Some(place) = places.iter().find(is_exact).or(only_one) else {
-        let nearest = nearest_name(name, places.iter().map(|place| &place.name)).cloned();
-        return Err(ZoomError::UnknownName { name: name.into(), nearest });
-    };
-    let size = world.frame.size();
-    let point = match place.kind {
-        PlaceKind::Peak | PlaceKind::Sea => size.centre(place.cell),
-        PlaceKind::Lake(id) => view_of_lake(world, &world.lakes[id.0].cells, span),
-        PlaceKind::River(id) => {
-            let reaches = world.rivers[id].reaches.iter();
-            let line: Vec<_> = reaches.flat_map(|&reach| &world.rivers[reach].course).collect();
-            line[line.len() * 3 / 4].at
-        }
-    };
-    Ok([point.x.into(), point.y.into()])
-}
-
-fn view_of_lake(world: &World, cells: &[Cell], span: f64) -> Point {
-    let size = world.frame.size();
-    let centres = || cells.iter().map(|&cell| size.centre(cell));
-    let bounds = Point::bounds(centres());
-    let (middle, extent) = (bounds[0].towards(bounds[1], 0.5), bounds[1] - bounds[0]);
-    if f64::from(extent.x.max(extent.y)) < span {
-        return middle;
-    }
-    let cover = &world.water.cover;
-    let is_shore = |&&cell: &&Cell| size.neighbours(cell).any(|(_, it)| cover[it] != cover[cell]);
-    let shore = cells.iter().filter(is_shore).map(|&cell| size.centre(cell));
-    shore.min_by(|&a, &b| (a - middle).length().total_cmp(&(b - middle).length())).unwrap_or(middle)
 }

@@ -4,6 +4,7 @@ use super::sums::Sums;
 use crate::hydro::{
     Land,
     basins::{Basins, hierarchy::DepressionId},
+    land::HeldLake,
     supply::{Flow, Supply},
 };
 
@@ -29,8 +30,15 @@ impl Budget {
                 demand[id] += demand[child.index()];
             }
             if depression.is_one_lake() {
-                silts[id] = covered[id].area < supply.min_lake_area
-                    && land.may_stay_dry(depression.lowest_m, depression.spill.height_m);
+                let (lowest_m, spill_m) = (depression.lowest_m, depression.spill.height_m);
+                // A held lake has yet to get its bed, and lies just under its level.
+                let is_held = |lake: &HeldLake| (lowest_m..=spill_m).contains(&lake.level_m);
+                let is_shallow = || {
+                    spill_m - lowest_m < land.least_lake_depth_m
+                        && !land.held_lakes.iter().any(is_held)
+                };
+                silts[id] = (covered[id].area < supply.min_lake_area || is_shallow())
+                    && land.may_stay_dry(lowest_m, spill_m);
                 demand[id] = if silts[id] { 0 } else { covered[id].demand };
             }
         }
