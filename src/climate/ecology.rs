@@ -39,7 +39,9 @@ pub enum Wetting {
     Stream,
     /// By a river, which waters the low ground beside it too.
     River,
-    /// A lake or the sea covers it.
+    /// The edge of a wide river covers it, and waters the low ground beside it.
+    RiverEdge,
+    /// A lake, the sea or the rest of a wide river covers it.
     Flooded,
     /// It is the floor of a salt pan.
     Brine,
@@ -58,7 +60,7 @@ pub fn biomes(
         let cell = size.cell(x, y);
         match wetting(cell) {
             _ if surface_m[cell].is_nan() => return Biome::Outside,
-            Wetting::Flooded => return Biome::Water,
+            Wetting::RiverEdge | Wetting::Flooded => return Biome::Water,
             Wetting::Brine => return Biome::SaltFlat,
             Wetting::Rain | Wetting::Stream | Wetting::River => {}
         }
@@ -117,7 +119,9 @@ fn riparian_zone(
         ((RIPARIAN_M / frame.cell_size_m()[1]).round() as usize).clamp(1, MOST_RIPARIAN_CELLS);
     let near = |at: usize, side: usize| at.saturating_sub(reach)..(at + reach + 1).min(side);
     let mut riparian = Raster::filled(size, false);
-    for river in size.cells().filter(|&cell| wetting(cell) == Wetting::River) {
+    for river in
+        size.cells().filter(|&cell| matches!(wetting(cell), Wetting::River | Wetting::RiverEdge))
+    {
         let (river_x, river_y) = size.xy(river);
         for (x, y) in near(river_y, size.height())
             .flat_map(|y| near(river_x, size.width()).map(move |x| (x, y)))

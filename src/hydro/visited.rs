@@ -1,5 +1,7 @@
 //! A set of cells for a search that touches a small part of a large grid.
 
+use rustc_hash::FxHashSet;
+
 use crate::grid::{Cell, Size};
 
 /// One bit a cell, cleared in time proportional to the cells marked.
@@ -46,4 +48,21 @@ impl Visited {
         }
         &self.marked[first..]
     }
+}
+
+/// [`Visited::region`] with no memory for the rest of the grid. It lists the nearest cells first, and
+/// stops once it has more than `most`.
+pub(super) fn small_region(
+    size: Size,
+    start: Cell,
+    most: usize,
+    belongs: impl Fn(Cell) -> bool,
+) -> Vec<Cell> {
+    let (mut cells, mut seen, mut next) = (vec![start], FxHashSet::from_iter([start]), 0);
+    while let Some(&cell) = cells.get(next).filter(|_| cells.len() <= most) {
+        let around = size.neighbours(cell).map(|(_, other)| other);
+        cells.extend(around.filter(|&other| belongs(other) && seen.insert(other)));
+        next += 1;
+    }
+    cells
 }

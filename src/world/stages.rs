@@ -161,11 +161,16 @@ pub(super) fn weather(climate: &Climate, land_runoff_mm: Raster<f32>) -> Weather
 
 /// What grows on each cell, from the weather and from the water that is there.
 pub fn biomes(frame: &Frame, climate: &Climate, water: &Water) -> Raster<Biome> {
+    let is_beside_land =
+        |cell| frame.size().neighbours(cell).any(|(_, other)| water.cover[other] == Cover::Land);
     climate::biomes(frame, climate, &water.surface_m, |cell| match water.cover[cell] {
         Cover::Land | Cover::Outside => Wetting::Rain,
+        Cover::Lake | Cover::Sea => Wetting::Flooded,
+        _ if water.is_wide_river(cell) && is_beside_land(cell) => Wetting::RiverEdge,
+        Cover::Stream | Cover::River if water.is_wide_river(cell) => Wetting::Flooded,
         Cover::Stream => Wetting::Stream,
         Cover::River => Wetting::River,
-        Cover::Lake | Cover::Sea | Cover::RiverSide => Wetting::Flooded,
+        Cover::RiverSide => Wetting::Flooded,
         Cover::SaltPan => Wetting::Brine,
     })
 }

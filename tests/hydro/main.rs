@@ -1,7 +1,9 @@
 //! The hydrology: awkward cases, the laws on random land, and plain reference versions.
 
+mod beds;
 mod boundaries;
 mod cases;
+mod current;
 mod laws;
 mod lines;
 mod properties;

@@ -6,7 +6,7 @@ use thalweg::{grid::fill_holes, hydro::Cover};
 use super::*;
 
 /// Random, terraced and flat land, some of it clipped.
-fn land(seed: u64) -> Raster<f32> {
+pub fn land(seed: u64) -> Raster<f32> {
     let pick = |n: u64, of: usize| (Seed(seed).derive("land").nth(n).0 % of as u64) as usize;
     let (width, height) = (2 + pick(0, 45), 2 + pick(1, 30));
     let mut heights = match pick(2, 7) {
@@ -30,7 +30,7 @@ fn land(seed: u64) -> Raster<f32> {
 }
 
 /// Wet to arid, with and without sea, small ponds and convergence.
-fn weather(seed: u64, method: CarveMethod) -> Config {
+pub fn weather(seed: u64, method: CarveMethod) -> Config {
     let pick =
         |n: u64, of: &[f64]| of[(Seed(seed).derive("config").nth(n).0 % of.len() as u64) as usize];
     let mut config = config(method);

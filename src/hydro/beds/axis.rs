@@ -155,12 +155,17 @@ fn extend(site: &Site, knots: &mut Vec<AxisPoint>, points: Vec<Point>, water: Op
     knots.extend(points.into_iter().map(|at| AxisPoint { at, surface_m, elevation_m, ..last }));
 }
 
-/// Whether a river starts with an inflow beside the rim.
+/// Whether a river starts with an inflow that is so near the rim that its water reaches it.
 fn enters_map(site: &Site, stem: &Stem) -> bool {
-    let (size, head) = (site.frame.size(), stem.cells[0]);
-    let is_rim = |cell: Cell| site.water.receiver[cell].is_none() && site.is_dry(cell);
-    2.0 * site.water.inflow_m3s(head) > stem.discharge_m3s[0]
-        && size.neighbours(head).any(|(_, cell)| is_rim(cell))
+    let (head, m3s) = (stem.cells[0], stem.discharge_m3s[0]);
+    let reach_m = Hydraulics::width_m(m3s) / 2.0 + 2.0 * site.cell_m();
+    2.0 * site.water.inflow_m3s(head) > m3s
+        && rays(reach_m).into_iter().any(|ray| site.cell_at(site.centre(head) + ray).is_none())
+}
+
+/// The ways of some length in eight directions.
+fn rays(length_m: f32) -> [Point; 8] {
+    std::array::from_fn(|eighth| Point::heading(eighth as f32 / 8.0) * length_m)
 }
 
 /// The point so many widths on from the last knot, in the direction of the last width or so.
@@ -179,7 +184,7 @@ fn way_into(site: &Site, start: Cell, knots: &[AxisPoint]) -> Vec<Point> {
         return shortest();
     }
     let is_water = |point| site.cell_at(point).is_none_or(|cell| site.water.cover[cell] == cover);
-    let rays = [0, 1, 2, 3, 4, 5, 6, 7].map(|eighth| Point::heading(eighth as f32 / 8.0) * width_m);
+    let rays = rays(width_m);
     let is_open =
         |at: Point| rays.iter().all(|&ray| is_water(at + ray * 0.5) && is_water(at + ray * 0.25));
     let (mut front, mut from) = (vec![start], FxHashMap::from_iter([(start, None)]));

@@ -7,15 +7,24 @@ use crate::{
     grid::{
         Cell, Point,
         filter::{linear, straddle},
+        smoothstep,
     },
     hydro::{Cover, cell_index::CellIndex, level_water::LEAST_DEPTH_M},
 };
 
 /// How far a bend tilts the bed toward its outer bank, from 0 to 1.
 const BED_TILT: f32 = 0.92;
-/// The depth varies by this share, over this many widths.
-const BED_ROUGHNESS: f32 = 0.14;
-const BED_ROUGHNESS_WIDTHS: f32 = 0.22;
+/// The depth varies by these shares in a pool and on a riffle, over this many widths.
+const BED_ROUGHNESS: [f32; 2] = [0.1, 0.3];
+const BED_ROUGHNESS_WIDTHS: f32 = 0.25;
+/// The water's edge has notches of this share of the half width, and this many widths long. They
+/// start to show when they are the first number of cells long, and are whole from the second on.
+const NOTCH_DEPTH: f32 = 0.08;
+const NOTCH_WIDTHS: f32 = 0.17;
+const NOTCH_CELLS: [f32; 2] = [3.0, 8.0];
+/// On a cascade too steep to cut into steps, water runs over rock that stands as high as the river
+/// does this many sections upstream.
+const CASCADE_SECTIONS: f32 = 4.0;
 /// The lip of a step strays upstream by up to this many widths, in bays of this many.
 const LIP_STRAYING_WIDTHS: f32 = 0.3;
 const LIP_BAY_WIDTHS: f32 = 0.4;
@@ -26,6 +35,7 @@ const ABOVE_SEA_M: f32 = 0.001;
 
 const BED_NOISE: u64 = 6;
 const LIP_NOISE: u64 = 7;
+const NOTCH_NOISE: u64 = 8;
 
 /// What a cell should become.
 #[derive(Clone, Copy)]
@@ -110,8 +120,9 @@ fn nearest_segments(site: &Site, sections: &[Section], index: &mut CellIndex) ->
     let shorter_side_m = site.frame.cell_size_m().into_iter().fold(f64::MAX, f64::min) as f32;
     let mut nearest: Vec<(f32, usize)> = Vec::new();
     for (segment, [from, to]) in sections.array_windows().enumerate() {
-        let reaches_m =
-            [from, to].into_iter().flat_map(|it| [0, 1].map(|s| it.half_m[s] + it.bank_m[s]));
+        let reaches_m = [from, to]
+            .into_iter()
+            .flat_map(|it| [0, 1].map(|s| it.half_m[s] * (1.0 + NOTCH_DEPTH) + it.bank_m[s]));
         let reach_m = reaches_m.fold(0.0, f32::max) + site.cell_m();
         let radius = (reach_m + (to.at - from.at).length() / 2.0) / shorter_side_m;
         let (columns, rows) = size.square_span(site.in_cells(from.at.towards(to.at, 0.5)), radius);
@@ -144,10 +155,14 @@ impl Place {
             [(point - from.at).cross(from.right), (to.at - point).cross(to.right)];
         let share = if past_m + short_m > 0.0 { past_m / (past_m + short_m) } else { share };
         let along = (segment as f32 + share.clamp(-1.0, 2.0)).clamp(0.0, last);
-        let bay = site.noise(LIP_NOISE, point, LIP_BAY_WIDTHS * from.width_m);
+        let bay = site.noise(LIP_NOISE, point, LIP_BAY_WIDTHS * from.width_m).max(-1.0);
         let stray_m = LIP_STRAYING_WIDTHS * from.width_m * (bay + 1.0) / 2.0;
         let level_at = (along + stray_m / (to.at - from.at).length().max(site.cell_m())).min(last);
-        let half_m = linear(sections, along, |it| on_side(it.half_m, side));
+        let notch_m = NOTCH_WIDTHS * from.width_m;
+        let shows = smoothstep(NOTCH_CELLS[0], NOTCH_CELLS[1], notch_m / site.cell_m());
+        let notch = if shows > 0.0 { site.noise(NOTCH_NOISE, point, notch_m) } else { 0.0 };
+        let half_m = linear(sections, along, |it| on_side(it.half_m, side))
+            * (1.0 + NOTCH_DEPTH * shows * notch);
         Self { along, level_at, distance_m, side, half_m }
     }
 }
@@ -188,6 +203,7 @@ fn target(
     cell: Cell,
     place: &Place,
 ) -> Target {
+    let upstream_m = level_m(sections, place.along - CASCADE_SECTIONS);
     let (old_m, level_m) = (site.water.surface_m[cell], level_m(sections, place.level_at));
     let offset = place.distance_m / site.cell_m();
     let depth_m =
@@ -202,9 +218,11 @@ fn target(
     // A cell that cannot be cut down to the water is a cliff, and one that holds a lake is a dike.
     let cliff_m = site.elevation_m[cell] - site.max_depth_m();
     let dike_m = lake_level_beside(site, cell);
-    let is_held = cliff_m > surface_m || dike_m > surface_m && Some(dike_m) != source_level_m;
-    let surface_m = surface_m.max(cliff_m).max(dike_m).min(old_m);
-    Target { surface_m, depth_m: if is_held { 0.0 } else { depth_m }, offset }
+    let is_held =
+        cliff_m > surface_m.max(upstream_m) || dike_m > surface_m && Some(dike_m) != source_level_m;
+    let depth_m = if is_held { 0.0 } else { depth_m };
+    let over_rock_m = if cliff_m > surface_m { cliff_m + depth_m } else { surface_m };
+    Target { surface_m: over_rock_m.max(dike_m).min(old_m), depth_m, offset }
 }
 
 /// The level of the highest lake beside a cell, or else the least of all heights.
@@ -223,7 +241,8 @@ fn depth_m(site: &Site, sections: &[Section], point: Point, place: &Place) -> f3
         (1.0 - out * out) * (1.0 + flatness * out * out - BED_TILT * bend * out * place.side);
     let mean_shape = (10.0 + 2.0 * flatness) / 15.0;
     let length_m = (BED_ROUGHNESS_WIDTHS * read(|it| it.width_m)).max(2.0 * site.cell_m());
-    let roughness = 1.0 + BED_ROUGHNESS * site.noise(BED_NOISE, point, length_m);
+    let unevenness = BED_ROUGHNESS[0] + (BED_ROUGHNESS[1] - BED_ROUGHNESS[0]) * flatness;
+    let roughness = 1.0 + unevenness * site.noise(BED_NOISE, point, length_m);
     (read(|it| it.depth_m) * shape / mean_shape * roughness).max(LEAST_DEPTH_M)
 }
 

@@ -51,12 +51,13 @@ pub(super) fn update(site: Site, index: &mut CellIndex) {
     let raise = |&wall: &Cell| std::mem::replace(&mut water.surface_m[wall], WALL_M);
     let wall_heights_m: Vec<_> = walls.iter().map(raise).collect();
     index.clear();
-    for cell in changed {
-        index.insert(cell);
-        frame.size().neighbours(cell).for_each(|(_, other)| _ = index.insert(other));
+    changed.into_iter().for_each(|cell| _ = index.insert(cell));
+    let changed = index.cells().len();
+    for number in 0..changed {
+        frame.size().neighbours(index.cells()[number]).for_each(|(_, it)| _ = index.insert(it));
     }
     let mut runoff = Runoff { frame, water, index, shares, flow_per_m3s, lakes: Vec::new() };
-    runoff.steepen();
+    runoff.steepen(changed);
     let nodes = runoff.spread_downstream();
     let flows = runoff.accumulate(&nodes);
     let Runoff { water, index, .. } = runoff;
@@ -109,8 +110,9 @@ impl Runoff<'_> {
         water.receiver[cell].is_some() && water.cover[cell].is_land() && !water.is_wide_river(cell)
     }
 
-    /// Turns each dry cell to its steepest way down that crosses no other flow.
-    fn steepen(&mut self) {
+    /// Turns each dry cell to its steepest way down that crosses no other flow. It turns only to
+    /// the first `changed` cells of the index, so that no stream is sent to another basin.
+    fn steepen(&mut self, changed: usize) {
         let size = self.frame.size();
         for &cell in self.index.cells() {
             if !self.is_slope(cell) {
@@ -122,7 +124,12 @@ impl Runoff<'_> {
                 way.is_diagonal() && self.water.receiver[corner] == Some(way.turned(-2 * turn))
             };
             let open = Direction::ALL.into_iter().filter(|way| slopes[way.index()] > 0.0);
-            let open = open.filter(|&way| !crosses(way, -1) && !crosses(way, 1));
+            let open = open.filter(|&way| {
+                let is_changed =
+                    self.index.get(size.step(cell, way)).is_some_and(|it| it < changed);
+                self.water.receiver[cell] == Some(way)
+                    || is_changed && !crosses(way, -1) && !crosses(way, 1)
+            });
             let steepest = open.max_by_key(|way| slopes[way.index()].to_bits());
             self.water.receiver[cell] = steepest.or(self.water.receiver[cell]);
         }

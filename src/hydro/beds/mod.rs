@@ -33,6 +33,10 @@ use crate::{
 use corridor::Corridor;
 use stems::Stem;
 
+/// The greatest height and slope of the noise at a node of its lattice.
+const NODE_HEIGHT: f32 = 0.8;
+const NODE_TILT: f32 = 1.2;
+
 /// Everything that steers the cutting of beds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BedSettings {
@@ -142,16 +146,25 @@ impl Site<'_> {
         self.walls.binary_search(&cell).is_ok()
     }
 
-    /// A random value from -1 to 1 that changes over about `length_m`. It depends on a point's
+    /// A random value, mostly from -1 to 1, that changes over about `length_m`. It depends on a point's
     /// coordinates in the world, and not on the window.
     fn noise(&self, purpose: u64, point: Point, length_m: f32) -> f32 {
         let units_per_m = self.frame.placement().step[1] / self.frame.cell_size_m()[1];
-        let position = self.frame.coordinates(self.in_cells(point));
+        let [x, y] = self.frame.coordinates(self.in_cells(point));
+        // Turning by the angle of a 3-4-5 triangle, and tilting each node, hides the lattice.
+        let position = [0.8 * x - 0.6 * y, 0.6 * x + 0.8 * y];
+        let tilted = |value: f32, away: Point| {
+            let [height, east, south] = [1.0, 256.0, 65_536.0].map(|digits| {
+                let shifted = value * digits;
+                2.0 * (shifted - f32::from(shifted as u16)) - 1.0
+            });
+            NODE_HEIGHT * height + NODE_TILT * away.dot(Point::new(east, south))
+        };
         // Only lattices at powers of two are used, or a slight change of length would move them all.
         let (fraction, octave) = libm::frexp(f64::from(length_m) * units_per_m);
         let [fine, coarse] = [octave - 1, octave].map(|octave| {
             let seed = self.settings.seed.nth(purpose).nth(octave as u64);
-            2.0 * ValueNoise(seed).at(position.map(|at| libm::scalbn(at, -octave))) - 1.0
+            ValueNoise(seed).blend(position.map(|at| libm::scalbn(at, -octave)), tilted)
         });
         let share = smoothstep(0.5, 1.0, fraction as f32);
         fine + (coarse - fine) * share

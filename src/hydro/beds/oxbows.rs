@@ -54,8 +54,8 @@ pub(super) fn fill(site: &mut Site, axis: &Axis, index: &mut CellIndex) {
     for (&cell, target) in banks.index.cells().iter().zip(&mut banks.targets) {
         (target.surface_m, target.depth_m) = (target.surface_m.min(water.surface_m[cell]), 0.0);
     }
-    site.changed.extend(cells);
-    routing::lay_banks(site, outlet, banks);
+    site.changed.extend(&cells);
+    routing::lay_shores(site, cells[0], banks);
 }
 
 fn sections(site: &Site, axis: &Axis, level_m: f32) -> Vec<Section> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Site;
 use crate::{
     grid::{Cell, Point},
-    hydro::{Cover, Hydraulics},
+    hydro::{Cover, Hydraulics, visited::small_region},
 };
 
 /// A lake of more square widths than this is never part of the river that runs through it.
@@ -66,20 +66,14 @@ impl Pond {
     fn at(site: &Site, start: Cell, most_m2: f32) -> Option<Self> {
         let (water, size) = (&*site.water, site.frame.size());
         let most_cells = (f64::from(most_m2) / site.frame.cell_area_m2(start)) as usize;
-        let (mut cells, mut seen) = (vec![start], FxHashSet::from_iter([start]));
-        let (mut next, mut outlet) = (0, None);
-        while let Some(&cell) = cells.get(next) {
-            let below = water.downstream(cell)?;
-            if cells.len() > most_cells || size.is_edge(cell) {
-                return None;
-            }
-            outlet = outlet.or(Some(below).filter(|&it| water.cover[it] != Cover::Lake));
-            let lake =
-                size.neighbours(cell).map(|it| it.1).filter(|&it| water.cover[it] == Cover::Lake);
-            cells.extend(lake.filter(|&other| seen.insert(other)));
-            next += 1;
+        let is_lake = |cell: Cell| water.cover[cell] == Cover::Lake;
+        let cells = small_region(size, start, most_cells, is_lake);
+        if cells.len() > most_cells || cells.iter().any(|&cell| size.is_edge(cell)) {
+            return None;
         }
-        Some(Self { cells, outlet: outlet? })
+        let outlet =
+            cells.iter().filter_map(|&cell| water.downstream(cell)).find(|&it| !is_lake(it))?;
+        Some(Self { cells, outlet })
     }
 
     fn area_m2(&self, site: &Site) -> f32 {

@@ -13,7 +13,7 @@ const BANK_WIDTHS: f32 = 0.55;
 /// The slope that sets the depth, and the height of the banks, are averaged over so many widths.
 const REACH_WIDTHS: f32 = 4.0;
 /// The level takes at most this share of the deepest cut, and leaves the rest for the bed.
-const CUT_SHARE: f32 = 0.8;
+pub(super) const CUT_SHARE: f32 = 0.8;
 /// A reach starts to form steps at the first slope, and is all steps from the second on.
 const STEP_SLOPES: [f32; 2] = [0.015, 0.04];
 /// The share of its fall that such a reach makes in the steps. The rest tilts the pools.

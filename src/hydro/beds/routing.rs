@@ -4,11 +4,12 @@
 //! its target to get one, up to the height that it had. So the river's old way is always open, and a
 //! cell with no way stays as it was.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Site,
     corridor::{Corridor, Target},
+    profile::CUT_SHARE,
     stems::Stem,
 };
 use crate::{
@@ -18,6 +19,7 @@ use crate::{
         cell_index::CellIndex,
         level_water::LEAST_DEPTH_M,
         upstream::{Router, Search, Step},
+        visited::small_region,
     },
 };
 
@@ -25,6 +27,8 @@ use crate::{
 const RAISING_COST: f32 = 8.0;
 /// The cost of a step of the line over a bank, or of one from the water onto a bank.
 const DRY_COST: f32 = 3000.0;
+/// Where the line does cross a bank, it runs in a slot one cell wide at about this speed.
+const SLOT_SPEED_MS: f32 = 4.0;
 
 /// Lays a river's line down the middle of its corridor, and leads all other cells to it.
 pub(super) fn lay_river(site: &mut Site, stem: &Stem, mut corridor: Corridor) {
@@ -33,19 +37,22 @@ pub(super) fn lay_river(site: &mut Site, stem: &Stem, mut corridor: Corridor) {
         end = corridor.include(site, cell);
     }
     let mut drains = Drains::new(site, &corridor, stem.mouth);
-    let head = drains.highest_on_line(stem.cells[0]);
-    drains.is_for_line = true;
+    let brook = drains.brook_above(stem.cells[0]);
+    let head = brook[brook.len() - 1];
+    let slot_m = stem.discharge_m3s[stem.cells.len() - 1] / (SLOT_SPEED_MS * site.cell_m());
+    drains.slot_depth_m =
+        Some(slot_m.min((1.0 - CUT_SHARE) * site.max_depth_m()).max(LEAST_DEPTH_M));
     Search::new(corridor.index).run(&[end], Some(head), &mut drains);
-    let line = drains.keep_line(&corridor.targets, head);
-    drains.lead_to(line);
+    let line = drains.keep_line(&corridor.targets, head, &brook[1..]);
+    drains.lead_to(line, stem.source.into_iter().chain(stem.mouth));
     let plots = drains.plots;
     write(site, corridor.index, &plots);
 }
 
-/// Leads the cells of a corridor to the water that is there already. The way on from `outlet` stays.
-pub(super) fn lay_banks(site: &mut Site, outlet: Cell, corridor: Corridor) {
-    let mut drains = Drains::new(site, &corridor, Some(outlet));
-    drains.lead_to(Vec::new());
+/// Leads the cells of a corridor to the lake that a cell of it belongs to.
+pub(super) fn lay_shores(site: &mut Site, lake: Cell, corridor: Corridor) {
+    let mut drains = Drains::new(site, &corridor, Some(lake));
+    drains.lead_to(Vec::new(), std::iter::once(lake));
     let plots = drains.plots;
     write(site, corridor.index, &plots);
 }
@@ -80,8 +87,8 @@ struct Drains<'a> {
     site: &'a Site<'a>,
     index: &'a CellIndex,
     plots: Vec<Plot>,
-    /// Whether the search is for the line, which keeps to the axis.
-    is_for_line: bool,
+    /// While the search is for the line: its depth where it has to leave the designed bed.
+    slot_depth_m: Option<f32>,
 }
 
 impl<'a> Drains<'a> {
@@ -103,35 +110,40 @@ impl<'a> Drains<'a> {
                 plots[number].target.surface_m = water.surface_m[cell];
             }
         }
-        Self { site, index, plots, is_for_line: false }
+        Self { site, index, plots, slot_depth_m: None }
     }
 
-    /// The cell where the stream that becomes the river at `head` enters the corridor.
-    fn highest_on_line(&self, head: Cell) -> usize {
+    fn is_for_line(&self) -> bool {
+        self.slot_depth_m.is_some()
+    }
+
+    /// The cells from a river's `head` up the brook that it grows from, to the corridor's edge.
+    fn brook_above(&self, head: Cell) -> Vec<usize> {
         let water = &*self.site.water;
         let above = |&cell: &Cell| {
             let donor = water.largest_donor(cell)?;
             let is_main = 2.0 * water.discharge_m3s[donor] > water.discharge_m3s[cell];
             (is_main && self.plots[self.index.get(donor)?].role == Role::Open).then_some(donor)
         };
-        let highest = std::iter::successors(Some(head), above).last();
-        highest.and_then(|cell| self.index.get(cell)).expect("the head is in the corridor")
+        std::iter::successors(Some(head), above).filter_map(|cell| self.index.get(cell)).collect()
     }
 
-    /// Keeps the way that the search found from `head`, and forgets all others.
-    fn keep_line(&mut self, targets: &[Target], head: usize) -> Vec<usize> {
+    /// Keeps the way that the search found from `head`, and forgets all others. Below the `brook`,
+    /// all of it has a bed.
+    fn keep_line(&mut self, targets: &[Target], head: usize, brook: &[usize]) -> Vec<usize> {
         let size = self.site.frame.size();
         let below = |&number: &usize| {
             self.index.get(size.step(self.index.cells()[number], self.plots[number].direction?))
         };
         let line: Vec<_> = std::iter::successors(Some(head), below).collect();
-        let mut is_wet = false;
+        let (mut is_wet, slot_depth_m) = (false, self.slot_depth_m.take().unwrap_or(LEAST_DEPTH_M));
         for &number in line.iter() {
             let plot = &mut self.plots[number];
             if plot.role != Role::Fixed {
-                is_wet |= plot.is_wet();
-                plot.target.depth_m =
-                    plot.target.depth_m.max(if is_wet { LEAST_DEPTH_M } else { 0.0 });
+                is_wet = is_wet || plot.is_wet() || !brook.contains(&number);
+                if is_wet && !plot.is_wet() {
+                    plot.target.depth_m = slot_depth_m;
+                }
                 plot.role = Role::Line;
             }
         }
@@ -143,8 +155,16 @@ impl<'a> Drains<'a> {
         line
     }
 
-    /// Finds each cell's shortest way to the line, to other water, or off the map in the river.
-    fn lead_to(&mut self, mut sinks: Vec<usize>) {
+    /// Finds each cell's shortest way to the line, to another river, to the sea, off the map in the
+    /// river, or to the lakes at its `ends`. Any other lake may have no room for more water.
+    fn lead_to(&mut self, mut sinks: Vec<usize>, ends: impl Iterator<Item = Cell>) {
+        let cover = &self.site.water.cover;
+        let is_lake = |cell: &Cell| matches!(cover[*cell], Cover::Lake | Cover::SaltPan);
+        let in_corridor = |end: Cell| {
+            let belongs = |cell| cover[cell] == cover[end] && self.index.get(cell).is_some();
+            small_region(cover.size(), end, usize::MAX, belongs)
+        };
+        let own_lakes: FxHashSet<_> = ends.filter(is_lake).flat_map(in_corridor).collect();
         sinks.retain(|&number| self.plots[number].role == Role::Line);
         let mut known = FxHashMap::default();
         let is_sink = |&number: &usize| {
@@ -152,6 +172,7 @@ impl<'a> Drains<'a> {
             let is_open = |(_, other): (_, usize)| self.plots[other].role == Role::Open;
             match plot.role {
                 Role::Rim => plot.is_wet() && !self.site.is_wall(cell),
+                Role::Fixed if is_lake(&cell) && !own_lakes.contains(&cell) => false,
                 Role::Fixed if !self.site.is_dry(cell) => {
                     self.index.neighbours(number).any(is_open) && self.leads_away(cell, &mut known)
                 }
@@ -159,7 +180,6 @@ impl<'a> Drains<'a> {
             }
         };
         sinks.extend((0..self.plots.len()).filter(is_sink));
-        self.is_for_line = false;
         Search::new(self.index).run(&sinks, None, self);
     }
 
@@ -185,7 +205,7 @@ impl<'a> Drains<'a> {
             let corner = water.cover.size().step(cell, diagonal.turned(turn));
             let plot = self.index.get(corner).map(|number| &self.plots[number]);
             let direction = match plot.map(|plot| (plot.role, plot.direction)) {
-                Some((Role::Side | Role::Line, direction)) if !self.is_for_line => direction,
+                Some((Role::Side | Role::Line, direction)) if !self.is_for_line() => direction,
                 // It can follow the step, and so will get a new receiver.
                 Some((Role::Open | Role::Side, _)) if water.surface_m[corner] >= foot_m => None,
                 _ => water.receiver[corner],
@@ -206,7 +226,7 @@ impl Router for Drains<'_> {
             return None;
         }
         let raising = if above.target.surface_m < foot_m { RAISING_COST } else { 0.0 };
-        Some(match (self.is_for_line, above.is_wet()) {
+        Some(match (self.is_for_line(), above.is_wet()) {
             (true, true) => 1.0 + above.target.offset.powi(2),
             (true, false) => DRY_COST + above.target.offset.powi(2),
             (false, true) if !below.is_wet() && below.role != Role::Fixed => DRY_COST,
@@ -218,8 +238,15 @@ impl Router for Drains<'_> {
         let (below, plot) = (self.plots[to], &mut self.plots[from]);
         (plot.role, plot.direction) = (Role::Side, Some(direction));
         plot.target.surface_m = plot.target.surface_m.max(below.target.surface_m);
-        if !self.is_for_line && !below.is_wet() && below.role != Role::Fixed {
-            plot.target.depth_m = 0.0;
+        match self.slot_depth_m {
+            Some(depth_m) if !plot.is_wet() => {
+                let cell = self.index.cells()[from];
+                let over_rock_m = self.site.elevation_m[cell] - self.site.max_depth_m() + depth_m;
+                let surface_m = over_rock_m.min(self.site.water.surface_m[cell]);
+                plot.target.surface_m = plot.target.surface_m.max(surface_m);
+            }
+            None if !below.is_wet() && below.role != Role::Fixed => plot.target.depth_m = 0.0,
+            _ => {}
         }
     }
 }

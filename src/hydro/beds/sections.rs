@@ -23,7 +23,7 @@ const DEPTHS: [f32; 2] = [0.65, 1.35];
 const WIDTHS: [f32; 2] = [1.1, 0.88];
 /// Each bank comes and goes by this share of the half width, over this many widths, and by a third
 /// of that over a quarter of the length.
-const UNEVENNESS: f32 = 0.16;
+const UNEVENNESS: f32 = 0.19;
 const UNEVENNESS_WIDTHS: f32 = 1.2;
 /// A river of fewer cells across than the first figure has even banks, as it would otherwise look
 /// like a string of beads. From the second on they are fully uneven.

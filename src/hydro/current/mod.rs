@@ -21,7 +21,7 @@ mod sources;
 use rayon::prelude::*;
 
 use super::{Cover, Hydraulics, Lake, Water};
-use crate::grid::{Cell, Direction, Frame, Point, Raster};
+use crate::grid::{Cell, Direction, Frame, Point, Raster, smoothstep};
 use mesh::Mesh;
 use sheet::Sheet;
 use sources::Sources;
@@ -30,6 +30,9 @@ use sources::Sources;
 const FASTEST_MS: f32 = 15.0;
 /// A narrow channel's direction and slope are taken over this many cells.
 const CHANNEL_CELLS: usize = 3;
+/// A cell by a bank is turned wholly if it has the first share of the greatest flow around it, and not
+/// at all from the second on.
+const KEPT_SHARES: [f32; 2] = [0.25, 0.7];
 /// The rows that one task turns into velocities.
 const BAND_ROWS: usize = 32;
 
@@ -81,11 +84,35 @@ impl Current {
                 [east_ms[at], north_ms[at]] = east_and_north(velocity_ms);
             });
         });
-        for cell in flowing.into_iter().filter(|&cell| !sheet.is_wet(cell)) {
-            let velocity_ms = along_channel(frame, water, cell);
+        let finished = |&cell: &Cell| match sheet.is_wet(cell) {
+            true => Some((cell, current.along_bank(&sheet, cell)?)),
+            false => Some((cell, along_channel(frame, water, cell))),
+        };
+        let finished: Vec<_> = flowing.par_iter().with_min_len(4096).filter_map(finished).collect();
+        for (cell, velocity_ms) in finished {
             [current.east_ms[cell], current.north_ms[cell]] = east_and_north(velocity_ms);
         }
         current
+    }
+
+    /// The velocity in a cell beside a bank, turned to the flow around it. The shallows otherwise
+    /// follow the corners of the cells, and point into the smooth bank that those stand for.
+    fn along_bank(&self, sheet: &Sheet, cell: Cell) -> Option<Point> {
+        let around = || sheet.frame.size().neighbours(cell).map(|(_, other)| other);
+        let is_by_bank = |cell| sheet.frame.size().neighbours(cell).any(|it| !sheet.is_wet(it.1));
+        // A brook has no other cells, and needs all of their flow to carry its discharge.
+        if !is_by_bank(cell) || around().all(|other| !sheet.is_wet(other) || is_by_bank(other)) {
+            return None;
+        }
+        let velocity_ms = |cell: Cell| Point::new(self.east_ms[cell], -self.north_ms[cell]);
+        let flow_m2s = |cell| velocity_ms(cell) * sheet.depth_m(cell);
+        let flows_m2s =
+            || around().filter(|&other| sheet.is_wet(other)).chain([cell]).map(flow_m2s);
+        let sum_m2s = flows_m2s().fold(Point::default(), |sum, flow| sum + flow);
+        let most_m2s = flows_m2s().map(Point::length).fold(f32::MIN_POSITIVE, f32::max);
+        let way = sum_m2s * (1.0 / sum_m2s.length().max(f32::MIN_POSITIVE));
+        let kept = smoothstep(KEPT_SHARES[0], KEPT_SHARES[1], flow_m2s(cell).length() / most_m2s);
+        Some((way * velocity_ms(cell).dot(way).max(0.0)).towards(velocity_ms(cell), kept))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     grid::{Cell, Direction, Frame, Point, Raster, smoothstep},
-    hydro::{Cover, Hydraulics, Water},
+    hydro::{Cover, Hydraulics, Water, level_water::LEAST_DEPTH_M},
 };
 
 /// Lakes and the sea count as at least this deep, as a heightmap may give them no bed at all.
@@ -47,8 +47,7 @@ impl<'a> Sheet<'a> {
         let is_sea = |cell: &Cell| water.cover[*cell] == Cover::Sea;
         for &cell in flowing {
             if sheet.is_carrier(cell) && water.downstream(cell).filter(is_sea).is_some() {
-                let width =
-                    Hydraulics::width_m(water.discharge_m3s[cell]) / frame.cell_size_m()[1] as f32;
+                let width = sheet.width_cells(cell, water.discharge_m3s[cell]);
                 let plume =
                     Plume { mouth: size.centre(cell), radius: PLUME_WIDTHS * width + PLUME_CELLS };
                 for sea in size.square_around(plume.mouth, plume.radius).filter(is_sea) {
@@ -73,6 +72,18 @@ impl<'a> Sheet<'a> {
         let water = self.water;
         water.is_wide_river(cell)
             && (water.cover[cell].is_channel() || water.discharge_m3s[cell] >= self.least_wide_m3s)
+    }
+
+    /// The width of a river with some discharge at a cell, or more if a survey shows it wider.
+    pub fn width_cells(&self, cell: Cell, discharge_m3s: f32) -> f32 {
+        let size = self.frame.size();
+        let to_bank = |way: Direction| {
+            let mut ray = std::iter::successors(Some(cell), |&it| size.neighbour(it, way));
+            ray.position(|it| !self.water.is_wide_river(it))
+        };
+        let half_width = Direction::ALL.into_iter().filter_map(to_bank).min().unwrap_or(0);
+        let width_m = Hydraulics::width_m(discharge_m3s);
+        (width_m / self.frame.cell_size_m()[1] as f32).max(2.0 * half_width as f32)
     }
 
     /// Whether a cell borders on the rest of the sea, which takes any water.
@@ -101,12 +112,17 @@ impl<'a> Sheet<'a> {
         };
         let is_sea = self.water.cover[cell] == Cover::Sea;
         let share = if is_sea { self.plumes.iter().map(left).fold(0.0, f32::max) } else { 1.0 };
-        share / depth_m(self.water, cell)
+        share / self.depth_m(cell)
+    }
+
+    /// The depth that a wet cell counts as having.
+    pub fn depth_m(&self, cell: Cell) -> f32 {
+        depth_m(self.water, cell)
     }
 }
 
 fn depth_m(water: &Water, cell: Cell) -> f32 {
     let depth_m = water.surface_m[cell] - water.ground_m[cell];
     let is_still = matches!(water.cover[cell], Cover::Lake | Cover::Sea);
-    depth_m.max(if is_still { LEAST_STILL_DEPTH_M } else { 1e-3 })
+    depth_m.max(if is_still { LEAST_STILL_DEPTH_M } else { LEAST_DEPTH_M })
 }

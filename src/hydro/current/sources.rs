@@ -1,11 +1,11 @@
 //! Where water enters and leaves the sheet, as read from the discharge and the receivers.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{offset_m, sheet::Sheet};
 use crate::{
     grid::{Cell, Point},
-    hydro::{Cover, Hydraulics, Lake, LakeKind},
+    hydro::{Cover, Lake, LakeKind, visited::small_region},
 };
 
 /// A river crosses the rim within this many widths of its line, however obliquely, and a spring wells
@@ -13,12 +13,17 @@ use crate::{
 const CROSSING_WIDTHS: f32 = 2.5;
 const SPRING_WIDTHS: f32 = 0.35;
 const SPARE_CELLS: f32 = 1.5;
+/// Water that crosses the other way has its own part of the rim, if it is this share as much.
+const RIVAL_SHARE: f64 = 0.5;
 
 /// Water that is added, in m³/s. What is taken is negative.
+#[derive(Default)]
 pub(super) struct Sources<'a> {
     pub points: Vec<(Cell, f64)>,
     /// What the rain, the evaporation and the seepage add to each cell of a lake.
     pub lakes: Vec<(&'a [Cell], f64)>,
+    /// The springs and the crossings of the rim, which are spread over many points.
+    gates: Vec<(Cell, f64)>,
     /// What enters each cell from beyond the rim.
     through_rim: FxHashMap<Cell, f64>,
 }
@@ -26,78 +31,93 @@ pub(super) struct Sources<'a> {
 impl<'a> Sources<'a> {
     /// `flowing` holds every cell of a channel or a wide river.
     pub fn new(sheet: &Sheet, flowing: &[Cell], lakes: &'a [Lake]) -> Self {
-        let mut sources =
-            Self { points: Vec::new(), lakes: Vec::new(), through_rim: FxHashMap::default() };
-        let water = sheet.water;
-        let m3s = |cell: Cell| f64::from(water.discharge_m3s[cell]);
-        let is_lake = |cell: Cell| water.cover[cell] == Cover::Lake;
-        // What the rivers bring to each cell of a lake's shore.
-        let mut arrivals = FxHashMap::<Cell, f64>::default();
-        for &cell in flowing {
-            let below = water.downstream(cell);
-            if sheet.is_carrier(cell) {
-                let carried = water.donors(cell).filter(|&it| sheet.is_carrier(it) || is_lake(it));
-                let inflow_m3s = f64::from(water.inflow_m3s(cell));
-                sources.points.push((cell, m3s(cell) - carried.map(m3s).sum::<f64>() - inflow_m3s));
-                sources.spread(sheet, cell, inflow_m3s);
-                match below {
-                    None => sources.spread(sheet, cell, -m3s(cell)),
-                    Some(it)
-                        if sheet.is_carrier(it) || is_lake(it) || water.cover[it] == Cover::Sea => {
-                    }
-                    Some(_) => sources.points.push((cell, -m3s(cell))),
-                }
-            }
-            if let Some(shore) = below.filter(|&it| is_lake(it)) {
-                *arrivals.entry(shore).or_default() += m3s(cell);
-                sources.points.extend((!sheet.is_carrier(cell)).then_some((shore, m3s(cell))));
-            }
+        let mut sources = Self::default();
+        for &cell in flowing.iter().filter(|&&cell| sheet.is_carrier(cell)) {
+            sources.add_carrier(sheet, cell);
         }
-        for inflow in water.inflows.iter().filter(|inflow| is_lake(inflow.cell)) {
-            *arrivals.entry(inflow.cell).or_default() += f64::from(inflow.discharge_m3s);
-            sources.spread(sheet, inflow.cell, inflow.discharge_m3s.into());
-        }
+        let arrivals = sources.add_arrivals(sheet, flowing);
         for lake in lakes.iter().filter(|lake| lake.kind != LakeKind::SaltPan) {
-            if let LakeKind::Fresh { outlet } = lake.kind {
-                match water.donors(outlet).find(|last| lake.cells.binary_search(last).is_ok()) {
-                    _ if is_lake(outlet) => sources.spread(sheet, outlet, -lake.outflow_m3s),
-                    Some(last) if !sheet.is_carrier(outlet) => {
-                        sources.points.push((last, -lake.outflow_m3s))
-                    }
-                    _ => {}
-                }
-            }
-            let arriving_m3s: f64 = lake.cells.iter().filter_map(|cell| arrivals.get(cell)).sum();
-            sources
-                .lakes
-                .push((&lake.cells, (lake.outflow_m3s - arriving_m3s) / lake.cells.len() as f64));
+            sources.add_lake(sheet, lake, &arrivals);
         }
+        (0..sources.gates.len()).for_each(|gate| sources.spread(sheet, sources.gates[gate]));
         sources
     }
 
-    /// Adds water across the whole river at a cell: along the rim if it is beside that, and else all
-    /// round. Deep cells take more, so that the flow is even from the start.
-    fn spread(&mut self, sheet: &Sheet, from: Cell, m3s: f64) {
-        if m3s == 0.0 {
-            return;
-        }
-        let size = sheet.frame.size();
-        let is_on_rim = |cell: Cell| sheet.is_wet(cell) && sheet.way_out(cell).is_some();
-        let beside = size.neighbours(from).map(|(_, cell)| cell);
-        let on_rim = std::iter::once(from).chain(beside).find(|&cell| is_on_rim(cell));
-        let width = Hydraulics::width_m(m3s.abs() as f32) / sheet.frame.cell_size_m()[1] as f32;
-        let radius = on_rim.map_or(SPRING_WIDTHS, |_| CROSSING_WIDTHS) * width + SPARE_CELLS;
-        let is_in_reach = |cell: Cell| (size.centre(cell) - size.centre(from)).length() <= radius;
-        let belongs = |cell| {
-            is_in_reach(cell) && if on_rim.is_some() { is_on_rim(cell) } else { sheet.is_wet(cell) }
+    /// Adds what a cell of a wide river's line gains, and takes all of it if the sheet ends there.
+    fn add_carrier(&mut self, sheet: &Sheet, cell: Cell) {
+        let water = sheet.water;
+        let m3s = |cell: Cell| f64::from(water.discharge_m3s[cell]);
+        let carries = |cell: Cell| {
+            sheet.is_carrier(cell) || matches!(water.cover[cell], Cover::Lake | Cover::Sea)
         };
+        let carried_m3s: f64 = water.donors(cell).filter(|&it| carries(it)).map(m3s).sum();
+        let inflow_m3s = f64::from(water.inflow_m3s(cell));
+        self.points.push((cell, m3s(cell) - carried_m3s - inflow_m3s));
+        self.gates.extend((inflow_m3s > 0.0).then_some((cell, inflow_m3s)));
+        match water.downstream(cell) {
+            None => self.gates.push((cell, -m3s(cell))),
+            Some(below) if !carries(below) => self.points.push((cell, -m3s(cell))),
+            Some(_) => {}
+        }
+    }
 
-        let mut cells = vec![on_rim.unwrap_or(from)];
-        let (mut seen, mut next) = (FxHashSet::from_iter(cells.clone()), 0);
-        while let Some(&cell) = cells.get(next) {
-            let around = size.neighbours(cell).map(|(_, other)| other);
-            cells.extend(around.filter(|&other| belongs(other) && seen.insert(other)));
-            next += 1;
+    /// Adds the narrow streams and the inflows that enter lakes. Returns those and the wide rivers
+    /// too, each with its cell of the lake, in the order of the grid.
+    fn add_arrivals(&mut self, sheet: &Sheet, flowing: &[Cell]) -> Vec<(Cell, f64)> {
+        let (water, mut arrivals) = (sheet.water, Vec::new());
+        let is_lake = |cell: &Cell| water.cover[*cell] == Cover::Lake;
+        for &cell in flowing {
+            if let Some(shore) = water.downstream(cell).filter(is_lake) {
+                let arrival = (shore, f64::from(water.discharge_m3s[cell]));
+                arrivals.push(arrival);
+                self.points.extend((!sheet.is_carrier(cell)).then_some(arrival));
+            }
+        }
+        for inflow in water.inflows.iter().filter(|inflow| is_lake(&inflow.cell)) {
+            arrivals.push((inflow.cell, inflow.discharge_m3s.into()));
+            self.gates.push((inflow.cell, inflow.discharge_m3s.into()));
+        }
+        arrivals.sort_by_key(|&(cell, _)| cell);
+        arrivals
+    }
+
+    /// Takes a lake's outflow, unless a wide river does, and spreads the rest of its balance over it.
+    fn add_lake(&mut self, sheet: &Sheet, lake: &'a Lake, arrivals: &[(Cell, f64)]) {
+        let Lake { cells, kind, outflow_m3s, .. } = lake;
+        let holds = |cell: &Cell| cells.binary_search(cell).is_ok();
+        match *kind {
+            LakeKind::Fresh { outlet } if holds(&outlet) => self.gates.push((outlet, -outflow_m3s)),
+            LakeKind::Fresh { outlet } if !sheet.is_carrier(outlet) => {
+                let last = sheet.water.donors(outlet).find(holds);
+                self.points.extend(last.map(|last| (last, -outflow_m3s)));
+            }
+            _ => {}
+        }
+        let from_first = &arrivals[arrivals.partition_point(|it| it.0 < cells[0])..];
+        let between = from_first.iter().take_while(|it| it.0 <= cells[cells.len() - 1]);
+        let arriving_m3s: f64 = between.filter(|it| holds(&it.0)).map(|it| it.1).sum();
+        self.lakes.push((cells, (outflow_m3s - arriving_m3s) / cells.len() as f64));
+    }
+
+    /// Adds water across the whole river at a cell: along the rim if it is near that, and else all
+    /// round. Deep cells take more, so that the flow is even from the start.
+    fn spread(&mut self, sheet: &Sheet, (from, m3s): (Cell, f64)) {
+        let (size, width) = (sheet.frame.size(), sheet.width_cells(from, m3s.abs() as f32));
+        let distance = |a: Cell, b: Cell| (size.centre(a) - size.centre(b)).length();
+        let is_within = |cell, widths: f32| {
+            sheet.is_wet(cell) && distance(cell, from) <= widths * width + SPARE_CELLS
+        };
+        let mut cells = small_region(size, from, usize::MAX, |cell| is_within(cell, SPRING_WIDTHS));
+        let on_rim = cells.iter().copied().find(|&cell| sheet.way_out(cell).is_some());
+        if let Some(start) = on_rim {
+            // A river that only clips the map leaves by other cells than it enters by.
+            let opposite = self.gates.iter().filter(|it| it.1 / m3s < -RIVAL_SHARE);
+            let rivals: Vec<_> = opposite.map(|it| it.0).collect();
+            cells = small_region(size, start, usize::MAX, |cell| {
+                is_within(cell, CROSSING_WIDTHS)
+                    && sheet.way_out(cell).is_some()
+                    && rivals.iter().all(|&rival| distance(cell, from) <= distance(cell, rival))
+            });
         }
         let total: f64 = cells.iter().map(|&cell| f64::from(sheet.conveyance[cell])).sum();
         for cell in cells {

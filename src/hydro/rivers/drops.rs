@@ -15,8 +15,8 @@ const DISCHARGE_FACTORS: [f32; 2] = [0.4, 4.0];
 const LEAST_HEIGHT_M: f32 = 3.0;
 /// The slope of a wide river's rapids is taken over this many widths each way, and no fewer cells
 /// than this, which spans its pools.
-const RAPIDS_WIDTHS: f32 = 2.0;
-const LEAST_RAPIDS_CELLS: usize = 6;
+const RAPIDS_WIDTHS: f32 = 4.0;
+const LEAST_RAPIDS_CELLS: usize = 12;
 
 /// A step that is spread over this many cells is no drop, so a terrace is followed no further.
 const LONGEST_TERRACE: usize = 64;
