@@ -1,7 +1,7 @@
 //! Biomes, from temperature and from the water that is really there.
 
 use super::{Biome, Climate};
-use crate::grid::{Cell, Frame, Raster};
+use crate::grid::{Cell, Frame, Point, Raster, filter::bilinear};
 
 /// Mean temperatures: of the snow line, of the last plants, of the tree line, of the last conifers,
 /// and of the edge of the tropics.
@@ -25,7 +25,7 @@ const TEMPERATE_RAINFOREST_INDEX: f32 = 2.6;
 const CURVATURE_MOISTURE: f32 = 0.2;
 /// Ground with less relief than this around it is neither gully nor spur.
 const LEVEL_RELIEF_M: f32 = 0.1;
-/// Roots reach a river's water from this far above it and to its side, within a limit on the work.
+/// Roots reach a river's water from this far above it and to its side, which is at most so many blocks.
 const ROOT_DEPTH_M: f32 = 12.0;
 const RIPARIAN_M: f64 = 900.0;
 const MOST_RIPARIAN_CELLS: usize = 8;
@@ -114,22 +114,38 @@ fn riparian_zone(
     surface_m: &Raster<f32>,
     wetting: impl Fn(Cell) -> Wetting,
 ) -> Raster<bool> {
+    /// Below any land.
+    const NO_WATER_M: f32 = -1e6;
     let size = frame.size();
-    let reach =
-        ((RIPARIAN_M / frame.cell_size_m()[1]).round() as usize).clamp(1, MOST_RIPARIAN_CELLS);
+    let cells = ((RIPARIAN_M / frame.cell_size_m()[1]).round() as usize).max(1);
+    // Fine cells are taken in blocks, so that the work does not grow with the square of the reach.
+    let block = cells.div_ceil(MOST_RIPARIAN_CELLS);
+    let (reach, [columns, rows]) =
+        (cells / block, [size.width(), size.height()].map(|it| it.div_ceil(block)));
+    let mut river_m = vec![NO_WATER_M; columns * rows];
+    for river in size.cells().filter(|&cell| matches!(wetting(cell), Wetting::River | Wetting::RiverEdge)) {
+        let (x, y) = size.xy(river);
+        let level_m = &mut river_m[y / block * columns + x / block];
+        *level_m = level_m.max(surface_m[river]);
+    }
     let near = |at: usize, side: usize| at.saturating_sub(reach)..(at + reach + 1).min(side);
-    let mut riparian = Raster::filled(size, false);
-    for river in
-        size.cells().filter(|&cell| matches!(wetting(cell), Wetting::River | Wetting::RiverEdge))
-    {
-        let (river_x, river_y) = size.xy(river);
-        for (x, y) in near(river_y, size.height())
-            .flat_map(|y| near(river_x, size.width()).map(move |x| (x, y)))
+    let mut water_m = river_m.clone();
+    for (index, &level_m) in river_m.iter().enumerate().filter(|it| *it.1 > NO_WATER_M) {
+        let (river_x, river_y) = (index % columns, index / columns);
+        for (x, y) in near(river_y, rows).flat_map(|y| near(river_x, columns).map(move |x| (x, y)))
         {
-            let is_near =
-                x.abs_diff(river_x).pow(2) + y.abs_diff(river_y).pow(2) <= reach * (reach + 1);
-            riparian[(x, y)] |= is_near && surface_m[(x, y)] < surface_m[river] + ROOT_DEPTH_M;
+            if x.abs_diff(river_x).pow(2) + y.abs_diff(river_y).pow(2) <= reach * (reach + 1) {
+                water_m[y * columns + x] = water_m[y * columns + x].max(level_m);
+            }
         }
     }
-    riparian
+    Raster::from_fn(size, |x, y| {
+        let at = Point::new(x as f32 + 0.5, y as f32 + 0.5) * (1.0 / block as f32)
+            - Point::new(0.5, 0.5);
+        let level_m = match block {
+            1 => water_m[y * columns + x],
+            _ => bilinear(at, [columns, rows], |x, y| water_m[y * columns + x]),
+        };
+        surface_m[(x, y)] < level_m + ROOT_DEPTH_M
+    })
 }

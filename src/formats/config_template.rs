@@ -12,6 +12,8 @@ pub const SCHEMA_FILE: &str = "thalweg.schema.json";
 const SECTIONS: &str = "world heightmap terrain place climate runoff carve rivers lakes map rename";
 const LEADING_KEYS: &str =
     "seed size file shape model method style min_m max_m stream_m3s river_m3s";
+/// The sections that thalweg writes, and a user does not.
+const RECORDS: [&str; 2] = ["derived", "zoom"];
 
 /// For the keys that have no default to show.
 const EXAMPLES: &[(&str, &str)] = &[
@@ -76,7 +78,9 @@ pub fn template(preset: Option<&str>) -> Result<String, ConfigError> {
          or an example where that is worked out from the world. `thalweg init --preset` starts \
          from one of {presets}."
     ));
-    for (section, about) in in_order(&schema, SECTIONS).into_iter().filter(|it| it.0 != "derived") {
+    for (section, about) in
+        in_order(&schema, SECTIONS).into_iter().filter(|it| !RECORDS.contains(&it.0))
+    {
         text += &format!("\n{}[{section}]\n", comment(&description(&schema, about)));
         for (key, about) in in_order(resolved(&schema, about), LEADING_KEYS) {
             let value = |table: &toml::Table| Some(table.get(section)?.get(key)?.to_string());

@@ -15,7 +15,7 @@ use crate::{
 const MOST_MOUTHS: usize = 6;
 const MOUTH_CELLS: f32 = 3.0;
 /// Its mean thickness is this share of a plan cell's side, since a wider map has a deeper shelf.
-const THICKNESS_SHARE: f32 = 0.008;
+const THICKNESS_SHARE: f32 = 0.016;
 /// Waves carry off a smaller one, and currents what would make a larger one.
 const LEAST_RADIUS_CELLS: f32 = 3.0;
 const GREATEST_RADIUS_CELLS: f32 = 26.0;
@@ -64,7 +64,9 @@ impl Delta {
         for cell in mouths.into_iter().take(MOST_MOUTHS) {
             let (mouth, area) =
                 (size.centre(cell), nearby_m(cell) / THICKNESS_SHARE / ground.cell_m());
-            let radius = (area / std::f32::consts::PI).sqrt().min(GREATEST_RADIUS_CELLS);
+            let to_edge = mouth.x.min(mouth.y).min(width - mouth.x).min(size.height() as f32 - mouth.y);
+            let room = to_edge / (MIDDLE_RADII + DEPOSIT.0);
+            let radius = (area / std::f32::consts::PI).sqrt().min(GREATEST_RADIUS_CELLS).min(room);
             let is_clear = deltas
                 .iter()
                 .all(|it| (it.mouth * width - mouth).length() > 2.0 * it.radius * width);

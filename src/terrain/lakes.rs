@@ -42,8 +42,11 @@ const FIRST_RANK: usize = 3;
 const VALLEY_RISE_SHARE: f32 = 0.2;
 const GREATEST_VALLEY_RISE_M: f32 = 130.0;
 /// Its width varies by noise, over this many half widths.
-const WIDTH_VARIATION: Linear = Linear(0.2, 1.5);
-const VARIATION_WIDTHS: f32 = 2.2;
+const WIDTH_VARIATION: Linear = Linear(0.35, 1.1);
+const VARIATION_WIDTHS: f32 = 1.5;
+/// It wanders by this share of its half width, over this many half widths.
+const WANDER_SHARE: f32 = 0.6;
+const WANDER_WIDTHS: f32 = 1.4;
 /// Its bed is this share of its half width deep, up to a limit.
 const DEPTH_SHARE: f32 = 0.12;
 const DEEPEST_M: f32 = 50.0;
@@ -194,13 +197,17 @@ impl Basin {
             let half_width = self.half_width
                 * (4.0 * along * (1.0 - along)).sqrt()
                 * WIDTH_VARIATION.at(variation);
+            // A second row of the noise moves the basin from side to side, which makes bays and capes.
+            let aside = Point::heading(
+                2.0 * ValueNoise(seed)
+                    .at([(index as f32 / WANDER_WIDTHS / self.half_width).into(), 9.0]),
+            );
+            let at = at + aside * (WANDER_SHARE * half_width);
             let depth_m = (DEPTH_SHARE * half_width * cell_m).min(DEEPEST_M);
             let wall_slope = SHORE_SLOPE.at(self.slope).min(STEEPEST_SHORE);
             Section { at, floor_m: self.level_m - depth_m, half_width, rise_m: depth_m, wall_slope }
         };
-        let mut sections = self.line.iter().enumerate().map(section).collect();
-        valleys::smooth(&mut sections, 1);
-        sections
+        self.line.iter().enumerate().map(section).collect()
     }
 }
 

@@ -20,8 +20,11 @@ fn holds_name(value: &Value) -> bool {
 fn a_rivers_name_reaches_each_format_unchanged_and_names_no_file() {
     let sandbox = Sandbox::new();
     sandbox.run("generate --size 64 -o w");
-    let longest = json(&sandbox, "w/report.json")["longest_rivers"][0]["name"].clone();
-    sandbox.write("c.toml", format!("[rename]\n{longest} = {}", Value::from(NAME)));
+    sandbox.run("area w --size 30 -o out/area");
+    let area = json(&sandbox, "out/area/area.json");
+    let river =
+        area["name"].as_str().unwrap().trim_start_matches("The ").trim_end_matches(" country");
+    sandbox.write("c.toml", format!("[rename]\n{river:?} = {}", Value::from(NAME)));
     sandbox.run("generate c.toml --size 64 -o w");
     sandbox.run("area w --size 30 -o out/area");
     for format in ["unity", "tiled", "html"] {

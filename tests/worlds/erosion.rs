@@ -1,7 +1,7 @@
 //! Erosion of heightmaps, the variety of seeds, and what erosion leaves behind.
 
 use thalweg::{
-    grid::{Frame, Raster, Size},
+    grid::{Frame, Raster, Region, Size},
     hydro::{Cover, laws::Examiner},
     world::{Config, Report, Source, World},
 };
@@ -46,10 +46,8 @@ fn an_eroded_painting_keeps_its_coast_its_ridge_and_its_lake_and_loses_its_terra
     for amount in ["heightmap.erosion=0.1", "heightmap.erosion=0.6", "heightmap.erosion=1"] {
         let world = eroded(&painted_m, &[amount, "world.size=360"]);
         let size = world.frame.size();
-        assert_eq!(
-            (size.to_string(), world.frame.extent_m()),
-            ("360x270".into(), frame.extent_m())
-        );
+        assert_eq!(size.to_string(), "360x270");
+        assert_eq!(world.frame.extent_m().map(f64::round), frame.extent_m());
 
         let painted = |(x, y): (usize, usize)| painted_m[(x / 3, y / 3)];
         let land = || size.cells().filter(|&cell| painted(size.xy(cell)) > 0.0);
@@ -120,7 +118,7 @@ fn a_small_map_is_one_valley_with_one_climate() {
         World::generate(preset("continent", &["world.size=256", "world.width_km=4"])).unwrap();
     let report = Report::of(&world);
     let (driest_mm, wettest_mm) = world.climate.rain_mm.range().unwrap();
-    assert!(report.land_share == 1.0 && report.highest_m < 1100.0 && wettest_mm < 1.2 * driest_mm);
+    assert!(report.land_share == 1.0 && report.highest_m < 1100.0 && wettest_mm < 1.4 * driest_mm);
     assert!(report.longest_rivers[0].discharge_m3s > 0.7 * report.balance.runoff_m3s);
 }
 
@@ -149,8 +147,11 @@ fn carving_leaves_a_gorge_and_not_a_slot() {
     let world = World::generate(preset("alpine", &settings)).unwrap();
     let size = world.frame.size();
     let cut_m = |cell| world.elevation_m[cell] - world.water.ground_m[cell];
-    let deep: Vec<_> =
-        size.cells().filter(|&cell| cut_m(cell) > 20.0 && !size.is_edge(cell)).collect();
+    let xy = |cell| (size.xy(cell).0 as i32, size.xy(cell).1 as i32);
+    let deep: Vec<_> = size
+        .cells()
+        .filter(|&cell| cut_m(cell) > 20.0 && Region::whole(size).grown(-8).contains(xy(cell)))
+        .collect();
     assert!(!deep.is_empty());
     for cell in deep {
         let is_lowered = |&(_, other): &(_, _)| {

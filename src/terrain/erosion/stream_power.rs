@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The slope that the greatest river needs to move its sediment.
-const TRANSPORT_SLOPE: f32 = 0.00035;
+const TRANSPORT_SLOPE: f32 = 0.0006;
 /// The catchment at which the concavity changes from that of gullies to that of rivers.
 const RIVER_KM2: f32 = 5.0;
 /// Every catchment counts as this many cells larger, or each cell of a ridge would be a pimple.
@@ -38,9 +38,10 @@ const UPLAND_HILLSLOPE_M: f32 = 250.0;
 /// By the height above the caprock in metres, the change to that share.
 const UPLAND: Ramp = Ramp(-60.0, 20.0);
 
-/// By the amount of ice, how much flatter than the law a trunk valley is, for each kilometre of the root of
-/// its catchment. Great rivers run on their own gravel, and ice needs hardly any slope.
-const FLATTENING_PER_KM: Linear = Linear(0.004, 0.28);
+/// Ice needs hardly any slope. With the most of it, a trunk valley is this much flatter than the law for each
+/// kilometre of the root of its catchment, up to this catchment.
+const FLATTENING_PER_KM: f32 = 0.3;
+const FLATTEST_KM2: f32 = 250.0;
 /// The share of a step's incision that stays in the channel's own cell. The rest lowers its banks.
 const CHANNEL_SHARE: f32 = 0.6;
 
@@ -106,7 +107,7 @@ impl StreamPower {
                         * RESISTANCE.at(hardness[x] * hardness[x]).powi(2);
                 let steady =
                     steepness[x] * RESISTANCE.at(hardness[x] * hardness[x]) * area_factor(area_km2)
-                        / (1.0 + FLATTENING_PER_KM.at(self.ice) * area_km2.sqrt());
+                        / (1.0 + FLATTENING_PER_KM * self.ice * area_km2.min(FLATTEST_KM2).sqrt());
                 // Landslides keep the slope under the steepest that the rock can hold.
                 let limit = steepest_slope(hardness[x]);
                 row[x] = TRANSPORT_SLOPE + steady / (1.0 + (steady / limit).powi(4)).sqrt().sqrt();

@@ -3,13 +3,13 @@
 //! Lengths are in map sides, and noise has its frequency in waves a side. The `land` field has no
 //! unit: it is 0 on the coast, and about 1 in the heart of a continent.
 
-use super::{MIDDLE, PlanGrid, ranges::Ranges};
+use super::{MIDDLE, PlanGrid, ranges::Ranges, share_of};
 use crate::{
     grid::{Frame, Point, Raster, noise::Spectrum},
     hydro::Land,
     seed::Seed,
     terrain::{
-        Character, Paint, Recipe, Shape,
+        Character, Paint, Placed, Recipe, Shape,
         curves::{Linear, Ramp},
     },
 };
@@ -31,6 +31,14 @@ const PAINTED_CRESTS: Linear = Linear(1.0, -0.8);
 const PLACED_LAND: Linear = Linear(-0.15, 0.8);
 const PLACED_FOOT: Ramp = Ramp(0.1, 0.0);
 const PLACED_FALL: f32 = 9.0;
+
+/// Within this distance of the middle, a placed lake or river gets at least this much `land`. By the distance
+/// from it, the lift fades.
+const HEARTLAND: f32 = 0.3;
+const PLACED_WATER_LAND: f32 = 0.25;
+const PLACED_WATER_REACH: Ramp = Ramp(0.16, 0.0);
+/// A river's last point is its mouth, and is left in the sea, if `land` is below this there.
+const OPEN_SEA_LAND: f32 = -0.1;
 
 /// The octaves of the outline's noise reach down to the plan's cells, and fade as real coasts do.
 const LAND_OCTAVES: u64 = 6;
@@ -131,6 +139,9 @@ pub(super) fn draw(
         }
         None => random(grid, character, seed),
     };
+    if shape == Shape::Continent && recipe.sketch.is_none() {
+        raise_under_water_features(grid, &mut land, recipe.placed);
+    }
     mountains.update_with(&placed, f32::max);
     land.update_with(&placed, |land, uplift| {
         land.max(PLACED_LAND.at(uplift) - PLACED_FOOT.at(uplift) * PLACED_FALL)
@@ -141,6 +152,24 @@ pub(super) fn draw(
         fill_inland_seas(&mut land);
     }
     [land, mountains]
+}
+
+/// Closes any gulf in the heart of a continent that lies where the author wants a lake or a river.
+fn raise_under_water_features(grid: PlanGrid, land: &mut Raster<f32>, placed: &Placed) {
+    let mut sites: Vec<_> = placed.lake.iter().map(|lake| share_of(&lake.at)).collect();
+    for river in &placed.river {
+        let mut inland: Vec<_> = river.path.iter().map(share_of).collect();
+        inland.pop_if(|&mut last| land.sample_share(last) < OPEN_SEA_LAND);
+        sites.extend(&inland);
+        sites.extend(inland.windows(2).map(|ends| ends[0].towards(ends[1], 0.5)));
+    }
+    for site in sites.into_iter().filter(|&site| (site - MIDDLE).length() < HEARTLAND) {
+        let lift = PLACED_WATER_LAND - land.sample_share(site);
+        if lift > 0.0 {
+            let off = |x, y| (grid.position(grid.size.share(x, y)) - grid.position(site)).length();
+            land.update(|x, y, land| *land += lift * PLACED_WATER_REACH.at(off(x, y)));
+        }
+    }
 }
 
 /// Takes the uplift away from the floors of basins, which leaves room for fans, and from the line of the one

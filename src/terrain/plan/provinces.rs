@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// From 0 on a plain to 1 in hills, the steepness: the slope of a valley that drains 1 km².
-const LOWLAND_STEEPNESS: Linear = Linear(0.004, 0.036);
+const LOWLAND_STEEPNESS: Linear = Linear(0.003, 0.028);
 /// That suits a map of this side and relief. It would leave a small map level and pile a large one
 /// sky-high, so it is scaled by this power of the side, up to a limit, and lowered for less relief.
 const REFERENCE_SIDE_KM: f32 = 400.0;

@@ -45,8 +45,8 @@ const TAPER: Linear = Linear(0.55, 0.45);
 /// By distance from the spine in half widths, the high core and the foothills, and their weights.
 const CORE: Ramp = Ramp(1.3, 0.15);
 const FOOTHILLS: Ramp = Ramp(2.4, 0.6);
-const CORE_WEIGHT: f32 = 0.8;
-const FOOTHILL_WEIGHT: f32 = 0.2;
+const CORE_WEIGHT: f32 = 0.85;
+const FOOTHILL_WEIGHT: f32 = 0.15;
 /// Folds make crests this far apart. Noise shifts them by up to this many spacings, so they braid.
 const CREST_SPACING: f32 = 0.05;
 const LEAST_CREST_SPACING_KM: f32 = 11.0;
