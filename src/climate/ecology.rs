@@ -123,7 +123,9 @@ fn riparian_zone(
     let (reach, [columns, rows]) =
         (cells / block, [size.width(), size.height()].map(|it| it.div_ceil(block)));
     let mut river_m = vec![NO_WATER_M; columns * rows];
-    for river in size.cells().filter(|&cell| matches!(wetting(cell), Wetting::River | Wetting::RiverEdge)) {
+    for river in
+        size.cells().filter(|&cell| matches!(wetting(cell), Wetting::River | Wetting::RiverEdge))
+    {
         let (x, y) = size.xy(river);
         let level_m = &mut river_m[y / block * columns + x / block];
         *level_m = level_m.max(surface_m[river]);

@@ -16,8 +16,8 @@ const ISLAND_PEAK_M_PER_KM: f64 = 30.0;
 /// 0 leave many seeds with none.
 const LAND_SHARE: [f64; 2] = [0.28, 0.54];
 const PEAK_FACTOR: [f64; 2] = [0.6, 1.3];
-const MOUNTAINS: [f64; 2] = [0.25, 0.6];
-const HILLS: [f64; 2] = [0.3, 0.7];
+const MOUNTAINS: [f64; 2] = [0.2, 0.5];
+const HILLS: [f64; 2] = [0.25, 0.6];
 const PLATEAUS: [f64; 2] = [0.0, 0.6];
 const GLACIERS: [f64; 2] = [0.05, 0.55];
 const FOLDING: [f64; 2] = [0.1, 0.75];

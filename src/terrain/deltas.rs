@@ -64,7 +64,8 @@ impl Delta {
         for cell in mouths.into_iter().take(MOST_MOUTHS) {
             let (mouth, area) =
                 (size.centre(cell), nearby_m(cell) / THICKNESS_SHARE / ground.cell_m());
-            let to_edge = mouth.x.min(mouth.y).min(width - mouth.x).min(size.height() as f32 - mouth.y);
+            let to_edge =
+                mouth.x.min(mouth.y).min(width - mouth.x).min(size.height() as f32 - mouth.y);
             let room = to_edge / (MIDDLE_RADII + DEPOSIT.0);
             let radius = (area / std::f32::consts::PI).sqrt().min(GREATEST_RADIUS_CELLS).min(room);
             let is_clear = deltas

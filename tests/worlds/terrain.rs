@@ -86,7 +86,7 @@ fn erosion_settles_to_the_slope_area_law() {
         let (slope, next) = steepest(cell);
         area_km2[next] += area_km2[cell];
         ratios.extend((area_km2[cell] > 40.0).then_some(
-            slope / (0.1 * area_km2[cell].powf(-0.5) * (1.0 + area_km2[cell] / 5.0).powf(0.25)),
+            slope / (0.1 * area_km2[cell].powf(-0.5) * (1.0 + area_km2[cell] / 1.5).powf(0.25)),
         ));
     }
     ratios.sort_by(f32::total_cmp);

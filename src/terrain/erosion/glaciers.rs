@@ -27,13 +27,13 @@ const LEAST_GLACIER_KM2: f32 = 0.45;
 /// The half width of a trough that carries the snow of one square kilometre. It grows as the flux to
 /// this power, and is at least so many cells.
 const UNIT_HALF_WIDTH_M: f32 = 400.0;
-const WIDTH_EXPONENT: f32 = 0.2;
+const WIDTH_EXPONENT: f32 = 0.225;
 const LEAST_HALF_WIDTH_CELLS: f32 = 0.8;
 /// A trough's floor rises by this share of its half width, to walls that are twice as steep.
 const RISE_SHARE: f32 = 0.36;
 const WALL_SLOPE: f32 = 0.8;
 /// By the rock's hardness, how far ice deepens a valley, as a share of the half width, up to this one.
-const DEEPENING: Linear = Linear(0.24, -0.18);
+const DEEPENING: Linear = Linear(0.3, -0.2);
 const DEEPEST_WIDTH_M: f32 = 800.0;
 /// Ice flattens steep heads to this slope, and so cuts cirques, by at most this share of the half width.
 const CIRQUE_SLOPE: f32 = 0.1;

@@ -24,9 +24,9 @@ use crate::{
 };
 
 /// The slope that the greatest river needs to move its sediment.
-const TRANSPORT_SLOPE: f32 = 0.0006;
+const TRANSPORT_SLOPE: f32 = 0.001;
 /// The catchment at which the concavity changes from that of gullies to that of rivers.
-const RIVER_KM2: f32 = 5.0;
+const RIVER_KM2: f32 = 1.5;
 /// Every catchment counts as this many cells larger, or each cell of a ridge would be a pimple.
 const RIDGE_CELLS: f32 = 2.0;
 /// By the square of the hardness, the factor on the steepness and on the length of hillsides. It is 1 for a hardness of a half.
@@ -40,7 +40,7 @@ const UPLAND: Ramp = Ramp(-60.0, 20.0);
 
 /// Ice needs hardly any slope. With the most of it, a trunk valley is this much flatter than the law for each
 /// kilometre of the root of its catchment, up to this catchment.
-const FLATTENING_PER_KM: f32 = 0.3;
+const FLATTENING_PER_KM: f32 = 0.42;
 const FLATTEST_KM2: f32 = 250.0;
 /// The share of a step's incision that stays in the channel's own cell. The rest lowers its banks.
 const CHANNEL_SHARE: f32 = 0.6;

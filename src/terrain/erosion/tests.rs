@@ -18,8 +18,7 @@ fn a_river_under_even_uplift_reaches_the_steady_profile() {
     let area_km2 =
         |x: f32| (cells as f32 + 0.5 - x) * cell_km * cell_km + hillslope_km * hillslope_km;
     let steady_m = |x: f32| {
-        2000.0 * steepness / cell_km * (area_km2(0.0).sqrt() - area_km2(x).sqrt())
-            + 0.6 * cell_km * x
+        2000.0 * steepness / cell_km * (area_km2(0.0).sqrt() - area_km2(x).sqrt()) + cell_km * x
     };
     for first_slope in [0.002, 0.1] {
         let mut river = ground([cells, 3], 10.0, |x, _| first_slope * 10.0 * x as f32);

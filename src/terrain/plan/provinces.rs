@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// From 0 on a plain to 1 in hills, the steepness: the slope of a valley that drains 1 km².
-const LOWLAND_STEEPNESS: Linear = Linear(0.003, 0.028);
+const LOWLAND_STEEPNESS: Linear = Linear(0.003, 0.024);
 /// That suits a map of this side and relief. It would leave a small map level and pile a large one
 /// sky-high, so it is scaled by this power of the side, up to a limit, and lowered for less relief.
 const REFERENCE_SIDE_KM: f32 = 400.0;
@@ -38,6 +38,8 @@ const PLATEAU_SPREAD: Ramp = Ramp(0.6, 1.0);
 const PLATEAUS: Ramp = Ramp(0.0, 0.4);
 const PLATEAU_AMOUNT: Ramp = Ramp(0.0, 0.1);
 const PLATEAU_UPLIFT: Ramp = Ramp(0.3, 0.05);
+/// On a small map, that noise's waves keep this length.
+const LEAST_PLATEAU_KM: f32 = 70.0;
 /// Toward a plateau's heart this steepness is added, which gives its canyons their walls.
 const CANYONS: Ramp = Ramp(0.3, 0.7);
 const CANYON_STEEPNESS: f32 = 0.2;
@@ -122,7 +124,7 @@ impl Provinces<'_> {
                 },
             ),
             snow_line_m: (glaciers > 0.0).then(|| self.noise("snow", HILL_NOISE, snow_line)),
-            ice: glaciers * glaciers,
+            ice: glaciers.powi(3),
             sediment: self.recipe.settings.sediment as f32,
             seed: self.seed.derive("erosion"),
         }
@@ -159,7 +161,8 @@ impl Provinces<'_> {
             PLATEAUS.at(PLATEAU_SHIFT.shift(noise, amount) + 2.0 * PLATEAU_SPREAD.at(amount))
                 * PLATEAU_AMOUNT.at(amount)
         };
-        self.noise("plateaus", PLATEAU_NOISE, plateau)
+        let frequency = PLATEAU_NOISE.frequency.min(self.grid.side_km / LEAST_PLATEAU_KM);
+        self.noise("plateaus", Spectrum { frequency, ..PLATEAU_NOISE }, plateau)
             .zip_map(self.mountains, |plateau, uplift| plateau * PLATEAU_UPLIFT.at(uplift))
     }
 }
