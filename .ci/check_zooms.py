@@ -16,14 +16,21 @@ from scipy import ndimage
 
 STREAM, RIVER, LAKE, SEA, SALT_PAN, OUTSIDE = 1, 2, 3, 4, 5, 255
 MOST_RMS = 0.03
+LEVEL_LAND_RMS_M = 0.5
 MOST_DISCHARGE_ERROR = 0.05
 MOST_OVERLAP_M = 0.1
 BAND_RATIOS = (0.6, 1.6)
-MOUNTAINS = "andes-chile appalachians bigtujunga highlands himalaya-everest norway rockies".split()
+MOUNTAINS = ["andes-chile", "appalachians", "bigtujunga", "highlands", "himalaya-everest", "norway", "rockies"]
 
 
 def layer(world: Path, name: str) -> np.ndarray:
     return tifffile.imread(world / "layers" / f"{name}.tif")
+
+
+def heights(world: Path) -> np.ndarray:
+    """The ground, or the water's level where that is all that a survey gave."""
+    surface = layer(world, "surface")
+    return np.where(layer(world, "elevation") == surface, surface, layer(world, "ground"))
 
 
 def block_means(values: np.ndarray, factor: int) -> np.ndarray:
@@ -73,16 +80,16 @@ class Checker:
     def laws(self, world: Path) -> str:
         tools = self.shared / "tools"
         checks = [(self.thalweg, "check"), (sys.executable, tools / "audit.py"), (sys.executable, tools / "river_lines.py")]
-        runs = [subprocess.run([*map(str, check), str(world)], capture_output=True, text=True) for check in checks]
+        runs = [subprocess.run([*map(str, check), str(world)], check=False, capture_output=True, text=True) for check in checks]
         faults = "".join(run.stdout + run.stderr for run in runs if run.returncode)
         return self.judge(not faults, f"laws {faults or 'hold'}")
 
     def means(self, parent: Path, child: Path, cells: tuple[slice, slice], factor: int) -> str:
-        old = layer(parent, "ground")[cells]
-        error = np.sqrt(np.nanmean((block_means(layer(child, "ground"), factor) - old) ** 2))
+        old = heights(parent)[cells]
+        error = np.sqrt(np.nanmean((block_means(heights(child), factor) - old) ** 2))
         relief = np.nanmax(old) - np.nanmin(old)
-        # Beds under a level sheet of water, and on land as level as that, are the zoom's own.
-        return self.judge(error < max(MOST_RMS * relief, 0.5), f"RMS {error:.2f} of {relief:.0f} m")
+        # Beaches and river banks have some height, however level the land is.
+        return self.judge(error < max(MOST_RMS * relief, LEVEL_LAND_RMS_M), f"RMS {error:.2f} of {relief:.0f} m")
 
     def main_river(self, parent: Path, child: Path, cells: tuple[slice, slice]) -> str:
         """A junction within a cell of the rim may fall on either side of it."""

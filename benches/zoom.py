@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from peers import ROOT, RUNS, THALWEG, output, wall_and_peak  # noqa: E402
+from peers import ROOT, RUNS, THALWEG, output, wall_and_peak
 
 MOST_RATIO = 1.5
 

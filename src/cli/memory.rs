@@ -5,25 +5,30 @@ use sysinfo::System;
 use crate::grid::Size;
 
 // Peaks, rounded up from what is measured.
-const BYTES_PER_CELL_MADE: u64 = 60;
-const BYTES_PER_CELL_READ: u64 = 50;
+const BYTES_PER_CELL_MADE: u64 = 72;
+const BYTES_PER_CELL_ZOOMED: u64 = 80;
+const BYTES_PER_CELL_READ: u64 = 62;
 const BYTES_BESIDES: u64 = 64 << 20;
 
 /// Passes a size of world to make; otherwise says what it needs, and what would fit.
 pub fn admit(size: Size) -> Result<(), String> {
-    admit_within(size, available_bytes())
+    admit_within(size, BYTES_PER_CELL_MADE, available_bytes())
 }
 
 /// The same for a world that is made while its parent is in memory.
 pub fn admit_zoom(size: Size, parent: Size) -> Result<(), String> {
     admit_saved(parent.count())?;
     let held = parent.count() as u64 * BYTES_PER_CELL_READ;
-    admit_within(size, available_bytes().map(|bytes| bytes.saturating_sub(held)))
-        .map_err(|words| words + ". Choose a smaller region, a lower --factor or a lower --size")
+    admit_within(
+        size,
+        BYTES_PER_CELL_ZOOMED,
+        available_bytes().map(|bytes| bytes.saturating_sub(held)),
+    )
+    .map_err(|words| words + ". Choose a smaller region, a lower --factor or a lower --size")
 }
 
-fn admit_within(size: Size, available: Option<u64>) -> Result<(), String> {
-    let needed = size.count() as u64 * BYTES_PER_CELL_MADE;
+fn admit_within(size: Size, bytes_per_cell: u64, available: Option<u64>) -> Result<(), String> {
+    let needed = size.count() as u64 * bytes_per_cell;
     shortage(needed, available).map_or(Ok(()), |(figures, share)| {
         let side = size.width().max(size.height()) as f64 * share.sqrt();
         let fitting = size.with_longer_side(side as usize / 64 * 64);

@@ -20,7 +20,7 @@ pub(crate) enum CellKind {
     BesideNoData,
     /// Under a [`HeldLake`].
     Lake,
-    /// Under a surveyed river that is wider than a cell.
+    /// Under a river that is given: a surveyed one that is wider than a cell, or a parent's.
     River,
     /// On the rim: all water leaves here.
     Outlet,
@@ -186,6 +186,17 @@ impl<'a> Land<'a> {
     #[must_use]
     pub fn with_terraces(self, seed: Seed) -> Self {
         Self { terrace_seed: Some(seed), ..self }
+    }
+
+    /// Keeps carving out of the cells of given rivers, so that no cut across one can capture it.
+    #[must_use]
+    pub(crate) fn with_fixed_rivers(mut self, cells: impl Iterator<Item = Cell>) -> Self {
+        for cell in cells {
+            if self.kind[cell] == CellKind::Inland {
+                self.kind[cell] = CellKind::River;
+            }
+        }
+        self
     }
 
     /// Lets every hollow silt up that is shallower than this, unless it holds a given lake.

@@ -13,7 +13,7 @@
 
 use super::level::{Tile, around};
 use crate::{
-    grid::{Direction, Frame, Raster, smoothstep},
+    grid::{Direction, Frame, Point, Raster, smoothstep},
     hydro::Drainage,
 };
 
@@ -36,8 +36,12 @@ const CRAG_CELLS: f64 = 4.3;
 const THRESHOLD_SLOPE: f32 = 0.55;
 /// A step moves a cell this share of the way to its steady height.
 const RELAXATION: f32 = 0.85;
+/// A level raises a cell by less than its own slope rises over this many cells.
+const MOST_RAISING_CELLS: f32 = 1.5;
 /// A change is broad if it is left after this many rounds of blur over the blocks of [`around`].
 const BROAD_ROUNDS: usize = 3;
+/// A cell is on the side of a fixed valley if this share of the cells as far around it is fixed.
+const VALLEY_SIDE_SHARE: f32 = 0.1;
 
 /// The least catchment of a wash, which is cut into a hillside or a valley's floor.
 const WASH_HEAD_M2: f32 = 3_000.0;
@@ -48,8 +52,9 @@ const WASH_DEPTH_CELLS: f32 = 0.7;
 /// The share of that cut which is confined to the wash's own cell.
 const NOTCH_SHARE: f32 = 0.15;
 
-/// The least slope along a flow path.
+/// A flow path rises at least at this slope, or by this much in a cell if that is less.
 const LEAST_SLOPE: f32 = 2e-4;
+const LEAST_RISE_M: f32 = 0.005;
 /// The share of what blocks a flow path that is cut away. The path is filled up to the rest.
 const BREACHED_SHARE: f32 = 0.75;
 /// The cells beside a breach are cut by this many times the blurred cut, so that it is no slot.
@@ -109,7 +114,8 @@ impl<'a> Eroder<'a> {
     pub fn cut_valleys(&self, height_m: &mut Raster<f32>, dissection: &Raster<f32>) -> Flow {
         let Effort { steps, head_cells, creep } =
             if self.tile.is_last { LAST_LEVEL } else { INNER_LEVEL };
-        let slope = around(&self.tile.slopes(height_m), 0);
+        let own_slope = self.tile.slopes(height_m);
+        let slope = around(&own_slope, 0);
         let (head_m2, mean_slope) =
             (self.valley_heads(&slope, head_cells), self.mean_slopes(slope));
         let mut eroded_m = height_m.clone();
@@ -120,7 +126,7 @@ impl<'a> Eroder<'a> {
             eroded_m = flow.drainage.climb(eroded_m.clone(), |cell, way, own_m, below_m| {
                 let step_m = self.steps_m[way.index()];
                 let moved_m = own_m + RELAXATION * (below_m + steady[cell] * step_m - own_m);
-                moved_m.max(below_m + LEAST_SLOPE * step_m)
+                moved_m.max(below_m + least_rise_m(step_m))
             });
             flow
         };
@@ -128,10 +134,31 @@ impl<'a> Eroder<'a> {
 
         let mut change_m = eroded_m.zip_map(height_m, |after, before| after - before);
         change_m.update_with(&change_m.clone().blurred(1), |m, soft_m| m + creep * (soft_m - m));
-        change_m.update_with(&around(&change_m, BROAD_ROUNDS), |m, broad_m| m - broad_m);
+        change_m.update_with(&self.broad_part(&change_m), |m, broad_m| m - broad_m);
+        // Level ground beside a valley would otherwise take the valley's slope, and become a ridge.
+        change_m.update_with(&own_slope.blurred(1), |m, slope| {
+            let most_m = MOST_RAISING_CELLS * self.tile.side_m * slope;
+            if m > 0.0 {
+                m * most_m / Point::new(m, most_m).length().max(f32::MIN_POSITIVE)
+            } else {
+                m
+            }
+        });
         change_m.update_with(dissection, |m, share| m * share);
         self.apply(height_m, change_m);
         flow
+    }
+
+    /// What is broad in a change. The widening of a fixed valley is left out, since making up for it
+    /// would raise a ridge along each side.
+    fn broad_part(&self, change_m: &Raster<f32>) -> Raster<f32> {
+        let size = self.tile.size();
+        let fixed = Raster::from_fn(size, |x, y| {
+            f32::from(self.is_fixed[(x, y)] && !size.is_edge_at(x, y))
+        });
+        around(change_m, BROAD_ROUNDS).zip_map(&around(&fixed, BROAD_ROUNDS), |m, fixed| {
+            m.max(m * smoothstep(VALLEY_SIDE_SHARE, 0.0, fixed))
+        })
     }
 
     /// The least catchment of a valley at each cell.
@@ -174,7 +201,7 @@ impl<'a> Eroder<'a> {
     pub fn drain(&self, height_m: &mut Raster<f32>, flow: &Flow) {
         self.breach(height_m, flow);
         *height_m = flow.drainage.climb(height_m.clone(), |_, way, own_m, below_m| {
-            own_m.max(below_m + LEAST_SLOPE * self.steps_m[way.index()])
+            own_m.max(below_m + least_rise_m(self.steps_m[way.index()]))
         });
     }
 
@@ -193,6 +220,11 @@ impl<'a> Eroder<'a> {
         change_m.update_with(self.is_fixed, |m, is_fixed| if is_fixed { 0.0 } else { m });
         height_m.update_with(&change_m, |m, change_m| m + change_m);
     }
+}
+
+#[inline]
+fn least_rise_m(step_m: f32) -> f32 {
+    (LEAST_SLOPE * step_m).min(LEAST_RISE_M)
 }
 
 /// How many times more catchment a channel needs on a slope than on steep land.

@@ -21,7 +21,7 @@ const SWELL_M: [f32; 2] = [70.0, 17.0];
 const SWELL_SHARE: f32 = 0.35;
 /// A floodplain rises away from the axis by this share of a bank.
 const CAMBER_BANKS: f32 = 0.6;
-/// Where floors overlap, the lowest wins. Beyond its edge a floor counts as rising at this slope.
+/// Beyond the edge of a floor, the bluffs start to rise at this slope.
 const BLUFF_SLOPE: f32 = 0.3;
 /// A floodplain is drawn in straight pieces of about this share of its reach.
 const PIECE_SHARE: f32 = 0.3;
@@ -129,8 +129,7 @@ impl Floors {
                 let camber = (away_m / reach_m).min(1.0);
                 let plain_m = surface_m + bank_m * (1.0 + CAMBER_BANKS * camber * (0.4 + swell));
                 let bluff_m = BLUFF_SLOPE * beyond_m;
-                self.height_m[at] = self.height_m[at]
-                    .min(surface_m + bank_m + bluff_m * (floor_m / side_m).min(1.0));
+                self.height_m[at] = self.height_m[at].min(surface_m + bank_m);
                 self.beyond[at] = self.beyond[at].min((away_m - reach_m) / side_m);
                 if beyond_m < foot_m {
                     // The bluff steepens without limit, and so meets a side of any height.

@@ -49,6 +49,7 @@ pub fn config(parent: &World, window: Window) -> Config {
         world: old.world.clone(),
         heightmap: HeightmapSettings {
             sea: old.heightmap.sea.filter(|&sea| sea == SeaExtent::NoData),
+            level_water: old.heightmap.level_water,
             ..Default::default()
         },
         climate: old.climate.clone(),

@@ -6,7 +6,7 @@ use super::shores::Body;
 use crate::{
     climate::Climate,
     grid::{Cell, Raster},
-    hydro::{LakeId, LakeKind, Visited},
+    hydro::{Lake, LakeId, LakeKind, Visited},
     world::World,
 };
 
@@ -52,6 +52,19 @@ impl Lakes {
             })
         };
         Self(size.cells().filter_map(sheet).collect())
+    }
+
+    /// Puts the water's level in place of the bed, in each lake that the parent's heightmap shows so.
+    pub fn show_as_surveyed(&self, parent: &World, world: &mut World) {
+        let max_depth_m = world.config.carve.max_depth_m as f32;
+        for sheet in &self.0 {
+            let Lake { cells, level_m, .. } = &parent.lakes[sheet.lake.0];
+            if parent.is_surveyed_water(cells[cells.len() / 2]) {
+                for &cell in &sheet.cells {
+                    world.elevation_m[cell] = level_m.min(world.water.ground_m[cell] + max_depth_m);
+                }
+            }
+        }
     }
 
     /// The evaporation that the hydrology is given.

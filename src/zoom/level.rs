@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The side of a tile's own square. Tiles are aligned to the world, and never to a window.
-const TILE_CELLS: usize = 128;
+const TILE_CELLS: usize = 160;
 /// A tile is made with this many more cells on each side, so that its own do not feel its border.
 const MARGIN_CELLS: i32 = 16;
 /// Neighbouring tiles are blended over this many cells on each side of their border.

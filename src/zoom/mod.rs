@@ -99,6 +99,7 @@ pub fn zoom_with(
     stages::river_beds(&config, &terrain, &mut water);
 
     let mut world = World::unnamed(config, terrain, climate, water, enter);
+    lakes.show_as_surveyed(parent, &mut world);
     let names = names::inherit(parent, window, &world, &paths, &lakes);
     world.names = Gazetteer::new(renamed(&world.config, names.places())?);
     Ok(world)

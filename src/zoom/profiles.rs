@@ -14,9 +14,10 @@ const THALWEG_SHARE: f32 = 0.22;
 const INCISION_CELLS: f32 = 0.3;
 /// Lowering a river leaves each step at least this share of its fall.
 const LEAST_FALL_SHARE: f32 = 0.3;
-/// A bank is this high, and this share of the river's depth more.
+/// A bank is this high, and this share of the river's depth more, up to the last.
 const BANK_M: f32 = 0.2;
 const BANK_DEPTHS: f32 = 0.6;
+const HIGHEST_BANK_M: f32 = 3.0;
 /// Even at a mouth, a bank is this high.
 pub(super) const LEAST_BANK_M: f32 = 0.1;
 /// A river whose width is between these counts of the parent's cells is more and more as the parent
@@ -31,7 +32,7 @@ pub(super) fn unresolved(width_m: f32, cell_m: f32) -> f32 {
 }
 
 fn full_bank_m(reach: &Reach) -> f32 {
-    BANK_M + BANK_DEPTHS * reach.hydraulics.depth_m
+    (BANK_M + BANK_DEPTHS * reach.hydraulics.depth_m).min(HIGHEST_BANK_M)
 }
 
 /// The slope of the gentler side of a valley, from one point of its axis to the next cell.

@@ -11,7 +11,7 @@ use super::{
     weathering::weather,
 };
 use crate::{
-    grid::{Point, Raster, Region, smoothstep},
+    grid::{Direction, Point, Raster, Region, smoothstep},
     terrain::Geology,
     world::World,
 };
@@ -31,6 +31,8 @@ const MOST_RESTORED_FACTOR: usize = 8;
 const RESTORING_ROUNDS: usize = 2;
 /// A mean is restored in full if the first share of its cells is fixed, and not at all from the second.
 const FIXED_SHARES: [f32; 2] = [0.2, 0.7];
+/// A cell with a river is raised by at most this share of its depth below its neighbours.
+const VALLEY_RAISING_SHARE: f32 = 0.25;
 /// The hardness of a parent whose rock is not known.
 const USUAL_HARDNESS: f32 = 0.5;
 
@@ -134,6 +136,12 @@ impl Refiner<'_> {
     fn restore_means(&self, height_m: &mut Raster<f32>, tile: &Tile, is_fixed: &Raster<bool>) {
         let (blocks, factor) = (tile.region.rescaled(tile.factor, 1), tile.factor);
         let (size, water) = (self.parent.frame.size(), &self.parent.water);
+        let depth_m = |cell| {
+            let rises_m =
+                size.neighbours(cell).map(|(_, it)| water.surface_m[it] - water.surface_m[cell]);
+            // `max` leaves out no-data.
+            rises_m.map(|m| m.max(0.0)).sum::<f32>() / Direction::ALL.len() as f32
+        };
         let error_m = blocks.raster_of(size, 0.0, |cell| {
             let (x, y) = size.xy(cell);
             let block =
@@ -147,7 +155,12 @@ impl Refiner<'_> {
                 (sum_m + height_m.values()[at], fixed + f32::from(is_fixed.values()[at]))
             });
             let count = (factor * factor) as f32;
-            (water.surface_m[cell] - sum_m / count)
+            let most_m = if water.cover[cell].is_channel() {
+                depth_m(cell) * VALLEY_RAISING_SHARE
+            } else {
+                f32::MAX
+            };
+            (water.surface_m[cell] - sum_m / count).min(most_m)
                 * smoothstep(FIXED_SHARES[1], FIXED_SHARES[0], fixed / count)
         });
         let corner = |own: i32, block: i32| (own - block * factor as i32) as f32 + 0.5;

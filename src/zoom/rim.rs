@@ -64,6 +64,7 @@ impl<'a> Site<'a, '_> {
         let mut rim = Rim { boundary, inflows: Vec::new(), incisions: Vec::new() };
         let paths = crossings::paths(self.parent, self.window, lines);
         self.lead_rivers(&mut rim, &paths);
+        paths.iter().for_each(|path| self.grade(&mut rim, path));
         self.admit_runoff(&mut rim);
         self.admit_springs(&mut rim, &paths);
         for sheet in lakes.0.iter().filter(|sheet| sheet.is_cut && sheet.is_fresh()) {
@@ -80,11 +81,17 @@ impl<'a> Site<'a, '_> {
                 && !self.body[*cell].is_wet()
                 && rim.boundary.edge(*cell) != Some(Edge::Wall)
         });
+        // Of two cuts in one cell, the last counts.
+        rim.incisions.sort_by(|a, b| b.height_m.total_cmp(&a.height_m));
         let mut land =
             Land::within(frame, elevation_m, &rim.boundary).with_incisions(&rim.incisions);
         for Sheet { lake, kind, cells, .. } in &lakes.0 {
             land = land.with_lake(cells, self.parent.lakes[lake.0].level_m, *kind);
         }
+        let steps = paths.iter().flat_map(|path| &path.steps);
+        let beds =
+            steps.flat_map(|step| self.size().square_around(self.size().centre(step.cell), 1.0));
+        land = land.with_fixed_rivers(beds);
         (
             land.with_inflows(&rim.inflows).into_part().with_least_lake_depth(LEAST_POND_DEPTH_M),
             paths,
@@ -136,9 +143,17 @@ impl<'a> Site<'a, '_> {
                 }
                 if is_by_edge {
                     followed.insert(step.cell);
-                    rim.incisions.push(Incision { cell: step.cell, height_m: step.surface_m });
                 }
             }
+        }
+    }
+
+    /// Cuts a path wherever it would rise, as it does where it is kept inside the rim.
+    fn grade(&self, rim: &mut Rim, path: &Path) {
+        let mut height_m = f32::MAX;
+        for step in path.steps.iter().filter(|step| !self.body[step.cell].is_wet()) {
+            height_m = height_m.min(step.surface_m).min(self.terrain.elevation_m[step.cell]);
+            rim.incisions.push(Incision { cell: step.cell, height_m });
         }
     }
 

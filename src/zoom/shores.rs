@@ -33,6 +33,8 @@ const CORNER_WEIGHT: f32 = 5.6;
 const MIRRORED_SHARE: f32 = 0.7;
 /// A bed falls to the parent's depth over this many of the parent's cells from the shore.
 const SHELF_CELLS: f32 = 0.25;
+/// Water that covers the parent's land is shallow. It has its full depth from this weight on.
+const OWN_WEIGHT: f32 = 0.6;
 /// Below this weight, the land is less and less bound by the water's level.
 const BOUND_WEIGHT: f32 = 0.1;
 /// The ground leaves the water's edge at a slope between these, both upward and downward.
@@ -104,6 +106,8 @@ struct Nearest {
     body: Body,
     level_m: f32,
     /// Of all still water among the parent's four nearest cells, from 0 to 1.
+    plain_weight: f32,
+    /// The same, but greater where two of them touch only at a corner.
     weight: f32,
 }
 
@@ -164,6 +168,7 @@ impl<'a> Shores<'a> {
         Nearest {
             body: best.0,
             level_m: lake.map_or(self.parent.config.world.sea_level_m as f32, |it| it.level_m),
+            plain_weight: weight,
             weight: weight + corners,
         }
     }
@@ -232,7 +237,8 @@ impl<'a> Shores<'a> {
         if offshore > 0.0 {
             let shelf = (offshore / SHELF_CELLS).min(1.0);
             let full_m = self.depth_m(nearest.body, factor, (x, y));
-            let depth_m = full_m * (shelf * (2.0 - shelf)).max(nearest.open());
+            let own = smoothstep(LEAST_WET_WEIGHT, OWN_WEIGHT, nearest.plain_weight);
+            let depth_m = full_m * own * (shelf * (2.0 - shelf)).max(nearest.open());
             let offshore_m = offshore * self.parent.frame.cell_size_m()[1] as f32;
             let is_pan = nearest.body != Body::SEA && full_m == 0.0;
             let least_m = if is_pan { FREEBOARD_M } else { beach_m(offshore_m) };

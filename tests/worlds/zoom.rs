@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use thalweg::{
     grid::{Cell, Frame, Raster, Region, Size},
     hydro::{
-        Cover, LakeKind, Mouth,
+        Cover, LakeId, LakeKind, Mouth,
         laws::{Examiner, LinePoint, RiverLine},
     },
     seed::Seed,
+    terrain::PlacedInflow,
     world::{Config, PlaceKind, Source, World},
     zoom::{Window, zoom},
 };
@@ -202,10 +203,7 @@ fn a_river_keeps_its_name_and_discharge_wherever_the_rim_cuts_it_or_its_lake() {
         );
         if (30..50).contains(&last) {
             assert_eq!(child.lakes[0].level_m, lake.level_m, "{region}");
-            assert_eq!(
-                child.names.lake(thalweg::hydro::LakeId(0)),
-                parent.names.lake(thalweg::hydro::LakeId(0))
-            );
+            assert_eq!(child.names.lake(LakeId(0)), parent.names.lake(LakeId(0)));
         }
     }
 }
@@ -213,10 +211,7 @@ fn a_river_keeps_its_name_and_discharge_wherever_the_rim_cuts_it_or_its_lake() {
 #[test]
 fn a_meandering_river_is_counted_once_however_often_it_crosses_the_rim() {
     let mut config = Config::default();
-    config
-        .place
-        .inflow
-        .push(thalweg::terrain::PlacedInflow { at: [0.0, 0.51], discharge_m3s: 12.0 });
+    config.place.inflow.push(PlacedInflow { at: [0.0, 0.51], discharge_m3s: 12.0 });
     let parent = modelled(config, |x, y| 100.0 - 0.3 * x + 2.5 * (y - 24.0).abs());
     let size = Size::new(400, 60).unwrap();
     let mut crossings = 0;
@@ -272,4 +267,17 @@ fn old_names_stay_and_new_ones_are_new() {
     let word = |name: &String| name.split(' ').max_by_key(|word| word.len()).unwrap().to_owned();
     let old_words = BTreeSet::from_iter(old.iter().map(word).filter(|word| word.len() > 6));
     assert!(added.len() > 10 && added.iter().all(|name| !old_words.contains(&word(name))));
+}
+
+#[test]
+fn a_great_river_on_a_plain_of_large_cells_has_no_ridges_beside_it() {
+    let mut config = Config::default();
+    config.place.inflow.push(PlacedInflow { at: [0.0, 0.51], discharge_m3s: 18_000.0 });
+    let size = Size::new(40, 24).unwrap();
+    let plain = Raster::from_fn(size, |x, y| 90.0 - 0.2 * x as f32 + 0.5 * y.abs_diff(12) as f32);
+    let source = Source::Heightmap(Frame::fictional(size, [30_000.0; 2]), plain);
+    let parent = World::build(config, source, &mut |_| {}).unwrap();
+    let child = zoomed(&parent, "10,8,12x9", 16);
+    assert!(child.elevation_m.range().unwrap().1 < parent.elevation_m[(10, 8)] + 3.0);
+    assert!((main_river(&child).1 / parent.water.discharge_m3s[(21, 12)] - 1.0).abs() < 0.05);
 }
