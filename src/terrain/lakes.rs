@@ -27,7 +27,7 @@ use crate::{
 const MOST_LAKES: f32 = 30.0;
 const FULL_COUNT_SIDE_KM: f32 = 250.0;
 /// Each trough adds lakes: this many if troughs cover the whole map.
-const LAKES_IN_TROUGHS: f32 = 60.0;
+const LAKES_IN_TROUGHS: f32 = 40.0;
 /// A lake needs a catchment of this many plan cells to fill it. So that it makes no bay, it needs this much
 /// `land` and height.
 const CATCHMENT_CELLS: u32 = 120;
@@ -66,9 +66,9 @@ const PLACED_BEND: f32 = 0.22;
 
 /// Basins that ice left in its troughs stay open where this noise is high, in waves a side.
 const OPEN_NOISE: Spectrum = Spectrum::new(7.0, 2, 0.4);
-const OPEN: Ramp = Ramp(0.1, 0.35);
+const OPEN: Ramp = Ramp(0.25, 0.45);
 /// A basin is open as far as this many rounds of blur, times this factor, reach.
-const SHORE_BLUR: usize = 8;
+const SHORE_BLUR: usize = 5;
 const SHORE_SPREAD: f32 = 3.0;
 /// By how open a basin is, the share of its depth that silt has left.
 const UNSILTED: Ramp = Ramp(0.25, 0.75);
@@ -119,11 +119,13 @@ pub(super) fn dig_random(
         }
     }
     let open = up_side_valleys(valleys::cut(ground, &sections, seed));
-    // The land around sags too, so that the water reaches between its spurs.
+    // The land around sags too, so that the water reaches between its spurs, unless ice has cut them off.
     let sag_m = open.zip_map(&around, |open, slope| {
         open * open * (SAG_CELLS * cell_m * slope).min(GREATEST_SAG_M)
     });
-    ground.height_m.update_with(&sag_m, |height_m, sag_m| height_m - sag_m);
+    ground
+        .height_m
+        .update(|x, y, height_m| *height_m -= sag_m[(x, y)] * (1.0 - plan.conditions.ice));
     open
 }
 

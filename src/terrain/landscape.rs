@@ -121,7 +121,7 @@ fn add_large_landforms(
     let (drainage, before_m) = (ground.route(seed("jitter")), ground.height_m.clone());
     let troughs = match &conditions.snow_line_m {
         Some(line_m) => {
-            glaciers::glaciate(ground, &drainage, &hardness, line_m, f32::MAX, seed("troughs"))
+            glaciers::glaciate(ground, &drainage, &hardness, line_m, f32::INFINITY, seed("troughs"))
         }
         None => Raster::filled(size, 0.0),
     };

@@ -12,7 +12,7 @@ use crate::{
     grid::{Cell, Raster},
     hydro::Drainage,
     seed::Seed,
-    terrain::curves::Linear,
+    terrain::curves::{Linear, Ramp},
 };
 
 /// The snow that stays stops growing this far above the snow line, and the melt this far below it.
@@ -35,6 +35,18 @@ const WALL_SLOPE: f32 = 0.8;
 /// By the rock's hardness, how far ice deepens a valley, as a share of the half width, up to this one.
 const DEEPENING: Linear = Linear(0.3, -0.2);
 const DEEPEST_WIDTH_M: f32 = 800.0;
+/// The small glaciers that come after the great ones deepen their valleys by this share of that.
+const LATE_DEEPENING_SHARE: f32 = 0.15;
+/// Only a trunk glacier cuts below this share of its bed's height. It is wider than this each way.
+const HANGING_SHARE: f32 = 0.7;
+const TRUNK_HALF_WIDTH_M: f32 = 750.0;
+/// By its half width and its height, a glacier that flows into the sea, and is not slowed by melting, cuts
+/// this much deeper.
+const OUTLET_GLACIER: Ramp = Ramp(750.0, 1200.0);
+const COASTAL: Ramp = Ramp(1100.0, 350.0);
+const OUTLET_DEEPENING_M: f32 = 520.0;
+/// That needs a snow line that comes down to the sea, which outlets are if they cover this share of the map.
+const LEAST_SEA_SHARE: f32 = 0.04;
 /// Ice flattens steep heads to this slope, and so cuts cirques, by at most this share of the half width.
 const CIRQUE_SLOPE: f32 = 0.1;
 const CIRQUE_DEPTH_SHARE: f32 = 0.55;
@@ -42,7 +54,7 @@ const CIRQUE_DEPTH_SHARE: f32 = 0.55;
 const FULL_RELIEF_SHARE: f32 = 0.18;
 
 /// Fills the valleys with ice and lets it cut them, if they are narrower than `widest_cells` each way.
-/// Returns how far each cell lies in a trough, from 0 to 1.
+/// Returns how far each cell lies in the trough of a trunk glacier, from 0 to 1.
 pub(in crate::terrain) fn glaciate(
     ground: &mut Ground,
     drainage: &Drainage,
@@ -53,6 +65,11 @@ pub(in crate::terrain) fn glaciate(
 ) -> Raster<f32> {
     let (size, cell_m, cell_km2) = (ground.size(), ground.cell_m(), ground.cell_km2());
     let flux_km2 = ice_flux(ground, drainage, snow_line_m).map(|cells| cells * cell_km2);
+    let vigour = if widest_cells.is_finite() { LATE_DEEPENING_SHARE } else { 1.0 };
+    let outlets = ground.is_outlet.values().iter().filter(|&&is_outlet| is_outlet).count();
+    let has_sea = outlets as f32 > LEAST_SEA_SHARE * size.count() as f32;
+    let coastal =
+        f32::from(has_sea && snow_line_m.range().is_some_and(|(lowest_m, _)| lowest_m < 0.0));
     let around = ground.slope().blurred(6);
     let sections_of = |stem: &Vec<Cell>| {
         let section = |index: usize| {
@@ -61,10 +78,13 @@ pub(in crate::terrain) fn glaciate(
             let half_width_m = if flux_km2 < LEAST_GLACIER_KM2 { 0.0 } else { half_width_m };
             let scale =
                 (around[cell] / FULL_RELIEF_SHARE * (cell_m / 250.0).max(1.0).sqrt()).min(1.0);
+            let bed_m = ground.height_m[cell];
+            let deepening_m = half_width_m.min(DEEPEST_WIDTH_M) * DEEPENING.at(hardness[cell]);
+            let fjord_m =
+                coastal * OUTLET_DEEPENING_M * OUTLET_GLACIER.at(half_width_m) * COASTAL.at(bed_m);
             Section {
                 at: size.centre(cell),
-                floor_m: ground.height_m[cell]
-                    - scale * half_width_m.min(DEEPEST_WIDTH_M) * DEEPENING.at(hardness[cell]),
+                floor_m: bed_m - scale * (vigour * deepening_m + fjord_m),
                 half_width: half_width_m / cell_m,
                 rise_m: scale * RISE_SHARE * half_width_m,
                 wall_slope: scale * WALL_SLOPE,
@@ -80,13 +100,23 @@ pub(in crate::terrain) fn glaciate(
                 sections[index].floor_m = sections[index].floor_m.min(flattened_m.max(deepest_m));
             }
         }
+        // Lesser valleys hang above the sea and the great troughs.
+        for (section, &cell) in sections.iter_mut().zip(stem) {
+            if section.half_width * cell_m <= TRUNK_HALF_WIDTH_M {
+                let bed_m = ground.height_m[cell];
+                section.floor_m = section.floor_m.max(bed_m.min(HANGING_SHARE * bed_m));
+            }
+        }
         valleys::smooth(&mut sections, 2);
         sections.retain(|it| (LEAST_HALF_WIDTH_CELLS..widest_cells).contains(&it.half_width));
         sections
     };
     let stems = valleys::stems(drainage, ((LEAST_GLACIER_KM2 / cell_km2) as u32).max(3));
-    let sections: Vec<_> = stems.iter().flat_map(sections_of).collect();
-    valleys::cut(ground, &sections, seed)
+    let sections = stems.iter().flat_map(sections_of);
+    let (trunks, others): (Vec<_>, Vec<_>) =
+        sections.partition(|it| it.half_width * cell_m > TRUNK_HALF_WIDTH_M);
+    valleys::cut(ground, &others, seed);
+    valleys::cut(ground, &trunks, seed)
 }
 
 /// The ice that passes each cell, as the number of cells that would give it under full snow.

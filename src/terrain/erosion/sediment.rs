@@ -3,7 +3,7 @@
 
 use super::{Ground, hillslopes, stream_power::area_factor};
 use crate::{
-    grid::{Raster, noise::white},
+    grid::{Cell, Raster, noise::white},
     hydro::Drainage,
     seed::Seed,
     terrain::curves::{Linear, Ramp},
@@ -38,7 +38,7 @@ const HALF_GRAVEL_KM2: f32 = 12.0;
 const CUTTING: Ramp = Ramp(0.5, 14.0);
 const CUT_SHARE: f32 = 0.55;
 const BANK_SPREAD: f32 = 1.7;
-const POOL_M: f32 = 4.0;
+const POOL_M: f32 = 1.0;
 
 /// Washes `wash_m` off each slope of 1, and less off gentler ones, and carries it downstream. What is
 /// dropped spreads for so many rounds into fans and floodplains. Returns what each outlet gets, as a
@@ -124,10 +124,11 @@ pub(in crate::terrain) fn silted(
         let cut = drainage.cells.map(|cells| CUTTING.at(cells as i32 as f32 * cell_km2));
         let mut share = cut.clone().blurred(1);
         share.update_with(&cut, |banks, own| own.max(BANK_SPREAD * banks).min(1.0));
+        let is_pool = |cell: Cell| bed_m[cell] - ground.height_m[cell] > POOL_M;
+        let share =
+            drainage.climb(share, |cell, _, own, below| if is_pool(cell) { below } else { own });
         terrace_m.update(|x, y, height_m| {
-            let is_pool = bed_m[(x, y)] - ground.height_m[(x, y)] > POOL_M;
-            *height_m +=
-                CUT_SHARE * (bed_m[(x, y)] - *height_m) * if is_pool { 1.0 } else { share[(x, y)] };
+            *height_m += CUT_SHARE * share[(x, y)] * (bed_m[(x, y)] - *height_m)
         });
     }
     terrace_m

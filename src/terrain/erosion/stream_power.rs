@@ -40,7 +40,7 @@ const UPLAND: Ramp = Ramp(-60.0, 20.0);
 
 /// Ice needs hardly any slope. With the most of it, a trunk valley is this much flatter than the law for each
 /// kilometre of the root of its catchment, up to this catchment.
-const FLATTENING_PER_KM: f32 = 0.42;
+const FLATTENING_PER_KM: f32 = 0.3;
 const FLATTEST_KM2: f32 = 250.0;
 /// The share of a step's incision that stays in the channel's own cell. The rest lowers its banks.
 const CHANNEL_SHARE: f32 = 0.6;

@@ -90,7 +90,7 @@ fn ice_turns_a_v_into_a_u_and_only_below_snow() {
         let mut land = valley();
         let [hardness, line_m] = [0.5, snow_line_m].map(|it| Raster::filled(land.size(), it));
         let drainage = land.route(Seed(3));
-        glaciers::glaciate(&mut land, &drainage, &hardness, &line_m, f32::MAX, Seed(3));
+        glaciers::glaciate(&mut land, &drainage, &hardness, &line_m, f32::INFINITY, Seed(3));
         land.height_m
     };
     assert_eq!(glaciated(5000.0), valley().height_m);
