@@ -47,6 +47,8 @@ const COASTAL: Ramp = Ramp(1100.0, 350.0);
 const OUTLET_DEEPENING_M: f32 = 520.0;
 /// That needs a snow line that comes down to the sea, which outlets are if they cover this share of the map.
 const LEAST_SEA_SHARE: f32 = 0.04;
+/// One that ends on a plain cuts this share of that, which makes the basin of a ribbon lake.
+const PIEDMONT_SHARE: f32 = 0.4;
 /// Ice flattens steep heads to this slope, and so cuts cirques, by at most this share of the half width.
 const CIRQUE_SLOPE: f32 = 0.1;
 const CIRQUE_DEPTH_SHARE: f32 = 0.55;
@@ -68,8 +70,8 @@ pub(in crate::terrain) fn glaciate(
     let vigour = if widest_cells.is_finite() { LATE_DEEPENING_SHARE } else { 1.0 };
     let outlets = ground.is_outlet.values().iter().filter(|&&is_outlet| is_outlet).count();
     let has_sea = outlets as f32 > LEAST_SEA_SHARE * size.count() as f32;
-    let coastal =
-        f32::from(has_sea && snow_line_m.range().is_some_and(|(lowest_m, _)| lowest_m < 0.0));
+    let coastal = f32::from(snow_line_m.range().is_some_and(|(lowest_m, _)| lowest_m < 0.0))
+        * if has_sea { 1.0 } else { PIEDMONT_SHARE };
     let around = ground.slope().blurred(6);
     let sections_of = |stem: &Vec<Cell>| {
         let section = |index: usize| {
