@@ -80,7 +80,7 @@ pub(super) fn paths(parent: &World, window: Window, lines: &[Course]) -> Vec<Pat
                     let end = stretch[stretch.len() - 1];
                     path.joins =
                         (is_last && is_tributary && end.beyond > 0.0).then(|| end.step(size));
-                    path.from_lake = run[0].from_lake.filter(|_| path.steps.first().is_some());
+                    path.from_lake = run[0].from_lake.filter(|_| !path.steps.is_empty());
                     paths.push(Path { river: river.ok(), ..path });
                 }
             }

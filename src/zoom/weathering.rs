@@ -16,13 +16,13 @@ const ROCK_ROUGHNESS: f32 = 0.3;
 const SILTED_SLOPE: f32 = 0.02;
 /// Rock starts to show at the first slope, and is bare from the second on. Chance and hardness each
 /// count as up to so much more slope, and no cliff counts as steeper than the last.
-const BARE_SLOPES: [f32; 2] = [0.75, 1.2];
-const OUTCROP_SLOPE: f32 = 0.45;
+const BARE_SLOPES: [f32; 2] = [0.9, 1.35];
+const OUTCROP_SLOPE: f32 = 0.55;
 const HARDNESS_SLOPE: f32 = 0.4;
 const CLIFF_SLOPE: f32 = 0.9;
 /// A level shows the beds that are this many cells thick. A ledge loses this share of its slope.
-const BED_CELLS: f32 = 4.0;
-const LEDGE_SHARE: f32 = 0.9;
+const BED_CELLS: f32 = 6.0;
+const LEDGE_SHARE: f32 = 0.6;
 
 /// Adds the hummocks and ledges of one level.
 pub(super) fn weather(height_m: &mut Raster<f32>, tile: &Tile, hardness: &Raster<f32>) {
