@@ -69,6 +69,14 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         "{} is the world that is zoomed into, and the zoom would replace it: give -o another folder",
         args.world.display()
     );
+    let layers = fs::canonicalize(args.world.join("layers")).ok();
+    let output = std::path::absolute(&args.destination.output)?;
+    let existing = output.ancestors().find_map(|it| fs::canonicalize(it).ok());
+    ensure!(
+        !existing.zip(layers).is_some_and(|(existing, layers)| existing.starts_with(layers)),
+        "{} is among the layers of the world that is zoomed into: give -o another folder",
+        args.destination.output.display()
+    );
     // Whatever the grid alone can refuse is refused before the layers are read.
     let frame = world_folder::read_grid(&args.world)?;
     let position = args.around.as_deref().and_then(position);

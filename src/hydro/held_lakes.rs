@@ -191,8 +191,10 @@ fn close(lake: &HeldLake, cover: Cover, water: &mut Water, visited: &mut Visited
     let cells = visited.region(size, start, is_still);
     let is_closed = |&cell: &Cell| {
         let is_held = |(_, other): (_, Cell)| water.surface_m[other] >= lake.level_m;
+        // The cell of the rim that the rest leaves by has the runoff of land.
+        let is_exit = size.is_edge(cell) && water.receiver[cell].is_none();
         bed_m(cell).is_ok()
-            && water.runoff_mm[cell] <= 0.0
+            && (water.runoff_mm[cell] <= 0.0 || is_exit)
             && water.downstream(cell).is_none_or(is_still)
             && size.neighbours(cell).filter(|it| water.cover[it.1] != Cover::Outside).all(is_held)
     };

@@ -128,6 +128,10 @@ pub(crate) fn river_beds(config: &ResolvedConfig, terrain: &Terrain, water: &mut
         seed: Seed(config.world.seed).derive("river beds"),
         // The bends of a zoomed river are in its heights already.
         meander_seed: config.meander_seed().filter(|_| !config.is_zoomed()),
+        // These are the rivers that were wider than a cell of the parent.
+        graded_m3s: config.zoom.map(|zoom| {
+            hydro::Hydraulics::least_wide_m3s(&terrain.frame) * (zoom.factor as f32).powi(2)
+        }),
     };
     hydro::beds::cut(&terrain.frame, &terrain.elevation_m, water, &settings);
 }

@@ -7,7 +7,9 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::profiles::{LEAST_BANK_M, lowering_m, profile, smoothed, spillways, unresolved};
+use super::profiles::{
+    LEAST_BANK_M, has_bed, lowering_m, profile, smoothed, spillways, unresolved,
+};
 use crate::{
     grid::{Point, Region, noise::ValueNoise, smoothstep},
     hydro::{
@@ -79,6 +81,8 @@ pub(super) struct Course {
     /// None for an outflow that is less than a stream.
     pub reach: Option<ReachId>,
     pub from_lake: Option<LakeId>,
+    /// Whether the parent has cut its bed already.
+    pub has_bed: bool,
     /// A position in the parent's cells.
     origin: Point,
     /// The size of the parent's cells there.
@@ -107,7 +111,7 @@ impl Course {
         touches(self.bounds, region)
     }
 
-    fn side_m(&self) -> f32 {
+    pub fn side_m(&self) -> f32 {
         (self.cell_m.x * self.cell_m.y).sqrt()
     }
 }
@@ -171,9 +175,12 @@ fn valley(
     };
     let stations: Vec<_> = line.iter().map(station).collect();
     let bounds = [origin; 2];
-    let mut course = Course { reach, from_lake, origin, cell_m, seed, stations, bounds };
+    let has_bed = reach.is_some_and(|id| has_bed(parent, &parent.rivers[id]));
+    let mut course = Course { reach, from_lake, has_bed, origin, cell_m, seed, stations, bounds };
     let width_m = course.stations[course.stations.len() - 1].width_m();
     let widest_step_m = (width_m / 2.0).max(FINEST_SPACING_CELLS * course.side_m());
+    // The steps in a bed are one cell long.
+    let widest_step_m = if has_bed { course.side_m() / 2.0 } else { widest_step_m };
     let spacing_m;
     (course.stations, spacing_m) = evenly(&course.stations, widest_step_m);
     round_corners(&mut course.stations, (course.cell_m.y / spacing_m / 2.0) as usize);

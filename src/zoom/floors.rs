@@ -6,6 +6,7 @@ use super::{
     Window,
     courses::{Channel, Course, Station, Valley},
     level::Tile,
+    profiles::LEAST_BANK_M,
     shores::Body,
 };
 use crate::grid::{Point, Raster, Region, smoothstep};
@@ -27,6 +28,9 @@ const BLUFF_SLOPE: f32 = 0.3;
 const PIECE_SHARE: f32 = 0.3;
 /// Banks are kept above the water for this many cells beyond the groove.
 const LEVEE_CELLS: f32 = 1.5;
+/// The parent's heights are kept up to the first of these counts of widths from the middle of one of
+/// its beds, and one of its cells further. From the second on, the land is free.
+const BED_WIDTHS: [f32; 2] = [0.55, 1.0];
 
 /// The floors of the valleys in a tile.
 pub(super) struct Floors {
@@ -36,6 +40,10 @@ pub(super) struct Floors {
     beyond: Raster<f32>,
     /// The height above which the ground is cut away, on the floors and at their sides.
     cut_m: Raster<f32>,
+    /// The share of its height that a cell takes from the parent, in and beside a bed.
+    kept: Raster<f32>,
+    /// A slight rise from the middle of that bed, which keeps the water's line there.
+    camber_m: Raster<f32>,
 }
 
 /// A part of a level's grid.
@@ -93,12 +101,22 @@ impl Floors {
         let mut near = valleys.iter().filter(|valley| valley.axis.reaches(under)).peekable();
         near.peek()?;
         let everywhere = || Raster::filled(tile.size(), f32::MAX);
-        let mut floors = Self { height_m: everywhere(), beyond: everywhere(), cut_m: everywhere() };
+        let mut floors = Self {
+            height_m: everywhere(),
+            beyond: everywhere(),
+            cut_m: everywhere(),
+            kept: Raster::filled(tile.size(), 0.0),
+            camber_m: Raster::filled(tile.size(), LEAST_BANK_M),
+        };
         let mut swell = tile.landscape_noise(SWELL_M[0]);
         swell.update_with(&tile.landscape_noise(SWELL_M[1]), |broad, fine| {
             0.5 + 0.38 * broad + 0.12 * fine
         });
         for valley in near {
+            if valley.axis.has_bed {
+                floors.add_bed(tile, &valley.axis);
+                continue;
+            }
             floors.add(tile, &valley.axis, &swell);
             for line in valley.channel(tile.factor).into_iter().flat_map(Channel::lines) {
                 floors.add(tile, line, &swell);
@@ -141,8 +159,48 @@ impl Floors {
         }
     }
 
+    /// Marks the bed that the parent has along one line.
+    fn add_bed(&mut self, tile: &Tile, course: &Course) {
+        let (grid, line) = (Grid { factor: tile.factor, region: tile.region }, &course.stations);
+        let stride = (PIECE_SHARE * line[0].width_m() / course.side_m()) as usize + 1;
+        for start in (0..line.len() - 1).step_by(stride) {
+            let (from, to) = (&line[start], &line[(start + stride).min(line.len() - 1)]);
+            let width_m = from.width_m();
+            let [kept_m, free_m] = BED_WIDTHS.map(|widths| widths * width_m + course.side_m());
+            grid.near_piece(course, [from, to], free_m, |at, _, away_m| {
+                self.kept[at] = self.kept[at].max(smoothstep(free_m, kept_m, away_m));
+                self.camber_m[at] = self.camber_m[at].min(LEAST_BANK_M * 2.0 * away_m / width_m);
+            });
+        }
+    }
+
     pub fn cover(&self, x: usize, y: usize) -> bool {
-        self.beyond[(x, y)] <= 0.0
+        self.beyond[(x, y)] <= 0.0 || self.kept[(x, y)] >= 1.0
+    }
+
+    /// Gives the parent's beds and their banks the heights of its surface.
+    pub fn keep_beds(
+        &self,
+        height_m: &mut Raster<f32>,
+        tile: &Tile,
+        surface_m: &Raster<f32>,
+        is_wet: impl Fn(usize, usize) -> bool + Sync,
+    ) {
+        height_m.update(|x, y, m| {
+            if self.kept[(x, y)] > 0.0 && !is_wet(x, y) {
+                let on_parent = |first: i32, at: usize| {
+                    ((f64::from(first) + at as f64 + 0.5) / tile.factor as f64) as f32
+                };
+                let at = Point::new(on_parent(tile.region.x, x), on_parent(tile.region.y, y));
+                // A cubic dips at the foot of a bank, and the whole river would sink to that dip.
+                let around = surface_m.size().cells_around(at).into_iter();
+                let lowest_m = around.map(|(cell, _)| surface_m[cell]).fold(f32::NAN, f32::min);
+                let kept_m = surface_m.sample_cubic(at).max(lowest_m) + self.camber_m[(x, y)];
+                if !kept_m.is_nan() {
+                    *m += self.kept[(x, y)] * (kept_m - *m);
+                }
+            }
+        });
     }
 
     pub fn lay(&self, height_m: &mut Raster<f32>, is_wet: impl Fn(usize, usize) -> bool + Sync) {
@@ -160,6 +218,7 @@ impl Floors {
 
 /// Cuts a groove along each line, which is at the height of the water in the middle and as wide as
 /// the river at the top. Its banks are raised first, wherever the water could otherwise leave it.
+/// In one of the parent's beds, it only guides the water's line, and is as narrow as can be.
 pub(super) fn cut_grooves(
     elevation_m: &mut Raster<f32>,
     body: &Raster<Body>,
@@ -172,7 +231,10 @@ pub(super) fn cut_grooves(
             let strip_m = STRIP_CELLS * grid.side_m(line);
             let levee_m = if is_cutting { 0.0 } else { LEVEE_CELLS * grid.side_m(line) };
             for [from, to] in line.stations.array_windows() {
-                let half_width_m = (from.width_m() / 2.0).max(f32::MIN_POSITIVE);
+                let half_width_m = match line.has_bed {
+                    true => strip_m,
+                    false => (from.width_m() / 2.0).max(f32::MIN_POSITIVE),
+                };
                 let slope = (from.surface_m - to.surface_m) / (to.at - from.at).length().max(1e-3);
                 grid.near_piece(
                     line,

@@ -1,8 +1,8 @@
 //! Gives the parent's names to the same places in a zoomed world, and new names to the rest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Window, crossings::Path, lakes::Lakes};
 use crate::{
@@ -16,6 +16,8 @@ use crate::{
 const SAME_RIVER_RATIO: f32 = 2.0;
 /// A summit may have moved by this many of the parent's cells.
 const SUMMIT_CELLS: f32 = 1.25;
+/// A new peak rises at least this far above every way to higher ground, or to the rim.
+const LEAST_PROMINENCE_M: f32 = 30.0;
 /// Two names for seas are at least this share of the window apart.
 const SEA_SPACING_SHARE: f32 = 0.25;
 
@@ -51,6 +53,7 @@ pub(super) fn inherit(
         if places[..inherited]
             .iter()
             .any(|other| other.kind == place.kind && apart(other) < spacing)
+            || place.kind == PlaceKind::Peak && !is_prominent(world, place.cell)
         {
             continue;
         }
@@ -66,6 +69,21 @@ pub(super) fn inherit(
         }
     }
     Gazetteer::new(places)
+}
+
+/// Whether a summit stands out. The land may rise on beyond the rim, so that counts as higher ground.
+fn is_prominent(world: &World, summit: Cell) -> bool {
+    let (size, surface_m) = (world.frame.size(), &world.water.surface_m);
+    let (mut seen, mut front) = (FxHashSet::from_iter([summit]), vec![summit]);
+    while let Some(cell) = front.pop() {
+        if size.is_edge(cell) || surface_m[cell] > surface_m[summit] {
+            return false;
+        }
+        let is_high = |&other: &Cell| surface_m[other] > surface_m[summit] - LEAST_PROMINENCE_M;
+        let high = size.neighbours(cell).map(|(_, other)| other).filter(is_high);
+        front.extend(high.filter(|&other| seen.insert(other)));
+    }
+    true
 }
 
 /// Each river takes the name of the parent's river whose water it mostly carries. Only a river that
@@ -110,15 +128,18 @@ fn river_names<'a>(
         .filter_map(|(new, old)| Some((PlaceKind::River(new), parent.names.river(old)?)))
 }
 
+/// Where a lake has come apart, its largest part has the name.
 fn lake_names<'a>(
     parent: &'a World,
     world: &World,
     lakes: &Lakes,
 ) -> impl Iterator<Item = (PlaceKind, &'a str)> {
-    world.lakes.iter().enumerate().filter_map(|(id, lake)| {
+    let mut named = BTreeSet::new();
+    world.lakes.iter().enumerate().filter_map(move |(id, lake)| {
         let middle = lake.cells[lake.cells.len() / 2];
         let sheet = lakes.0.iter().find(|it| it.holds(middle) || it.holds(lake.cells[0]))?;
-        Some((PlaceKind::Lake(LakeId(id)), parent.names.lake(sheet.lake)?))
+        let name = parent.names.lake(sheet.lake).filter(|_| named.insert(sheet.lake.0))?;
+        Some((PlaceKind::Lake(LakeId(id)), name))
     })
 }
 

@@ -31,6 +31,11 @@ pub(super) fn unresolved(width_m: f32, cell_m: f32) -> f32 {
     smoothstep(RESOLVED_CELLS[1], RESOLVED_CELLS[0], width_m / cell_m)
 }
 
+/// Whether the parent's cells hold the level and the banks of a reach, which then stay as they are.
+pub(super) fn has_bed(parent: &World, reach: &Reach) -> bool {
+    parent.water.is_wide_river(reach.cells[reach.cells.len() / 2])
+}
+
 fn full_bank_m(reach: &Reach) -> f32 {
     (BANK_M + BANK_DEPTHS * reach.hydraulics.depth_m).min(HIGHEST_BANK_M)
 }
@@ -67,8 +72,8 @@ pub(super) fn lowering_m(parent: &World, rivers: &RiverNetwork) -> Vec<Vec<f32>>
     for (id, reach) in rivers.reaches() {
         let joins = |other: &ReachId| rivers[*other].mouth == Mouth::Junction(id);
         let ends = rivers.tributaries(id).filter(joins).filter_map(|it| lowering[it.0].last());
-        let start_m =
-            if reach.from_lake.is_some() { Some(0.0) } else { ends.copied().reduce(f32::max) };
+        let is_held = reach.from_lake.is_some() || has_bed(parent, reach);
+        let start_m = if is_held { Some(0.0) } else { ends.copied().reduce(f32::max) };
         let own = &mut lowering[id.0];
         own[0] = start_m.unwrap_or(0.0);
         for at in 1..own.len() {
@@ -113,7 +118,7 @@ pub(super) fn profile(parent: &World, reach: &Reach, lowering_m: &[f32]) -> Vec<
     let resolved = 1.0 - unresolved(reach.hydraulics.width_m, parent.frame.cell_size_m()[1] as f32);
     let surface_m =
         reach.course.iter().zip(lowering_m).map(|(it, lowering_m)| it.surface_m - lowering_m);
-    let surface_m = smoothed(surface_m.collect(), 3);
+    let surface_m = smoothed(surface_m.collect(), if has_bed(parent, reach) { 0 } else { 3 });
     let sea_level_m = parent.config.world.sea_level_m as f32;
     let least_m = match reach.course[0].surface_m > sea_level_m {
         true if reach.course[reach.course.len() - 1].surface_m >= sea_level_m => {

@@ -63,7 +63,10 @@ impl Refiner<'_> {
         } else {
             weather(&mut land.height_m, tile, &self.rock(tile, |it| &it.hardness, USUAL_HARDNESS));
         }
-        floors.iter().for_each(|floors| floors.lay(&mut land.height_m, is_wet));
+        if let Some(floors) = &floors {
+            floors.lay(&mut land.height_m, is_wet);
+            floors.keep_beds(&mut land.height_m, tile, &self.parent.water.surface_m, is_wet);
+        }
         coast.iter().for_each(|coast| coast.fit(&mut land));
 
         let before_m = land.height_m.clone();

@@ -6,10 +6,13 @@
 
 use rayon::prelude::*;
 
-use super::level::{Level, Tile, around};
+use super::{
+    level::{Level, Tile, around},
+    pyramid::seed_of,
+};
 use crate::{
-    grid::{Cell, Point, Raster, Region, smoothstep},
-    hydro::{Cover, LakeId, Water},
+    grid::{Cell, Point, Raster, Region, noise::ValueNoise, smoothstep},
+    hydro::{Cover, LakeId, LakeKind, Water},
     world::World,
 };
 
@@ -27,6 +30,10 @@ const SMOOTHED_M: [f32; 2] = [0.5, 14.0];
 const LEAST_WET_WEIGHT: f32 = 0.2;
 /// It always covers ground where they have more than this, so that no arm of a lake is cut off.
 const MOST_DRY_WEIGHT: f32 = 0.72;
+/// Both limits sway inward by up to this weight, or a shore that met one would follow the grid. They
+/// do so over these counts of the parent's cells, each with its share.
+const SWAY_WEIGHT: f32 = 0.3;
+const SWAY_OCTAVES: [(f64, f32); 3] = [(0.9, 0.58), (0.37, 0.3), (0.15, 0.12)];
 /// Two cells that touch only at a corner add this many times the product of their weights.
 const CORNER_WEIGHT: f32 = 5.6;
 /// While the land is refined, a cell of water lies this share as far down as its shores are up.
@@ -98,6 +105,9 @@ pub(super) struct Shores<'a> {
     parent: &'a World,
     region: Region,
     body: Raster<Body>,
+    /// The level of the closed lake beside each cell, or else the least of all heights.
+    closed_level_m: Raster<f32>,
+    sway: ValueNoise,
 }
 
 /// The still water that is nearest to a point.
@@ -109,6 +119,8 @@ struct Nearest {
     plain_weight: f32,
     /// The same, but greater where two of them touch only at a corner.
     weight: f32,
+    /// From 0 where the shore is pushed inland, to 1 where it is pushed out.
+    sway: f32,
 }
 
 impl<'a> Shores<'a> {
@@ -124,7 +136,14 @@ impl<'a> Shores<'a> {
                 body.values_mut()[region.index(at)] = Body(Body::FIRST_LAKE + id as u32);
             }
         }
-        Self { parent, region, body }
+        let closed_level_m = Raster::from_fn(region.size(), |x, y| {
+            let beside = region.size().neighbours(region.size().cell(x, y));
+            let lakes = beside.filter_map(|(_, it)| body[it].lake()).map(|id| &parent.lakes[id.0]);
+            let closed = lakes.filter(|lake| !matches!(lake.kind, LakeKind::Fresh { .. }));
+            closed.map(|lake| lake.level_m).fold(f32::MIN, f32::max)
+        });
+        let sway = ValueNoise(seed_of(parent).derive("sway"));
+        Self { parent, region, body, closed_level_m, sway }
     }
 
     fn on_map(&self, x: i32, y: i32) -> (i32, i32) {
@@ -170,7 +189,16 @@ impl<'a> Shores<'a> {
             level_m: lake.map_or(self.parent.config.world.sea_level_m as f32, |it| it.level_m),
             plain_weight: weight,
             weight: weight + corners,
+            sway: if weight > 0.0 && weight < 1.0 { self.sway(factor, x, y) } else { 0.5 },
         }
+    }
+
+    fn sway(&self, factor: usize, x: i32, y: i32) -> f32 {
+        let [x, y] = [x, y].map(|at| (f64::from(at) + 0.5) / factor as f64);
+        // Turning by the angle of a 3-4-5 triangle takes the noise off the parent's grid.
+        let turned = [0.8 * x - 0.6 * y, 0.6 * x + 0.8 * y];
+        let octave = |(cells, share): (f64, f32)| share * self.sway.at(turned.map(|at| at / cells));
+        smoothstep(0.15, 0.85, SWAY_OCTAVES.map(octave).iter().sum())
     }
 
     /// The still water in a tile, if there is any.
@@ -251,7 +279,15 @@ impl<'a> Shores<'a> {
             false if parent_m > sea_level_m => sea_level_m,
             false => f32::MIN,
         };
-        (Body::DRY, m.max(floor_m + FREEBOARD_M))
+        // Nor may it dip behind the beach of a closed lake, or a row of ponds would lie there.
+        let under = self.region.index((x / factor as i32, y / factor as i32));
+        let closed_m = Some(self.closed_level_m.values()[under]).filter(|&it| it <= parent_m);
+        let inland_m = match nearest.weight > BOUND_WEIGHT {
+            true => -offshore * self.parent.frame.cell_size_m()[1] as f32,
+            false => f32::MAX,
+        };
+        let beach_m = closed_m.map_or(f32::MIN, |level_m| level_m + beach_m(inland_m));
+        (Body::DRY, m.max(floor_m + FREEBOARD_M).max(beach_m))
     }
 }
 
@@ -264,7 +300,9 @@ impl Nearest {
     /// The field, kept from straying too far from the parent's shore.
     #[inline]
     fn inland(&self, shore: f32) -> f32 {
-        shore.clamp(LEAST_WET_WEIGHT - self.weight, MOST_DRY_WEIGHT - self.weight)
+        let least_wet = LEAST_WET_WEIGHT + SWAY_WEIGHT * self.sway;
+        let most_dry = MOST_DRY_WEIGHT - SWAY_WEIGHT * (1.0 - self.sway);
+        shore.clamp(least_wet - self.weight, most_dry - self.weight)
     }
 
     /// From 0 to 1 where the water is open, and the field no longer tells the distance to a shore.

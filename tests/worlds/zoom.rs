@@ -281,3 +281,40 @@ fn a_great_river_on_a_plain_of_large_cells_has_no_ridges_beside_it() {
     assert!(child.elevation_m.range().unwrap().1 < parent.elevation_m[(10, 8)] + 3.0);
     assert!((main_river(&child).1 / parent.water.discharge_m3s[(21, 12)] - 1.0).abs() < 0.05);
 }
+
+/// A valley of 8 m cells that falls to the east, with a river 38 m wide.
+fn valley_with_a_bed(slope: f32) -> World {
+    let mut config = Config::default();
+    config.place.inflow.push(PlacedInflow { at: [0.0, 0.51], discharge_m3s: 40.0 });
+    let size = Size::new(96, 48).unwrap();
+    let heights =
+        Raster::from_fn(size, |x, y| 300.0 - 8.0 * slope * x as f32 + 0.1 * y.abs_diff(24) as f32);
+    let source = Source::Heightmap(Frame::fictional(size, [8.0; 2]), heights);
+    World::build(config, source, &mut |_| {}).unwrap()
+}
+
+#[test]
+fn a_river_that_has_a_bed_keeps_its_level() {
+    for (slope, most_m) in [(0.001, 0.15), (0.15, 1.0)] {
+        let parent = valley_with_a_bed(slope);
+        let child = zoomed(&parent, "24,12,48x24", 5);
+        let lowering_m = |x: usize| {
+            let own_m = child.water.surface_m[(5 * x + 2, 62)];
+            (parent.water.surface_m[(24 + x, 24)] - own_m).abs()
+        };
+        let mut lowerings_m = Vec::from_iter((0..48).map(lowering_m));
+        lowerings_m.sort_by(f32::total_cmp);
+        assert!(lowerings_m[24] < most_m, "slope {slope}: {lowerings_m:?}");
+        assert!(child.water.cover.values().contains(&Cover::RiverSide));
+    }
+}
+
+#[test]
+fn the_bumps_of_a_plain_get_no_names() {
+    let parent = modelled(Config::default(), |x, _| 100.0 - 0.3 * x);
+    let child = zoomed(&parent, "20,20,8x8", 16);
+    let peaks = child.names.places().iter().filter(|place| place.kind == PlaceKind::Peak);
+    for peak in peaks {
+        assert!(parent.names.places().iter().any(|it| it.name == peak.name), "{}", peak.name);
+    }
+}

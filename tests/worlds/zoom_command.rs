@@ -111,6 +111,10 @@ fn bad_input_is_refused_with_the_fix_and_nothing_is_written() {
     assert!(
         sandbox.refusal("zoom world --region 0,0,8 --force -o ./world/").contains("another folder")
     );
+    for output in ["world/layers", "world/layers/near"] {
+        let refusal = sandbox.refusal(&format!("zoom world --region 0,0,8 -o {output}"));
+        assert!(refusal.contains("another folder"), "{refusal}");
+    }
     assert_eq!(sandbox.read("world/report.json"), before);
 }
 

@@ -49,6 +49,9 @@ pub struct BedSettings {
     pub seed: Seed,
     /// The seed of meanders. Without one, each river keeps to the way that its water takes.
     pub meander_seed: Option<Seed>,
+    /// From this discharge on, the heights hold a river's level, steps and banks already, as those of
+    /// a zoom do where its parent had a bed. Such a river is not lowered again.
+    pub graded_m3s: Option<f32>,
 }
 
 /// Cuts the beds of the wide rivers into water that keeps the laws, and keeps them too.
@@ -104,6 +107,10 @@ impl Site<'_> {
     fn cell_m(&self) -> f32 {
         let [east_m, south_m] = self.frame.cell_size_m();
         east_m.max(south_m) as f32
+    }
+
+    fn is_graded(&self, point: &axis::AxisPoint) -> bool {
+        self.settings.graded_m3s.is_some_and(|least_m3s| point.discharge_m3s >= least_m3s)
     }
 
     fn max_depth_m(&self) -> f32 {

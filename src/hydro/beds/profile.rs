@@ -25,6 +25,8 @@ const LEAST_POOL_CELLS: f32 = 3.0;
 const HIGHEST_STEP_SHARE: f32 = 0.3;
 /// How much chance adds to or takes from a place's claim to be a lip.
 const LIP_CHANCE: f32 = 0.35;
+/// In a river that is graded already, a stretch steeper than this is a step that was interpolated.
+const BLURRED_STEP_SLOPE: f32 = 0.12;
 const LIP_NOISE: u64 = 0;
 
 /// The water at a point of an axis.
@@ -49,14 +51,34 @@ pub(super) fn along(site: &Site, stem: &Stem, axis: &Axis) -> Vec<Stage> {
     let stage = |index: usize| {
         let (ceiling_m, depth_m, floor_m) = (ceilings_m[index], depths_m[index], floors_m[index]);
         let drowned_m = rounded_m[index].max(ceiling_m - depth_m / 2.0).min(ceiling_m);
-        level_m = level_m.min(drowned_m.max(floor_m));
+        let wanted_m = if site.is_graded(&axis.points[index]) { ceiling_m } else { drowned_m };
+        level_m = level_m.min(wanted_m.max(floor_m));
         Stage { level_m, fall_m: 0.0, floor_m, depth_m }
     };
     let mut profile: Vec<_> = (0..axis.points.len()).map(stage).collect();
-    for pool in lips(site, axis, &profile).array_windows() {
-        cut_pool(axis, &mut profile, *pool);
+    for &[lip, next] in lips(site, axis, &profile).array_windows() {
+        if !site.is_graded(&axis.points[next]) {
+            cut_pool(axis, &mut profile, [lip, next]);
+        }
     }
+    sharpen_steps(site, axis, &mut profile);
     profile
+}
+
+/// Makes each blurred step of a graded river one fall again, or several if it is too high for one.
+fn sharpen_steps(site: &Site, axis: &Axis, profile: &mut [Stage]) {
+    let (highest_m, mut lip) = (HIGHEST_STEP_SHARE * site.max_depth_m(), 0);
+    for (index, point) in axis.points.iter().enumerate() {
+        let next_m = profile[(index + 1).min(profile.len() - 1)].level_m;
+        let is_steep = site.is_graded(point)
+            && profile[index].level_m - next_m > BLURRED_STEP_SLOPE * point.spacing_m;
+        if !is_steep || profile[lip].level_m - profile[index].level_m > highest_m {
+            if index > lip {
+                cut_pool(axis, profile, [lip, index]);
+            }
+            lip = if is_steep { index } else { index + 1 };
+        }
+    }
 }
 
 fn depths_m(axis: &Axis) -> Vec<f32> {
@@ -99,6 +121,7 @@ fn ceilings_m(site: &Site, axis: &Axis, depths_m: &[f32]) -> Vec<f32> {
         // Where the river meets other water or the rim, it has no banks to lack anything.
         let bank_m = |away| across(away).filter(|&it| site.is_dry(it)).map(height_m);
         let banks_m = bank_m(-cells).zip(bank_m(cells)).map(|(left, right)| left.min(right));
+        let banks_m = banks_m.filter(|_| !site.is_graded(point));
         lacks_m.push(banks_m.map_or(0.0, |m| (FREEBOARD_DEPTHS * depth_m - (m - low_m)).max(0.0)));
         lowest_m.push(low_m);
     }
