@@ -43,11 +43,8 @@ const FOLDING: f32 = 0.35;
 const HILLSLOPE_M: f32 = 200.0;
 const HILLSLOPE_SHARE: f32 = 0.012;
 const HILLSLOPE_NOISE: Spectrum = Spectrum::new(6.0, 3, 0.6);
-/// A closed basin is kept if it is deeper than this share of the relief, after this much blur on a grid of
-/// this side. Lesser hollows are slips of the brush.
+/// A closed basin is kept if it is deeper than this share of the relief. Lesser hollows are slips of the brush.
 const BASIN_DEPTH_SHARE: f32 = 0.03;
-const BASIN_BLUR: usize = 4;
-const BASIN_SIDE: usize = 256;
 /// On a grid of this side, all but the steepest slopes are scaled to be under this one.
 const SURVEY_SIDE: usize = 64;
 const STEEP_SHARE: f32 = 0.95;
@@ -209,7 +206,7 @@ struct Given<'a> {
     height_m: Raster<f32>,
     /// 1 at sea, and 0 elsewhere.
     sea: Raster<f32>,
-    /// 1 in the depths of closed basins, which keep their heights, and 0 elsewhere. It may be on a coarser grid.
+    /// 1 in the depths of closed basins, which keep their heights, and 0 elsewhere.
     basins: Raster<f32>,
     /// 1 outside the map, and 0 on it.
     outside: Raster<f32>,
@@ -249,10 +246,9 @@ impl<'a> Given<'a> {
     }
 
     fn find_basins(&self) -> Raster<f32> {
+        // A coarser grid would close the gorges by which wide valleys drain.
         let size = self.height_m.size();
-        let mut ground = self.on_grid(size.with_longer_side(size.longer_side().min(BASIN_SIDE)));
-        ground.height_m = ground.height_m.blurred(BASIN_BLUR);
-        let size = ground.size();
+        let mut ground = self.on_grid(size);
         ground.is_outlet.update(|x, y, is_outlet| *is_outlet |= size.is_edge_at(x, y));
         let least_m = BASIN_DEPTH_SHARE * ground.height_m.range().map_or(0.0, |(_, top_m)| top_m);
         let spill_m = ground.filled(&ground.route(Seed(0)));

@@ -12,7 +12,7 @@ use super::{
         Ground,
         valleys::{self, Section},
     },
-    plan::{Plan, share_of},
+    plan::{Plan, PlanGrid, share_of},
 };
 use crate::{
     grid::{
@@ -35,8 +35,8 @@ const LEAST_LAND: f32 = 0.08;
 const LEAST_LEVEL_M: f32 = 25.0;
 /// In plan cells, the least size of a lake and what is added to it, divided by its rank counted from
 /// [`FIRST_RANK`]. So a few are large and many are small.
-const LENGTH_CELLS: [usize; 2] = [6, 70];
-const HALF_WIDTH_CELLS: [f32; 2] = [0.9, 4.5];
+const LENGTH_CELLS: [usize; 2] = [6, 100];
+const HALF_WIDTH_CELLS: [f32; 2] = [0.7, 4.5];
 const FIRST_RANK: usize = 3;
 /// A lake ends where its valley has risen by this share of a cell's side, and by no more than this height.
 const VALLEY_RISE_SHARE: f32 = 0.2;
@@ -57,12 +57,16 @@ const GREATEST_SAG_M: f32 = 60.0;
 const SHORE_SLOPE: Linear = Linear(0.004, 0.9);
 const STEEPEST_SHORE: f32 = 0.5;
 
-/// A placed lake's default width, as a share of the map's side, and its least half width in cells.
+/// A placed lake's default width, as a share of the map's side, its least half width in cells, and the least height
+/// of its floor until erosion is over.
 const PLACED_WIDTH_SHARE: f32 = 0.04;
 const LEAST_PLACED_CELLS: f32 = 1.6;
+const LEAST_PLACED_FLOOR_M: f32 = 3.0;
 /// It is this many times as long as it is wide, and bends by up to this many turns.
 const PLACED_ELONGATION: f32 = 2.2;
 const PLACED_BEND: f32 = 0.22;
+/// By how far a cell is within its basin, the share of its depth.
+const PLACED_BED: Ramp = Ramp(0.55, 1.0);
 
 /// Basins that ice left in its troughs stay open where this noise is high, in waves a side.
 const OPEN_NOISE: Spectrum = Spectrum::new(7.0, 2, 0.4);
@@ -72,6 +76,12 @@ const SHORE_BLUR: usize = 5;
 const SHORE_SPREAD: f32 = 3.0;
 /// By how open a basin is, the share of its depth that silt has left.
 const UNSILTED: Ramp = Ramp(0.25, 0.75);
+/// Shoals rise where this noise, in waves a side, is high. They are this share of a plan cell's side thick, up
+/// to a limit.
+const SHOAL_NOISE: Spectrum = Spectrum::new(42.0, 4, 0.62);
+const SHOALS: Ramp = Ramp(-0.55, 0.9);
+const SHOAL_SHARE: f32 = 0.1;
+const THICKEST_SHOAL_M: f32 = 55.0;
 /// Water shallower than this is silted up anywhere.
 const LEAST_DEPTH_M: f32 = 1.5;
 /// A lake is made this much deeper, which is more than carving cuts by default. Half of that is reached where it
@@ -144,11 +154,13 @@ pub(super) fn left_by_ice(plan: &Plan, troughs: &Raster<f32>, amount: f32) -> Ra
 }
 
 impl PlacedLake {
+    pub(super) fn width_km_on(&self, grid: PlanGrid) -> f32 {
+        self.width_km.map_or(PLACED_WIDTH_SHARE * grid.side_km, |km| km as f32)
+    }
+
     /// Half its width, in cells of this ground.
     pub(super) fn half_width(&self, ground: &Ground, plan: &Plan) -> f32 {
-        let length_km =
-            self.width_km.map_or(PLACED_WIDTH_SHARE * plan.grid.side_km, |km| km as f32);
-        500.0 * length_km / PLACED_ELONGATION.sqrt() / ground.cell_m()
+        500.0 * self.width_km_on(plan.grid) / PLACED_ELONGATION.sqrt() / ground.cell_m()
     }
 
     /// Digs its basin along the lie of the land, below all the ground around it. Returns where that is.
@@ -176,7 +188,13 @@ impl PlacedLake {
         let level_m = near().map(|cell| ground.height_m[cell]).fold(f32::MAX, f32::min).max(0.0);
         let slope = ground.slope();
         let slope = near().map(|cell| slope[cell]).sum::<f32>() / near().count() as f32;
-        let sections = Basin { line, half_width, level_m, slope }.sections(ground.cell_m(), seed);
+        let mut sections =
+            Basin { line, half_width, level_m, slope }.sections(ground.cell_m(), seed);
+        let central = sections[steps as usize];
+        let half_width = central.half_width.max(LEAST_PLACED_CELLS);
+        sections.push(Section { at: middle, half_width, ..central });
+        // It gets its depth last, or the sea could find a way in.
+        sections.iter_mut().for_each(|it| it.floor_m = it.floor_m.max(LEAST_PLACED_FLOOR_M));
         valleys::cut(ground, &sections, seed)
     }
 }
@@ -234,6 +252,30 @@ pub(super) fn silt_up_others(
         *sediment_m += (height_m[(x, y)] - ground.height_m[(x, y)]).max(0.0)
     });
     ground.height_m = height_m;
+}
+
+/// Digs a placed lake's basin out again, below all the ground that it touches, whatever erosion has done to it.
+pub(super) fn reopen(height_m: &mut Raster<f32>, level_m: &Raster<f32>, basin: &Raster<f32>) {
+    let (size, basin) = (height_m.size(), basin.resampled(height_m.size()));
+    let cells: Vec<_> = size.cells().filter(|&cell| basin[cell] > PLACED_BED.0).collect();
+    let touched = cells.iter().flat_map(|&cell| size.neighbours(cell));
+    let lowest_m = touched.map(|(_, cell)| level_m[cell]).fold(f32::MAX, f32::min);
+    for cell in cells {
+        height_m[cell] = height_m[cell].min(lowest_m - DEEPENING_M * PLACED_BED.at(basin[cell]));
+    }
+}
+
+/// Builds spits, capes and islands of silt in the shallows of the lakes that lie under `level_m`.
+pub(super) fn shoal(height_m: &mut Raster<f32>, level_m: &Raster<f32>, plan: &Plan) {
+    let (size, noise) = (height_m.size(), SHOAL_NOISE.seeded(plan.seed.derive("shoals")));
+    let plan_cell_m = 1000.0 * plan.grid.side_km / plan.grid.size.longer_side() as f32;
+    let thickest_m = (SHOAL_SHARE * plan_cell_m).min(THICKEST_SHOAL_M);
+    height_m.update(|x, y, bed_m| {
+        if *bed_m < level_m[(x, y)] {
+            let silt_m = thickest_m * SHOALS.at(noise.at(plan.grid.position(size.share(x, y))));
+            *bed_m = (*bed_m + silt_m).min(level_m[(x, y)]);
+        }
+    });
 }
 
 /// Deepens what lies under `level_m`, so that carving cannot drain it.

@@ -52,6 +52,7 @@ pub(super) fn build(
     let work = |grids: &[Size]| {
         grids.iter().map(|size| size.count()).sum::<usize>() + 4 * coarse_m.size().count()
     };
+    let mut placed_basins = Vec::new();
     let mut waiting: Vec<_> = recipe.placed.lake.iter().collect();
     for done in 0..=grids.len() {
         let next = grids.get(done);
@@ -59,7 +60,9 @@ pub(super) fn build(
             next.is_none() || PlacedLake::half_width(lake, &ground, plan) >= RESOLVED_LAKE_CELLS
         };
         for lake in waiting.extract_if(.., |lake| is_resolved(lake)).collect::<Vec<_>>() {
-            open = lake.dig(&mut ground, plan).zip_map(&open.resampled(ground.size()), f32::max);
+            let basin = lake.dig(&mut ground, plan);
+            open = basin.zip_map(&open.resampled(ground.size()), f32::max);
+            placed_basins.push(basin);
         }
         advance(work(&grids[..done]) as f32 / work(&grids) as f32);
         let Some(&next) = next else { break };
@@ -87,7 +90,9 @@ pub(super) fn build(
         shoreline.shape_basin_floors(&mut ground);
     }
     incise_placed_rivers(&mut ground.height_m, plan);
-    silt_up(&mut ground, &shoreline, plan, &open);
+    let level_m = silt_up(&mut ground, &shoreline, plan, &open);
+    placed_basins.iter().for_each(|basin| lakes::reopen(&mut ground.height_m, &level_m, basin));
+    drop(level_m);
     let Ground { mut height_m, sediment_m, .. } = ground;
     height_m.update(|_, _, height_m| *height_m += base_m);
     let geology = Geology { sediment_m, ..geology };
@@ -160,8 +165,13 @@ fn add_large_landforms(
     (open, deltas)
 }
 
-/// Fills every hollow but the open basins, so that all the land drains.
-fn silt_up(ground: &mut Ground, shoreline: &Shoreline, plan: &Plan, open: &Raster<f32>) {
+/// Fills every hollow but the open basins, so that all the land drains. Returns the surface of land and lakes.
+fn silt_up(
+    ground: &mut Ground,
+    shoreline: &Shoreline,
+    plan: &Plan,
+    open: &Raster<f32>,
+) -> Raster<f32> {
     if plan.shape.has_sea() {
         // A painted sea may be landlocked, but any other dip behind the coast is to be filled.
         ground.is_outlet = Land::new(&ground.frame, &ground.height_m, 0.0).sea();
@@ -180,8 +190,10 @@ fn silt_up(ground: &mut Ground, shoreline: &Shoreline, plan: &Plan, open: &Raste
     let mut silted_m = sediment::silted(ground, &drainage, plan.conditions.sediment, seed);
     incise_placed_rivers(&mut silted_m, plan);
     lakes::silt_up_others(ground, &drainage, &silted_m, open);
+    lakes::shoal(&mut ground.height_m, &silted_m, plan);
     lakes::deepen(&mut ground.height_m, &silted_m);
     ground.extend_to_edge();
+    silted_m
 }
 
 /// Averages the land onto a smaller grid, but keeps the beds of placed rivers as low as they were.
@@ -192,6 +204,7 @@ fn shrink(fine_m: &Raster<f32>, size: Size, valleys: &[Vec<Point>]) -> Raster<f3
         let cell = size.cell_at(size.at_share(fine.share(x, y)));
         height_m[cell] = height_m[cell].min(fine_m[bed]);
     }
+    valleys.iter().rev().for_each(|valley| incise(&mut height_m, valley));
     height_m
 }
 

@@ -35,6 +35,8 @@ const FULL_TILT_LAND: f32 = 0.2;
 /// Broad swells of this height, in waves a side, gather the first streams into a few rivers.
 const FIRST_SWELL_NOISE: Spectrum = Spectrum::new(3.5, 2, 0.5);
 const FIRST_SWELLS_M: f32 = 14.0;
+/// Painted land has no lie of its own, so there they decide.
+const PAINTED_SWELLS_M: f32 = 60.0;
 
 /// Each step tunes the mountains' steepness until they reach this share of the planned relief.
 /// Ice and rockfall take a little off again.
@@ -109,7 +111,8 @@ fn first_surface(plan: &Plan, size: Size) -> Raster<f32> {
         };
         tilt_m
             + FIRST_RISE_M * (inland + mountains[(x, y)])
-            + FIRST_SWELLS_M * swells.at(plan.grid.position(size.share(x, y))).abs()
+            + if plan.is_painted { PAINTED_SWELLS_M } else { FIRST_SWELLS_M }
+                * swells.at(plan.grid.position(size.share(x, y))).abs()
             + FIRST_BUMPS_M * (1.0 + bumps[(x, y)])
     })
 }

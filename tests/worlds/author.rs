@@ -61,7 +61,7 @@ fn a_soft_brush_blends_only_the_paints_that_it_joins() {
 
 #[test]
 fn placed_features_are_where_they_were_put_and_the_laws_hold() {
-    for (seed, size) in [(1, "200"), (2, "300"), (3, "420")] {
+    for (seed, size) in [(1, "200"), (2, "300"), (3, "420"), (5, "384"), (10, "200")] {
         let mut config = config::read(&sample("placed.toml")).unwrap();
         (config.world.seed, config.world.size) = (seed, Some(size.parse().unwrap()));
         let world = World::generate(config).unwrap();

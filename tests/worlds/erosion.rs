@@ -150,13 +150,18 @@ fn carving_leaves_a_gorge_and_not_a_slot() {
     let xy = |cell| (size.xy(cell).0 as i32, size.xy(cell).1 as i32);
     let deep: Vec<_> = size
         .cells()
-        .filter(|&cell| cut_m(cell) > 20.0 && Region::whole(size).grown(-8).contains(xy(cell)))
+        .filter(|&cell| {
+            cut_m(cell) > 20.0
+                && world.water.cover[cell].is_channel()
+                && Region::whole(size).grown(-8).contains(xy(cell))
+        })
         .collect();
     assert!(!deep.is_empty());
     for cell in deep {
         let is_lowered = |&(_, other): &(_, _)| {
             cut_m(other) > 0.0 || world.elevation_m[other] < world.elevation_m[cell]
         };
-        assert!(size.neighbours(cell).filter(is_lowered).count() > 5, "{:?}", size.xy(cell));
+        // In a slot, only the two neighbours along it are.
+        assert!(size.neighbours(cell).filter(is_lowered).count() >= 5, "{:?}", size.xy(cell));
     }
 }

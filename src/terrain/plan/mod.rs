@@ -192,8 +192,11 @@ impl Plan {
 /// How freely landforms may form in each cell, from 0 at a placed river or lake to 1.
 fn freedom(grid: PlanGrid, rivers: &[Vec<Point>], recipe: &Recipe) -> Raster<f32> {
     let beds = rivers.iter().flat_map(|valley| rivers::cells(valley, grid.size));
-    let lakes = recipe.placed.lake.iter().map(|lake| grid.size.at_share(share_of(&lake.at)));
+    let lakes = recipe.placed.lake.iter().flat_map(|lake| {
+        let radius = 0.5 * lake.width_km_on(grid) / grid.side_km * SIDE as f32;
+        grid.size.square_around(grid.size.at_share(share_of(&lake.at)), radius)
+    });
     let mut is_free = Raster::filled(grid.size, true);
-    beds.chain(lakes.map(|at| grid.size.cell_at(at))).for_each(|cell| is_free[cell] = false);
+    beds.chain(lakes).for_each(|cell| is_free[cell] = false);
     clearance(&is_free).map(|cells| FREEDOM.at(cells))
 }

@@ -37,8 +37,8 @@ const PLACED_FALL: f32 = 9.0;
 const HEARTLAND: f32 = 0.3;
 const PLACED_WATER_LAND: f32 = 0.25;
 const PLACED_WATER_REACH: Ramp = Ramp(0.16, 0.0);
-/// A river's last point is its mouth, and is left in the sea, if `land` is below this there.
-const OPEN_SEA_LAND: f32 = -0.1;
+/// By that distance too, the least `land`, so that no inlet comes near it.
+const PLACED_WATER_LEAST: Linear = Linear(0.3, -6.0);
 
 /// The octaves of the outline's noise reach down to the plan's cells, and fade as real coasts do.
 const LAND_OCTAVES: u64 = 6;
@@ -156,19 +156,24 @@ pub(super) fn draw(
 
 /// Closes any gulf in the heart of a continent that lies where the author wants a lake or a river.
 fn raise_under_water_features(grid: PlanGrid, land: &mut Raster<f32>, placed: &Placed) {
-    let mut sites: Vec<_> = placed.lake.iter().map(|lake| share_of(&lake.at)).collect();
-    for river in &placed.river {
-        let mut inland: Vec<_> = river.path.iter().map(share_of).collect();
-        inland.pop_if(|&mut last| land.sample_share(last) < OPEN_SEA_LAND);
-        sites.extend(&inland);
-        sites.extend(inland.windows(2).map(|ends| ends[0].towards(ends[1], 0.5)));
-    }
-    for site in sites.into_iter().filter(|&site| (site - MIDDLE).length() < HEARTLAND) {
-        let lift = PLACED_WATER_LAND - land.sample_share(site);
-        if lift > 0.0 {
-            let off = |x, y| (grid.position(grid.size.share(x, y)) - grid.position(site)).length();
-            land.update(|x, y, land| *land += lift * PLACED_WATER_REACH.at(off(x, y)));
+    let raise = |land: &mut Raster<f32>, site: Point| {
+        let lift = (PLACED_WATER_LAND - land.sample_share(site)).max(0.0);
+        if (site - MIDDLE).length() < HEARTLAND {
+            land.update(|x, y, land| {
+                let off = (grid.position(grid.size.share(x, y)) - grid.position(site)).length();
+                *land = (*land + lift * PLACED_WATER_REACH.at(off)).max(PLACED_WATER_LEAST.at(off));
+            });
         }
+    };
+    for lake in &placed.lake {
+        let (middle, reach) = (share_of(&lake.at), lake.width_km_on(grid) / grid.side_km);
+        let around = (0..4).map(|quarter| middle + Point::heading(quarter as f32 / 4.0) * reach);
+        std::iter::once(middle).chain(around).for_each(|site| raise(land, site));
+    }
+    for river in &placed.river {
+        let path: Vec<_> = river.path.iter().map(share_of).collect();
+        let between = path.windows(2).map(|ends| ends[0].towards(ends[1], 0.5));
+        path.iter().copied().chain(between).for_each(|site| raise(land, site));
     }
 }
 

@@ -68,8 +68,9 @@ const SNOW_LINE_VARIATION: f32 = 0.06;
 
 /// The floors of basins and of a lone valley keep this share of their uplift.
 const LEAST_UPLIFT_SHARE: f32 = 0.15;
-/// Painted lowland has this share of the hills that noise would give it.
-const UNPAINTED_HILL_SHARE: f32 = 0.3;
+/// Painted lowland has low hills by this noise, or it would rise evenly from its coast like a roof.
+const UNPAINTED_HILL_NOISE: Spectrum = Spectrum::new(9.0, 2, 0.5);
+const UNPAINTED_HILL_SHARE: f32 = 0.75;
 
 /// What the provinces of a plan are drawn from.
 pub(super) struct Provinces<'a> {
@@ -148,8 +149,8 @@ impl Provinces<'_> {
             self.noise("hills", HILL_NOISE, |noise| HILLS.at(HILL_SHIFT.shift(noise, amount)));
         let Some(sketch) = self.recipe.sketch else { return hills };
         let painted = self.grid.painted(sketch, Paint::Hills, PAINTED_HILL_BLUR);
-        let swells =
-            self.noise("hills", HILL_NOISE, |noise| UNPAINTED_HILL_SHARE * HILLS.at(noise));
+        let swells = self
+            .noise("knolls", UNPAINTED_HILL_NOISE, |noise| UNPAINTED_HILL_SHARE * HILLS.at(noise));
         painted.zip_map(&swells, f32::max)
     }
 
