@@ -54,6 +54,13 @@ impl Lakes {
         Self(size.cells().filter_map(sheet).collect())
     }
 
+    /// Whether no other sheet of the same lake is larger.
+    pub fn is_largest(&self, sheet: &Sheet) -> bool {
+        self.0
+            .iter()
+            .all(|other| other.lake != sheet.lake || other.cells.len() <= sheet.cells.len())
+    }
+
     /// Puts the water's level in place of the bed, in each lake that the parent's heightmap shows so.
     pub fn show_as_surveyed(&self, parent: &World, world: &mut World) {
         let max_depth_m = world.config.carve.max_depth_m as f32;

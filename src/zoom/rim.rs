@@ -12,7 +12,10 @@ use super::{
 use crate::{
     climate::Climate,
     grid::{Cell, Point, Raster, Size},
-    hydro::{Boundary, Cover, Edge, Hydraulics, Inflow, Land, SeaExtent, YEAR_S, carve::Incision},
+    hydro::{
+        Boundary, Cover, Edge, Hydraulics, Inflow, LakeKind, Land, Mouth, SeaExtent, YEAR_S,
+        carve::Incision,
+    },
     terrain::Terrain,
     world::{Config, World},
 };
@@ -68,7 +71,8 @@ impl<'a> Site<'a, '_> {
         self.admit_runoff(&mut rim);
         self.admit_springs(&mut rim, &paths);
         for sheet in lakes.0.iter().filter(|sheet| sheet.is_cut && sheet.is_fresh()) {
-            self.feed_lake(&mut rim, sheet, &paths, climate);
+            let is_largest = lakes.is_largest(sheet);
+            self.feed_lake(&mut rim, sheet, is_largest, &paths, climate);
         }
 
         let sea_level_m = config.world.sea_level_m as f32;
@@ -236,8 +240,16 @@ impl<'a> Site<'a, '_> {
     }
 
     /// Gives a fresh lake that the rim cuts the water of the rest of it. If its outlet is inside,
-    /// that is what makes up its outflow, and no water leaves it over the rim.
-    fn feed_lake(&self, rim: &mut Rim, sheet: &Sheet, paths: &[Path], climate: &Climate) {
+    /// that is what makes up its outflow, and no water leaves it over the rim. Otherwise the
+    /// outflow crosses its largest sheet, from the side of the main inlet to that of the outlet.
+    fn feed_lake(
+        &self,
+        rim: &mut Rim,
+        sheet: &Sheet,
+        is_largest: bool,
+        paths: &[Path],
+        climate: &Climate,
+    ) {
         let (size, frame) = (self.size(), &self.terrain.frame);
         let lake = &self.parent.lakes[sheet.lake.0];
         let net_m3s = |&cell: &Cell| {
@@ -251,17 +263,34 @@ impl<'a> Site<'a, '_> {
                 && !sheet.holds(path.steps[path.steps.len() - 1].cell)
         };
         let edge = || sheet.cells.iter().copied().filter(|&cell| size.is_edge(cell));
-        let needed_m3s = if paths.iter().any(spills_here) {
-            edge().for_each(|cell| rim.boundary.set(cell, Edge::Wall));
-            lake.outflow_m3s - gain_m3s - self.delivered_m3s(sheet, paths)
-        } else {
-            -LAKE_SUPPLY * gain_m3s
-        };
         let beside = edge().flat_map(|cell| size.neighbours(cell)).map(|(_, cell)| cell);
-        let inner = beside.filter(|&cell| !size.is_edge(cell) && sheet.holds(cell));
-        let bed_m = |cell: Cell| self.terrain.elevation_m[cell];
-        let deepest = inner.min_by(|&a, &b| bed_m(a).total_cmp(&bed_m(b)));
-        rim.inflows.extend(deepest.map(|cell| Inflow { cell, discharge_m3s: needed_m3s as f32 }));
+        let inner: Vec<_> =
+            beside.filter(|&cell| !size.is_edge(cell) && sheet.holds(cell)).collect();
+        let nearest = |place: Cell| {
+            let place = self.window.centre_of(self.parent.frame.size(), place);
+            let distance = |cell: Cell| (size.centre(cell) - place).length();
+            inner.iter().copied().min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        };
+        let lacking_m3s = lake.outflow_m3s - gain_m3s - self.delivered_m3s(sheet, paths);
+        let needed_m3s = match lake.kind {
+            _ if paths.iter().any(spills_here) => {
+                edge().for_each(|cell| rim.boundary.set(cell, Edge::Wall));
+                lacking_m3s
+            }
+            LakeKind::Fresh { outlet } if is_largest => {
+                let Some(exit) = nearest(outlet).map(|cell| size.centre(cell)) else { return };
+                let far = edge().filter(|&cell| (size.centre(cell) - exit).length() > EXIT_CELLS);
+                far.for_each(|cell| rim.boundary.set(cell, Edge::Wall));
+                lacking_m3s.max(-LAKE_SUPPLY * gain_m3s)
+            }
+            _ => -LAKE_SUPPLY * gain_m3s,
+        };
+        let reaches = self.parent.rivers.reaches().map(|(_, reach)| reach);
+        let inlets = reaches.filter(|reach| reach.mouth == Mouth::Lake(sheet.lake));
+        let inlet = inlets.max_by(|a, b| a.discharge_m3s.total_cmp(&b.discharge_m3s));
+        let source = inlet.map_or(&lake.cells, |reach| &reach.cells).last();
+        let entry = source.and_then(|&cell| nearest(cell));
+        rim.inflows.extend(entry.map(|cell| Inflow { cell, discharge_m3s: needed_m3s as f32 }));
     }
 
     /// What a sheet gets from the parent's rivers, hillsides and inflows.

@@ -318,3 +318,12 @@ fn the_bumps_of_a_plain_get_no_names() {
         assert!(parent.names.places().iter().any(|it| it.name == peak.name), "{}", peak.name);
     }
 }
+
+#[test]
+fn a_lake_keeps_its_outflow_when_its_inlet_and_outlet_are_beyond_the_rim() {
+    let parent = lake_in_a_valley();
+    let child = zoomed(&parent, "30,16,4x16", 9);
+    let (old, new) = (&parent.lakes[0], &child.lakes[0]);
+    assert_eq!(new.level_m, old.level_m);
+    assert!((new.outflow_m3s / old.outflow_m3s - 1.0).abs() < 0.05, "{}", new.outflow_m3s);
+}
