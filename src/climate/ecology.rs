@@ -25,7 +25,8 @@ const TEMPERATE_RAINFOREST_INDEX: f32 = 2.6;
 const CURVATURE_MOISTURE: f32 = 0.2;
 /// Ground with less relief than this around it is neither gully nor spur.
 const LEVEL_RELIEF_M: f32 = 0.1;
-/// Roots reach a river's water from this far above it and to its side, which is at most so many blocks.
+/// Roots reach a river's water from this far above it and to its side, which is at most so many
+/// blocks.
 const ROOT_DEPTH_M: f32 = 12.0;
 const RIPARIAN_M: f64 = 900.0;
 const MOST_RIPARIAN_CELLS: usize = 8;

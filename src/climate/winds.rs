@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::ClimateSettings;
 use crate::grid::{Frame, Raster};
 
-/// The cells on the longer side of that grid, unless they would be smaller than weather is: one valley has
-/// one climate.
+/// The cells on the longer side of that grid, unless they would be smaller than weather is: one
+/// valley has one climate.
 const SIDE: usize = 160;
 const LEAST_CELL_M: f64 = 1200.0;
 /// Each wind as degrees off the prevailing one, with its share of the year.
@@ -44,7 +44,8 @@ const RAIN_BLUR: usize = 4;
 const EVAPORATION_ZERO_C: f32 = -14.0;
 const LEAST_EVAPORATION_DEGREES: f32 = 2.0;
 /// It is multiplied by `OVERCAST + SUNSHINE / (CLOUD_RAIN + rain)`, with the mean rain as 1, since
-/// dry country has clear skies. That is about three times as much in a desert as in the wettest place.
+/// dry country has clear skies. That is about three times as much in a desert as in the wettest
+/// place.
 const OVERCAST: f32 = 0.6;
 const SUNSHINE: f32 = 0.8;
 const CLOUD_RAIN: f32 = 0.6;

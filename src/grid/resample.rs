@@ -74,8 +74,9 @@ impl Raster<f32> {
         finer
     }
 
-    /// The same field on a finer grid, by monotone cubics, which leave no creases along the old cells.
-    /// Each value stays between its neighbours, so a cliff casts no ripple. On a coarser grid it is averaged.
+    /// The same field on a finer grid, by monotone cubics, which leave no creases along the old
+    /// cells. Each value stays between its neighbours, so a cliff casts no ripple. On a coarser
+    /// grid it is averaged.
     pub fn enlarged(&self, size: Size) -> Self {
         let own = self.size();
         if size.width() <= own.width() && size.height() <= own.height() {

@@ -5,15 +5,15 @@ use crate::{grid::Frame, seed::Seed, wording::significant};
 
 /// A narrower map is too small for an island with mountains, and shows one valley inland.
 const LEAST_CONTINENT_KM: f64 = 30.0;
-/// The typical peak of a map one kilometre across, and the power of the side by which it grows. The first
-/// law is that of one valley's depth, and the second that of ranges. The lower one holds.
+/// The typical peak of a map one kilometre across, and the power of the side by which it grows. The
+/// first law is that of one valley's depth, and the second that of ranges. The lower one holds.
 const PEAK_LAWS: [(f64, f64); 2] = [(330.0, 0.62), (1150.0, 0.22)];
 const HIGHEST_TYPICAL_PEAK_M: f64 = 6500.0;
 /// Land that must come down to the sea on every side is lower.
 const ISLAND_PEAK_M_PER_KM: f64 = 30.0;
 
-/// The limits within which a seed chooses. That of the peak is a factor on the typical one, and those below
-/// 0 leave many seeds with none.
+/// The limits within which a seed chooses. That of the peak is a factor on the typical one, and
+/// those below 0 leave many seeds with none.
 const LAND_SHARE: [f64; 2] = [0.28, 0.54];
 const PEAK_FACTOR: [f64; 2] = [0.6, 1.3];
 const MOUNTAINS: [f64; 2] = [0.2, 0.5];

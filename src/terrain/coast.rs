@@ -1,4 +1,5 @@
-//! The shoreline, the rise of the sea into the valleys, and the floor of the sea. Distances are in map sides.
+//! The shoreline, the rise of the sea into the valleys, and the floor of the sea. Distances are in
+//! map sides.
 
 use super::{
     curves::{Linear, Ramp},
@@ -8,7 +9,8 @@ use super::{
 };
 use crate::grid::{Point, Raster, Size, clearance, noise::Spectrum, smoothstep};
 
-/// The amplitude of the shoreline's detail on the first grid, and the share that each finer grid keeps.
+/// The amplitude of the shoreline's detail on the first grid, and the share that each finer grid
+/// keeps.
 const DETAIL_AMPLITUDE: f32 = 0.5;
 const DETAIL_PERSISTENCE: f32 = 0.78;
 /// The detail is added to the plan's `land` at this strength, which makes the coast ragged.
@@ -46,8 +48,8 @@ const SHELF_HALF_DEPTH_DISTANCE: f32 = 0.02;
 const SHELF_NOISE: Spectrum = Spectrum::new(3.5, 5, 0.55);
 const SHELF_WIDTH: Linear = Linear(1.0, 0.8);
 const NARROWEST_SHELF: f32 = 0.004;
-/// By a random number, the width of a passive coast's shelf. By the uplift nearby, after so many rounds of
-/// blur on a small grid, how passive the coast is: under a range the floor drops at once.
+/// By a random number, the width of a passive coast's shelf. By the uplift nearby, after so many
+/// rounds of blur on a small grid, how passive the coast is: under a range the floor drops at once.
 const PASSIVE_SHELF: Linear = Linear(0.035, 0.075);
 const PASSIVE: Ramp = Ramp(0.13, 0.01);
 const UPLIFT_SIDE: usize = 64;

@@ -11,7 +11,8 @@ use crate::{
     seed::Seed,
 };
 
-/// So many of the mouths that get the most sediment build one, from all that arrives within a few plan cells.
+/// So many of the mouths that get the most sediment build one, from all that arrives within a few
+/// plan cells.
 const MOST_MOUTHS: usize = 6;
 const MOUTH_CELLS: f32 = 3.0;
 /// Its mean thickness is this share of a plan cell's side, since a wider map has a deeper shelf.
@@ -51,7 +52,8 @@ pub(super) struct Delta {
 }
 
 impl Delta {
-    /// The deltas of what rivers have delivered to the outlets, which is given as a depth on each cell.
+    /// The deltas of what rivers have delivered to the outlets, which is given as a depth on each
+    /// cell.
     pub fn at_largest_mouths(ground: &Ground, delivered_m: &Raster<f32>, seed: Seed) -> Vec<Self> {
         let (size, width) = (ground.size(), ground.size().width() as f32);
         // A river's mouth shifts from flood to flood.

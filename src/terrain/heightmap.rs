@@ -1,7 +1,7 @@
 //! Erosion of given heights, such as a painting, which keeps their coast and their broad shape.
 //!
-//! Each grid is eroded, and then lifted until its mean heights are the given ones again. That lift plays the
-//! part of uplift, so valleys deepen while ranges stay where they were.
+//! Each grid is eroded, and then lifted until its mean heights are the given ones again. That lift
+//! plays the part of uplift, so valleys deepen while ranges stay where they were.
 
 use super::{
     Conditions, Deformation, Geology, Rock,
@@ -16,8 +16,8 @@ use crate::{
     seed::Seed,
 };
 
-/// By the amount, the doublings from the first grid to a side of [`FULL_SIDE`]. The more erosion, the coarser
-/// that grid, and the greater the valleys.
+/// By the amount, the doublings from the first grid to a side of [`FULL_SIDE`]. The more erosion,
+/// the coarser that grid, and the greater the valleys.
 const FULL_SIDE: f32 = 1024.0;
 const DOUBLINGS: Linear = Linear(1.3, 2.8);
 /// The steps toward steady state on the first grid, and on each finer one up to a side.
@@ -25,13 +25,14 @@ const SETTLING_STEPS: [usize; 2] = [24, 6];
 const FINEST_SETTLING_SIDE: usize = 300;
 /// The given heights are kept as means over this many rounds of blur on the first grid.
 const KEPT_BLUR: usize = 18;
-/// The first guess at the steepness, as a factor on the slope, and the most that a step corrects it by.
+/// The first guess at the steepness, as a factor on the slope, and the most that a step corrects it
+/// by.
 const FIRST_STEEPNESS: f32 = 1.0;
 const GREATEST_CORRECTION: f32 = 1.3;
 /// What a crest has over the mean counts as a slope of this many cells.
 const CREST_CELLS: f32 = 1.5;
-/// Bumps gather the parallel streams of a painted slope into rivers. They are noise of this many times the
-/// fall across a cell, after so many rounds of blur.
+/// Bumps gather the parallel streams of a painted slope into rivers. They are noise of this many
+/// times the fall across a cell, after so many rounds of blur.
 const BUMP_SHARE: f32 = 14.0;
 const BUMP_BLUR: usize = 4;
 /// By the amount, the share of the given detail that each finer grid takes over.
@@ -39,11 +40,13 @@ const DETAIL_KEPT: Ramp = Ramp(0.6, 0.0);
 
 /// The beds are moderately folded under the highest ground.
 const FOLDING: f32 = 0.35;
-/// Hillsides have this length, or a share of the map's side on a small map, and vary by noise in octaves.
+/// Hillsides have this length, or a share of the map's side on a small map, and vary by noise in
+/// octaves.
 const HILLSLOPE_M: f32 = 200.0;
 const HILLSLOPE_SHARE: f32 = 0.012;
 const HILLSLOPE_NOISE: Spectrum = Spectrum::new(6.0, 3, 0.6);
-/// A closed basin is kept if it is deeper than this share of the relief. Lesser hollows are slips of the brush.
+/// A closed basin is kept if it is deeper than this share of the relief. Lesser hollows are slips
+/// of the brush.
 const BASIN_DEPTH_SHARE: f32 = 0.03;
 /// On a grid of this side, all but the steepest slopes are scaled to be under this one.
 const SURVEY_SIDE: usize = 64;
@@ -59,7 +62,8 @@ pub struct HeightmapErosion<'a> {
     pub frame: &'a Frame,
     /// Finite, or NaN outside the map.
     pub elevation_m: &'a Raster<f32>,
-    /// Which of those cells are sea. They keep their depth, and no other cell sinks to the sea's level.
+    /// Which of those cells are sea. They keep their depth, and no other cell sinks to the sea's
+    /// level.
     pub is_sea: &'a Raster<bool>,
     /// The level of the sea.
     pub sea_level_m: f32,
@@ -235,7 +239,8 @@ impl<'a> Given<'a> {
         Self { basins: given.find_basins(), scale, ..given }
     }
 
-    /// Slopes that are steeper than rock can stand would erode to plain roofs, so they are eroded lower.
+    /// Slopes that are steeper than rock can stand would erode to plain roofs, so they are eroded
+    /// lower.
     fn workable_scale(&self) -> f32 {
         let ground = self.on_grid(self.height_m.size().with_longer_side(SURVEY_SIDE));
         let mut slopes: Vec<_> =
@@ -256,7 +261,8 @@ impl<'a> Given<'a> {
             .zip_map(&ground.height_m, |spill_m, height_m| f32::from(spill_m - height_m > least_m))
     }
 
-    /// Water leaves at the sea, in closed basins, outside the map, and where the edge is lower than the land behind it.
+    /// Water leaves at the sea, in closed basins, outside the map, and where the edge is lower than
+    /// the land behind it.
     fn on_grid(&self, size: Size) -> Ground {
         let mut ground = Ground::new(self.source.frame, self.height_m.enlarged(size));
         let [sea, outside] = [&self.sea, &self.outside].map(|it| it.resampled(size));

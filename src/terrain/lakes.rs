@@ -1,7 +1,7 @@
 //! Basins for lakes.
 //!
-//! Each is a stretch of valley that ice or a rift has widened and deepened. It is cut before the last erosion,
-//! and stays open when every other hollow silts up.
+//! Each is a stretch of valley that ice or a rift has widened and deepened. It is cut before the
+//! last erosion, and stays open when every other hollow silts up.
 
 use std::cmp::Reverse;
 
@@ -23,13 +23,14 @@ use crate::{
     seed::Seed,
 };
 
-/// The number of lakes with an amount of 1, on a map with at least this side. A smaller map has fewer.
+/// The number of lakes with an amount of 1, on a map with at least this side. A smaller map has
+/// fewer.
 const MOST_LAKES: f32 = 30.0;
 const FULL_COUNT_SIDE_KM: f32 = 250.0;
 /// Each trough adds lakes: this many if troughs cover the whole map.
 const LAKES_IN_TROUGHS: f32 = 40.0;
-/// A lake needs a catchment of this many plan cells to fill it. So that it makes no bay, it needs this much
-/// `land` and height.
+/// A lake needs a catchment of this many plan cells to fill it. So that it makes no bay, it needs
+/// this much `land` and height.
 const CATCHMENT_CELLS: u32 = 120;
 const LEAST_LAND: f32 = 0.08;
 const LEAST_LEVEL_M: f32 = 25.0;
@@ -38,7 +39,8 @@ const LEAST_LEVEL_M: f32 = 25.0;
 const LENGTH_CELLS: [usize; 2] = [6, 100];
 const HALF_WIDTH_CELLS: [f32; 2] = [0.7, 4.5];
 const FIRST_RANK: usize = 3;
-/// A lake ends where its valley has risen by this share of a cell's side, and by no more than this height.
+/// A lake ends where its valley has risen by this share of a cell's side, and by no more than this
+/// height.
 const VALLEY_RISE_SHARE: f32 = 0.2;
 const GREATEST_VALLEY_RISE_M: f32 = 130.0;
 /// Its width varies by noise, over this many half widths.
@@ -57,8 +59,8 @@ const GREATEST_SAG_M: f32 = 60.0;
 const SHORE_SLOPE: Linear = Linear(0.004, 0.9);
 const STEEPEST_SHORE: f32 = 0.5;
 
-/// A placed lake's default width, as a share of the map's side, its least half width in cells, and the least height
-/// of its floor until erosion is over.
+/// A placed lake's default width, as a share of the map's side, its least half width in cells, and
+/// the least height of its floor until erosion is over.
 const PLACED_WIDTH_SHARE: f32 = 0.04;
 const LEAST_PLACED_CELLS: f32 = 1.6;
 const LEAST_PLACED_FLOOR_M: f32 = 3.0;
@@ -76,20 +78,21 @@ const SHORE_BLUR: usize = 5;
 const SHORE_SPREAD: f32 = 3.0;
 /// By how open a basin is, the share of its depth that silt has left.
 const UNSILTED: Ramp = Ramp(0.25, 0.75);
-/// Shoals rise where this noise, in waves a side, is high. They are this share of a plan cell's side thick, up
-/// to a limit.
+/// Shoals rise where this noise, in waves a side, is high. They are this share of a plan cell's
+/// side thick, up to a limit.
 const SHOAL_NOISE: Spectrum = Spectrum::new(42.0, 4, 0.62);
 const SHOALS: Ramp = Ramp(-0.55, 0.9);
 const SHOAL_SHARE: f32 = 0.1;
 const THICKEST_SHOAL_M: f32 = 55.0;
 /// Water shallower than this is silted up anywhere.
 const LEAST_DEPTH_M: f32 = 1.5;
-/// A lake is made this much deeper, which is more than carving cuts by default. Half of that is reached where it
-/// was as deep as the second value.
+/// A lake is made this much deeper, which is more than carving cuts by default. Half of that is
+/// reached where it was as deep as the second value.
 const DEEPENING_M: f32 = 62.0;
 const HALF_DEEPENING_M: f32 = 6.0;
 
-/// Digs random lakes on the plan's grid, above all in troughs. Returns where basins stay open, from 0 to 1.
+/// Digs random lakes on the plan's grid, above all in troughs. Returns where basins stay open, from
+/// 0 to 1.
 pub(super) fn dig_random(
     ground: &mut Ground,
     plan: &Plan,
@@ -129,7 +132,8 @@ pub(super) fn dig_random(
         }
     }
     let open = up_side_valleys(valleys::cut(ground, &sections, seed));
-    // The land around sags too, so that the water reaches between its spurs, unless ice has cut them off.
+    // The land around sags too, so that the water reaches between its spurs, unless ice has cut
+    // them off.
     let sag_m = open.zip_map(&around, |open, slope| {
         open * open * (SAG_CELLS * cell_m * slope).min(GREATEST_SAG_M)
     });
@@ -163,7 +167,8 @@ impl PlacedLake {
         500.0 * self.width_km_on(plan.grid) / PLACED_ELONGATION.sqrt() / ground.cell_m()
     }
 
-    /// Digs its basin along the lie of the land, below all the ground around it. Returns where that is.
+    /// Digs its basin along the lie of the land, below all the ground around it. Returns where that
+    /// is.
     pub(super) fn dig(&self, ground: &mut Ground, plan: &Plan) -> Raster<f32> {
         let (size, half_width) =
             (ground.size(), self.half_width(ground, plan).max(LEAST_PLACED_CELLS));
@@ -217,7 +222,8 @@ impl Basin {
             let half_width = self.half_width
                 * (4.0 * along * (1.0 - along)).sqrt()
                 * WIDTH_VARIATION.at(variation);
-            // A second row of the noise moves the basin from side to side, which makes bays and capes.
+            // A second row of the noise moves the basin from side to side, which makes bays and
+            // capes.
             let aside = Point::heading(
                 2.0 * ValueNoise(seed)
                     .at([(index as f32 / WANDER_WIDTHS / self.half_width).into(), 9.0]),
@@ -254,7 +260,8 @@ pub(super) fn silt_up_others(
     ground.height_m = height_m;
 }
 
-/// Digs a placed lake's basin out again, below all the ground that it touches, whatever erosion has done to it.
+/// Digs a placed lake's basin out again, below all the ground that it touches, whatever erosion has
+/// done to it.
 pub(super) fn reopen(height_m: &mut Raster<f32>, level_m: &Raster<f32>, basin: &Raster<f32>) {
     let (size, basin) = (height_m.size(), basin.resampled(height_m.size()));
     let cells: Vec<_> = size.cells().filter(|&cell| basin[cell] > PLACED_BED.0).collect();

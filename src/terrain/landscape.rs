@@ -16,8 +16,8 @@ use crate::{
 
 /// The steps of incision that gully new volcanoes.
 const VOLCANO_STEPS: usize = 3;
-/// With the most sediment, the depth that is washed off a slope of 1 to build fans and deltas, but at most
-/// this share of a cell's side.
+/// With the most sediment, the depth that is washed off a slope of 1 to build fans and deltas, but
+/// at most this share of a cell's side.
 const FAN_WASH_M: f32 = 220.0;
 const FAN_WASH_SHARE: f32 = 0.6;
 /// It comes in this many floods, each of which finds new courses, and spreads about this far in all.
@@ -103,8 +103,8 @@ pub(super) fn build(
     }
 }
 
-/// Adds volcanoes, troughs, floodplains, fans and lakes on the plan's grid, so that they lie in the same
-/// places at every size. Returns where basins stay open, and the sites of deltas.
+/// Adds volcanoes, troughs, floodplains, fans and lakes on the plan's grid, so that they lie in the
+/// same places at every size. Returns where basins stay open, and the sites of deltas.
 fn add_large_landforms(
     ground: &mut Ground,
     plan: &Plan,
@@ -165,7 +165,8 @@ fn add_large_landforms(
     (open, deltas)
 }
 
-/// Fills every hollow but the open basins, so that all the land drains. Returns the surface of land and lakes.
+/// Fills every hollow but the open basins, so that all the land drains. Returns the surface of land
+/// and lakes.
 fn silt_up(
     ground: &mut Ground,
     shoreline: &Shoreline,
@@ -209,7 +210,8 @@ fn shrink(fine_m: &Raster<f32>, size: Size, valleys: &[Vec<Point>]) -> Raster<f3
 }
 
 /// Stretches the high ground until the highest peak has the planned height. The order of heights,
-/// and so the drainage, stays. Inland it is stretched only a little, and the rest is returned, to lift it by.
+/// and so the drainage, stays. Inland it is stretched only a little, and the rest is returned, to
+/// lift it by.
 fn raise_peaks(height_m: &mut Raster<f32>, plan: &Plan) -> f32 {
     let top_m = height_m.range().map(|(_, top_m)| top_m).filter(|&top_m| top_m > 0.0);
     let Some((relief_m, top_m)) = plan.relief_m.zip(top_m) else { return 0.0 };

@@ -1,8 +1,9 @@
 //! Relief from noise, uplift and erosion.
 //!
-//! Summed noise has no valleys, so noise only draws the `plan`: where land is, what `rock` it has, and how
-//! fast it rises. `orogeny` raises it against its rivers, and `erosion` works on the result, or on any other
-//! heights, with rivers, ice, rockfall and sediment. `landscape` runs these in turn.
+//! Summed noise has no valleys, so noise only draws the `plan`: where land is, what `rock` it has,
+//! and how fast it rises. `orogeny` raises it against its rivers, and `erosion` works on the
+//! result, or on any other heights, with rivers, ice, rockfall and sediment. `landscape` runs these
+//! in turn.
 
 mod character;
 mod coast;

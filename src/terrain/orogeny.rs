@@ -1,7 +1,8 @@
 //! Mountain building: uplift against rivers, until the two balance.
 //!
-//! On each grid, valleys shift and capture each other until they settle. Then the grid is doubled, and
-//! smaller valleys grow between them. It ends on the plan's grid, so it is the same at every size.
+//! On each grid, valleys shift and capture each other until they settle. Then the grid is doubled,
+//! and smaller valleys grow between them. It ends on the plan's grid, so it is the same at every
+//! size.
 
 use super::{
     Conditions, Shape,
@@ -18,7 +19,8 @@ use crate::grid::{
     noise::{Spectrum, white},
 };
 
-/// The longer side of each grid, and the steps on it. The coarsest is just enough for the main rivers.
+/// The longer side of each grid, and the steps on it. The coarsest is just enough for the main
+/// rivers.
 const GRIDS: [(usize, usize); 3] = [(64, 36), (128, 16), (plan::SIDE, 6)];
 
 /// The first surface only steers the first rivers, which never move far afterwards. It rises this

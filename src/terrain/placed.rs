@@ -4,7 +4,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Features at given positions: `[x, y]`, from `[0, 0]` in the north-west to `[1, 1]` in the south-east.
+/// Features at given positions: `[x, y]`, from `[0, 0]` in the north-west to `[1, 1]` in the
+/// south-east.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Placed {

@@ -47,7 +47,8 @@ const FAULT_BEARINGS: [f32; 2] = [0.02, 0.19];
 /// Faults bend by this share of what folds do, and are active where the province noise is high.
 const FAULT_BEND_WAVES: f32 = 0.5;
 const FAULT_ACTIVE: Ramp = Ramp(-0.15, 0.35);
-/// The most that a fault shifts the beds, the width of its shattered zone, and the hardness lost there.
+/// The most that a fault shifts the beds, the width of its shattered zone, and the hardness lost
+/// there.
 const FAULT_THROW_M: f32 = 250.0;
 const FAULT_ZONE_M: f32 = 220.0;
 const FAULT_WEAKENING: f32 = 0.4;
@@ -245,8 +246,9 @@ impl Outcrop {
         hardness
     }
 
-    /// How far the thinnest beds that the grid shows stand out from these heights when they weather.
-    /// It rises through a hard bed, which makes a cliff, and falls through a soft one, which makes a bench.
+    /// How far the thinnest beds that the grid shows stand out from these heights when they
+    /// weather. It rises through a hard bed, which makes a cliff, and falls through a soft one,
+    /// which makes a bench.
     pub fn ledges_m(&self, height_m: &Raster<f32>) -> Raster<f32> {
         self.of_beds(height_m, &self.column.ledge_m)
     }

@@ -13,8 +13,8 @@ use crate::{
 /// The number of volcanoes with an amount of 1, on a map with at least this side.
 const FULL_COUNT_SIDE_KM: f32 = 120.0;
 const MOST_VOLCANOES: f32 = 11.0;
-/// By the amount, the height of the first as a share of the relief. By a random number, the share of that
-/// which the others have.
+/// By the amount, the height of the first as a share of the relief. By a random number, the share
+/// of that which the others have.
 const GREATEST_HEIGHT_SHARE: Linear = Linear(0.45, 0.65);
 const LESSER_HEIGHT_SHARE: Linear = Linear(0.12, 0.6);
 /// A cone's foot is this many heights from its vent, but within these shares of the map's side.
@@ -25,16 +25,18 @@ const FALL_RATE: f32 = 3.0;
 /// Noise, in waves a radius, that gives it buttresses and lobes, and by how much.
 const FLANK_NOISE: Spectrum = Spectrum::new(2.2, 4, 0.55);
 const FLANK_SHARE: f32 = 0.2;
-/// The same noise, read around the vent at this radius and outward at this rate, lays out the first valleys,
-/// which move the contours by this share.
+/// The same noise, read around the vent at this radius and outward at this rate, lays out the first
+/// valleys, which move the contours by this share.
 const SECTORS: f32 = 0.55;
 const SECTOR_WINDING: f32 = 0.45;
 const SECTOR_DEPTH: f32 = 0.3;
 /// By noise and a random number, how far fresh lava has smoothed a flank.
 const YOUTH: Ramp = Ramp(-0.9, 0.5);
-/// By the square of a random number, a crater's radius as a share of the cone's. The widest are calderas.
+/// By the square of a random number, a crater's radius as a share of the cone's. The widest are
+/// calderas.
 const CRATER_SHARE: Linear = Linear(0.02, 0.1);
-/// A crater is this share of its radius deep, and holds a lake if that radius is at least so many cells.
+/// A crater is this share of its radius deep, and holds a lake if that radius is at least so many
+/// cells.
 const CRATER_DEPTH_SHARE: f32 = 0.45;
 const LAKE_CRATER_CELLS: f32 = 2.5;
 /// By distance in radii, how far a cone has buried the hills under it, and the `land` that it makes.
@@ -43,7 +45,8 @@ const CONE_LAND: Linear = Linear(0.3, -0.33);
 /// It stands on the ground after this many rounds of blur.
 const BURIED_BLUR: usize = 40;
 
-/// Each takes the best of this many sites along one arc, which scatter by this share of the map's side.
+/// Each takes the best of this many sites along one arc, which scatter by this share of the map's
+/// side.
 const SITES: u64 = 6;
 const ARC_SCATTER: f32 = 0.16;
 const ARC_LENGTH: f32 = 0.72;

@@ -54,7 +54,8 @@ pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -
     }
 }
 
-/// Erodes given land as far as `heightmap.erosion` asks, at the config's size. By default it stays as it is.
+/// Erodes given land as far as `heightmap.erosion` asks, at the config's size. By default it stays
+/// as it is.
 pub fn heightmap_erosion(
     config: &Config,
     given: Terrain,

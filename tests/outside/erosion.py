@@ -6,6 +6,7 @@ Usage: erosion.py THALWEG SCRATCH
 import json
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,7 @@ def paint(side=256):
         ([(105, 180), (140, 190), (175, 170)], 14, 50),
     ]
     for points, radius, strength in strokes:
-        for start, end in zip(points, points[1:]):
+        for start, end in pairwise(points):
             dabs = int(np.hypot(*np.subtract(end, start)) / radius * 2.2) + 1
             for at_x, at_y in np.linspace(start, end, dabs, endpoint=False):
                 shades += strength * np.clip(1 - (np.hypot(x - at_x, y - at_y) / radius) ** 2, 0, 1) ** 2

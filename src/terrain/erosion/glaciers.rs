@@ -1,8 +1,9 @@
 //! Erosion by ice.
 //!
-//! Snow gathers above the snow line and melts below it, which gives each valley its flux of ice. A glacier
-//! widens and deepens its valley by that flux. So heads become cirques, small valleys hang above great
-//! ones, and where the ice thins it leaves a basin behind a sill: a ribbon lake, or on the coast a fjord.
+//! Snow gathers above the snow line and melts below it, which gives each valley its flux of ice. A
+//! glacier widens and deepens its valley by that flux. So heads become cirques, small valleys hang
+//! above great ones, and where the ice thins it leaves a basin behind a sill: a ribbon lake, or on
+//! the coast a fjord.
 
 use super::{
     Ground,
@@ -32,7 +33,8 @@ const LEAST_HALF_WIDTH_CELLS: f32 = 0.8;
 /// A trough's floor rises by this share of its half width, to walls that are twice as steep.
 const RISE_SHARE: f32 = 0.36;
 const WALL_SLOPE: f32 = 0.8;
-/// By the rock's hardness, how far ice deepens a valley, as a share of the half width, up to this one.
+/// By the rock's hardness, how far ice deepens a valley, as a share of the half width, up to this
+/// one.
 const DEEPENING: Linear = Linear(0.3, -0.2);
 const DEEPEST_WIDTH_M: f32 = 800.0;
 /// The small glaciers that come after the great ones deepen their valleys by this share of that.
@@ -40,23 +42,30 @@ const LATE_DEEPENING_SHARE: f32 = 0.15;
 /// Only a trunk glacier cuts below this share of its bed's height. It is wider than this each way.
 const HANGING_SHARE: f32 = 0.7;
 const TRUNK_HALF_WIDTH_M: f32 = 750.0;
-/// By its half width and its height, a glacier that flows into the sea, and is not slowed by melting, cuts
-/// this much deeper.
+/// By its half width and its height, a glacier that flows into the sea, and is not slowed by
+/// melting, cuts this much deeper.
 const OUTLET_GLACIER: Ramp = Ramp(750.0, 1200.0);
 const COASTAL: Ramp = Ramp(1100.0, 350.0);
 const OUTLET_DEEPENING_M: f32 = 520.0;
-/// That needs a snow line that comes down to the sea, which outlets are if they cover this share of the map.
+/// That needs a snow line that comes down to the sea, which outlets are if they cover this share of
+/// the map.
 const LEAST_SEA_SHARE: f32 = 0.04;
 /// One that ends on a plain cuts this share of that, which makes the basin of a ribbon lake.
 const PIEDMONT_SHARE: f32 = 0.4;
-/// Ice flattens steep heads to this slope, and so cuts cirques, by at most this share of the half width.
+/// Ice flattens steep heads to this slope, and so cuts cirques, by at most this share of the half
+/// width.
 const CIRQUE_SLOPE: f32 = 0.1;
 const CIRQUE_DEPTH_SHARE: f32 = 0.55;
+/// A head is this many half widths long.
+const CIRQUE_HALF_WIDTHS: f32 = 4.0;
 /// A valley is scaled down to fit between hills that are lower than this share of its half width.
 const FULL_RELIEF_SHARE: f32 = 0.18;
+/// Their slope is taken after this much blur. Cells larger than this show less than its true size.
+const AROUND_BLUR: usize = 6;
+const TRUE_SLOPE_CELL_M: f32 = 250.0;
 
-/// Fills the valleys with ice and lets it cut them, if they are narrower than `widest_cells` each way.
-/// Returns how far each cell lies in the trough of a trunk glacier, from 0 to 1.
+/// Fills the valleys with ice and lets it cut them, if they are narrower than `widest_cells` each
+/// way. Returns how far each cell lies in the trough of a trunk glacier, from 0 to 1.
 pub(in crate::terrain) fn glaciate(
     ground: &mut Ground,
     drainage: &Drainage,
@@ -72,14 +81,15 @@ pub(in crate::terrain) fn glaciate(
     let has_sea = outlets as f32 > LEAST_SEA_SHARE * size.count() as f32;
     let coastal = f32::from(snow_line_m.range().is_some_and(|(lowest_m, _)| lowest_m < 0.0))
         * if has_sea { 1.0 } else { PIEDMONT_SHARE };
-    let around = ground.slope().blurred(6);
+    let around = ground.slope().blurred(AROUND_BLUR);
     let sections_of = |stem: &Vec<Cell>| {
         let section = |index: usize| {
             let (cell, flux_km2) = (stem[index], flux_km2[stem[index.min(stem.len() - 2)]]);
             let half_width_m = UNIT_HALF_WIDTH_M * libm::powf(flux_km2, WIDTH_EXPONENT);
             let half_width_m = if flux_km2 < LEAST_GLACIER_KM2 { 0.0 } else { half_width_m };
-            let scale =
-                (around[cell] / FULL_RELIEF_SHARE * (cell_m / 250.0).max(1.0).sqrt()).min(1.0);
+            let scale = (around[cell] / FULL_RELIEF_SHARE
+                * (cell_m / TRUE_SLOPE_CELL_M).max(1.0).sqrt())
+            .min(1.0);
             let bed_m = ground.height_m[cell];
             let deepening_m = half_width_m.min(DEEPEST_WIDTH_M) * DEEPENING.at(hardness[cell]);
             let fjord_m =
@@ -98,7 +108,9 @@ pub(in crate::terrain) fn glaciate(
                 sections[index].floor_m - CIRQUE_DEPTH_SHARE * sections[index].half_width * cell_m;
             let flattened_m = sections[index + 1].floor_m + CIRQUE_SLOPE * cell_m;
             // Only the head is flattened. Further down, the step under a hanging valley stays.
-            if index as f32 <= 4.0 * sections[index].half_width && index + 2 < sections.len() {
+            if index as f32 <= CIRQUE_HALF_WIDTHS * sections[index].half_width
+                && index + 2 < sections.len()
+            {
                 sections[index].floor_m = sections[index].floor_m.min(flattened_m.max(deepest_m));
             }
         }

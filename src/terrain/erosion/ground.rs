@@ -27,7 +27,8 @@ pub(in crate::terrain) struct Ground {
     pub height_m: Raster<f32>,
     /// How much of that height is loose sediment.
     pub sediment_m: Raster<f32>,
-    /// From 0 to 1: how far ice or a river has lately planed the ground. Gullies have had no time there.
+    /// From 0 to 1: how far ice or a river has lately planed the ground. Gullies have had no time
+    /// there.
     pub planed: Raster<f32>,
     /// The cells that take the water, and that erosion leaves alone. The rest of the edge is a wall.
     pub is_outlet: Raster<bool>,
@@ -105,8 +106,8 @@ impl Ground {
         self.height_m = height_m;
     }
 
-    /// Gives the edge, which routing treats as a wall, the heights just inside it, or more if the land rises
-    /// toward it.
+    /// Gives the edge, which routing treats as a wall, the heights just inside it, or more if the
+    /// land rises toward it.
     pub fn extend_to_edge(&mut self) {
         let (width, height) = (self.size().width(), self.size().height());
         let rows = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]);

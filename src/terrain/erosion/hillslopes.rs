@@ -17,13 +17,16 @@ pub(in crate::terrain) const TALUS_SLOPE: f32 = 0.675;
 const STEEPEST_SLOPE: Linear = Linear(0.58, 0.85);
 /// By its depth in metres, how far a cover of sediment sets the steepest slope.
 const BURIED: Ramp = Ramp(0.0, 2.0);
-/// The share of a difference in height that may cross to a neighbour in one round, and keep it stable.
+/// The share of a difference in height that may cross to a neighbour in one round, and keep it
+/// stable.
 const STABLE_SHARE: f32 = 0.2;
 
-/// Ledges stand out by this share of their beds' thickness, on slopes that are steep enough to be bare.
+/// Ledges stand out by this share of their beds' thickness, on slopes that are steep enough to be
+/// bare.
 const LEDGE_SHARE: f32 = 0.55;
 const BARE_SLOPES: Ramp = Ramp(0.0, 0.3);
-/// Joints make rock rough by this share of the fall across a cell, which is more in cliffs, and level ground by this slope.
+/// Joints make rock rough by this share of the fall across a cell, which is more in cliffs, and
+/// level ground by this slope.
 const ROUGHNESS_SHARE: Linear = Linear(0.12, 0.4);
 const LEAST_ROUGHNESS: f32 = 0.008;
 /// Moraines and old landslides lie on valley floors, by this share of the slope around. Knolls
@@ -36,7 +39,8 @@ const CLIFFS: Ramp = Ramp(0.55, 0.9);
 /// The share of both that planed ground is spared.
 const PLANED_SHELTER: f32 = 0.7;
 
-/// By the square of the cells along a hillside, the share of a difference in height that creeps in one step.
+/// By the square of the cells along a hillside, the share of a difference in height that creeps in
+/// one step.
 const CREEP: Linear = Linear(0.012, 0.01);
 /// Creep is much reduced where a cell drains this many, since a stream carries off what arrives.
 const WASHED_CELLS: f32 = 12.0;
@@ -49,7 +53,8 @@ pub(super) fn steepest_slope(hardness: f32) -> f32 {
     STEEPEST_SLOPE.at(hardness * hardness)
 }
 
-/// Etches the rock at the scale of a cell: hard beds and sound blocks stand out, and the rest recedes.
+/// Etches the rock at the scale of a cell: hard beds and sound blocks stand out, and the rest
+/// recedes.
 pub(super) fn weather(
     ground: &mut Ground,
     outcrop: &Outcrop,
@@ -109,7 +114,8 @@ pub(in crate::terrain) fn collapse(ground: &mut Ground, hardness: &Raster<f32>) 
 pub(super) fn spread_sediment(ground: &mut Ground) {
     let cell_m = ground.cell_m();
     let mobility = ground.slope().zip_map(&ground.sediment_m, |slope, sediment_m| {
-        // No cell gives more than it has. The four falls from a cell add up to about twice the gradient.
+        // No cell gives more than it has. The four falls from a cell add up to about twice the
+        // gradient.
         (0.25 * sediment_m / (slope * cell_m).max(1e-6)).min(STABLE_SHARE)
     });
     slide(ground, &mobility);

@@ -1,7 +1,7 @@
 //! Erosion as a process, which takes any heights.
 //!
-//! It runs coarse to fine. Each grid adds the landforms that it is the first to resolve, and its steps are
-//! short enough to leave the larger ones standing.
+//! It runs coarse to fine. Each grid adds the landforms that it is the first to resolve, and its
+//! steps are short enough to leave the larger ones standing.
 
 pub(super) mod glaciers;
 mod ground;
@@ -24,25 +24,28 @@ use crate::{
 
 /// By the amount of sediment, the width of valley floors as a share of the most.
 const FLOOR_WIDTH: Linear = Linear(0.1, 0.8);
-/// With the most sediment, what a finer grid washes off a slope of 1, as a share of a cell's side, and the
-/// rounds for which that spreads.
+/// With the most sediment, what a finer grid washes off a slope of 1, as a share of a cell's side,
+/// and the rounds for which that spreads.
 const WASH_SHARE: f32 = 0.02;
 const WASH_ROUNDS: usize = 2;
 /// Finer grids add the troughs that are narrower than this many cells each way.
 const NEW_TROUGH_CELLS: f32 = 3.0;
-/// They also cut the cirques again, which have up to this half width, until cells are smaller than any.
+/// They also cut the cirques again, which have up to this half width, until cells are smaller than
+/// any.
 const CIRQUE_M: f32 = 480.0;
 const FINEST_ICE_CELL_M: f32 = 100.0;
-/// One round cannot move as much soil as creeps on small cells, so there is another under each of these sizes.
+/// One round cannot move as much soil as creeps on small cells, so there is another under each of
+/// these sizes.
 const CREEP_CELLS_M: [f32; 3] = [130.0, 25.0, 12.0];
-/// The land before erosion is taken to have passed over the summits within this share of the map's side.
-const SUMMIT_SPACING: usize = 48;
+/// The land before erosion is taken to have passed over the highest point in each cell of a
+/// grid with this side.
+const SUMMIT_SIDE: usize = 48;
 
 /// What erosion works with. Each field covers the whole map, on a grid of any size.
 #[derive(Clone, Debug)]
 pub struct Conditions {
-    /// The rate of uplift, as the slope that it sustains in a valley of one square kilometre: about 0.01
-    /// on a plain, and 0.4 in young mountains.
+    /// The rate of uplift, as the slope that it sustains in a valley of one square kilometre: about
+    /// 0.01 on a plain, and 0.4 in young mountains.
     pub uplift: Raster<f32>,
     /// The height of an old plain that rivers have only begun to cut, if there is one.
     pub caprock_m: Option<Raster<f32>>,
@@ -155,7 +158,7 @@ pub fn erode_once(frame: &Frame, height_m: &mut Raster<f32>, steepness: f32, see
 /// A smooth surface over the summits, which is all that is left of the land that was uplifted.
 fn summit_surface(height_m: &Raster<f32>) -> Raster<f32> {
     let size = height_m.size();
-    let nodes = size.with_longer_side(SUMMIT_SPACING.min(size.longer_side()));
+    let nodes = size.with_longer_side(SUMMIT_SIDE.min(size.longer_side()));
     let span = |at: usize, to: usize, from: usize| at * from / to..((at + 1) * from).div_ceil(to);
     let highest = |x, y| {
         let columns = span(x, nodes.width(), size.width());

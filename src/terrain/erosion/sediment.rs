@@ -14,27 +14,29 @@ const UNITS_PER_M: f32 = 4096.0;
 /// A river carries the wash of slopes of 1 if its own steepness is this. So it keeps what it gets in
 /// the mountains, and drops it at their foot.
 const CARRYING_STEEPNESS: f32 = 0.16;
-/// It drops its excess over this distance where it drains 1 km², and over more as the root of that area.
+/// It drops its excess over this distance where it drains 1 km², and over more as the root of that
+/// area.
 const SETTLING_M: f32 = 500.0;
-/// For each round of spreading, a cell may be raised by this share of its side. More would leave a ridge.
+/// For each round of spreading, a cell may be raised by this share of its side. More would leave a
+/// ridge.
 const THICKEST_SHARE: f32 = 0.005;
 /// By its depth in metres, how far fresh sediment has buried the gullies.
 const BURIED: Ramp = Ramp(6.0, 40.0);
 
-/// By the slope around it, the slope of ground built by a stream that drains one square kilometre. Hillsides count as draining
-/// this much more, so that sediment does not stand steeply on them.
+/// By the slope around it, the slope of ground built by a stream that drains one square kilometre.
+/// Hillsides count as draining this much more, so that sediment does not stand steeply on them.
 const ALLUVIUM_SLOPE: Linear = Linear(0.0009, 0.016);
 const ALLUVIUM_HILLSLOPE_KM2: f32 = 0.02;
 /// By the fourth power of a random number, the factor on that slope, which leaves bars and old banks.
 const BARS: Linear = Linear(0.3, 3.5);
-/// With the most sediment, a great river rises by this much among slopes of 1, but by no more than a share of
-/// its height. One that drains this area rises half as much.
+/// With the most sediment, a great river rises by this much among slopes of 1, but by no more than
+/// a share of its height. One that drains this area rises half as much.
 const GRAVEL_M: f32 = 150.0;
 const GRAVEL_HEIGHT_SHARE: f32 = 0.3;
 const HALF_GRAVEL_KM2: f32 = 12.0;
-/// By its catchment in square kilometres, how far a river has then cut into its gravel, of this share of the
-/// thickness. The rest stands as a terrace. The cut is spread to its banks by this factor, and over all of a
-/// hollow that is deeper than this, since a lake has one level.
+/// By its catchment in square kilometres, how far a river has then cut into its gravel, of this
+/// share of the thickness. The rest stands as a terrace. The cut is spread to its banks by this
+/// factor, and over all of a hollow that is deeper than this, since a lake has one level.
 const CUTTING: Ramp = Ramp(0.5, 14.0);
 const CUT_SHARE: f32 = 0.55;
 const BANK_SPREAD: f32 = 1.7;
@@ -83,9 +85,9 @@ pub(in crate::terrain) fn transport(
     load.map(|units| units as f32 / UNITS_PER_M)
 }
 
-/// The land with every hollow silted up to a slope on which its stream can flow, and to above the base level of
-/// 0 m. Rivers first rise on their own gravel, which buries the foot of the slopes along a sharp line, and then cut into it.
-/// `amount` runs from 0 to 1.
+/// The land with every hollow silted up to a slope on which its stream can flow, and to above the
+/// base level of 0 m. Rivers first rise on their own gravel, which buries the foot of the slopes
+/// along a sharp line, and then cut into it. `amount` runs from 0 to 1.
 pub(in crate::terrain) fn silted(
     ground: &Ground,
     drainage: &Drainage,

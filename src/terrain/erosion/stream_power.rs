@@ -12,9 +12,9 @@
 //! S = (U / K) · A^(−m)
 //! ```
 //!
-//! U / K is the *steepness*, or the slope where A is one square kilometre, and m is the *concavity*,
-//! which is 1/2 in
-//! gullies and 1/4 in rivers. [`settle`] heads straight for that state, and [`incise`] runs for a limited time.
+//! U / K is the *steepness*, or the slope where A is one square kilometre, and m is the
+//! *concavity*, which is 1/2 in gullies and 1/4 in rivers. [`settle`] heads straight for that
+//! state, and [`incise`] runs for a limited time.
 
 use super::{Ground, hillslopes::steepest_slope};
 use crate::{
@@ -29,7 +29,8 @@ const TRANSPORT_SLOPE: f32 = 0.001;
 const RIVER_KM2: f32 = 1.5;
 /// Every catchment counts as this many cells larger, or each cell of a ridge would be a pimple.
 const RIDGE_CELLS: f32 = 2.0;
-/// By the square of the hardness, the factor on the steepness and on the length of hillsides. It is 1 for a hardness of a half.
+/// By the square of the hardness, the factor on the steepness and on the length of hillsides. It is
+/// 1 for a hardness of a half.
 const RESISTANCE: Linear = Linear(0.42, 2.3);
 /// The share of its steepness that land keeps above the caprock, as an upland of low hills.
 const UPLAND_SHARE: f32 = 0.2;
@@ -38,15 +39,15 @@ const UPLAND_HILLSLOPE_M: f32 = 250.0;
 /// By the height above the caprock in metres, the change to that share.
 const UPLAND: Ramp = Ramp(-60.0, 20.0);
 
-/// Ice needs hardly any slope. With the most of it, a trunk valley is this much flatter than the law for each
-/// kilometre of the root of its catchment, up to this catchment.
+/// Ice needs hardly any slope. With the most of it, a trunk valley is this much flatter than the
+/// law for each kilometre of the root of its catchment, up to this catchment.
 const FLATTENING_PER_KM: f32 = 0.3;
 const FLATTEST_KM2: f32 = 250.0;
 /// The share of a step's incision that stays in the channel's own cell. The rest lowers its banks.
 const CHANNEL_SHARE: f32 = 0.6;
 
-/// K · A^m · dt / dx, for a catchment of one cell. It grows as the root of the catchment, up to a limit:
-/// a change of base level travels that many cells upstream in a step.
+/// K · A^m · dt / dx, for a catchment of one cell. It grows as the root of the catchment, up to a
+/// limit: a change of base level travels that many cells upstream in a step.
 const INCISION_NUMBER: f32 = 1.0;
 const GREATEST_INCISION_NUMBER: f32 = 4.0;
 /// Water cuts at half its rate where it drains this share of a hillside's length squared.
@@ -116,8 +117,8 @@ impl StreamPower {
         slope
     }
 
-    /// Moves the land halfway to the heights at which this drainage would balance the uplift, which lets
-    /// divides shift and valleys capture each other. Returns the highest of those heights.
+    /// Moves the land halfway to the heights at which this drainage would balance the uplift, which
+    /// lets divides shift and valleys capture each other. Returns the highest of those heights.
     pub fn settle(&self, ground: &mut Ground, hardness: &Raster<f32>, drainage: &Drainage) -> f32 {
         let steps_m = ground.steps_m();
         // The climb starts from each cell's slope, and at the outlets from their heights.
@@ -168,7 +169,8 @@ impl StreamPower {
                 height_m - heights_m[cell.index().wrapping_add_signed(strides[way.index()])];
 
             let steady_m = *value * steps_m[way.index()];
-            // Planed ground has been lifted only a little since, and uplift makes nothing far smaller than a hillside.
+            // Planed ground has been lifted only a little since, and uplift makes nothing far
+            // smaller than a hillside.
             let unlifted = (ground.planed[cell]).max(TOO_FINE.at(cell_m / self.hillslope_m[cell]));
             let rise_m =
                 steady_m - unlifted * (steady_m * (1.0 - PLANED_UPLIFT) - fall_m.max(0.0)).max(0.0);

@@ -12,18 +12,19 @@ use crate::{
     terrain::curves::{Linear, Ramp},
 };
 
-/// The half width of the floor of a valley that drains one square kilometre, with the most sediment. It
-/// grows as that area to the power 0.4.
+/// The half width of the floor of a valley that drains one square kilometre, with the most
+/// sediment. It grows as that area to the power 0.4.
 const UNIT_HALF_WIDTH_M: f32 = 42.0;
 /// By the hardness of the rock, the factor on that width.
 const WIDTH_IN_ROCK: Linear = Linear(1.9, -1.9);
-/// By noise with nodes this many cells apart, the factor that makes narrows and basins along a valley.
+/// By noise with nodes this many cells apart, the factor that makes narrows and basins along a
+/// valley.
 const NARROWS: Linear = Linear(0.7, 1.0);
 const NARROWS_CELLS: usize = 9;
 /// By the slope of the river, how far it has turned from cutting down to cutting sideways.
 const GRADED: Ramp = Ramp(0.09, 0.015);
-/// A grid widens valleys to half widths between these, in cells. A wider floor was made on a coarser grid,
-/// and is left as a terrace.
+/// A grid widens valleys to half widths between these, in cells. A wider floor was made on a
+/// coarser grid, and is left as a terrace.
 const HALF_WIDTH_CELLS: [f32; 2] = [0.9, 4.5];
 /// By the slope around it, the slope of the bluff beside a floor, up to a limit.
 const BLUFF_SLOPE: Linear = Linear(0.02, 2.0);
@@ -59,8 +60,8 @@ pub(in crate::terrain) struct Section {
     pub wall_slope: f32,
 }
 
-/// The stems of all streams that drain at least so many cells, each from its head to the cell where it
-/// joins a greater one or ends.
+/// The stems of all streams that drain at least so many cells, each from its head to the cell where
+/// it joins a greater one or ends.
 pub(in crate::terrain) fn stems(drainage: &Drainage, least_cells: u32) -> Vec<Vec<Cell>> {
     let size = drainage.cells.size();
     let is_head = |&cell: &Cell| {
@@ -92,7 +93,8 @@ pub(in crate::terrain) fn main_donor(drainage: &Drainage, cell: Cell) -> Option<
     donors.map(|(_, donor)| donor).max_by_key(|&donor| drainage.cells[donor])
 }
 
-/// Smooths the course, the floor and the width of one valley, over a length that grows with the width.
+/// Smooths the course, the floor and the width of one valley, over a length that grows with the
+/// width.
 pub(in crate::terrain) fn smooth(sections: &mut Vec<Section>, rounds: usize) {
     for _ in 0..rounds {
         let mean_around = |(index, own): (usize, &Section)| {

@@ -32,8 +32,8 @@ const PLACED_LAND: Linear = Linear(-0.15, 0.8);
 const PLACED_FOOT: Ramp = Ramp(0.1, 0.0);
 const PLACED_FALL: f32 = 9.0;
 
-/// Within this distance of the middle, a placed lake or river gets at least this much `land`. By the distance
-/// from it, the lift fades.
+/// Within this distance of the middle, a placed lake or river gets at least this much `land`. By
+/// the distance from it, the lift fades.
 const HEARTLAND: f32 = 0.3;
 const PLACED_WATER_LAND: f32 = 0.25;
 const PLACED_WATER_REACH: Ramp = Ramp(0.16, 0.0);
@@ -99,8 +99,8 @@ const BASIN_CONTRAST: f32 = 5.0;
 /// By `land`, the uplift grows from a basin's floor to its ranges.
 const BASIN_APRON: Ramp = Ramp(0.3, 2.6);
 
-/// A lone valley winds by this noise and by this much. The uplift returns by the distance from its line, and
-/// by that from its mouth.
+/// A lone valley winds by this noise and by this much. The uplift returns by the distance from its
+/// line, and by that from its mouth.
 const VALLEY_NOISE: Spectrum = Spectrum::new(2.0, 2, 0.4);
 const VALLEY_SWING: f32 = 0.16;
 const VALLEY_SIDES: Ramp = Ramp(0.0, 0.3);
@@ -177,8 +177,8 @@ fn raise_under_water_features(grid: PlanGrid, land: &mut Raster<f32>, placed: &P
     }
 }
 
-/// Takes the uplift away from the floors of basins, which leaves room for fans, and from the line of the one
-/// valley that a small inland map has. Returns the share that each cell keeps.
+/// Takes the uplift away from the floors of basins, which leaves room for fans, and from the line
+/// of the one valley that a small inland map has. Returns the share that each cell keeps.
 pub(super) fn lower_floors(
     grid: PlanGrid,
     shape: Shape,

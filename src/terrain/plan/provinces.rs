@@ -47,7 +47,8 @@ const CANYON_STEEPNESS: f32 = 0.2;
 /// plateau it is lifted by this many reliefs, out of reach.
 const CAPROCK_SHARE: Linear = Linear(0.12, 0.09);
 const CAPROCK_SWELL_SHARE: f32 = 0.02;
-/// Where there are no mountains, a plateau is this many times as high, and its canyons as much steeper.
+/// Where there are no mountains, a plateau is this many times as high, and its canyons as much
+/// steeper.
 const TABLELAND_FACTORS: [f32; 2] = [3.6, 0.8];
 const OFF_PLATEAU: Ramp = Ramp(0.3, 0.0);
 const CAPROCK_LIFT: f32 = 4.0;
@@ -84,8 +85,8 @@ pub(super) struct Provinces<'a> {
 }
 
 impl Provinces<'_> {
-    /// What erosion works with, apart from the uplift of the mountains. `lowered` is the share of the uplift
-    /// that each cell has.
+    /// What erosion works with, apart from the uplift of the mountains. `lowered` is the share of
+    /// the uplift that each cell has.
     pub fn conditions(&self, mut rock: Rock, lowered: &Raster<f32>) -> Conditions {
         let Self { grid, relief_m, .. } = *self;
         let (hills, plateaus) = (self.hills(), self.plateaus());

@@ -20,8 +20,8 @@ const PLACED_WARP: f32 = 0.008;
 const RANDOM_WARP: f32 = 0.035;
 const WARP_NOISE: Spectrum = Spectrum::new(5.0, 2, 0.5);
 
-/// The sizes of random ranges suit a map of this side. On a small one they keep this half width, up to a
-/// share of the side.
+/// The sizes of random ranges suit a map of this side. On a small one they keep this half width, up
+/// to a share of the side.
 const REFERENCE_SIDE_KM: f32 = 400.0;
 const LEAST_HALF_WIDTH_KM: f32 = 7.0;
 const GREATEST_HALF_WIDTH: f32 = 0.6;
@@ -59,8 +59,8 @@ const FOOTHILL_FOLDS: Linear = Linear(0.6, 0.4);
 const MASSIF_NOISE: Spectrum = Spectrum::new(8.0, 2, 0.5);
 const MASSIFS: Linear = Linear(0.9, 0.35);
 
-/// The mean bearing of ranges and folds from east, and its spread. They run along a coast, and between
-/// basins they are nearly parallel.
+/// The mean bearing of ranges and folds from east, and its spread. They run along a coast, and
+/// between basins they are nearly parallel.
 pub(super) fn strike(shape: Shape, seed: Seed) -> (f32, f32) {
     match shape {
         Shape::SouthCoast => (0.0, 0.06),

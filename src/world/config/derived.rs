@@ -296,7 +296,8 @@ impl ResolvedConfig {
     }
 }
 
-/// The config with what a heightmap shows of its sea and its steps, which the other defaults depend on.
+/// The config with what a heightmap shows of its sea and its steps, which the other defaults depend
+/// on.
 fn with_survey_read(mut config: Config, Terrain { elevation_m, origin, .. }: &Terrain) -> Config {
     let may_move_sea = !config.chooses_sea_level() && config.heightmap.sea != Some(SeaExtent::None);
     if *origin == Origin::Picture && may_move_sea {

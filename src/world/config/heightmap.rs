@@ -45,15 +45,16 @@ pub struct HeightmapSettings {
     /// Which low ground is sea. By default, what the file shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sea: Option<SeaExtent>,
-    /// Whether dead-level sheets in hollows are the surfaces of lakes and wide rivers. By default they are.
+    /// Whether dead-level sheets in hollows are the surfaces of lakes and wide rivers. By default
+    /// they are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level_water: Option<bool>,
     /// The height of the steps to which the file rounds its heights, or 0 if it does not. By default,
     /// what the file shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step_m: Option<f64>,
-    /// How much the heights are eroded, from 0, which leaves them alone, to 1. The coast and the broad shape
-    /// stay, and `world.size` may then enlarge them.
+    /// How much the heights are eroded, from 0, which leaves them alone, to 1. The coast and the
+    /// broad shape stay, and `world.size` may then enlarge them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub erosion: Option<f64>,
 }

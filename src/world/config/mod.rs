@@ -91,8 +91,8 @@ impl Config {
         self.chosen().world.size.unwrap_or(shape.with_longer_side(DEFAULT_SIDE))
     }
 
-    /// The size of the land that is made from a heightmap, which only erosion may change. One number, which
-    /// reads as a square, keeps the heightmap's shape.
+    /// The size of the land that is made from a heightmap, which only erosion may change. One
+    /// number, which reads as a square, keeps the heightmap's shape.
     pub(crate) fn imported_size(&self, own: Size) -> Size {
         match self.chosen().world.size.filter(|_| self.heightmap.erosion_amount().is_some()) {
             Some(size) if size.width() == size.height() => own.with_longer_side(size.width()),
