@@ -3,8 +3,8 @@
 Usage: peers.py TIMER SRTM.hgt [PART]...
 
 TIMER is the script that times the other hydrology libraries, and runs under this Python. The parts
-are hydrology, srtm, erosion, world, scaling, stages and largest; the last needs 16 GiB of memory
-and 12 GiB of disk.
+are hydrology, srtm, erosion, world, scaling, stages and largest; the last needs 20 GiB of memory
+and 15 GiB of disk.
 """
 
 import json

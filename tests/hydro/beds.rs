@@ -209,7 +209,10 @@ fn only_the_land_beside_a_wide_river_has_a_biome() {
     let world = valley(straight(100, |x| 50.0 - 0.002 * x), 24.0, config);
     let rows = wet_rows(&world, 50);
     assert!(rows.iter().all(|&y| world.biome[(50, y)] == Biome::Water));
-    assert_eq!([rows[0] - 4, 2].map(|y| world.biome[(50, y)]), [Biome::Oasis, Biome::Desert]);
+    // Roots reach 900 m from a river and 12 m above it, however many cells that is.
+    let above_m = world.water.surface_m[(50, 2)] - world.water.surface_m[(50, rows[0])];
+    assert!(above_m < 12.0 && rows[0] > 20, "{above_m}");
+    assert_eq!([rows[0] - 4, 2].map(|y| world.biome[(50, y)]), [Biome::Oasis; 2]);
 }
 
 #[test]
