@@ -6,7 +6,6 @@
 
 use std::{hint::black_box, path::Path, time::Instant};
 
-use rayon::prelude::*;
 use thalweg::{
     formats::{
         heightmap,
@@ -210,7 +209,7 @@ fn kernels() {
     let heights = pitted(4096);
     let mut copy = heights.clone();
     let copying = median_of_three(|| {
-        seconds(|| copy.par_rows_mut().for_each(|(y, row)| row.copy_from_slice(heights.row(y)))).0
+        seconds(|| copy.update_rows(&|y, row| row.copy_from_slice(heights.row(y)))).0
     });
     let (cells, frame) =
         (heights.size().count() as f64, Frame::fictional(heights.size(), [CELL_M; 2]));

@@ -2,9 +2,8 @@
 
 use std::ops::Index;
 
-use rayon::prelude::*;
-
 use super::{At, Heading, Item, Keyword, Location, Npc, Placed, Way};
+use crate::grid::parallel;
 
 /// A location's place in [`Area::locations`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,8 +63,7 @@ impl Area {
     pub fn new(name: impl Into<String>, start: At, mut locations: Vec<Location>) -> Self {
         locations.sort_by_key(|location| location.at);
         let coordinates: Vec<At> = locations.iter().map(|location| location.at).collect();
-        let neighbours =
-            Heading::ALL.par_iter().map(|&heading| neighbours(&coordinates, heading)).collect();
+        let neighbours = parallel::map(Heading::ALL, |&heading| neighbours(&coordinates, heading));
         Self { name: name.into(), start, items: vec![], npcs: vec![], locations, neighbours }
     }
 

@@ -4,10 +4,8 @@
 //! drops much more, and sinking behind a ridge hardly any. Weather is broad, so all this is worked
 //! out on one small grid.
 
-use rayon::prelude::*;
-
 use super::ClimateSettings;
-use crate::grid::{Frame, Raster};
+use crate::grid::{Frame, Raster, parallel};
 
 /// The cells on the longer side of that grid, unless they would be smaller than weather is: one
 /// valley has one climate.
@@ -68,10 +66,9 @@ pub(super) fn weather(
     let ground_m = ground_m.blurred(GROUND_BLUR);
     let cell_km =
         [width_m / coarse.width() as f64, height_m / coarse.height() as f64].map(|m| m / 1000.0);
-    let rains: Vec<_> = WINDS
-        .par_iter()
-        .map(|(off_deg, _)| advect(&ground_m, &is_land, cell_km, settings.wind_from_deg + off_deg))
-        .collect();
+    let rains: Vec<_> = parallel::map(WINDS.iter(), |(off_deg, _)| {
+        advect(&ground_m, &is_land, cell_km, settings.wind_from_deg + off_deg)
+    });
     let year =
         |x, y| rains.iter().zip(WINDS).map(|(rain, (_, share))| rain[(x, y)] * share).sum::<f32>();
 

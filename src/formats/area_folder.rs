@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     area::{Area, text_map},
+    grid::parallel,
     render::{area::Chart, text::Fonts},
 };
 
@@ -56,7 +57,7 @@ impl AreaWriter {
     /// Writes the area's files, and moves them into place together.
     pub fn finish(self, chart: &Chart) -> Result<(), FileError> {
         let (folder, area) = (self.0, chart.area());
-        let (source, maps) = rayon::join(
+        let (source, maps) = parallel::join(
             || folder.write(area_json::FILE_NAME, |out| area_json::write(area, out)),
             || {
                 folder.write(WORLD_MAP, |out| writeln!(out, "{}", text_map::world(area)))?;

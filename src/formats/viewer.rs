@@ -7,13 +7,12 @@ use std::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use flate2::{Compression, write::ZlibEncoder};
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::jpeg;
 use crate::{
     climate::Biome,
-    grid::Cell,
+    grid::{Cell, parallel},
     hydro::{Lake, LakeId, LakeKind, River, RiverId},
     render::{
         Picture,
@@ -44,9 +43,9 @@ pub fn write(
     let name = absolute.file_name().unwrap_or_default().to_string_lossy();
     let title = Some(&world.config.map.title[..]).filter(|it| !it.is_empty()).unwrap_or(&name);
     let blocks = Blocks::new(world, side);
-    let views = views
-        .par_iter()
-        .map(|(name, picture)| Ok(json!({"name": name, "jpeg": base64_jpeg(picture)?})));
+    let views = parallel::map(views.iter(), |(name, picture)| {
+        Ok(json!({"name": name, "jpeg": base64_jpeg(picture)?}))
+    });
     let size = world.frame.size();
     let row_width_m = |y| world.frame.row_cell_size_m(y)[0];
     let data = json!({
@@ -61,7 +60,7 @@ pub fn write(
         "rivers": rivers(world, &blocks),
         "lakes": lakes(world),
         "layers": layers(world, &blocks)?,
-        "views": views.collect::<io::Result<Vec<_>>>()?,
+        "views": views.into_iter().collect::<io::Result<Vec<_>>>()?,
     });
     // With no `<` in it, no name can end the element that holds the data.
     let data = data.to_string().replace('<', "\\u003c");
@@ -97,7 +96,7 @@ fn lakes(world: &World) -> Vec<Value> {
 fn layers(world: &World, blocks: &Blocks) -> io::Result<Value> {
     let water = &world.water;
     let of_cells = |value: &(dyn Fn(Cell) -> i32 + Sync)| {
-        blocks.representative.par_iter().map(|&cell| value(cell)).collect()
+        parallel::map(blocks.representative.iter(), |&cell| value(cell))
     };
     let (next, fate) = blocks.links(world);
     let steps = |metres: f32| (metres * STEPS_PER_METRE).round() as i32;
@@ -118,8 +117,8 @@ fn layers(world: &World, blocks: &Blocks) -> io::Result<Value> {
         ("lake", blocks.label(world.lakes.iter().map(|lake| &lake.cells[..]).enumerate())),
     ];
     let packed =
-        layers.par_iter().map(|(name, values)| Ok((name.to_string(), pack(values)?.into())));
-    Ok(Value::Object(packed.collect::<io::Result<Vec<_>>>()?.into_iter().collect()))
+        parallel::map(&layers, |(name, values)| Ok((name.to_string(), pack(values)?.into())));
+    Ok(Value::Object(packed.into_iter().collect::<io::Result<_>>()?))
 }
 
 /// Differences, with the sign in the lowest bit and each byte in a plane of its own, deflated.

@@ -1,7 +1,5 @@
 //! How far each cell is from the nearest obstacle.
 
-use rayon::prelude::*;
-
 use super::Raster;
 
 /// The exact distance, in cells, from each cell's centre to that of the nearest cell that is not
@@ -20,7 +18,7 @@ pub fn clearance(open: &Raster<bool>) -> Raster<f32> {
     for index in (0..values.len() - width).rev() {
         values[index] = values[index].min(values[index + width] + 1.0);
     }
-    distance.par_rows_mut().for_each(|(_, row)| sweep_row(row));
+    distance.update_rows(&|_, row| sweep_row(row));
     distance
 }
 

@@ -8,6 +8,7 @@ pub(crate) mod filter;
 mod frame;
 mod holes;
 pub mod noise;
+pub(crate) mod parallel;
 mod point;
 mod raster;
 mod region;

@@ -2,9 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use rayon::prelude::*;
+use super::{Cell, Point, Size, filter::bilinear, parallel};
 
-use super::{Cell, Point, Size, filter::bilinear};
+/// Less than this is not worth handing to another thread.
+const LEAST_CELLS_PER_TASK: usize = 4096;
 
 /// A value for each cell, row by row from the north. In `f32` rasters NaN is outside the map.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,17 +81,22 @@ impl<T: Copy + Send + Sync> Raster<T> {
 
     /// Changes each row, given its number, in parallel.
     ///
-    /// The closure is dynamic so that rayon's machinery is compiled once for each type of value,
-    /// and not once for each caller.
+    /// The closure is dynamic so that the loop is compiled once for each type of value.
     pub fn update_rows(&mut self, change: &(dyn Fn(usize, &mut [T]) + Sync)) {
-        let rows_a_task = 4096 / self.size.width() + 1;
-        self.par_rows_mut().with_min_len(rows_a_task).for_each(|(y, row)| change(y, row));
+        let (width, rows) = (self.size.width(), LEAST_CELLS_PER_TASK / self.size.width() + 1);
+        parallel::for_each(self.values.chunks_mut(rows * width).enumerate(), |(band, values)| {
+            (band * rows..).zip(values.chunks_mut(width)).for_each(|(y, row)| change(y, row));
+        });
     }
 
     /// Converts each value, in parallel.
-    pub fn map<U: Send>(&self, convert: impl Fn(T) -> U + Sync) -> Raster<U> {
-        let values = self.values.par_iter().with_min_len(4096).map(|&value| convert(value));
-        Raster { size: self.size, values: values.collect() }
+    pub fn map<U: Copy + Default + Send + Sync>(
+        &self,
+        convert: impl Fn(T) -> U + Sync,
+    ) -> Raster<U> {
+        let mut converted = Raster::filled(self.size, U::default());
+        converted.update_with(self, |_, value| convert(value));
+        converted
     }
 
     /// Combines each value with that of another raster of the same size, in parallel.
@@ -121,9 +127,9 @@ impl<T: Copy + Send + Sync> Raster<T> {
         });
     }
 
-    /// Each row with its number, to change in parallel.
-    pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [T])> {
-        self.values.par_chunks_mut(self.size.width()).enumerate()
+    /// Each row, to change.
+    pub fn rows_mut(&mut self) -> impl ExactSizeIterator<Item = &mut [T]> {
+        self.values.chunks_mut(self.size.width())
     }
 }
 
@@ -139,9 +145,9 @@ impl Raster<f32> {
     pub fn range(&self) -> Option<(f32, f32)> {
         let none = (f32::INFINITY, f32::NEG_INFINITY);
         let widen = |a: (f32, f32), b: (f32, f32)| (a.0.min(b.0), a.1.max(b.1));
-        let rows = self.values.par_chunks(self.size.width());
+        let of_row = |y| self.row(y).iter().map(|&v| (v, v)).fold(none, widen);
         let (low, high) =
-            rows.map(|row| row.iter().map(|&v| (v, v)).fold(none, widen)).reduce(|| none, widen);
+            parallel::map(0..self.size.height(), of_row).into_iter().fold(none, widen);
         // Adding zero settles whether -0 or +0 won, which `min` leaves open.
         (low <= high).then_some((low + 0.0, high + 0.0))
     }

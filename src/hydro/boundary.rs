@@ -1,8 +1,6 @@
 //! What lies beyond the rim of a map: its edge, and every cell next to no-data.
 
-use rayon::prelude::*;
-
-use crate::grid::{Cell, Raster};
+use crate::grid::{Cell, Raster, parallel};
 
 /// What lies beyond one cell of the rim.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +81,7 @@ pub(super) fn rim_cells(height_m: &Raster<f32>) -> Vec<Cell> {
     let size = height_m.size();
     let has_no_data =
         |y| height_m.row(y).iter().fold(false, |found, height| found | height.is_nan());
-    let has_no_data: Vec<bool> = (0..size.height()).into_par_iter().map(has_no_data).collect();
+    let has_no_data: Vec<bool> = parallel::map(0..size.height(), has_no_data);
     let is_rim = |&cell: &Cell| {
         !height_m[cell].is_nan() && (size.is_edge(cell) || is_beside_no_data(height_m, cell))
     };
@@ -93,7 +91,7 @@ pub(super) fn rim_cells(height_m: &Raster<f32>) -> Vec<Cell> {
         let columns = (0..size.width()).step_by(if is_plain { size.width() - 1 } else { 1 });
         columns.map(move |x| size.cell(x, y)).filter(is_rim)
     };
-    (0..size.height()).into_par_iter().flat_map_iter(in_row).collect()
+    parallel::flat_map(0..size.height(), in_row)
 }
 
 pub(super) fn is_beside_no_data(elevation_m: &Raster<f32>, cell: Cell) -> bool {

@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::{
     Land,
     basins::{Basins, descent::Descent, open_passes},
@@ -11,7 +9,7 @@ use super::{
     runoff::sweep::{self, Order},
 };
 use crate::{
-    grid::{Cell, Direction, Frame, Raster},
+    grid::{Cell, Direction, Frame, Raster, parallel},
     seed::Seed,
 };
 
@@ -120,7 +118,7 @@ impl Drainage {
         let bits = field.into_values().into_iter().map(|value| AtomicU32::new(value.to_bits()));
         let bits: Vec<_> = bits.collect();
         for round in self.order.iter().rev() {
-            round.par_iter().with_max_len(1).for_each(|band| {
+            parallel::for_each(round, |band| {
                 for &cell in band.iter().rev() {
                     let Some(direction) = self.receiver[cell] else { continue };
                     let below = cell.index().wrapping_add_signed(strides[direction.index()]);

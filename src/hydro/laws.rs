@@ -4,11 +4,10 @@ mod lines;
 
 use std::fmt;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Cover, MAX_LOSS_MM, Water, YEAR_S, boundary::rim_cells, sea, visited::Visited};
-use crate::grid::{Cell, Frame, Raster};
+use crate::grid::{Cell, Frame, Raster, parallel};
 pub use lines::{LinePoint, RiverLine};
 
 /// A cut may be this much over the limit, which allows for rounding and the least depth of a bed.
@@ -130,7 +129,7 @@ impl Balance {
             let m3s_per_mm = frame.row_cell_area_m2(y) / 1000.0 / YEAR_S;
             [gained_mm * m3s_per_mm, lost_mm * m3s_per_mm, to_sea, to_rim]
         };
-        let rows: Vec<[f64; 4]> = (0..size.height()).into_par_iter().map(row).collect();
+        let rows: Vec<[f64; 4]> = parallel::map(0..size.height(), row);
         let total = |part: usize| rows.iter().fold(0.0, |sum, row| sum + row[part]);
         Self {
             gained_m3s: total(0),
@@ -200,10 +199,11 @@ impl<'a> Examiner<'a> {
 
     fn forbid(&self, what: &str, is_faulty: impl Fn(Cell) -> bool + Sync) -> Verdict {
         let size = self.frame.size();
-        let faulty =
-            || (0..size.count()).into_par_iter().map(Cell::new).filter(|&cell| is_faulty(cell));
-        faulty().min().map_or(Ok(()), |first| {
-            let count = faulty().count();
+        let faulty = parallel::flat_map(0..size.count(), |at| {
+            Some(Cell::new(at)).filter(|&cell| is_faulty(cell))
+        });
+        faulty.first().map_or(Ok(()), |&first| {
+            let count = faulty.len();
             let what = format!("{count} {} {what}", if count == 1 { "cell" } else { "cells" });
             Err(Breach { what, at: Some(size.xy(first)) })
         })

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use crate::grid::{Cell, Raster};
+use crate::grid::{Cell, Raster, parallel};
 
 /// Neighbours in a row that are all low.
 struct Run {
@@ -23,8 +21,7 @@ pub(super) fn spread<T: Copy + Send + Sync>(
     let size = marks.size();
     let width = size.width() as u16;
     let runs_of = |y| low_runs(height_m.row(y), level_m);
-    let mut runs: Vec<_> =
-        (0..size.height()).into_par_iter().with_min_len(16).map(runs_of).collect();
+    let mut runs: Vec<_> = parallel::map(0..size.height(), runs_of);
     let spans = sources.into_iter().map(|cell| size.xy(cell));
     let mut reached: Vec<_> = spans.map(|(x, y)| (y, x as u16..x as u16 + 1)).collect();
     while let Some((y, span)) = reached.pop() {

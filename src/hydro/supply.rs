@@ -3,10 +3,8 @@
 //! Integers add to the same total in any order, so parallel and incremental passes give the very
 //! numbers of a plain one.
 
-use rayon::prelude::*;
-
 use super::{Cover, Land, Settings, YEAR_S};
-use crate::grid::{Cell, Raster};
+use crate::grid::{Cell, Raster, parallel};
 
 /// The most that any cell loses in a year.
 pub const MAX_LOSS_MM: f32 = 5_000.0;
@@ -66,7 +64,7 @@ impl<'a> Supply<'a> {
                 .fold(false, |found, (rain, lost)| found | (lost > rain))
         };
         Self {
-            has_losses: (0..size.height()).into_par_iter().any(row_loses),
+            has_losses: parallel::map(0..size.height(), row_loses).contains(&true),
             weather,
             flow_per_mm: row_area_m2.map(|area_m2| area_m2 * flow_per_mm_m2).collect(),
             m3s_per_flow,

@@ -1,7 +1,6 @@
 //! Two worlds side by side, with what changed between them.
 
 use image::imageops;
-use rayon::prelude::*;
 
 use super::{
     Picture,
@@ -11,7 +10,7 @@ use super::{
     world::{self as map, OptionError, Options, PictureSize, View},
 };
 use crate::{
-    grid::{Cell, Point},
+    grid::{Cell, Point, parallel},
     hydro::Cover,
     world::{MapSettings, World},
 };
@@ -117,7 +116,7 @@ fn mark_changes(mut picture: Picture, worlds: [&World; 2]) -> Picture {
         pixel * cells / pixels..((pixel + 1) * cells).div_ceil(pixels)
     };
     let relief_m = worlds[1].water.ground_m.range().map_or(0.0, |(low, high)| high - low);
-    picture.par_chunks_mut(3).enumerate().for_each(|(index, pixel)| {
+    let paint = |index: usize, pixel: &mut [u8]| {
         let rows = span(index / width, height, after.height());
         let cells =
             rows.flat_map(|y| span(index % width, width, after.width()).map(move |x| (x, y)));
@@ -134,6 +133,9 @@ fn mark_changes(mut picture: Picture, worlds: [&World; 2]) -> Picture {
             faded.towards(tint, strength)
         });
         pixel.copy_from_slice(&colour.bytes());
+    };
+    parallel::for_each(picture.chunks_mut(3 * width).enumerate(), |(y, row)| {
+        (y * width..).zip(row.chunks_mut(3)).for_each(|(index, pixel)| paint(index, pixel));
     });
     picture
 }

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Config, Report, World, figure::Figure};
-use crate::grid::{Cell, Point};
+use crate::grid::{Cell, Point, parallel};
 
 /// What changed from one world to another. Each list holds only what did.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -83,7 +82,7 @@ impl Difference {
         let figures = Figure::ALL
             .iter()
             .filter_map(|it| change(it.name, reports.each_ref().map(|r| it.of(r))));
-        let layers = LAYERS.par_iter().filter(|_| before.frame.size() == after.frame.size());
+        let layers = if before.frame.size() == after.frame.size() { &LAYERS[..] } else { &[] };
         let names = worlds.map(|world| {
             world.names.places().iter().map(|place| &place.name).collect::<BTreeSet<_>>()
         });
@@ -91,9 +90,9 @@ impl Difference {
             settings: settings.collect(),
             grid: grid_changes(worlds),
             figures: figures.collect(),
-            layers: layers
-                .filter_map(|&(name, unit, read)| layer_change(name, unit, worlds, read))
-                .collect(),
+            layers: parallel::flat_map(layers, |&(name, unit, read)| {
+                layer_change(name, unit, worlds, read)
+            }),
             names: [0, 1].map(|own| {
                 names[own].difference(&names[1 - own]).map(|&name| name.clone()).collect()
             }),

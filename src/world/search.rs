@@ -1,9 +1,8 @@
 //! Trying many seeds, to keep those whose figures suit.
 
-use rayon::prelude::*;
-
 pub use super::figure::{Condition, Figure, QueryError};
 use super::{Config, ConfigError, Report, Source, World};
+use crate::grid::parallel;
 
 /// The worlds that are under way together have at most this many cells, unless one has more.
 const CELLS_AT_ONCE: usize = 1 << 23;
@@ -41,7 +40,7 @@ pub fn try_seeds(
     // A thread that waits inside one world takes up another, so only batches bound the memory.
     let batches = seeds.chunks((CELLS_AT_ONCE / source.size(config).count()).max(1));
     let mut results: Vec<_> =
-        batches.flat_map(|batch| batch.par_iter().map(trial).collect::<Vec<_>>()).collect();
+        batches.flat_map(|batch| parallel::map(batch.iter(), trial)).collect();
     if results.iter().any(Result::is_ok) {
         results.retain(Result::is_ok);
     }

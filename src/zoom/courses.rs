@@ -5,13 +5,11 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::profiles::{
     LEAST_BANK_M, has_bed, lowering_m, profile, smoothed, spillways, unresolved,
 };
 use crate::{
-    grid::{Point, Region, noise::ValueNoise, smoothstep},
+    grid::{Point, Region, noise::ValueNoise, parallel, smoothstep},
     hydro::{
         Hydraulics, LakeId, Reach, ReachId, RiverNetwork, Vertex,
         meanders::{self, Meanders, Node},
@@ -139,12 +137,12 @@ pub(super) fn within(parent: &World, region: Region, seed: Seed) -> Vec<Valley> 
     let plain = is_drawn.then(|| RiverNetwork::trace(frame, water, lakes, None));
     let rivers = plain.as_ref().unwrap_or(&parent.rivers);
     let reaches: Vec<_> = rivers.reaches().zip(lowering_m(parent, rivers)).collect();
-    let near = reaches.par_iter().filter(|((_, reach), _)| is_near(&reach.course));
+    let near: Vec<_> = reaches.iter().filter(|((_, reach), _)| is_near(&reach.course)).collect();
     let of_reach = |&((id, reach), ref lowering_m): &((ReachId, &Reach), Vec<f32>)| {
         let line = profile(parent, reach, lowering_m);
         valley(parent, &line, Some(id), reach.from_lake, seed.derive("reach").nth(id.0 as u64))
     };
-    let mut valleys: Vec<_> = near.map(of_reach).collect();
+    let mut valleys: Vec<_> = parallel::map(&near, |reach| of_reach(reach));
     for (id, line) in spillways(parent).filter(|(_, line)| is_near(line)) {
         let line: Vec<_> = line.into_iter().map(|vertex| (vertex, LEAST_BANK_M)).collect();
         valleys.push(valley(

@@ -3,8 +3,6 @@
 //! Each level is made in tiles that are aligned to the world. A tile depends only on the level
 //! before, and tiles are blended with fixed weights, so no height depends on the window.
 
-use rayon::prelude::*;
-
 use super::{
     Window,
     courses::{self, Course},
@@ -15,7 +13,7 @@ use super::{
     shores::{Body, Shores},
 };
 use crate::{
-    grid::{Raster, Region},
+    grid::{Raster, Region, parallel},
     seed::Seed,
     world::World,
 };
@@ -68,7 +66,7 @@ pub(super) fn refine(parent: &World, window: Window, advance: &mut dyn FnMut(f32
         let mut finer = Level::empty(factor, region);
         for batch in level::tiles(region).chunks(BATCH_TILES) {
             let make = |&region: &Region| refiner.refine(&land, &tile(factor, region));
-            let made: Vec<_> = batch.par_iter().with_max_len(1).map(make).collect();
+            let made: Vec<_> = parallel::map(batch.iter(), make);
             made.iter().for_each(|tile| finer.add_tile(tile));
             done += batch.len();
             advance(done as f32 / all as f32);

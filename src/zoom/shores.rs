@@ -4,14 +4,12 @@
 //! and every level moves it a little: inland up the gullies, and out around the spurs. The heights
 //! are then made to agree with it, so that no lake finds a new way out, and no sea a new way in.
 
-use rayon::prelude::*;
-
 use super::{
     level::{Level, Tile, around},
     pyramid::seed_of,
 };
 use crate::{
-    grid::{Cell, Point, Raster, Region, noise::ValueNoise, smoothstep},
+    grid::{Cell, Point, Raster, Region, noise::ValueNoise, parallel, smoothstep},
     hydro::{Cover, LakeId, LakeKind, Water},
     world::World,
 };
@@ -218,8 +216,9 @@ impl<'a> Shores<'a> {
     pub fn settle(&self, land: &mut Level) -> Raster<Body> {
         let Level { factor, region, height_m, shore, .. } = land;
         let mut body = Raster::filled(region.size(), Body::DRY);
-        body.par_rows_mut().zip(height_m.par_rows_mut()).for_each(
-            |((row, body), (_, height_m))| {
+        parallel::for_each(
+            body.rows_mut().zip(height_m.rows_mut()).enumerate(),
+            |(row, (body, height_m))| {
                 let cells = body.iter_mut().zip(height_m).zip(shore.row(row));
                 for (x, ((body, m), &shore)) in region.columns().zip(cells) {
                     (*body, *m) = self.settled(*factor, (x, region.y + row as i32), *m, shore);

@@ -4,8 +4,8 @@ use thalweg::grid::Raster;
 
 use crate::samples::*;
 
-fn bytes<const N: usize>(land: &Raster<f32>, encode: impl Fn(f32) -> [u8; N] + Sync) -> Vec<u8> {
-    land.map(encode).into_values().concat()
+fn bytes<const N: usize>(land: &Raster<f32>, encode: impl Fn(f32) -> [u8; N]) -> Vec<u8> {
+    land.values().iter().flat_map(|&height| encode(height)).collect()
 }
 
 fn shade(height: f32) -> u16 {

@@ -1,7 +1,5 @@
 //! Turns the finished plan into locations.
 
-use rayon::prelude::*;
-
 use super::{
     Phrasebook,
     coasts::coast,
@@ -14,7 +12,7 @@ use crate::{
         coarse::{HILL_SLOPE, MOUNTAIN_SLOPE, Plot, heading},
     },
     climate::Biome,
-    grid::{Cell, Direction},
+    grid::{Cell, Direction, parallel},
 };
 
 /// The area, unless no land is left to start on.
@@ -29,7 +27,7 @@ pub fn area(plan: &AreaPlan, phrases: &Phrasebook) -> Option<Area> {
         .collect();
     let mut locations: Vec<_> =
         plan.caves.iter().flat_map(|cave| below(plan, &narrator, cave)).collect();
-    locations.par_extend(plots.par_iter().map(|&plot| surface(plan, &narrator, plot)));
+    locations.extend(parallel::map(plots.iter(), |&plot| surface(plan, &narrator, plot)));
 
     let name = plan.settings.name.clone().unwrap_or_else(|| narrator.area_name());
     let mut area = Area::new(name, plan.grid.layout.at(start), locations);

@@ -8,10 +8,8 @@ mod water;
 
 use std::fmt;
 
-use rayon::prelude::*;
-
 use super::{Area, At, Sector, keyword::keywords};
-use crate::area::Keyword;
+use crate::{area::Keyword, grid::parallel};
 
 /// The breaches of one law that are reported in full. The rest are counted.
 const EXAMPLES: usize = 5;
@@ -106,7 +104,7 @@ pub fn check(area: &Area, stated_sectors: Option<&[Sector]>) -> Vec<Verdict> {
         }
         verdict
     };
-    Law::ALL.par_iter().map(check_law).collect()
+    parallel::map(Law::ALL, check_law)
 }
 
 /// The first breach of any law, or `None` if the area is sound.

@@ -3,7 +3,6 @@
 
 use std::{fmt, path::Path};
 
-use rayon::prelude::*;
 use serde::{
     Deserialize, Deserializer,
     de::{Error, SeqAccess, Visitor},
@@ -17,6 +16,7 @@ use super::{
 use crate::{
     area::{Area, Sector},
     formats::{FileError, InFile, LineError, output, text},
+    grid::parallel,
 };
 
 /// Room for a million locations with a paragraph each.
@@ -94,7 +94,8 @@ impl<'a> List<'a> {
             Ok(record) => convert(record).map_err(Error::custom),
             Err(error) => Err(error),
         };
-        let all: Option<Vec<T>> = self.0.par_iter().map(|raw| one(raw).ok()).collect();
+        let all: Option<Vec<T>> =
+            parallel::map(self.0.iter(), |raw| one(raw).ok()).into_iter().collect();
         // Whichever thread failed, it is the first error in the file that is told.
         all.ok_or_else(|| {
             let told = |raw| one(raw).err().map(|error| explain(file, raw.get(), &error));

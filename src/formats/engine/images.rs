@@ -4,7 +4,6 @@ use std::io::{self, Seek, Write};
 
 use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
 use image::{ColorType, ImageEncoder, codecs::png::PngEncoder};
-use rayon::prelude::*;
 
 use super::{
     terrain::Terrain,
@@ -12,7 +11,7 @@ use super::{
 };
 use crate::{
     formats::{FileError, output::OutputFolder},
-    grid::{Cell, Point, Raster, Size},
+    grid::{Cell, Point, Raster, Size, parallel},
     render::{Picture, texture},
     world::heightfield::{Weights, Wetness},
 };
@@ -67,7 +66,7 @@ pub fn write_tile(
     if terrain.tiling.engine == Engine::Unity {
         let side = terrain.tiling.tile_size.width() - 1;
         let size = Size::new(side, side).expect("Unity's tiles have 33 samples or more");
-        terrain.biomes.par_chunks(4).enumerate().try_for_each(|(index, four)| {
+        parallel::try_for_each(terrain.biomes.chunks(4).enumerate(), |(index, four)| {
             let pixels = Raster::from_fn(size, |x, y| {
                 let weights = splat_weights(terrain, tile, x, y);
                 [0, 1, 2, 3].map(|band| four.get(band).map_or(0, |&biome| weights[biome as usize]))
@@ -76,7 +75,7 @@ pub fn write_tile(
             folder.write(name, |out| write_png(out, &pixels, ColorType::Rgba8))
         })
     } else {
-        terrain.biomes.par_iter().try_for_each(|&biome| {
+        parallel::try_for_each(&terrain.biomes, |&biome| {
             let name = format!("weight_{}", biome.name().replace(' ', "_"));
             files.png(&name, |cell| [field.weights(terrain.world, cell)[biome as usize]])
         })

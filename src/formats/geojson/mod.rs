@@ -6,10 +6,10 @@ mod read;
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
+    grid::parallel,
     hydro::{DropKind, Hydraulics, LakeId, LakeKind, Mouth, Reach, ReachId, Vertex},
     world::World,
 };
@@ -194,9 +194,9 @@ fn write_collection<T: Sync, P: Serialize>(
     write!(out, r#""features":["#)?;
     let mut separator = "";
     for batch in items.chunks(4096) {
-        let lines = batch.par_iter().map(|item| serde_json::to_string(&feature(item)));
-        for line in lines.collect::<Result<Vec<_>, _>>()? {
-            write!(out, "{separator}\n{line}")?;
+        let lines = parallel::map(batch, |item| serde_json::to_string(&feature(item)));
+        for line in lines {
+            write!(out, "{separator}\n{}", line?)?;
             separator = ",";
         }
     }

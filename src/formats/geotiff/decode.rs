@@ -7,7 +7,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rayon::prelude::*;
 use tiff::{
     TiffError,
     decoder::{ChunkType, Decoder, DecodingResult, Limits},
@@ -21,7 +20,7 @@ use super::{
 };
 use crate::{
     formats::gdal,
-    grid::{GeoKeys, Raster, Size},
+    grid::{GeoKeys, Raster, Size, parallel},
 };
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
@@ -140,8 +139,8 @@ impl Tiff {
         let down = size.height().div_ceil(chunk_height);
         let rows_a_task = down.div_ceil(rayon::current_num_threads());
         let mut raster = Raster::filled(size, T::default());
-        let tasks = raster.values_mut().par_chunks_mut(rows_a_task * chunk_height * size.width());
-        let decode = |(task, values): (usize, &mut [T])| {
+        let tasks = raster.values_mut().chunks_mut(rows_a_task * chunk_height * size.width());
+        let decode = |(task, values): (usize, &mut [T])| -> Result<(), String> {
             // No tag is read from here on, and `check_chunks` has bounded each strip and tile.
             let mut decoder = open_decoder(path)?.with_limits(Limits::unlimited());
             for (row, values) in values.chunks_mut(chunk_height * size.width()).enumerate() {
@@ -164,12 +163,7 @@ impl Tiff {
             }
             Ok(())
         };
-        tasks
-            .enumerate()
-            .map(decode)
-            .collect::<Vec<Result<(), String>>>()
-            .into_iter()
-            .try_for_each(|done| done)?;
+        parallel::map_owned(tasks.enumerate(), decode).into_iter().try_for_each(|done| done)?;
         Ok(raster)
     }
 

@@ -3,8 +3,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
-
 use super::{Contents, Unit};
 use crate::{formats::crs::Vertical, grid::Raster, world::config::Encoding};
 
@@ -106,8 +104,8 @@ fn tile_height_m(encoding: Encoding, colour: f32) -> f32 {
 
 /// The encoding under which the colours are heights of the Earth. No colour is in the range of both.
 fn recognise_tile(colours: &Raster<f32>) -> Option<Encoding> {
-    let drawn = || colours.values().par_iter().copied().filter(|&colour| colour > 0.0);
-    let ends = [drawn().reduce_with(f32::min)?, drawn().reduce_with(f32::max)?];
+    let drawn = || colours.values().iter().copied().filter(|&colour| colour > 0.0);
+    let ends = [drawn().reduce(f32::min)?, drawn().reduce(f32::max)?];
     [Encoding::TerrainRgb, Encoding::Terrarium].into_iter().find(|&encoding| {
         let [low, high] = ends.map(|colour| tile_height_m(encoding, colour));
         // Pure blues and greens would pass for the deep sea in Terrain-RGB.
@@ -120,9 +118,8 @@ fn recognise_tile(colours: &Raster<f32>) -> Option<Encoding> {
 /// number does when it carries. In a painting or a photograph it mostly does not.
 fn red_is_a_carry(colours: &Raster<f32>) -> bool {
     let red_and_green = |colour: f32| [colour as i32 >> 16, colour as i32 >> 8 & 0xff];
-    let rows = colours.values().par_chunks(colours.size().width());
-    let pairs =
-        rows.flat_map_iter(|row| row.windows(2)).filter(|pair| pair[0] > 0.0 && pair[1] > 0.0);
+    let rows = colours.values().chunks(colours.size().width());
+    let pairs = rows.flat_map(|row| row.windows(2)).filter(|pair| pair[0] > 0.0 && pair[1] > 0.0);
     let votes = pairs.map(|pair| {
         let [from, to] = [pair[0], pair[1]].map(red_and_green);
         let [red, green] = [to[0] - from[0], to[1] - from[1]];

@@ -1,7 +1,5 @@
 //! From a file's numbers to metres.
 
-use rayon::prelude::*;
-
 use super::{Contents, ShadeScale, Unit};
 use crate::{
     formats::{
@@ -33,13 +31,13 @@ pub fn drop_undeclared_no_data(contents: &mut Contents) {
         let values = contents.values.values_mut();
         let is_code = |&code: &f32| {
             let is_near = |&value: &f32| value != code && (value - code).abs() < CODE_GAP;
-            NO_DATA_CODES.contains(&code) && !values.par_iter().any(is_near)
+            NO_DATA_CODES.contains(&code) && !values.iter().any(is_near)
         };
         let is_type_limit = |value: f32| value.is_finite() && value.abs() >= i32::MAX as f32;
         let found = [low, high].into_iter().find(|end| is_type_limit(*end) || is_code(end));
         let Some(code) = found else { return };
         let matches = |value: f32| value == code || is_type_limit(code) && is_type_limit(value);
-        values.par_iter_mut().filter(|value| matches(**value)).for_each(|value| *value = f32::NAN);
+        values.iter_mut().filter(|value| matches(**value)).for_each(|value| *value = f32::NAN);
         contents
             .assumed
             .push(format!("Took {code:?} for no-data, which the file does not declare."));
@@ -178,9 +176,9 @@ fn rescale(values: &mut Raster<f32>, factor: f64, offset: f64) {
 }
 
 fn refuse_beyond(values: &Raster<f32>, limit: f32) -> Result<(), String> {
-    let rows = values.values().par_chunks(values.size().width());
+    let mut rows = values.values().chunks(values.size().width());
     let is_beyond = |value: &f32| value.abs() > limit;
-    let Some(y) = rows.position_first(|row| row.iter().any(is_beyond)) else { return Ok(()) };
+    let Some(y) = rows.position(|row| row.iter().any(is_beyond)) else { return Ok(()) };
     let x = values.row(y).iter().position(is_beyond).unwrap_or(0);
     Err(format!(
         "column {x}, row {y} is {:?} m high, and no land is beyond ±{FARTHEST_M} m: declare that \

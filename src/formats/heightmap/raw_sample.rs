@@ -1,7 +1,5 @@
 //! The encoding of one sample of a raw file.
 
-use rayon::prelude::*;
-
 use crate::world::config::{ByteOrder, SampleType};
 
 /// How the bytes of one sample are read.
@@ -30,7 +28,7 @@ impl Sample {
                 SampleType::F32 => f32::from_bits(bits),
             }
         };
-        bytes.par_chunks_exact(self.bytes()).map(value).collect()
+        bytes.chunks_exact(self.bytes()).map(value).collect()
     }
 
     pub fn describe(self) -> String {

@@ -133,7 +133,7 @@ impl LayerReader<'_> {
         Ok(cells.map(|cell| Inflow { cell, discharge_m3s: inflow_m3s[cell] }).collect())
     }
 
-    fn codes<T: Default + Send>(
+    fn codes<T: Copy + Default + Send + Sync>(
         &self,
         name: &str,
         decode: impl Fn(u8) -> Option<T> + Sync,

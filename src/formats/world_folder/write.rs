@@ -6,8 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rayon::prelude::*;
-
 use super::{
     CONFIG, CURRENT, GEOLOGY, INFLOW, KIND, LAKES, NAMES, Provenance, REPORT, RIVERS, layer, names,
     own_config, read::read_header,
@@ -19,7 +17,7 @@ use crate::{
         png,
         text::{SETTINGS_LIMIT_MIB, read_text},
     },
-    grid::{Direction, Raster},
+    grid::{Direction, Raster, parallel},
     hydro::{Cover, Current},
     render::world::{Map, Options, View},
     terrain::Geology,
@@ -156,7 +154,7 @@ impl WorldWriter {
     /// Draws the pictures.
     pub fn draw(&self, world: &World) -> Result<(), FileError> {
         let pictures = &PICTURES[..if self.extent == Extent::Whole { 2 } else { 1 }];
-        pictures.par_iter().try_for_each(|&(name, view)| {
+        parallel::try_for_each(pictures, |&(name, view)| {
             let map = Map::new(world, &Options::of(world, view)).in_file(&self.path(name))?;
             let picture = map.picture();
             self.folder.write(name, |out| Mark::Png.write(out, |out| png::write(out, &picture)))
@@ -207,10 +205,9 @@ impl WorldWriter {
         let vectors = VECTORS.map(|(name, write)| (name.to_owned(), write));
         let layers = LAYERS.map(|(name, write)| (layer(name), write));
         let files = Vec::from_iter(vectors.into_iter().chain(layers));
-        files
-            .par_iter()
-            .with_max_len(1)
-            .try_for_each(|(name, write)| self.folder.write(name, |out| write(out, world)))
+        parallel::try_for_each(&files, |(name, write)| {
+            self.folder.write(name, |out| write(out, world))
+        })
     }
 
     /// Writes the layers that only some worlds have, and returns their names.
@@ -227,7 +224,7 @@ impl WorldWriter {
             self.folder.write(layer(name), |out| geotiff::write_f32(out, raster, &world.frame))?;
             Ok(layer(name))
         };
-        layers.par_iter().with_max_len(1).map(write).collect()
+        parallel::map(&layers, write).into_iter().collect()
     }
 
     /// The config that this run read stays untouched if it is still true of the world. If not, it is

@@ -5,11 +5,10 @@ mod report;
 
 use std::{collections::BTreeMap, time::Duration};
 
-use rayon::prelude::*;
-
 use super::{Game, Place};
 use crate::{
     area::{Area, Item, LocationId, Position},
+    grid::parallel,
     seed::Seed,
 };
 use novice::{Ending, Novice};
@@ -104,7 +103,9 @@ pub fn run(
         on_crossing();
         swimmers.merged(items)
     };
-    let mut findings = crossings.par_iter().map(test).reduce(Findings::default, Findings::merged);
+    let mut findings = parallel::map(crossings.iter(), test)
+        .into_iter()
+        .fold(Findings::default(), Findings::merged);
     findings.crossings.sort_by_key(|it| std::cmp::Reverse((it.died, it.life_lost)));
     findings
 }

@@ -3,10 +3,9 @@
 use std::hint::select_unpredictable;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use crate::{
-    grid::{Direction, Frame, Raster},
+    grid::{Direction, Frame, Raster, parallel},
     hydro::{Land, land::CellKind},
 };
 
@@ -34,10 +33,11 @@ impl Descent {
         let size = land.size();
         let (mut steepest, mut receiver_mask) =
             (Raster::filled(size, None), Raster::filled(size, 0));
-        let rows = steepest.par_rows_mut().zip(receiver_mask.par_rows_mut()).with_min_len(16);
-        rows.filter(|((y, _), _)| (1..size.height() - 1).contains(y)).for_each_init(
-            || [[1.0; CHUNK_CELLS]; 8],
-            |weights, ((y, steepest), (_, receiver_mask))| {
+        let rows = steepest.rows_mut().zip(receiver_mask.rows_mut()).enumerate();
+        parallel::for_each(
+            rows.take(size.height() - 1).skip(1),
+            |(y, (steepest, receiver_mask))| {
+                let weights = &mut [[1.0; CHUNK_CELLS]; 8];
                 let per_metre = per_metre(land.frame, y);
                 for x in (1..size.width() - 1).step_by(CHUNK_CELLS) {
                     let cells = x..(x + CHUNK_CELLS).min(size.width() - 1);

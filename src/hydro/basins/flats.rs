@@ -5,10 +5,8 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap, f32::consts::SQRT_2};
 
-use rayon::prelude::*;
-
 use crate::{
-    grid::{Cell, Direction, Raster, noise::ValueNoise},
+    grid::{Cell, Direction, Raster, noise::ValueNoise, parallel},
     hydro::{Land, land::CellKind},
     seed::Seed,
 };
@@ -21,13 +19,12 @@ const SIDE_WEIGHT: i64 = 7;
 /// each flat that has no exit.
 pub(crate) fn drain_flats(land: &Land, receiver: &mut Raster<Option<Direction>>) -> Vec<Cell> {
     let size = land.size();
-    let bands = (0..size.height().div_ceil(BAND_ROWS)).into_par_iter();
-    let bands: Vec<_> = bands.map(|band| FlatCells::in_band(land, receiver, band)).collect();
+    let bands = 0..size.height().div_ceil(BAND_ROWS);
+    let bands: Vec<_> = parallel::map(bands, |band| FlatCells::in_band(land, receiver, band));
     let mut pits: Vec<_> = bands.iter().flat_map(|band| &band.lone_pits).copied().collect();
 
     let flats = Flats::gather(land, receiver, bands.iter().flat_map(|band| &band.inner));
-    let drained: Vec<_> =
-        (0..flats.ends.len()).into_par_iter().map(|number| flats.get(number).drain()).collect();
+    let drained: Vec<_> = parallel::map(0..flats.ends.len(), |number| flats.get(number).drain());
     let mut cells = flats.cells.iter();
     for (receivers, pit) in drained {
         receivers

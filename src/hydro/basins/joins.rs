@@ -3,11 +3,10 @@
 //! The passes that join two sets are the spanning tree of Cordonnier, Bovy and Braun (2019).
 
 use petgraph::unionfind::UnionFind;
-use rayon::prelude::*;
 
 use super::{
     hierarchy::{Depression, DepressionId, Hierarchy, Pass},
-    labels::{BASINS_PER_TASK, BasinId},
+    labels::BasinId,
     passes::Crossing,
 };
 use crate::{
@@ -62,8 +61,7 @@ pub(crate) fn hierarchy(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> H
         DepressionId(next.id - 1)
     };
     let outermost = outermost.iter().map(place_outermost).collect();
-    let outside = rayon::iter::repeat_n(OUTSIDE, next.id as usize).with_min_len(BASINS_PER_TASK);
-    let mut depressions: Vec<_> = outside.collect();
+    let mut depressions = vec![OUTSIDE; next.id as usize];
     let mut leaf = vec![DepressionId(0); pits.len()];
     for (at, &Spilled { filling, crossing, side }) in spilled.iter().enumerate().rev() {
         let (place, spill) =
@@ -102,7 +100,7 @@ fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spi
         let height_m = land.height_m[pit];
         Filling { basins: 1, children: 0, in_first_child: 0, floor_m: height_m, lowest_m: height_m }
     };
-    let mut fillings: Vec<_> = pits.par_iter().with_min_len(BASINS_PER_TASK).map(alone).collect();
+    let mut fillings: Vec<_> = pits.iter().map(alone).collect();
     fillings[BasinId::OUTSIDE.index()].basins = 0;
     let mut sets = UnionFind::<u32>::new(pits.len());
     let (mut spilled, mut outermost) = (Vec::with_capacity(2 * pits.len()), Vec::new());

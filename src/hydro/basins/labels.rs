@@ -6,14 +6,10 @@
 
 use std::hint::select_unpredictable;
 
-use rayon::prelude::*;
-
-use crate::grid::{Cell, Direction, Raster};
+use crate::grid::{Cell, Direction, Raster, parallel};
 
 /// A band of about this many cells stays in the second-level cache.
 const BAND_CELLS: usize = 1 << 17;
-/// The least basins in a parallel task, since the work on each is tiny.
-pub(crate) const BASINS_PER_TASK: usize = 4096;
 /// Bands keep this height on a wide grid, because their borders are resolved on one thread.
 const LEAST_BAND_ROWS: usize = 32;
 
@@ -56,15 +52,16 @@ pub(crate) fn label(receiver: &Raster<Option<Direction>>, pits: &[Cell]) -> Rast
         links[pit] = basin as u32;
     }
     let mut links = links.into_values();
-    (links.par_chunks_mut(band_cells).enumerate())
-        .for_each_init(Vec::new, |open, (band, links)| shorten(links, band * band_cells, open));
+    parallel::for_each(links.chunks_mut(band_cells).enumerate(), |(band, links)| {
+        shorten(links, band * band_cells, &mut Vec::new())
+    });
 
     // The two rows at each border. Every link that is left leads into one of them.
     let borders: Vec<Vec<u32>> = (band_cells..size.count())
         .step_by(band_cells)
         .map(|border| (border - width..border + width).map(|at| follow(&mut links, at)).collect())
         .collect();
-    links.par_chunks_mut(band_cells).enumerate().for_each(|(band, links)| {
+    parallel::for_each(links.chunks_mut(band_cells).enumerate(), |(band, links)| {
         for link in links.iter_mut().filter(|link| **link >= LINK) {
             let at = (*link - LINK) as usize;
             let border = band + usize::from(at > band * band_cells);

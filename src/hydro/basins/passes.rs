@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::{hierarchy::Pass, labels::BasinId};
 use crate::{
-    grid::{Cell, Direction, Raster, Size},
+    grid::{Cell, Direction, Raster, Size, parallel},
     hydro::Land,
 };
 
@@ -63,10 +63,9 @@ impl Crossing {
 
 /// Crossings from low to high. All those of the basins' spanning tree are among them.
 pub(crate) fn lowest_first(land: &Land, label: &Raster<BasinId>) -> Vec<Crossing> {
-    let bands = (0..land.size().height().div_ceil(BAND_ROWS)).into_par_iter();
-    let bands: Vec<_> = bands.map(|band| saddles_in_band(&land.height_m, label, band)).collect();
-    let mut crossings = bands.concat();
-    drop(bands);
+    let bands = 0..land.size().height().div_ceil(BAND_ROWS);
+    let mut crossings =
+        parallel::flat_map(bands, |band| saddles_in_band(&land.height_m, label, band));
     crossings.par_sort_unstable_by_key(|crossing| crossing.order);
     crossings
 }

@@ -1,13 +1,11 @@
 //! The cells under a wide river and its banks, each with the heights that the sections give it.
 
-use rayon::prelude::*;
-
 use super::{Site, ponds, sections::Section};
 use crate::{
     grid::{
         Cell, Point,
         filter::{linear, straddle},
-        smoothstep,
+        parallel, smoothstep,
     },
     hydro::{Cover, cell_index::CellIndex, level_water::LEAST_DEPTH_M},
 };
@@ -84,9 +82,9 @@ impl<'a> Corridor<'a> {
         index: &'a mut CellIndex,
     ) -> Self {
         let nearest = nearest_segments(site, &sections, index);
-        let cells = index.cells().par_iter().with_min_len(4096);
-        let place = |(&cell, segment)| Place::of(site, &sections, site.centre(cell), segment);
-        let places: Vec<_> = cells.clone().zip(nearest).map(place).collect();
+        let cells = index.cells();
+        let place = |(&cell, &segment)| Place::of(site, &sections, site.centre(cell), segment);
+        let places: Vec<_> = parallel::map(cells.iter().zip(&nearest), place);
 
         let shore = index.cells().iter().zip(&places).filter(|(cell, place)| {
             site.water.cover[**cell] == Cover::Lake
@@ -98,7 +96,7 @@ impl<'a> Corridor<'a> {
         lower_below_ground(site, &mut sections, index.cells(), &places);
 
         let target = |(&cell, place)| target(site, &sections, source_level_m, cell, place);
-        let targets = cells.zip(&places).map(target).collect();
+        let targets = parallel::map(cells.iter().zip(&places), target);
         Self { index, targets }
     }
 

@@ -2,11 +2,9 @@
 
 use std::{cmp::Reverse, collections::VecDeque};
 
-use rayon::prelude::*;
-
 use super::{Site, ponds};
 use crate::{
-    grid::{Cell, Frame},
+    grid::{Cell, Frame, parallel},
     hydro::{Cover, Hydraulics, Water},
 };
 
@@ -67,7 +65,7 @@ pub(super) fn wide_cells(frame: &Frame, water: &Water) -> Vec<Cell> {
         let cells = (0..size.width()).map(move |x| size.cell(x, y));
         cells.filter(|&cell| is_wide(water, cell, least_m3s))
     };
-    (0..size.height()).into_par_iter().filter(has_any).flat_map_iter(in_row).collect()
+    parallel::flat_map(0..size.height(), |y| Some(y).filter(has_any).into_iter().flat_map(in_row))
 }
 
 /// The heads of the rivers that these cells make, each before those of its tributaries.

@@ -5,12 +5,11 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{CarveSettings, CutCost, Incision, backward};
 use crate::{
-    grid::{Cell, Direction},
+    grid::{Cell, Direction, parallel},
     hydro::{
         Land, Phase,
         basins::{Basins, labels::BasinId},
@@ -67,15 +66,14 @@ pub(super) fn carve(
                 .filter_map(|basin| Some((*basin, blocked[basin.index()].take()?)))
                 .collect();
             tried.extend(flows.iter().map(|&(basin, flow)| (pits[basin.index()], flow)));
-            let exits: Vec<_> = (flows.par_iter())
-                .with_min_len(flows.len() / MOST_TASKS + 1)
-                .map_init(
-                    || Search::new(land, &graph.basins, settings),
-                    |search, &(basin, flow)| {
-                        search.cheapest_exit(basin, CutCost::limit(flow, supply.stream, settings))
-                    },
-                )
-                .collect();
+            let exits: Vec<_> = parallel::map_with(
+                &flows,
+                flows.len() / MOST_TASKS + 1,
+                || Search::new(land, &graph.basins, settings),
+                |search, &(basin, flow)| {
+                    search.cheapest_exit(basin, CutCost::limit(flow, supply.stream, settings))
+                },
+            );
 
             let mut cuts = Vec::new();
             due.clear();

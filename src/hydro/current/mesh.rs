@@ -7,7 +7,6 @@
 use std::ops::Range;
 
 use petgraph::unionfind::UnionFind;
-use rayon::prelude::*;
 
 use super::{
     multigrid::{Link, Network},
@@ -16,7 +15,7 @@ use super::{
     sources::Sources,
 };
 use crate::{
-    grid::{Cell, Direction, Point},
+    grid::{Cell, Direction, Point, parallel},
     hydro::cell_index::CellIndex,
 };
 
@@ -43,7 +42,7 @@ impl<'a> Mesh<'a> {
         let size = sheet.frame.size();
         let row =
             |down| (0..=size.width() / BLOCK).map(|across| block(sheet, across, down)).collect();
-        let blocks = (0..=size.height() / BLOCK).into_par_iter().map(row).collect();
+        let blocks = parallel::map(0..size.height() / BLOCK + 1, row);
         let mut mesh = Self { sheet, blocks, unknowns: CellIndex::new(size) };
         let is_unknown = |x: usize, y: usize| {
             x.is_multiple_of(BLOCK) && y.is_multiple_of(BLOCK) || mesh.block_at(x, y).is_none()
@@ -52,7 +51,7 @@ impl<'a> Mesh<'a> {
             let wet = sheet.conveyance.row(y).iter().enumerate().filter(|it| *it.1 > 0.0);
             wet.filter(move |&(x, _)| is_unknown(x, y)).map(move |(x, _)| size.cell(x, y))
         };
-        let cells: Vec<_> = (0..size.height()).into_par_iter().flat_map_iter(in_row).collect();
+        let cells: Vec<_> = parallel::flat_map(0..size.height(), in_row);
         cells.into_iter().for_each(|cell| _ = mesh.unknowns.insert(cell));
         mesh
     }
@@ -151,8 +150,7 @@ impl<'a> Mesh<'a> {
     /// The potential at each unknown.
     pub fn solve(&self, sources: &Sources) -> Vec<f64> {
         let (size, cells) = (self.sheet.frame.size(), self.unknowns.cells());
-        let links: Vec<_> =
-            (0..size.height()).into_par_iter().flat_map_iter(|y| self.links_in_row(y)).collect();
+        let links: Vec<_> = parallel::flat_map(0..size.height(), |y| self.links_in_row(y));
         let mut added = vec![0.0; cells.len()];
         let in_lakes =
             sources.lakes.iter().flat_map(|&(cells, m3s)| cells.iter().map(move |&it| (it, m3s)));

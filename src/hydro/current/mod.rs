@@ -18,10 +18,8 @@ mod multigrid;
 mod sheet;
 mod sources;
 
-use rayon::prelude::*;
-
 use super::{Cover, Hydraulics, Lake, Water};
-use crate::grid::{Cell, Direction, Frame, Point, Raster, smoothstep};
+use crate::grid::{Cell, Direction, Frame, Point, Raster, parallel, smoothstep};
 use mesh::Mesh;
 use sheet::Sheet;
 use sources::Sources;
@@ -49,7 +47,7 @@ impl Current {
     /// The current that a world stores: [`Self::of`], if some river is wider than a cell.
     pub fn solve(frame: &Frame, water: &Water, lakes: &[Lake]) -> Option<Self> {
         let has_wide_river = |y| water.cover.row(y).contains(&Cover::RiverSide);
-        let is_needed = (0..frame.size().height()).into_par_iter().any(has_wide_river);
+        let is_needed = parallel::map(0..frame.size().height(), has_wide_river).contains(&true);
         is_needed.then(|| Self::of(frame, water, lakes))
     }
 
@@ -63,7 +61,7 @@ impl Current {
                 water.cover[cell].is_channel() || water.cover[cell] == Cover::RiverSide
             })
         };
-        let flowing: Vec<_> = (0..size.height()).into_par_iter().flat_map_iter(in_row).collect();
+        let flowing: Vec<_> = parallel::flat_map(0..size.height(), in_row);
         let sheet = Sheet::new(frame, water, &flowing);
         let sources = Sources::new(&sheet, &flowing, lakes);
         let mesh = Mesh::new(&sheet);
@@ -73,9 +71,9 @@ impl Current {
             || water.cover.map(|cover| if cover == Cover::Outside { f32::NAN } else { 0.0 });
         let mut current = Self { east_ms: blank(), north_ms: blank() };
         let band_cells = BAND_ROWS * size.width();
-        let east = current.east_ms.values_mut().par_chunks_mut(band_cells);
-        let bands = east.zip(current.north_ms.values_mut().par_chunks_mut(band_cells));
-        bands.enumerate().for_each(|(band, (east_ms, north_ms))| {
+        let east = current.east_ms.values_mut().chunks_mut(band_cells);
+        let bands = east.zip(current.north_ms.values_mut().chunks_mut(band_cells));
+        parallel::for_each(bands.enumerate(), |(band, (east_ms, north_ms))| {
             let rows = band * BAND_ROWS..size.height().min((band + 1) * BAND_ROWS);
             mesh.flows(&potential, rows, |cell, flow_m2s| {
                 let through_rim_m2s = sources.through_rim_m2s(&sheet, cell);
@@ -88,7 +86,7 @@ impl Current {
             true => Some((cell, current.along_bank(&sheet, cell)?)),
             false => Some((cell, along_channel(frame, water, cell))),
         };
-        let finished: Vec<_> = flowing.par_iter().with_min_len(4096).filter_map(finished).collect();
+        let finished: Vec<_> = parallel::flat_map(&flowing, finished);
         for (cell, velocity_ms) in finished {
             [current.east_ms[cell], current.north_ms[cell]] = east_and_north(velocity_ms);
         }

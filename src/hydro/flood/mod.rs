@@ -14,8 +14,6 @@ mod uncross;
 
 use std::hint::select_unpredictable;
 
-use rayon::prelude::*;
-
 use super::{
     Cover, Land, Phase, Settings, Water,
     basins::{Basins, Exit, descent::Descent, labels::BasinId, open_passes},
@@ -25,7 +23,7 @@ use super::{
     supply::{Flow, Supply},
     visited::Visited,
 };
-use crate::grid::{Cell, Direction, Raster};
+use crate::grid::{Cell, Direction, Raster, parallel};
 use budget::Budget;
 use closed::Overflow;
 use settle::Pools;
@@ -95,17 +93,16 @@ pub(super) fn flood(
 
         let BasinGraph { basins, budget, pools } = &mut graph;
         let closed: Vec<_> = pools.all.iter().filter(|pool| pool.exit.is_none()).collect();
-        let balances: Vec<_> = (closed.par_iter())
-            .with_min_len(closed.len() / MOST_TASKS + 1)
-            .map_init(
-                || Visited::new(land.size()),
-                |visited, pool| {
-                    let depression = &basins.hierarchy[pool.depression];
-                    let pit = basins.pit[depression.spill.out_of.index()];
-                    closed::balance(&land, &supply, &flow, depression, pit, visited)
-                },
-            )
-            .collect();
+        let balances: Vec<_> = parallel::map_with(
+            &closed,
+            closed.len() / MOST_TASKS + 1,
+            || Visited::new(land.size()),
+            |visited, pool| {
+                let depression = &basins.hierarchy[pool.depression];
+                let pit = basins.pit[depression.spill.out_of.index()];
+                closed::balance(&land, &supply, &flow, depression, pit, visited)
+            },
+        );
         if balances.iter().all(Result::is_ok) {
             let Basins { label, .. } = graph.basins;
             let lakes = balances.into_iter().flatten().collect();
@@ -155,7 +152,7 @@ impl Flooded {
             receiver
         };
         let (receiver, (surface_m, cover)) =
-            rayon::join(open, || submerge(land, &basins.label, &surfaces));
+            parallel::join(open, || submerge(land, &basins.label, &surfaces));
         Self { surface_m, cover, receiver, surfaces, exits, wide_rivers: Default::default() }
     }
 
@@ -227,22 +224,25 @@ fn submerge(
 ) -> (Raster<f32>, Raster<Cover>) {
     let mut surface_m = Raster::filled(land.size(), 0.0);
     let mut cover = Raster::filled(land.size(), Cover::Land);
-    surface_m.par_rows_mut().zip(cover.par_rows_mut()).for_each(|((y, surface_m), (_, cover))| {
-        let cells = label.row(y).iter().zip(land.height_m.row(y).iter().zip(land.kind.row(y)));
-        for ((surface_m, cover), (basin, (&ground_m, kind))) in
-            surface_m.iter_mut().zip(cover).zip(cells)
-        {
-            let surface = surfaces[basin.index()];
-            let is_under = (ground_m < surface.level_m)
-                | (ground_m == surface.level_m) & (surface.cover == Cover::SaltPan);
-            let bare = match kind {
-                CellKind::Sea => Cover::Sea,
-                CellKind::NoData => Cover::Outside,
-                _ => Cover::Land,
-            };
-            *surface_m = select_unpredictable(is_under, surface.level_m, ground_m);
-            *cover = select_unpredictable(is_under, surface.cover, bare);
-        }
-    });
+    parallel::for_each(
+        surface_m.rows_mut().zip(cover.rows_mut()).enumerate(),
+        |(y, (surface_m, cover))| {
+            let cells = label.row(y).iter().zip(land.height_m.row(y).iter().zip(land.kind.row(y)));
+            for ((surface_m, cover), (basin, (&ground_m, kind))) in
+                surface_m.iter_mut().zip(cover).zip(cells)
+            {
+                let surface = surfaces[basin.index()];
+                let is_under = (ground_m < surface.level_m)
+                    | (ground_m == surface.level_m) & (surface.cover == Cover::SaltPan);
+                let bare = match kind {
+                    CellKind::Sea => Cover::Sea,
+                    CellKind::NoData => Cover::Outside,
+                    _ => Cover::Land,
+                };
+                *surface_m = select_unpredictable(is_under, surface.level_m, ground_m);
+                *cover = select_unpredictable(is_under, surface.cover, bare);
+            }
+        },
+    );
     (surface_m, cover)
 }

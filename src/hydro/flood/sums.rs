@@ -5,17 +5,12 @@ use std::{
     sync::atomic::{AtomicI64, Ordering::Relaxed},
 };
 
-use rayon::prelude::*;
-
 use super::ancestors::{Ancestors, Base};
 use crate::{
-    grid::Raster,
+    grid::{Raster, parallel},
     hydro::{
         Land,
-        basins::{
-            Basins,
-            labels::{BASINS_PER_TASK, BasinId},
-        },
+        basins::{Basins, labels::BasinId},
         supply::{Flow, Supply},
     },
 };
@@ -88,7 +83,7 @@ struct PartialSums {
 impl Sums {
     pub fn over(land: &Land, supply: &Supply, basins: &Basins) -> Self {
         let (hierarchy, height) = (&basins.hierarchy, land.size().height());
-        let (ancestors, by_depression) = rayon::join(
+        let (ancestors, by_depression) = parallel::join(
             || Ancestors::new(hierarchy, !supply.has_losses),
             || hierarchy.depressions.iter().map(|_| SharedCovered::default()).collect(),
         );
@@ -97,13 +92,9 @@ impl Sums {
             yields: AtomicI64::new(0),
             in_base: SharedCovered::default(),
         };
-        let by_basin = (0..basins.pit.len() as u32)
-            .into_par_iter()
-            .with_min_len(BASINS_PER_TASK)
-            .map(totals)
-            .collect();
+        let by_basin = parallel::map(0..basins.pit.len() as u32, totals);
         let sums = Self { ancestors, by_basin, by_depression };
-        (0..height).into_par_iter().step_by(BAND_ROWS).for_each(|y| {
+        parallel::for_each((0..height).step_by(BAND_ROWS), |y| {
             sums.add_rows(land, supply, &basins.label, y..(y + BAND_ROWS).min(height));
         });
         sums

@@ -3,11 +3,11 @@
 //! It is proved with exact arithmetic on the coordinates as given, and shares no geometry with the
 //! code that draws the lines.
 
-use rayon::prelude::*;
 use robust::{Coord, orient2d};
 use rstar::{AABB, RTree, RTreeObject};
 
 use super::Breach;
+use crate::grid::parallel;
 
 /// A point of a river's line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,7 +69,7 @@ pub(super) fn prove(lines: &[RiverLine]) -> Result<(), Breach> {
         Some((a.line, a.number, other, a.cell))
     };
     let segments: Vec<_> = tree.iter().collect();
-    segments.into_par_iter().filter_map(first_fault).min().map_or(
+    parallel::flat_map(segments.iter().copied(), first_fault).into_iter().min().map_or(
         Ok(()),
         |(line, _, other, cell)| {
             let what = match (lines[line].id, lines[other].id) {

@@ -1,6 +1,5 @@
 //! Finds the dead-level sheets of a heightmap.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -105,8 +104,10 @@ impl Sheets {
 fn cores(land: &Land) -> Raster<bool> {
     let (size, height_m) = (land.size(), land.elevation_m);
     let mut is_core = Raster::filled(size, false);
-    let inner = is_core.par_rows_mut().filter(|(y, _)| (1..size.height() - 1).contains(y));
-    inner.for_each(|(y, is_core)| {
+    is_core.update_rows(&|y, is_core| {
+        if y == 0 || y == size.height() - 1 {
+            return;
+        }
         let count = size.width() - 2;
         let here_m = &height_m.row(y)[1..][..count];
         let is_core = &mut is_core[1..][..count];

@@ -2,15 +2,13 @@
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
-
 use super::{
     Mouth, ReachId, River, RiverNetwork, Vertex, delta,
     layout::{Anchors, Draft, Layout},
     meander,
 };
 use crate::{
-    grid::{Cell, Direction, Frame, Point},
+    grid::{Cell, Direction, Frame, Point, parallel},
     hydro::{Cover, Water},
     seed::Seed,
 };
@@ -47,7 +45,7 @@ pub(super) fn draw_courses(
     let rivers = network.rivers.clone();
     let runs = runs(network, &rivers, water, meander_seed);
     let draft = |run: &Run| run.draft(&runs, network, frame, water);
-    let (mut lines, drafts): (Vec<_>, Vec<_>) = runs.par_iter().map(draft).unzip();
+    let (mut lines, drafts): (Vec<_>, Vec<_>) = parallel::map(&runs, draft).into_iter().unzip();
     let mut layout = Layout::new(drafts, &water.cover);
     for (number, (run, line)) in runs.iter().zip(&mut lines).enumerate() {
         line.iter_mut().zip(layout.line(number)).for_each(|(vertex, &at)| vertex.at = at);
@@ -95,7 +93,7 @@ fn runs<'a>(
         let end = knots[knots.len() - 1].at;
         Run { reaches, knots, bounds, joins: None, end, meander_seed, pieces }
     };
-    let mut runs: Vec<_> = chains.into_par_iter().map(run).collect();
+    let mut runs: Vec<_> = parallel::map_owned(chains, run);
 
     let mut starts = vec![(0, 0); network.reaches().len()];
     for number in 0..runs.len() {

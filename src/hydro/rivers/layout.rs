@@ -8,11 +8,9 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::segments::{Bounds, BoxIndex, Segment};
 use crate::{
-    grid::{Point, Raster, smoothstep},
+    grid::{Point, Raster, parallel, smoothstep},
     hydro::Cover,
 };
 
@@ -163,8 +161,8 @@ impl<'a> Layout<'a> {
                 let limits: Vec<_> = faults.flat_map(|pair| self.limits(pair)).collect();
                 (!limits.is_empty()).then_some((section, limits))
             };
-            let searched = suspects.par_iter().with_min_len(256).map_init(Vec::new, limits_for);
-            let (faulty, limits): (Vec<_>, Vec<_>) = searched.flatten().unzip();
+            let searched = parallel::map_with(&suspects, 256, Vec::new, limits_for);
+            let (faulty, limits): (Vec<_>, Vec<_>) = searched.into_iter().flatten().unzip();
             limits.into_iter().flatten().for_each(|(point, limit)| self.restrain(point, limit));
             suspects = self.place_stale_lines();
             suspects.extend(faulty);

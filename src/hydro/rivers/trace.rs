@@ -1,12 +1,11 @@
 //! Follows the channel cells into reaches, and joins the reaches into rivers.
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Hydraulics, Mouth, Reach, ReachId, River, RiverId, RiverNetwork, course, drops};
 use crate::{
-    grid::{Cell, Frame},
+    grid::{Cell, Frame, parallel},
     hydro::{Cover, Lake, LakeId, LakeKind, Water},
     seed::Seed,
 };
@@ -17,7 +16,7 @@ impl RiverNetwork {
     pub fn trace(frame: &Frame, water: &Water, lakes: &[Lake], meander_seed: Option<Seed>) -> Self {
         let tracer = Tracer::new(frame, water, lakes);
         let mut graph = DiGraph::with_capacity(tracer.chains.len(), tracer.chains.len());
-        for reach in tracer.chains.par_iter().map(|chain| tracer.reach(chain)).collect::<Vec<_>>() {
+        for reach in parallel::map(tracer.chains.iter(), |chain| tracer.reach(chain)) {
             graph.add_node(reach);
         }
         for (id, chain) in tracer.chains.iter().enumerate() {
@@ -94,8 +93,7 @@ impl<'a> Tracer<'a> {
         let size = frame.size();
         let is_marked = |cell: &Cell| water.cover[*cell].is_channel();
         let in_row = |y| (0..size.width()).map(move |x| size.cell(x, y)).filter(is_marked);
-        let mut channels: Vec<_> =
-            (0..size.height()).into_par_iter().flat_map_iter(in_row).collect();
+        let mut channels: Vec<_> = parallel::flat_map(0..size.height(), in_row);
         let crossings = across_wide_rivers(water, &channels);
         if !crossings.is_empty() {
             channels.extend(&crossings);
@@ -124,16 +122,16 @@ impl<'a> Tracer<'a> {
             };
             size.neighbours(*cell).filter(feeds).count() != 1 || lake_above.contains_key(cell)
         };
-        let starts: Vec<_> = channels.par_iter().copied().filter(starts_a_reach).collect();
+        let starts: Vec<_> =
+            parallel::flat_map(&channels, |&cell| Some(cell).filter(starts_a_reach));
         let reach_from: FxHashMap<_, _> =
             starts.iter().enumerate().map(|(id, &cell)| (cell, ReachId(id))).collect();
         let onward = |&cell: &Cell| {
             water.downstream(cell).filter(|next| is_channel(next) && !reach_from.contains_key(next))
         };
-        let chains = starts
-            .par_iter()
-            .map(|&start| std::iter::successors(Some(start), onward).collect())
-            .collect();
+        let chains = parallel::map(starts.iter(), |&start| {
+            std::iter::successors(Some(start), onward).collect()
+        });
         let mut tracer = Self { frame, water, lakes, lake_at, lake_above, chains, reach_from };
         tracer.renumber_downstream();
         tracer

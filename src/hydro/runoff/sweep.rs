@@ -6,9 +6,7 @@
 
 use std::ops::AddAssign;
 
-use rayon::prelude::*;
-
-use crate::grid::{Cell, Direction, Raster, Size};
+use crate::grid::{Cell, Direction, Raster, Size, parallel};
 
 /// The cells that are passed on together. None waits on another, so the processor overlaps them.
 pub(super) const BATCH: usize = 32;
@@ -66,7 +64,7 @@ pub(crate) fn accumulate<T: Copy + Default + Send + Sync + AddAssign>(
         if busy.is_empty() {
             return;
         }
-        busy.par_iter_mut().with_max_len(1).for_each(|band| band.run(&split));
+        parallel::for_each(&mut busy, |band| band.run(&split));
         if let Some(order) = &mut order {
             order.push(busy.iter_mut().filter_map(|band| band.done.replace(Vec::new())).collect());
         }

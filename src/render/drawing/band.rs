@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use tiny_skia::{FillRule, FilterQuality, Mask, Paint, Path, Pixmap, PixmapPaint, Transform};
 
 use super::{Ink, Lettering, Line, LinePoint, Mark};
 use crate::{
-    grid::Point,
+    grid::{Point, parallel},
     render::{Picture, colour::Rgb},
 };
 
@@ -26,8 +25,8 @@ pub fn in_bands(
     paint: impl Fn(Range<u32>, &mut [u8]) + Sync,
 ) -> Picture {
     let mut picture = Picture::new(width, rows.end - rows.start);
-    let bands = picture.par_chunks_mut(3 * (width * BAND_ROWS) as usize).enumerate();
-    bands.for_each(|(index, out)| {
+    let bands = picture.chunks_mut(3 * (width * BAND_ROWS) as usize).enumerate();
+    parallel::for_each(bands, |(index, out)| {
         let top = rows.start + index as u32 * BAND_ROWS;
         paint(top..(top + BAND_ROWS).min(rows.end), out);
     });

@@ -2,8 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use rayon::prelude::*;
-
 use crate::{
     render::{Picture, colour::Rgb, drawing::in_bands},
     seed::Seed,
@@ -33,11 +31,8 @@ impl Film {
     }
 
     /// The pixels of so many columns at a time.
-    pub fn strips_mut(
-        &mut self,
-        columns: usize,
-    ) -> impl IndexedParallelIterator<Item = &mut [Pixel]> {
-        self.pixels.par_chunks_mut(columns * self.height as usize)
+    pub fn strips_mut(&mut self, columns: usize) -> impl Iterator<Item = &mut [Pixel]> {
+        self.pixels.chunks_mut(columns * self.height as usize)
     }
 
     /// The picture, dithered so that the sky shows no bands.

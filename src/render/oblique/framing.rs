@@ -1,7 +1,6 @@
 //! Finds the shot that shows a subject best, by judging tiny trial pictures.
 
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 
 use super::{
     Options,
@@ -9,6 +8,7 @@ use super::{
     land::{Hit, Land},
     subject::Subject,
 };
+use crate::grid::parallel;
 
 /// How many places on the river, and how many bearings, are tried.
 const TARGETS: usize = 14;
@@ -86,7 +86,7 @@ pub fn best_shot(subject: &Subject, land: &Land, options: &Options) -> Shot {
         scenery + trial.river(river) + NEAR_WATER_GAIN * water + WATERFALL_GAIN * facing
             - DISTANCE_COST * (shot.distance_m / usual_m - 1.0).abs()
     };
-    let merits: Vec<_> = shots.par_iter().map(merit).collect();
+    let merits: Vec<_> = parallel::map(shots.iter(), merit);
     let best = (0..shots.len()).rev().max_by(|&a, &b| merits[a].total_cmp(&merits[b]));
     shots[best.unwrap_or(0)]
 }

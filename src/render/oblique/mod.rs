@@ -24,11 +24,10 @@ mod sunlight;
 mod water;
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::{Picture, colour::Rgb};
 use crate::{
-    grid::Raster,
+    grid::{Raster, parallel},
     world::{World, waterways::foam},
 };
 use camera::Camera;
@@ -110,9 +109,9 @@ impl<'w> Oblique<'w> {
         let mut film = Film::new(camera.width, camera.height);
         let plants = self.plants.by_strip(camera, strip::COLUMNS);
         let strips = film.strips_mut(strip::COLUMNS).zip(plants).enumerate();
-        let mirrors: Vec<_> = strips
-            .map(|(index, (pixels, plants))| strip::draw(self, index, &plants, pixels))
-            .collect();
+        let mirrors = parallel::map_owned(strips, |(index, (pixels, plants))| {
+            strip::draw(self, index, &plants, pixels)
+        });
         reflections::add(&self.stage, &mut film, &mirrors);
         film.develop()
     }

@@ -1,10 +1,9 @@
 //! What the water reflects, looked up in the picture itself.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::{Stage, film::Film, linear, plants::TALLEST_M};
-use crate::render::colour::Rgb;
+use crate::{grid::parallel, render::colour::Rgb};
 
 /// A reflected ray takes this many steps, each this many times as long as the last.
 const STEPS: usize = 30;
@@ -50,7 +49,7 @@ pub fn add(stage: &Stage, film: &mut Film, strips: &[Vec<Mirror>]) {
         };
         mirrors.iter().enumerate().map(smear).collect()
     };
-    let reflections: Vec<_> = strips.par_iter().map(of_strip).collect();
+    let reflections: Vec<_> = parallel::map(strips.iter(), of_strip);
     for (mirror, light) in strips.iter().flatten().zip(reflections.into_iter().flatten()) {
         film[mirror.pixel].light = film[mirror.pixel].light + light;
     }

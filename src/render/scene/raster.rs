@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use glam::Vec4;
-use rayon::prelude::*;
 
 use super::{
     Drawing,
@@ -12,6 +11,7 @@ use super::{
     shading::Shader,
 };
 use crate::{
+    grid::parallel,
     physics::{Vec2, Vec3},
     render::Picture,
 };
@@ -29,8 +29,8 @@ pub fn rasterize(drawing: &Drawing) -> Picture {
             let bytes = rows.start as usize * row_bytes..rows.end as usize * row_bytes;
             (*behind)[bytes.clone()].copy_from_slice(&(*picture)[bytes]);
         }
-        let bands = picture.par_chunks_mut((BAND_ROWS * row_bytes).max(1)).enumerate();
-        bands.for_each(|(index, bytes)| {
+        let bands = picture.chunks_mut((BAND_ROWS * row_bytes).max(1)).enumerate();
+        parallel::for_each(bands, |(index, bytes)| {
             let rows = index * BAND_ROWS..index * BAND_ROWS + bytes.len() / row_bytes;
             let band = Band { drawing, rows, width: width as usize };
             band.draw(pass, &behind, bytes.as_chunks_mut().0);

@@ -4,10 +4,8 @@
 //! whose representative that water passes, so blocks keep the real network and cannot
 //! form a loop.
 
-use rayon::prelude::*;
-
 use crate::{
-    grid::{Cell, Size},
+    grid::{Cell, Size, parallel},
     world::World,
 };
 
@@ -25,7 +23,7 @@ impl Blocks {
         let (cells, water) = (world.frame.size(), &world.water);
         let side = cells.width().max(cells.height()).div_ceil(most_a_side.max(1));
         let counts = [cells.width().div_ceil(side), cells.height().div_ceil(side)];
-        let representative = (0..counts[0] * counts[1]).into_par_iter().map(|block| {
+        let representative = parallel::map(0..counts[0] * counts[1], |block| {
             let (left, top) = (block % counts[0] * side, block / counts[0] * side);
             let columns = left..(left + side).min(cells.width());
             let rows = top..(top + side).min(cells.height());
@@ -33,7 +31,7 @@ impl Blocks {
             let flow = |cell: Cell| water.discharge_m3s[cell].max(-1.0);
             members.max_by(|&a, &b| flow(a).total_cmp(&flow(b))).unwrap_or(cells.cell(left, top))
         });
-        Self { side, counts, representative: representative.collect(), cells }
+        Self { side, counts, representative, cells }
     }
 
     /// The block that holds a cell.
@@ -65,7 +63,7 @@ impl Blocks {
                 _ => (0, water.cover[last] as i32),
             }
         };
-        self.representative.par_iter().enumerate().map(link).unzip()
+        parallel::map(self.representative.iter().enumerate(), link).into_iter().unzip()
     }
 
     /// For each block, the number from 1 of the group that holds its representative, or 0.

@@ -22,7 +22,7 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    grid::Point,
+    grid::{Point, parallel},
     hydro::{Cover, LakeKind},
     render::{
         drawing::{Ink, Layer, Line, Mark, path_of, polyline},
@@ -50,7 +50,7 @@ pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, Optio
     check_text(&fonts, options, &world.config, names)?;
     let style = if options.view == View::Map { options.map.style } else { MapStyle::Atlas };
     let cover = banks::cover(world, viewport);
-    let (backdrop, shores) = rayon::join(
+    let (backdrop, shores) = parallel::join(
         || backdrop(world, viewport, options.view, style, fonts),
         || shores::outlines(&world.water, &cover, viewport, Cover::is_open_water),
     );

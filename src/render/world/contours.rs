@@ -1,7 +1,5 @@
 //! Lines of equal height.
 
-use rayon::prelude::*;
-
 use super::{
     backdrop::Backdrop,
     lattice::{Lattice, Plane, Sample},
@@ -11,7 +9,7 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    grid::Point,
+    grid::{Point, parallel},
     render::{
         colour::Rgb,
         drawing::{Ink, Line, Mark, polyline},
@@ -91,10 +89,12 @@ fn of_land(world: &World, viewport: Viewport, interval_m: f32) -> Vec<Contour> {
         smooth => smooth + (exact[sample] - smooth) * roughness,
     });
     let Some((low_m, high_m)) = world.water.surface_m.range() else { return Vec::new() };
-    let levels = (low_m / interval_m).floor() as i64 + 1..=(high_m / interval_m).floor() as i64;
+    let levels = Vec::from_iter(
+        (low_m / interval_m).floor() as i64 + 1..=(high_m / interval_m).floor() as i64,
+    );
 
     let place = |sample| viewport.to_px(lattice.centre(sample));
-    let contours = levels.into_par_iter().flat_map_iter(|level| {
+    parallel::flat_map(&levels, |&level| {
         let height_m = (level as f64 * f64::from(interval_m)) as f32;
         // Heights in whole metres would put many samples exactly on the line.
         let lines = isolines(
@@ -106,8 +106,7 @@ fn of_land(world: &World, viewport: Viewport, interval_m: f32) -> Vec<Contour> {
         let lines =
             lines.into_iter().filter(|line| polyline::length(line) > SHORTEST * viewport.pen_px);
         lines.map(move |points| Contour { height_m, is_index: level % INDEX_EVERY == 0, points })
-    });
-    contours.collect()
+    })
 }
 
 /// The smooth lines along which a plane has a value. They break off at NaN and at its sides.

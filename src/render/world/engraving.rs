@@ -1,6 +1,5 @@
 //! The symbols of the parchment style: hachures, woods, waterlines and a compass rose.
 
-use rayon::prelude::*;
 use tiny_skia::{FillRule, Mask, Path, Transform};
 
 use super::{
@@ -14,7 +13,7 @@ use super::{
 };
 use crate::{
     climate::Biome,
-    grid::{Point, Raster, Size, clearance},
+    grid::{Point, Raster, Size, clearance, parallel},
     render::{
         colour::Rgb,
         drawing::{Ink, Lettering, Line, LinePoint, Mark},
@@ -149,10 +148,7 @@ fn scatter(
         let offset = Point::new(seed.unit(), seed.nth(0).unit()) * jitter;
         draw((staggered + offset) * spacing_px, seed.nth(1))
     };
-    (0..rows)
-        .into_par_iter()
-        .flat_map_iter(|row| (0..columns).filter_map(move |column| one(column, row)))
-        .collect()
+    parallel::flat_map(0..rows, |row| (0..columns).filter_map(move |column| one(column, row)))
 }
 
 /// Lines in the water that echo the shore, fainter as they spread.
@@ -176,7 +172,7 @@ pub fn waterlines(water: &Path, viewport: Viewport, theme: &Theme) -> Vec<Mark> 
         let lines = lines.iter().map(|points| Line::uniform(points, 0.55 * pen)).collect();
         Mark::Lines { lines, ink: Ink::new(theme.water_ink, opacity) }
     };
-    WATERLINES.into_par_iter().map(waterline).collect()
+    parallel::map(WATERLINES, waterline)
 }
 
 /// A star of eight points, each half dark and half light, in a double ring.

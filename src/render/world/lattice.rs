@@ -3,18 +3,17 @@
 
 use std::ops::{Index, Range, Sub};
 
-use rayon::prelude::*;
-
 use super::viewport::Viewport;
 use crate::grid::{
     Cell, Point, Raster, Region, Size,
     filter::{Blend, bilinear, blur_pass},
+    parallel,
 };
 
 /// One pixel and a little more, so that rounding does not lose a cell from a block that just fits.
 const PIXEL_WITH_TOLERANCE: f32 = 1.001;
 /// Fewer rows than this are not worth a parallel task.
-const LEAST_ROWS_PER_TASK: usize = 128;
+const ROWS_PER_TASK: usize = 128;
 
 /// A sample's column and row. Those off the grid repeat the nearest on it.
 pub type Sample = (i32, i32);
@@ -144,11 +143,12 @@ impl<T: Copy + Default + Send + Sync> Plane<T> {
     pub fn from_fn(window: Region, value_at: impl Fn(Sample) -> T + Sync) -> Self {
         let width = window.width;
         let mut values = vec![T::default(); width * window.height];
-        let rows =
-            values.par_chunks_mut(width).zip(window.rows()).with_min_len(LEAST_ROWS_PER_TASK);
-        rows.for_each(|(row, y)| {
-            for (value, x) in row.iter_mut().zip(window.columns()) {
-                *value = value_at((x, y));
+        let bands = values.chunks_mut(width * ROWS_PER_TASK).enumerate();
+        parallel::for_each(bands, |(band, values)| {
+            for (row, y) in values.chunks_mut(width).zip(window.rows().skip(band * ROWS_PER_TASK)) {
+                for (value, x) in row.iter_mut().zip(window.columns()) {
+                    *value = value_at((x, y));
+                }
             }
         });
         Self { window, values }

@@ -1,10 +1,8 @@
 //! Which rivers to draw at a scale, and how wide.
 
-use rayon::prelude::*;
-
 use super::{banks, theme::Theme, viewport::Viewport};
 use crate::{
-    grid::{Point, Raster, smoothstep},
+    grid::{Point, Raster, parallel, smoothstep},
     hydro::{Cover, Hydraulics, Mouth, Reach, River, RiverId, Vertex},
     render::drawing::{Ink, Line, LinePoint, Mark, polyline},
     world::World,
@@ -87,8 +85,8 @@ impl Rivers {
             let margin_px = viewport.cell_side_px() + VIEW_MARGIN * viewport.pen_px;
             line.points().iter().any(|point| viewport.shows(point.at, margin_px + point.width_px))
         };
-        let rivers = world.rivers.rivers().par_iter().enumerate();
-        let runs = rivers.flat_map_iter(|(index, river)| {
+        let rivers = world.rivers.rivers().iter().enumerate();
+        let runs = parallel::flat_map(rivers, |(index, river)| {
             let lines = width_scale.lines(world, river).into_iter().filter(is_seen);
             lines.map(move |line| Run { river: RiverId(index), line })
         });
@@ -101,7 +99,7 @@ impl Rivers {
             course.extend(onward(arm));
             width_scale.line(&course, false)
         });
-        let (runs, delta_arms) = (runs.collect(), arms.filter(is_seen).collect());
+        let (runs, delta_arms) = (runs, arms.filter(is_seen).collect());
         let rivers = Self { runs, delta_arms, inked: Vec::new(), least_m3s: width_scale.least_m3s };
         let inked = rivers.lines().flat_map(|line| outside_banks(line, cover, viewport)).collect();
         Self { inked, ..rivers }

@@ -3,15 +3,13 @@
 //! Each point of an outline may slide only between the centres of the cells on its two sides. So
 //! smoothing takes out the steps, but cannot close a strait or drown an islet.
 
-use rayon::prelude::*;
-
 use super::{
     lattice::{Lattice, Plane},
     trace::{self, Crossing},
     viewport::Viewport,
 };
 use crate::{
-    grid::{Point, Raster},
+    grid::{Point, Raster, parallel},
     hydro::{Cover, Water},
     render::drawing::polyline,
 };
@@ -70,7 +68,7 @@ pub fn outlines(
         (0..polyline::chaikin_passes(viewport.cell_side_px()))
             .fold(smooth, |ring, _| polyline::chaikin_ring(&ring))
     };
-    trace::rings(&region, |inside| inside).into_par_iter().map(outline).collect()
+    parallel::map_owned(trace::rings(&region, |inside| inside), outline)
 }
 
 /// Where along a crossing the shore seems to lie.

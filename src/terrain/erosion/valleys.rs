@@ -2,11 +2,9 @@
 //!
 //! The smooth line cuts off the spurs that a young river winds around.
 
-use rayon::prelude::*;
-
 use super::Ground;
 use crate::{
-    grid::{Cell, Point, Raster, noise::white},
+    grid::{Cell, Point, Raster, noise::white, parallel},
     hydro::Drainage,
     seed::Seed,
     terrain::curves::{Linear, Ramp},
@@ -83,7 +81,7 @@ pub(in crate::terrain) fn stems(drainage: &Drainage, least_cells: u32) -> Vec<Ve
         cells
     };
     let in_row = |y| (0..size.width()).map(move |x| size.cell(x, y)).filter(is_head).map(stem);
-    (0..size.height()).into_par_iter().flat_map_iter(in_row).collect()
+    parallel::flat_map(0..size.height(), in_row)
 }
 
 /// The neighbour that brings a cell the most water.
@@ -129,9 +127,9 @@ pub(in crate::terrain) fn cut(
     let band_cells = BAND_ROWS * size.width();
     let bands = height_m
         .values_mut()
-        .par_chunks_mut(band_cells)
-        .zip(within.values_mut().par_chunks_mut(band_cells));
-    bands.enumerate().for_each(|(band, (height_m, within))| {
+        .chunks_mut(band_cells)
+        .zip(within.values_mut().chunks_mut(band_cells));
+    parallel::for_each(bands.enumerate(), |(band, (height_m, within))| {
         let first = band * BAND_ROWS;
         let is_near = |it: &&Section| {
             (it.at.y - (first + BAND_ROWS / 2) as f32).abs()
@@ -216,6 +214,6 @@ pub(super) fn widen(
         sections
     };
     let stems = stems(drainage, (least_cells as u32).max(8));
-    let sections: Vec<_> = stems.par_iter().flat_map_iter(sections_of).collect();
+    let sections: Vec<_> = parallel::flat_map(stems.iter(), sections_of);
     cut(ground, &sections, seed);
 }

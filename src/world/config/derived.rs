@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     climate::ClimateModel,
-    grid::Size,
+    grid::{Size, parallel},
     hydro::{self, YEAR_S, coast},
     seed::Seed,
     terrain::{Character, Origin, Shape, Terrain},
@@ -304,7 +304,7 @@ fn with_survey_read(mut config: Config, Terrain { elevation_m, origin, .. }: &Te
         config.world.sea_level_m = coast::surrounding_level_m(elevation_m).unwrap_or(0.0).into();
         config.derived.sea_level_m = Some(config.world.sea_level_m);
     }
-    let (sea, step_m) = rayon::join(
+    let (sea, step_m) = parallel::join(
         || coast::sea_extent(elevation_m, config.world.sea_level_m as f32),
         || significant(hydro::height_step_m(elevation_m).into(), 4),
     );

@@ -3,14 +3,12 @@
 //! A channel narrower than the lattice gets an unbroken bed one sample wide. The other corners of
 //! the squares that it crosses are lowered to its surface, or they would bury it.
 
-use rayon::prelude::*;
-
 use super::{
     lattice::ALMOST_ONE,
     sample::{Channel, Sample, Station, Wetness},
 };
 use crate::{
-    grid::{Point, Raster},
+    grid::{Point, Raster, parallel},
     world::waterways::foam,
 };
 
@@ -36,8 +34,8 @@ fn follow_nearest_steps(samples: &mut Raster<Sample>, spacing: [f32; 2], channel
             band.push(step);
         }
     }
-    let samples = samples.values_mut().par_chunks_mut(BAND_ROWS * size.width());
-    samples.zip(bands).enumerate().for_each(|(band, (samples, steps))| {
+    let samples = samples.values_mut().chunks_mut(BAND_ROWS * size.width());
+    parallel::for_each(samples.zip(bands).enumerate(), |(band, (samples, steps))| {
         let mut nearest: Vec<Option<NearestPoint>> = vec![None; samples.len()];
         for step in steps {
             for y in

@@ -6,15 +6,13 @@ mod beds;
 mod lattice;
 mod sample;
 
-use rayon::prelude::*;
-
 use super::{
     World,
     waterways::{self, foam, is_wide_river, section::Section},
 };
 use crate::{
     climate::Biome,
-    grid::{Cell, Raster},
+    grid::{Cell, Raster, parallel},
     hydro::{Hydraulics, Reach, ReachId, Vertex},
 };
 pub use lattice::{Lattice, span_m};
@@ -54,9 +52,10 @@ impl Heightfield {
         let channels: Vec<_> =
             reaches.flat_map(|(id, it)| channels(world, &lattice, id, it)).collect();
         beds::carve(&mut samples, lattice.spacing_m.map(|m| m as f32), &channels);
-        let speeds = samples.values().par_iter().map(|sample| sample.flow_ms().length());
+        let fastest_ms =
+            samples.map(|sample| sample.flow_ms().length()).range().unwrap_or_default().1;
         // Whole centimetres a second, and never zero, so that the figure is exact and can divide.
-        let top_speed_ms = (speeds.reduce(|| 0.01, f32::max) * 100.0).ceil() / 100.0;
+        let top_speed_ms = (fastest_ms.max(0.01) * 100.0).ceil() / 100.0;
         Self { lattice, samples, channels, top_speed_ms }
     }
 
@@ -64,8 +63,11 @@ impl Heightfield {
     pub fn range_m(&self) -> (f32, f32) {
         let none = (f32::INFINITY, f32::NEG_INFINITY);
         let top = |s: &Sample| if s.wetness == Wetness::Dry { s.ground_m } else { s.water_m };
-        let ends = self.samples.values().par_iter().map(|sample| (sample.ground_m, top(sample)));
-        let (low, high) = ends.reduce(|| none, |a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let widen = |a: (f32, f32), b: (f32, f32)| (a.0.min(b.0), a.1.max(b.1));
+        let of_row =
+            |y| self.samples.row(y).iter().map(|it| (it.ground_m, top(it))).fold(none, widen);
+        let (low, high) =
+            parallel::map(0..self.samples.size().height(), of_row).into_iter().fold(none, widen);
         if low <= high { (low + 0.0, high + 0.0) } else { (0.0, 0.0) }
     }
 

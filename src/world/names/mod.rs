@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use super::{Gazetteer, Place, PlaceKind, World};
 use crate::{
-    grid::{Cell, Frame},
+    grid::{Cell, Frame, parallel},
     hydro::{Cover, Lake, LakeId, LakeKind, RiverId, RiverNetwork, Water},
     seed::Seed,
 };
@@ -59,7 +59,7 @@ impl Naming<'_> {
             .flat_map(|place| place.name.split(' '))
             .for_each(|it| language.reserve(it));
         let mut places = Vec::new();
-        let (summits, seas) = rayon::join(|| peaks::find(water), || seas::find(frame, water));
+        let (summits, seas) = parallel::join(|| peaks::find(water), || seas::find(frame, water));
 
         // The few places that every map shows choose first, and get the shortest words.
         for (index, (kind, cell)) in seas.into_iter().enumerate() {

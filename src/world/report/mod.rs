@@ -2,14 +2,16 @@
 
 mod assumptions;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use assumptions::ShadeScale;
 
 use super::{World, config::ZoomSettings};
-use crate::hydro::{Cover, DropKind, LakeId, LakeKind, Mouth, RiverId, laws::Balance};
 use crate::wording::significant;
+use crate::{
+    grid::parallel,
+    hydro::{Cover, DropKind, LakeId, LakeKind, Mouth, RiverId, laws::Balance},
+};
 
 /// How many rivers and lakes are listed.
 const LISTED: usize = 10;
@@ -216,7 +218,7 @@ fn survey_cells(world: &World, counts: &mut Counts) -> [f64; 3] {
             silted.count(),
         ]
     };
-    let rows: Vec<_> = (0..size.height()).into_par_iter().map(row).collect();
+    let rows: Vec<_> = parallel::map(0..size.height(), row);
     let mut areas_m2 = [0.0; 3];
     for (y, [sea, lake, outside, carved, silted]) in rows.into_iter().enumerate() {
         for (area_m2, cells) in areas_m2.iter_mut().zip([size.width() - sea - outside, sea, lake]) {

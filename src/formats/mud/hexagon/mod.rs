@@ -7,12 +7,11 @@ mod room;
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
 use super::{ExportError, Instructions, population_note, slug};
 use crate::{
     area::{Area, At, SECTOR_SIDE},
     formats::output::OutputFolder,
+    grid::parallel,
 };
 use components::Components;
 
@@ -123,7 +122,7 @@ pub fn write(
         })?;
     }
     let ids: Vec<_> = area.iter().map(|(id, _)| id).collect();
-    ids.into_par_iter().try_for_each(|id| {
+    parallel::try_for_each(&ids, |&id| {
         let name = format!("rooms/{}.c", layout.room_name(area[id].at));
         out.write(name, |file| room::write(file, area, id, &layout))
     })?;

@@ -1,11 +1,10 @@
 //! Where each plant and boulder stands. That depends on the land alone, and not on the camera.
 
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 
 use super::{BROADLEAF, NEEDLES, Plant, TALLEST_M, TREE_PIXELS_M, models::Species};
 use crate::{
-    grid::{Point, smoothstep},
+    grid::{Point, parallel, smoothstep},
     hydro::Cover,
     render::{
         colour::Rgb,
@@ -88,7 +87,7 @@ impl Storey {
                 self.plant(stage, (Vec2::new(x as f32, y as f32) + within) * self.spacing_m, seed)
             })
         };
-        (from.y..to.y).into_par_iter().flat_map_iter(row).collect()
+        parallel::flat_map(from.y..to.y, row)
     }
 
     fn plant(&self, stage: &Stage, at_m: Vec2, seed: Seed) -> Option<Plant> {

@@ -1,11 +1,10 @@
 //! The shadows of plants: a map of what the sun meets first, finest near the camera.
 
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 
 use super::{Plant, Plants};
 use crate::{
-    grid::{Point, filter::bilinear, smoothstep},
+    grid::{Point, filter::bilinear, parallel, smoothstep},
     render::oblique::Stage,
 };
 
@@ -99,8 +98,8 @@ impl PlantShadows {
             bands.iter_mut().take(last + 1).skip(first).for_each(|band| band.push(plant));
         }
         let mut sunward_m = vec![f32::NEG_INFINITY; lens.side * lens.side];
-        let texels = sunward_m.par_chunks_mut(BAND_ROWS * lens.side);
-        texels.zip(bands).enumerate().for_each(|(band, (texels, casters))| {
+        let texels = sunward_m.chunks_mut(BAND_ROWS * lens.side);
+        parallel::for_each(texels.zip(bands).enumerate(), |(band, (texels, casters))| {
             for plant in casters {
                 let texel_m = lens.texel_m(lens.view(plant.foot).0);
                 let model = &plants.models[usize::from(plant.model)];
