@@ -10,7 +10,7 @@ use super::{FileError, output::OutputFolder};
 use crate::{
     grid::Size,
     render::tiles::{Body, COLUMNS, Layer, SIDE, Tile, TileMap},
-    world::{Place, PlaceKind, World},
+    world::{Place, World},
 };
 
 /// The map's file.
@@ -113,12 +113,7 @@ fn tileset(palette: &[Tile]) -> Value {
 fn places(world: &World, size: Size) -> Vec<Value> {
     let cells = world.frame.size();
     let object = |(place, id): (&Place, usize)| {
-        let kind = match place.kind {
-            PlaceKind::River(_) => "river",
-            PlaceKind::Lake(_) => "lake",
-            PlaceKind::Peak => "peak",
-            PlaceKind::Sea => "sea",
-        };
+        let kind = place.kind.name();
         let at = cells.centre(place.cell);
         let x = (at.x * (size.width() * SIDE) as f32 / cells.width() as f32).round();
         let y = (at.y * (size.height() * SIDE) as f32 / cells.height() as f32).round();

@@ -72,7 +72,7 @@ impl Features<'_> {
                 place.kind != PlaceKind::Peak
                     || (size.centre(place.cell) - size.centre(cell)).length() > near(size)
             });
-            places.insert(0, Place { kind: PlaceKind::Peak, name, cell });
+            places.insert(0, Place::new(PlaceKind::Peak, name, cell));
         }
         Ok(Gazetteer::new(places))
     }

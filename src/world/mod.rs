@@ -10,6 +10,7 @@ pub(crate) mod heightfield;
 mod inflows;
 mod map_settings;
 pub mod names;
+pub mod people;
 mod pipeline;
 mod places;
 pub mod report;
@@ -29,6 +30,7 @@ pub use config::{Config, ConfigError};
 pub use expect::{Bounds, Expectations};
 pub use font_file::FontFile;
 pub use map_settings::{MapSettings, MapStyle};
+pub use people::{Crossing, CrossingKind, People, Road, RoadClass, Site, Town, TownId, TownSize};
 pub use pipeline::Stage;
 pub(crate) use pipeline::lakes_and_rivers;
 pub use places::{Gazetteer, Place, PlaceKind};
@@ -60,4 +62,6 @@ pub struct World {
     pub biome: Raster<Biome>,
     /// Its named places.
     pub names: Gazetteer,
+    /// Its towns and roads.
+    pub people: People,
 }

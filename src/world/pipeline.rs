@@ -1,6 +1,8 @@
 //! From a config to a [`World`]: terrain, climate, hydrology, rivers, biomes and names.
 
-use super::{Config, ConfigError, Gazetteer, Source, World, config::ResolvedConfig, stages};
+use super::{
+    Config, ConfigError, Gazetteer, People, Source, World, config::ResolvedConfig, stages,
+};
 use crate::{
     climate::Climate,
     grid::{Cell, Frame},
@@ -93,6 +95,7 @@ impl World {
             rivers,
             biome,
             names: Gazetteer::default(),
+            people: People::default(),
         }
     }
 
@@ -107,14 +110,15 @@ impl World {
     }
 
     /// The world as it would be if carving stopped after these incisions, with every hollow full of
-    /// water. It has no names.
+    /// water. It has no names and no people.
     pub(crate) fn flooded_after(&self, incisions: &[Incision]) -> Result<Self, ConfigError> {
         let water = self.run_hydrology(|land, weather, settings| {
             let settings = hydro::Settings { min_lake_km2: 0.0, ..settings };
             hydro::flood(land.with_incisions(incisions), weather, &settings)
         })?;
         let (lakes, rivers) = lakes_and_rivers(&self.config, &self.frame, &water);
-        Ok(Self { water, lakes, rivers, names: Gazetteer::default(), ..self.clone() })
+        let (names, people) = Default::default();
+        Ok(Self { water, lakes, rivers, names, people, ..self.clone() })
     }
 
     /// Gives `run` the inputs that this world's hydrology had.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::TownId;
 use crate::{
-    grid::Cell,
+    grid::{Cell, Point},
     hydro::{LakeId, RiverId},
 };
 
@@ -16,8 +17,29 @@ pub enum PlaceKind {
     Lake(LakeId),
     /// A summit.
     Peak,
-    /// A sea, gulf or bay.
+    /// An ocean, sea, gulf, bay or strait.
     Sea,
+    /// A settlement of any size.
+    Town(TownId),
+    /// A range of mountains or hills.
+    Range,
+    /// A stretch of country of one character, such as a desert, a forest or an island.
+    Region,
+}
+
+impl PlaceKind {
+    /// Its name in files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::River(_) => "river",
+            Self::Lake(_) => "lake",
+            Self::Peak => "peak",
+            Self::Sea => "sea",
+            Self::Town(_) => "town",
+            Self::Range => "range",
+            Self::Region => "region",
+        }
+    }
 }
 
 /// Something with a name.
@@ -27,8 +49,18 @@ pub struct Place {
     pub kind: PlaceKind,
     /// Its whole name, as a map shows it.
     pub name: String,
-    /// A cell of it: a river's last, a lake's first, the summit, or open water.
+    /// A cell of it: a river's last, a lake's first, the summit, open water, or else its middle.
     pub cell: Cell,
+    /// A smooth line of two or more points along a range or a region, in cells, for its label to
+    /// follow. Other places have none. On a planet it may jump by the map's width at the seam.
+    pub spine: Vec<Point>,
+}
+
+impl Place {
+    /// A place without a spine.
+    pub fn new(kind: PlaceKind, name: String, cell: Cell) -> Self {
+        Self { kind, name, cell, spine: Vec::new() }
+    }
 }
 
 /// All named places.

@@ -27,9 +27,9 @@ pub fn find_place(world: &World, name: &str, span: f64) -> Result<[f64; 2], Zoom
     };
     let size = world.frame.size();
     let point = match place.kind {
-        PlaceKind::Peak | PlaceKind::Sea => size.centre(place.cell),
         PlaceKind::Lake(id) => view_of_lake(world, &world.lakes[id.0].cells, span),
         PlaceKind::River(id) => return Ok(view_of_river(world, id)),
+        _ => size.centre(place.cell),
     };
     Ok([point.x.into(), point.y.into()])
 }

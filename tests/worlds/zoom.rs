@@ -257,7 +257,7 @@ fn old_names_stay_and_new_ones_are_new() {
     let is_notable = |kind| match kind {
         PlaceKind::River(id) => id.0 < 20,
         PlaceKind::Lake(id) => id.0 < 5,
-        PlaceKind::Peak | PlaceKind::Sea => true,
+        _ => true,
     };
     for place in parent.names.places().iter().filter(|place| is_notable(place.kind)) {
         assert!(new.contains(&place.name), "{}", place.name);

@@ -48,7 +48,13 @@ impl<'a> Projection<'a> {
     }
 
     /// The column and row of the cell at a position, or of the nearest one.
-    pub fn cell(&self, [mut x, mut y]: Position) -> (usize, usize) {
+    pub fn cell(&self, position: Position) -> (usize, usize) {
+        let size = self.frame.size();
+        size.xy(size.cell_at(self.point(position)))
+    }
+
+    /// The point at a position. It may be off the grid.
+    pub fn point(&self, [mut x, mut y]: Position) -> Point {
         let (size, placement) = (self.frame.size(), self.frame.placement());
         if placement.crs == Crs::Fictional {
             x = x.to_radians() * MERCATOR_RADIUS_M;
@@ -58,8 +64,7 @@ impl<'a> Projection<'a> {
             x -= 360.0 * turn_of(x - middle) as f64;
         }
         let (east, south) = (x - placement.west, placement.north - y);
-        let at = Point::new((east / placement.step[0]) as f32, (south / placement.step[1]) as f32);
-        size.xy(size.cell_at(at))
+        Point::new((east / placement.step[0]) as f32, (south / placement.step[1]) as f32)
     }
 
     fn round(&self, position: Position) -> Position {

@@ -43,6 +43,7 @@ pub(super) fn write(out: &mut impl Write, world: &World) -> io::Result<()> {
             PlaceKind::Lake(_) => Kind::Lake,
             PlaceKind::Peak => Kind::Peak,
             PlaceKind::Sea => Kind::Sea,
+            PlaceKind::Town(_) | PlaceKind::Range | PlaceKind::Region => continue,
         };
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
         serde_json::to_writer(
@@ -75,7 +76,7 @@ pub(super) fn read(
             Kind::Sea => Some(PlaceKind::Sea),
         });
         match found.zip(cell) {
-            Some((kind, cell)) => Ok(Place { kind, name, cell }),
+            Some((kind, cell)) => Ok(Place::new(kind, name, cell)),
             None => Err(FileError::new(
                 path,
                 format!(

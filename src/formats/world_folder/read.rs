@@ -251,5 +251,6 @@ pub fn read_rest(folder: &Path, layers: Layers) -> Result<World, FileError> {
         rivers,
         biome,
         names,
+        people: Default::default(),
     })
 }

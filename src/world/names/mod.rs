@@ -70,7 +70,7 @@ impl Naming<'_> {
                 SeaKind::Bay => format!("{word} Bay"),
                 SeaKind::Strait => format!("{word} Sound"),
             };
-            places.push(Place { kind: PlaceKind::Sea, name, cell });
+            places.push(Place::new(PlaceKind::Sea, name, cell));
         }
         for (index, cell) in summits.into_iter().enumerate() {
             let word = language.new_word(word_seed(seed.derive("peak"), index, cell));
@@ -79,7 +79,7 @@ impl Naming<'_> {
                 2 => format!("{word} Peak"),
                 _ => format!("Mount {word}"),
             };
-            places.push(Place { kind: PlaceKind::Peak, name, cell });
+            places.push(Place::new(PlaceKind::Peak, name, cell));
         }
 
         // Rivers and lakes take turns, so that the many small ones of either come last.
@@ -92,7 +92,7 @@ impl Naming<'_> {
                     Cover::River => word,
                     _ => format!("{word} {}", language.word_for_stream()),
                 };
-                places.push(Place { kind: PlaceKind::River(RiverId(index)), name, cell });
+                places.push(Place::new(PlaceKind::River(RiverId(index)), name, cell));
             }
             if let Some(lake) = lakes.get(index) {
                 let word = language.new_word(word_seed(lake_seed, index, lake.cells[0]));
@@ -101,11 +101,7 @@ impl Naming<'_> {
                     LakeKind::Salt => format!("{word} Salt Lake"),
                     LakeKind::SaltPan => format!("{word} Pan"),
                 };
-                places.push(Place {
-                    kind: PlaceKind::Lake(LakeId(index)),
-                    name,
-                    cell: lake.cells[0],
-                });
+                places.push(Place::new(PlaceKind::Lake(LakeId(index)), name, lake.cells[0]));
             }
         }
         Gazetteer::new(places)
