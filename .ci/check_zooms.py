@@ -133,7 +133,7 @@ class Checker:
             "continent": ("--size", 512),
             "desert": ("--preset", "desert-basin", "--size", 384),
             "rhine": ("--heightmap", self.shared / "dems/rhine_elv0.tif"),
-            "earth": ("--heightmap", self.shared / "land/earth.tif"),
+            "earth": ("--heightmap", self.shared / "land/earth.tif", "--set", "world.planet=false"),
         }
         for name, source in sources.items():
             parent = self.scratch / name

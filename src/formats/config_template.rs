@@ -18,6 +18,8 @@ const RECORDS: [&str; 2] = ["derived", "zoom"];
 /// For the keys that have no default to show.
 const EXAMPLES: &[(&str, &str)] = &[
     ("world.size", "\"1024x768\""),
+    ("world.planet", "true"),
+    ("world.radius_km", "6371"),
     ("heightmap.file", "\"survey.tif\""),
     ("heightmap.cell_size_m", "30"),
     ("heightmap.min_m", "0"),

@@ -18,7 +18,15 @@ pub fn clearance(open: &Raster<bool>) -> Raster<f32> {
     for index in (0..values.len() - width).rev() {
         values[index] = values[index].min(values[index + width] + 1.0);
     }
-    distance.update_rows(&|_, row| sweep_row(row));
+    distance.update_rows(&|_, row| {
+        if open.size().wraps() {
+            let mut around = [&row[width / 2..], &*row, &row[..width / 2]].concat();
+            sweep_row(&mut around);
+            row.copy_from_slice(&around[width - width / 2..][..width]);
+        } else {
+            sweep_row(row);
+        }
+    });
     distance
 }
 

@@ -40,17 +40,27 @@ pub fn bilinear<T: Blend + Sub<Output = T>>(
 }
 
 impl Size {
+    /// [`straddle`] for the columns, which goes across the seam of a grid that wraps.
+    #[inline]
+    pub(super) fn straddle_columns(self, position: f32) -> ([usize; 2], f32) {
+        if !self.wraps() {
+            return straddle(position, self.width());
+        }
+        let before = libm::floorf(position);
+        let west = self.column(before as isize);
+        ([west, self.column(west as isize + 1)], position - before)
+    }
+
     /// The four cells around a point with their bilinear weights, the nearest first. A cell of no
     /// weight is replaced by a nearer one, so that its no-data does not spread.
     pub fn cells_around(self, point: Point) -> [(Cell, f32); 4] {
-        let nearest_first = |position: f32, side: usize| {
-            let ([before, after], share) = straddle(position - 0.5, side);
+        let nearest_first = |([before, after], share): ([usize; 2], f32)| {
             let (near, far, off) =
                 if share < 0.5 { (before, after, share) } else { (after, before, 1.0 - share) };
             [(near, 1.0 - off), (if off > 0.0 { far } else { near }, off)]
         };
-        let columns = nearest_first(point.x, self.width());
-        let rows = nearest_first(point.y, self.height());
+        let columns = nearest_first(self.straddle_columns(point.x - 0.5));
+        let rows = nearest_first(straddle(point.y - 0.5, self.height()));
         [0, 1, 2, 3].map(|corner| {
             let ((x, across), (y, down)) = (columns[corner % 2], rows[corner / 2]);
             (self.cell(x, y), across * down)

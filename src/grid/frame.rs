@@ -1,17 +1,6 @@
 //! Where a grid lies, and how large its cells are on the ground.
 
-use super::{Cell, Direction, Point, Size};
-
-/// The GeoTIFF keys of an imported map, kept whole so that any projection survives.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct GeoKeys {
-    /// The GeoKeyDirectory tag. Empty if the source named no coordinate system.
-    pub directory: Vec<u16>,
-    /// The GeoDoubleParams tag.
-    pub doubles: Vec<f64>,
-    /// The GeoAsciiParams tag.
-    pub text: String,
-}
+use super::{Cell, Direction, GeoKeys, Point, Size};
 
 /// What a map's coordinates mean.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,7 +85,14 @@ impl Frame {
         ];
         let scaled = |sides: [f64; 2]| [sides[0] * factors[0], sides[1] * factors[1]];
         let placement = Placement { step: scaled(self.placement.step), ..self.placement.clone() };
-        Self::new(size, placement).with_cell_size_m(scaled(self.cell_size_m))
+        Self::new(size.wrapping(self.size.wraps()), placement)
+            .with_cell_size_m(scaled(self.cell_size_m))
+    }
+
+    /// The same cells, with the first and the last column as neighbours or not.
+    #[must_use]
+    pub fn wrapping(self, wraps: bool) -> Self {
+        Self { size: self.size.wrapping(wraps), ..self }
     }
 
     /// The frame of an invented place, centred on 0°, 0°.
@@ -158,7 +154,7 @@ impl Frame {
     /// The ground distance between two points that are not far apart.
     pub fn distance_m(&self, from: Point, to: Point) -> f64 {
         let row = self.size.xy(self.size.cell_at(from.towards(to, 0.5))).1;
-        let ([width, height], apart) = (self.row_cell_size_m(row), to - from);
+        let ([width, height], apart) = (self.row_cell_size_m(row), self.size.offset(from, to));
         let (east, south) = (width * f64::from(apart.x), height * f64::from(apart.y));
         (east * east + south * south).sqrt()
     }

@@ -42,6 +42,20 @@ impl<T> Raster<T> {
         &mut self.values
     }
 
+    /// The same values, with the first and the last column as neighbours or not.
+    #[must_use]
+    pub fn wrapping(self, wraps: bool) -> Self {
+        Self { size: self.size.wrapping(wraps), ..self }
+    }
+
+    /// The values of a planet, turned so that they start at another column.
+    #[must_use]
+    pub fn turned(mut self, first_column: usize) -> Self {
+        let width = self.size.width();
+        self.values.chunks_mut(width).for_each(|row| row.rotate_left(first_column % width));
+        self
+    }
+
     /// The values, without the size.
     pub fn into_values(self) -> Vec<T> {
         self.values
@@ -134,11 +148,22 @@ impl<T: Copy + Send + Sync> Raster<T> {
 }
 
 impl Raster<f32> {
-    /// The bilinear value between cell centres, held level beyond the outer ones.
+    /// The bilinear value between cell centres, held level beyond the outer ones unless the grid
+    /// wraps there.
     #[inline]
     pub fn sample(&self, point: Point) -> f32 {
+        if self.size.wraps() {
+            return self.sample_around(point);
+        }
         let sides = [self.size.width(), self.size.height()];
         bilinear(point - Point::new(0.5, 0.5), sides, |x, y| self[(x, y)])
+    }
+
+    #[inline(never)]
+    fn sample_around(&self, point: Point) -> f32 {
+        let (columns, across) = self.size.straddle_columns(point.x - 0.5);
+        let at = Point::new(across, point.y - 0.5);
+        bilinear(at, [2, self.size.height()], |x, y| self[(columns[x], y)])
     }
 
     /// The lowest and highest value, unless all are NaN.

@@ -13,7 +13,7 @@ impl Raster<f32> {
     }
 
     /// The Catmull-Rom value between cell centres. The grid must be four cells or more each way, and
-    /// a point is moved to where it has two of them on every side.
+    /// a point is moved to where it has two of them on every side, whether or not the grid wraps.
     #[inline]
     pub(crate) fn sample_cubic(&self, point: Point) -> f32 {
         let taps = |position: f32, side: usize| {
@@ -55,18 +55,16 @@ impl Raster<f32> {
     /// [`Self::sample`] at every cell of a finer grid, with the work of each row and column shared.
     fn interpolated(&self, size: Size) -> Self {
         let own = self.size();
-        let between = |at: usize, to: usize, from: usize| {
-            let position = (at as f32 + 0.5) / to as f32 * from as f32 - 0.5;
-            let ([before, _], share) = straddle(position, from);
-            (before, share)
-        };
+        let between = |x| own.straddle_columns(position(x, size.width(), own.width()));
         let columns: Vec<_> =
-            (0..size.width()).map(|x| between(x, size.width(), own.width())).collect();
+            (0..size.width()).map(between).map(|([west, _], across)| (west, across)).collect();
         let mut finer = Self::filled(size, 0.0);
         finer.update_rows(&|y, row| {
-            let (north, down) = between(y, size.height(), own.height());
-            let [north, south] = [north, north + 1].map(|y| self.row(y));
-            let blend: Vec<_> = north.iter().zip(south).map(|(a, b)| a + (b - a) * down).collect();
+            let (rows, down) = straddle(position(y, size.height(), own.height()), own.height());
+            let [north, south] = rows.map(|y| self.row(y));
+            // The first column comes again after the last, for the cells on the seam.
+            let pairs = north.iter().zip(south).chain([(&north[0], &south[0])]);
+            let blend: Vec<_> = pairs.map(|(a, b)| a + (b - a) * down).collect();
             for (value, &(west, across)) in row.iter_mut().zip(&columns) {
                 *value = blend[west] + (blend[west + 1] - blend[west]) * across;
             }
@@ -83,9 +81,12 @@ impl Raster<f32> {
             return self.resampled(size);
         }
         let taps = |at: usize, to: usize, from: usize| {
-            let ([before, after], t) =
-                straddle((at as f32 + 0.5) / to as f32 * from as f32 - 0.5, from);
+            let ([before, after], t) = straddle(position(at, to, from), from);
             ([before.saturating_sub(1), before, after, (after + 1).min(from - 1)], t)
+        };
+        let taps_across = |x: usize| {
+            let ([before, _], t) = own.straddle_columns(position(x, size.width(), own.width()));
+            ([-1, 0, 1, 2].map(|step| own.column(before as isize + step)), t)
         };
         let spline = |[a, b, c, d]: [f32; 4], t: f32| {
             let limited = |near: f32, far: f32| {
@@ -94,8 +95,7 @@ impl Raster<f32> {
             let (rise, from, to) = (c - b, limited(c - b, b - a), limited(c - b, d - c));
             b + t * (rise + (1.0 - t) * ((from - rise) * (1.0 - t) - (to - rise) * t))
         };
-        let columns: Vec<_> =
-            (0..size.width()).map(|x| taps(x, size.width(), own.width())).collect();
+        let columns: Vec<_> = (0..size.width()).map(taps_across).collect();
         let mut wide = Self::filled(Size::new(size.width(), own.height()).unwrap_or(size), 0.0);
         wide.update_rows(&|y, row| {
             for (value, &(at, t)) in row.iter_mut().zip(&columns) {
@@ -114,6 +114,7 @@ impl Raster<f32> {
     /// Blurred by `rounds` rounds of the 1-2-1 kernel, which is a Gaussian of variance `rounds / 2`.
     pub fn blurred(mut self, rounds: usize) -> Self {
         let (width, height) = (self.size().width(), self.size().height());
+        let [west, east] = [-1, width as isize].map(|x| self.size().column(x));
         let mut down = self.clone();
         for _ in 0..rounds {
             down.update_rows(&|y, row| {
@@ -123,12 +124,21 @@ impl Raster<f32> {
             self.update_rows(&|y, row| {
                 let from = down.row(y);
                 blur_pass([from, &from[1..], &from[2..]], &mut row[1..]);
-                row[0] = 0.75 * from[0] + 0.25 * from[1];
-                row[width - 1] = 0.75 * from[width - 1] + 0.25 * from[width - 2];
+                for [end, inside, outside] in [[0, 1, west], [width - 1, width - 2, east]] {
+                    row[end] = match outside == end {
+                        true => 0.75 * from[end] + 0.25 * from[inside],
+                        false => 0.5 * from[end] + 0.25 * (from[inside] + from[outside]),
+                    };
+                }
             });
         }
         self
     }
+}
+
+/// Where the middle of one of `to` cells lies among the middles of `from` cells that cover the same.
+fn position(at: usize, to: usize, from: usize) -> f32 {
+    (at as f32 + 0.5) / to as f32 * from as f32 - 0.5
 }
 
 impl Size {
@@ -149,7 +159,8 @@ impl Size {
         let longer = self.longer_side();
         let scaled =
             |own: usize| ((own * side + longer / 2) / longer).clamp(Self::MIN_SIDE, Self::MAX_SIDE);
-        Self::new(scaled(self.width()), scaled(self.height())).unwrap_or(self)
+        Self::new(scaled(self.width()), scaled(self.height()))
+            .map_or(self, |it| it.wrapping(self.wraps()))
     }
 }
 

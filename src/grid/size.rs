@@ -123,18 +123,51 @@ impl Size {
         Point::new(x as f32 + 0.5, y as f32 + 0.5)
     }
 
-    /// Whether a point is on the grid or on its border.
+    /// The column at a position that may lie beyond the grid: around the seam if it wraps, and
+    /// otherwise the nearest.
+    #[inline]
+    pub fn column(self, x: isize) -> usize {
+        match x {
+            0.. if x < self.width as isize => x as usize,
+            _ if self.wraps => x.rem_euclid(self.width as isize) as usize,
+            _ => x.clamp(0, self.width as isize - 1) as usize,
+        }
+    }
+
+    /// The way from one point to another, which on a grid that wraps is the shorter one.
+    #[inline]
+    pub fn offset(self, from: Point, to: Point) -> Point {
+        self.beside(from, to) - from
+    }
+
+    /// A point, moved by whole turns around a grid that wraps to where it is nearest to `other`.
+    #[inline]
+    pub fn beside(self, other: Point, point: Point) -> Point {
+        let (width, apart) = (self.width as f32, point.x - other.x);
+        match self.wraps && apart.abs() > 0.5 * width {
+            true => Point::new(point.x - width * libm::roundf(apart / width), point.y),
+            false => point,
+        }
+    }
+
+    /// A point that has crossed the seam of a grid that wraps, brought back onto it.
+    #[inline]
+    pub fn wrap(self, point: Point) -> Point {
+        self.beside(Point::new(0.5 * self.width as f32, 0.0), point)
+    }
+
+    /// Whether a point is on the grid or on its border. One that wraps has no end to the east or west.
     #[inline]
     pub fn contains(self, point: Point) -> bool {
-        (0.0..=self.width as f32).contains(&point.x)
+        (self.wraps || (0.0..=self.width as f32).contains(&point.x))
             && (0.0..=self.height as f32).contains(&point.y)
     }
 
-    /// The cell that holds a point, or the nearest one if the point is off the grid.
+    /// The cell that holds a point, around the seam if need be, or else the nearest one.
     #[inline]
     pub fn cell_at(self, point: Point) -> Cell {
         self.cell(
-            (point.x as usize).min(self.width() - 1),
+            (self.wrap(point).x as usize).min(self.width() - 1),
             (point.y as usize).min(self.height() - 1),
         )
     }
@@ -147,16 +180,22 @@ impl Size {
     /// The cells of the square that reaches `radius` cells from a point, as far as the grid goes.
     pub fn square_around(self, middle: Point, radius: f32) -> impl Iterator<Item = Cell> {
         let (columns, rows) = self.square_span(middle, radius);
-        rows.flat_map(move |y| columns.clone().map(move |x| self.cell(x, y)))
+        let [west, east] = match self.wraps {
+            true => [-radius, radius].map(|by| libm::floorf(middle.x + by) as isize),
+            false => [*columns.start() as isize, *columns.end() as isize],
+        };
+        let columns = west..=east.min(west.saturating_add(self.width as isize - 1));
+        rows.flat_map(move |y| columns.clone().map(move |x| self.cell(self.column(x), y)))
     }
 
-    /// The columns and the rows of [`Self::square_around`].
+    /// The columns and the rows of [`Self::square_around`], as far as the seam.
     pub(crate) fn square_span(
         self,
         middle: Point,
         radius: f32,
     ) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
-        let corner = |sign: f32| self.xy(self.cell_at(middle + Point::new(radius, radius) * sign));
+        let flat = self.wrapping(false);
+        let corner = |sign: f32| flat.xy(flat.cell_at(middle + Point::new(radius, radius) * sign));
         let ((west, north), (east, south)) = (corner(-1.0), corner(1.0));
         (west..=east, north..=south)
     }

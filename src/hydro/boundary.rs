@@ -15,7 +15,8 @@ pub enum Edge {
     /// More of a lake, whose level in metres is held from outside. It floods the lower ground that
     /// is joined to the cell.
     Level(f32),
-    /// The other side of a planet. If any cell has this, the western and eastern columns are neighbours.
+    /// The other side of a planet. If any cell has this, the western and eastern columns are neighbours,
+    /// as they are anyway on a grid that [wraps](crate::grid::Size::wraps).
     Wrap,
 }
 
@@ -25,6 +26,8 @@ pub struct Boundary {
     pub(super) sea_level_m: f32,
     /// In the order of the grid.
     pub(super) rim: Vec<(Cell, Edge)>,
+    /// On a planet, one cell of each ocean.
+    pub(super) oceans: Vec<Cell>,
 }
 
 impl Boundary {
@@ -35,7 +38,7 @@ impl Boundary {
         edge_at: impl Fn(Cell) -> Edge,
     ) -> Self {
         let rim = rim_cells(elevation_m).into_iter().map(|cell| (cell, edge_at(cell)));
-        Self { sea_level_m, rim: rim.collect() }
+        Self { sea_level_m, rim: rim.collect(), oceans: Vec::new() }
     }
 
     /// The boundary of a whole world, in which all low ground at the rim is sea.

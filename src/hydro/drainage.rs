@@ -52,7 +52,7 @@ impl Drainage {
             if size.is_edge_at(1, y) {
                 row.fill(CellKind::Wall);
             }
-            edges.into_iter().for_each(|x| row[x] = CellKind::Wall);
+            edges.into_iter().filter(|_| !size.wraps()).for_each(|x| row[x] = CellKind::Wall);
             for (kind, &is_outlet) in row.iter_mut().zip(is_outlet.row(y)) {
                 *kind = if is_outlet { CellKind::Sea } else { *kind };
             }
@@ -88,13 +88,23 @@ impl Drainage {
         Some(self.receiver.size().step(cell, self.receiver[cell]?))
     }
 
+    /// The index of a cell's neighbour. Only a grid that wraps pays for the seam.
+    #[inline]
+    fn stepper(&self) -> impl Fn(Cell, Direction) -> usize + Sync + use<> {
+        let (size, strides) = (self.receiver.size(), self.receiver.size().strides());
+        move |cell, direction| match size.wraps() {
+            true => size.step(cell, direction).index(),
+            false => cell.index().wrapping_add_signed(strides[direction.index()]),
+        }
+    }
+
     /// Combines each cell's value into its receiver's, from the sources down. The order varies with
     /// the thread count, so it must not matter to `combine`.
     pub fn descend(&self, field: &mut Raster<f32>, combine: impl Fn(f32, f32) -> f32) {
-        let (strides, values) = (field.size().strides(), field.values_mut());
+        let (step, values) = (self.stepper(), field.values_mut());
         for &cell in self.order.iter().flatten().flatten() {
             if let Some(direction) = self.receiver[cell] {
-                let below = cell.index().wrapping_add_signed(strides[direction.index()]);
+                let below = step(cell, direction);
                 values[below] = combine(values[below], values[cell.index()]);
             }
         }
@@ -113,7 +123,7 @@ impl Drainage {
         field: Raster<f32>,
         from_below: impl Fn(Cell, Direction, f32, f32) -> f32 + Sync,
     ) -> Raster<f32> {
-        let (size, strides) = (field.size(), field.size().strides());
+        let (size, step) = (field.size(), self.stepper());
         // Atomics only let the bands share the raster: no band reads what another is writing.
         let bits = field.into_values().into_iter().map(|value| AtomicU32::new(value.to_bits()));
         let bits: Vec<_> = bits.collect();
@@ -121,7 +131,7 @@ impl Drainage {
             parallel::for_each(round, |band| {
                 for &cell in band.iter().rev() {
                     let Some(direction) = self.receiver[cell] else { continue };
-                    let below = cell.index().wrapping_add_signed(strides[direction.index()]);
+                    let below = step(cell, direction);
                     let [own, below] =
                         [cell.index(), below].map(|at| f32::from_bits(bits[at].load(Relaxed)));
                     bits[cell.index()]

@@ -278,9 +278,10 @@ fn open_pockets(elevation_m: &Raster<f32>, rim: &[(Cell, Edge)], kind: &mut Rast
 
 fn classify_cells(elevation_m: &Raster<f32>, boundary: &Boundary) -> Raster<CellKind> {
     let rim = boundary.edges();
-    let size = elevation_m.size().wrapping(rim.iter().any(|&(_, edge)| edge == Edge::Wrap));
+    let wraps = elevation_m.size().wraps() || rim.iter().any(|&(_, edge)| edge == Edge::Wrap);
+    let size = elevation_m.size().wrapping(wraps);
     let kind = elevation_m.map(|m| if m.is_nan() { CellKind::NoData } else { CellKind::Inland });
-    let mut kind = Raster::from_vec(size, kind.into_values());
+    let mut kind = kind.wrapping(wraps);
     for &(cell, edge) in rim {
         let is_no_data = |(_, other): (_, Cell)| elevation_m[other].is_nan();
         kind[cell] = match edge {
@@ -290,8 +291,11 @@ fn classify_cells(elevation_m: &Raster<f32>, boundary: &Boundary) -> Raster<Cell
             _ => CellKind::BesideNoData,
         };
     }
+    let Boundary { oceans, sea_level_m, .. } = boundary;
     let cells = || rim.iter().map(|&(cell, _)| cell);
-    if cells().all(|cell| matches!(kind[cell], CellKind::Wall | CellKind::Inland)) {
+    if !oceans.is_empty() {
+        sea::spread(elevation_m, *sea_level_m, oceans.clone(), &mut kind, CellKind::Sea);
+    } else if cells().all(|cell| matches!(kind[cell], CellKind::Wall | CellKind::Inland)) {
         let walls = cells().filter(|&cell| kind[cell] == CellKind::Wall);
         if let Some(lowest) = walls.min_by(|&a, &b| elevation_m[a].total_cmp(&elevation_m[b])) {
             kind[lowest] = CellKind::Outlet;
@@ -301,6 +305,8 @@ fn classify_cells(elevation_m: &Raster<f32>, boundary: &Boundary) -> Raster<Cell
     let is_shore =
         |&&(cell, edge): &&(Cell, Edge)| edge == Edge::Sea && kind[cell] == CellKind::Outlet;
     let shores: Vec<_> = rim.iter().filter(is_shore).map(|&(cell, _)| cell).collect();
-    sea::spread(elevation_m, boundary.sea_level_m, shores, &mut kind, CellKind::Sea);
+    if !shores.is_empty() {
+        sea::spread(elevation_m, *sea_level_m, shores, &mut kind, CellKind::Sea);
+    }
     kind
 }

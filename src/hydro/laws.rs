@@ -30,7 +30,7 @@ pub enum Law {
     /// A lake has one level, above its bed and below none of its shore, and at most one outlet.
     Level,
     /// The sea is exactly the surface at or below sea level that is joined to the rim: in a part of
-    /// a larger land, to the stretches of rim that are sea.
+    /// a larger land, to the stretches of rim that are sea, and on a planet to its oceans.
     Sea,
     /// Streams are marked, flow into water or off the map, and never lose discharge.
     Unbroken,
@@ -227,7 +227,7 @@ impl<'a> Examiner<'a> {
             _ => !layers.iter().all(|layer| layer[cell].is_finite()),
         })?;
         // No-data is outside if it is joined to the edge, as the sea is.
-        let depth = water.ground_m.map(|m| if m.is_nan() { 0.0 } else { 1.0 });
+        let depth = water.ground_m.map(|m| if m.is_nan() { 0.0 } else { 1.0 }).wrapping(false);
         let mut is_outside = Raster::filled(size, false);
         sea::spread(&depth, 0.0, rim_cells(&depth), &mut is_outside, true);
         self.forbid("of no-data inside the map", |cell| depth[cell] == 0.0 && !is_outside[cell])
@@ -310,8 +310,14 @@ impl<'a> Examiner<'a> {
         let (water, sea_level_m) = (self.water, self.terms.sea_level_m);
         let is_sea = |cell| water.cover[cell] == Cover::Sea;
         let shores = self.rim.iter().copied().filter(|&cell| !self.terms.is_part || is_sea(cell));
-        let mut should_be = Raster::filled(water.cover.size(), false);
-        sea::spread(&water.surface_m, sea_level_m, shores, &mut should_be, true);
+        let size = water.cover.size();
+        let mut should_be = Raster::filled(size, false);
+        if size.wraps() {
+            let oceans = size.cells().filter(|&cell| is_sea(cell));
+            sea::spread(&water.surface_m, sea_level_m, oceans, &mut should_be, true);
+        } else {
+            sea::spread(&water.surface_m, sea_level_m, shores, &mut should_be, true);
+        }
         self.forbid("of sea inland or above sea level", |cell| {
             is_sea(cell) && (!should_be[cell] || water.ground_m[cell] > sea_level_m)
         })?;

@@ -30,6 +30,7 @@ mod land;
 pub mod laws;
 mod level_water;
 pub(crate) mod meanders;
+mod oceans;
 mod rivers;
 pub mod runoff;
 mod sea;

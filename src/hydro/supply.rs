@@ -47,6 +47,12 @@ impl<'a> Supply<'a> {
             if kind.is_land() & (mm > 0.0) { mm.min(MAX_RAIN_MM) } else { 0.0 }
         });
         let size = land.size();
+        // The rain on a wall leaves the map, which none can do at a pole.
+        for &wall in
+            land.walls.iter().filter(|&&it| size.wraps() && land.frame.is_polar(size.xy(it).1))
+        {
+            weather.land_runoff_mm[wall] = 0.0;
+        }
         let row_area_m2 = (0..size.height()).map(|y| land.frame.row_cell_area_m2(y));
         let area_m2 = row_area_m2.clone().sum::<f64>() * size.width() as f64;
         let inflow_m3s: f64 = land.inflows.iter().map(|it| f64::from(it.discharge_m3s)).sum();

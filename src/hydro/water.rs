@@ -75,6 +75,25 @@ pub struct Water {
 }
 
 impl Water {
+    /// The water of a planet, turned so that it starts at another column.
+    pub(crate) fn turned(mut self, first_column: usize) -> Self {
+        let size = self.cover.size();
+        for inflow in &mut self.inflows {
+            let (x, y) = size.xy(inflow.cell);
+            inflow.cell = size.cell(size.column(x as isize - first_column as isize), y);
+        }
+        self.inflows.sort_by_key(|inflow| inflow.cell);
+        Self {
+            ground_m: self.ground_m.turned(first_column),
+            surface_m: self.surface_m.turned(first_column),
+            runoff_mm: self.runoff_mm.turned(first_column),
+            discharge_m3s: self.discharge_m3s.turned(first_column),
+            receiver: self.receiver.turned(first_column),
+            cover: self.cover.turned(first_column),
+            inflows: self.inflows,
+        }
+    }
+
     /// What enters a cell from outside the map or from a spring.
     pub fn inflow_m3s(&self, cell: Cell) -> f32 {
         let found = self.inflows.binary_search_by_key(&cell, |inflow| inflow.cell);

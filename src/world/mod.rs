@@ -13,6 +13,7 @@ pub mod names;
 pub mod people;
 mod pipeline;
 mod places;
+mod planet;
 pub mod report;
 pub mod search;
 mod source;

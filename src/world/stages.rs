@@ -26,7 +26,7 @@
 //! ```
 
 use super::{
-    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names,
+    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names, planet,
 };
 use crate::{
     climate::{self, Biome, Climate, Wetting},
@@ -44,10 +44,12 @@ pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -
         Source::Seed => erosion(config, plan(config, None), progress),
         Source::Sketch(sketch) => erosion(config, plan(config, Some(&sketch)), progress),
         Source::Heightmap(frame, elevation_m) => {
+            let (frame, elevation_m) = config.wrap(frame, elevation_m);
             let given = Terrain { frame, elevation_m, origin: Origin::Heightmap, geology: None };
             heightmap_erosion(config, given, progress)
         }
         Source::Picture(frame, elevation_m) => {
+            let (frame, elevation_m) = config.wrap(frame, elevation_m);
             let given = Terrain { frame, elevation_m, origin: Origin::Picture, geology: None };
             heightmap_erosion(config, given, progress)
         }
@@ -67,7 +69,12 @@ pub fn heightmap_erosion(
     let erosion = HeightmapErosion {
         frame: &frame,
         elevation_m,
-        is_sea: &Land::within(&given.frame, elevation_m, &resolved.boundary(elevation_m)).sea(),
+        is_sea: &Land::within(
+            &given.frame,
+            elevation_m,
+            &resolved.boundary(&given.frame, elevation_m),
+        )
+        .sea(),
         sea_level_m: resolved.world.sea_level_m as f32,
         amount,
     };
@@ -112,7 +119,11 @@ pub fn water(
     enter: &mut dyn FnMut(Phase),
 ) -> Result<Water, ConfigError> {
     enter(Phase::Runoff);
-    let land = land(config, &terrain.frame, &terrain.elevation_m)?;
+    let Terrain { frame, elevation_m, .. } = terrain;
+    if frame.size().wraps() {
+        return planet::water(config, frame, elevation_m, (climate, land_runoff_mm), enter);
+    }
+    let land = land(config, frame, elevation_m)?;
     let weather = weather(climate, land_runoff_mm);
     let (mut water, _) = hydro::run(land, weather, &config.hydrology(), enter);
     inflows::confirm(config, &water)?;
@@ -142,13 +153,14 @@ pub(super) fn land<'a>(
     frame: &'a Frame,
     elevation_m: &'a Raster<f32>,
 ) -> Result<Land<'a>, ConfigError> {
-    let (survey, boundary) = (&config.heightmap, config.boundary(elevation_m));
+    let (survey, boundary) = (&config.heightmap, config.boundary(frame, elevation_m));
     let step_m = survey.step_m.unwrap_or(0.0) as f32;
     let mut land = inflows::land_with_inflows(config, frame, elevation_m, boundary)?;
     if survey.sea.is_some() {
         land = land.into_part();
     }
-    if !config.terms().is_part || survey.erosion_amount().is_some() {
+    // The walls of a gorge are far narrower than a planet's cells.
+    if !frame.size().wraps() && (!config.terms().is_part || survey.erosion_amount().is_some()) {
         land = land.with_gorges();
     }
     if step_m > 0.0 {

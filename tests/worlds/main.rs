@@ -10,6 +10,7 @@ mod folder;
 mod lines;
 mod overwriting;
 mod pictures;
+mod planets;
 mod released;
 mod settings;
 mod terrain;

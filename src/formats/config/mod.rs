@@ -59,6 +59,7 @@ impl ConfigLayers {
             let chosen = Table::try_from(config.chosen()).in_file(path)?;
             let is_chosen = |section: &str, key: &str| match key {
                 "sea_level_m" => config.chooses_sea_level(),
+                "max_depth_m" => config.chooses_carve_depth(),
                 _ => chosen.get(section).is_some_and(|section| section.get(key).is_some()),
             };
             for (name, section) in table.iter_mut() {
@@ -158,10 +159,14 @@ fn read_table(path: &Path) -> Result<(Table, Config), FileError> {
 
 fn typed(table: Table) -> Result<Config, ConfigError> {
     let sets_sea_level = table.get("world").is_some_and(|it| it.get("sea_level_m").is_some());
+    let sets_carve_depth = table.get("carve").is_some_and(|it| it.get("max_depth_m").is_some());
     let is_users = !table.contains_key("derived");
     let mut config = explain::deserialize(table)?;
     if sets_sea_level && is_users {
         config.derived.sea_level_m = None;
+    }
+    if sets_carve_depth && is_users {
+        config.choose_carve_depth();
     }
     config.check_ranges()?;
     Ok(config)

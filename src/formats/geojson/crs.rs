@@ -11,7 +11,7 @@ use crate::{
         crs,
         geotiff::keys::{Keys, MERCATOR_RADIUS_M, WGS_84},
     },
-    grid::{Cell, Crs, Frame, Point},
+    grid::{Cell, Crs, Frame, Point, Size},
 };
 
 pub type Position = [f64; 2];
@@ -82,9 +82,13 @@ impl<'a> Projection<'a> {
 
     /// A line in one part, or in several if it crosses the antimeridian (RFC 7946, section 3.1.9).
     pub fn line(&self, points: impl Iterator<Item = Point>) -> Vec<Vec<Position>> {
-        let line: Vec<_> = points.map(|point| self.position(point)).collect();
+        let mut line: Vec<_> = points.map(|point| self.position(point)).collect();
+        // A line on a planet jumps at the seam, which need not lie on the antimeridian.
+        for at in (1..line.len()).filter(|_| self.frame.size().wraps()) {
+            line[at][0] -= 360.0 * turn_of(line[at][0] - line[at - 1][0]) as f64;
+        }
         if !self.is_in_degrees() || line.iter().all(|[longitude, _]| longitude.abs() <= 180.0) {
-            return vec![line];
+            return vec![line.into_iter().map(|position| self.round(position)).collect()];
         }
         let mut parts: Vec<(i64, Vec<Position>)> = Vec::new();
         for [from, to] in line.windows(2).flat_map(|step| cut_step(step[0], step[1])) {
@@ -99,8 +103,9 @@ impl<'a> Projection<'a> {
 
     /// The polygons of cells that are given in index order, cut at the antimeridian.
     pub fn polygons(&self, cells: &[Cell], tracer: &mut Tracer) -> Vec<Vec<Vec<Position>>> {
-        let mut trace = |cells: &[Cell], place: &dyn Fn(Position) -> Position| -> Vec<_> {
-            let ring = |ring: Ring| ring.into_iter().map(|at| place(self.position(at))).collect();
+        let size = self.frame.size();
+        let mut trace = |cells: &[Cell], place: &dyn Fn(Point) -> Position| -> Vec<_> {
+            let ring = |ring: Ring| ring.into_iter().map(place).collect();
             tracer
                 .outline(cells)
                 .into_iter()
@@ -108,12 +113,20 @@ impl<'a> Projection<'a> {
                 .collect()
         };
         if !self.is_in_degrees() {
-            return trace(cells, &|position| position);
+            return trace(cells, &|at| self.position(at));
+        }
+        if size.wraps() {
+            let (first, turned) = self.counted_from_antimeridian(cells);
+            let turn =
+                turn_of(self.position(Point::new(first + 0.5 * size.width() as f32, 0.0))[0]);
+            return trace(&turned, &|at| {
+                self.wrap(self.position(at + Point::new(first, 0.0)), turn)
+            });
         }
         // A cell that the antimeridian crosses is traced on both sides, and each clamps it.
         let mut cells_by_turn: BTreeMap<i64, Vec<Cell>> = BTreeMap::new();
         for &cell in cells {
-            let column = self.frame.size().xy(cell).0 as f32;
+            let column = size.xy(cell).0 as f32;
             let [west, east] = [column, column + 1.0].map(|x| self.position(Point::new(x, 0.0))[0]);
             let hair = 0.5 / self.rounding;
             for turn in turn_of(west + hair)..=turn_of(east - hair) {
@@ -122,8 +135,38 @@ impl<'a> Projection<'a> {
         }
         cells_by_turn
             .into_iter()
-            .flat_map(|(turn, cells)| trace(&cells, &|position| self.wrap(position, turn)))
+            .flat_map(|(turn, cells)| trace(&cells, &|at| self.wrap(self.position(at), turn)))
             .collect()
+    }
+
+    /// Scratch space for [`Self::polygons`].
+    pub fn tracer(&self) -> Tracer {
+        Tracer::new(self.traced_size())
+    }
+
+    /// A planet is traced with one more column, since the antimeridian may cross one.
+    fn traced_size(&self) -> Size {
+        let size = self.frame.size();
+        Size::new(size.width() + usize::from(size.wraps()), size.height())
+            .unwrap_or(size.wrapping(false))
+    }
+
+    /// The column of a planet in which the antimeridian lies, and these cells as counted from there.
+    fn counted_from_antimeridian(&self, cells: &[Cell]) -> (f32, Vec<Cell>) {
+        /// A thinner sliver of a cell would be rounded away.
+        const HAIR_CELLS: f32 = 0.01;
+        let (size, traced) = (self.frame.size(), self.traced_size());
+        let cut = self.frame.point_at([180.0, 0.0]).x;
+        let first = (cut + HAIR_CELLS).floor();
+        let is_split = cut - first > HAIR_CELLS && traced.width() > size.width();
+        let mut turned = Vec::new();
+        for (x, y) in cells.iter().map(|&cell| size.xy(cell)) {
+            let x = size.column(x as isize - first as isize);
+            turned.push(traced.cell(x, y));
+            turned.extend((is_split && x == 0).then(|| traced.cell(size.width(), y)));
+        }
+        turned.sort_unstable();
+        (first, turned)
     }
 
     /// What to call the system, unless it is WGS 84.

@@ -14,7 +14,6 @@ use crate::{
     world::World,
 };
 use crs::{Position, Projection};
-use outline::Tracer;
 pub(crate) use read::{count_features, read_river_lines};
 
 #[derive(Serialize)]
@@ -155,7 +154,7 @@ fn arm_properties<'a>(
 /// Writes a polygon for each lake and salt pan, largest first, along the sides of its cells.
 pub fn write_lakes(out: &mut impl Write, world: &World) -> io::Result<()> {
     let projection = Projection::new(&world.frame);
-    let mut tracer = Tracer::new(world.frame.size());
+    let mut tracer = projection.tracer();
     let outlines =
         world.lakes.iter().map(|lake| (lake, projection.polygons(&lake.cells, &mut tracer)));
     let outlines: Vec<_> = outlines.enumerate().collect();

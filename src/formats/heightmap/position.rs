@@ -9,7 +9,7 @@ use crate::{
         gdal,
         geotiff::keys::{MERCATOR_RADIUS_M, WEB_MERCATOR, WGS_84},
     },
-    grid::{Frame, Raster},
+    grid::{Frame, Raster, Size},
     world::config::{FirstRow, HeightmapSettings},
 };
 
@@ -75,6 +75,7 @@ fn with_own_cells(
             format!("{cause}: {fix}")
         })?;
     let frame = transform.frame(size, keys, metres_per_unit)?;
+    let frame = without_repeated_meridian(frame, contents);
     contents.assumed.extend(note);
     if is_unnamed {
         let [width, height] = frame.cell_size_m().map(|side| (side * 100.0).round() / 100.0);
@@ -85,6 +86,19 @@ fn with_own_cells(
         ));
     }
     Ok(frame)
+}
+
+/// A grid of points around a planet has the same meridian at both ends. This drops the eastern one.
+fn without_repeated_meridian(frame: Frame, contents: &mut Contents) -> Frame {
+    let (columns, rows) = (frame.size().width() - 1, frame.size().height());
+    let Some(size) = Size::new(columns, rows).ok().filter(|_| frame.circles_in(columns)) else {
+        return frame;
+    };
+    contents.values = Raster::from_fn(size, |x, y| contents.values[(x, y)]);
+    contents
+        .assumed
+        .push("Left out the last column, which is the first one's meridian again.".into());
+    Frame::new(size, frame.placement().clone()).with_cell_size_m(frame.cell_size_m())
 }
 
 /// A frame with the user's size of cell. The position survives if that size agrees with the file,

@@ -47,6 +47,8 @@ pub(super) struct Header {
     width: usize,
     height: usize,
     #[serde(default)]
+    wraps: bool,
+    #[serde(default)]
     cell_size_m: [f64; 2],
     pub files: Vec<String>,
 }
@@ -103,14 +105,14 @@ impl LayerReader<'_> {
     ) -> Result<(Raster<T>, Frame), FileError> {
         let path = self.folder.join(layer(name));
         let (raster, frame) = read(&path)?;
-        let Header { width, height, .. } = self.header;
+        let Header { width, height, wraps, .. } = self.header;
         if (raster.size().width(), raster.size().height()) != (width, height) {
             return Err(FileError::new(
                 &path,
                 format!("is {}, but the report says {width}x{height}", raster.size()),
             ));
         }
-        Ok((raster, frame))
+        Ok((raster.wrapping(wraps), frame.wrapping(wraps)))
     }
 
     fn floats(&self, name: &str) -> Result<Raster<f32>, FileError> {
@@ -170,13 +172,17 @@ pub fn read_river_lines(folder: &Path, frame: &Frame) -> Result<Option<Vec<River
 
 /// A world's size, from its report alone.
 pub fn read_size(folder: &Path) -> Result<Size, FileError> {
-    let Header { width, height, .. } = read_header(folder)?;
-    Size::new(width, height).in_file(&folder.join(REPORT))
+    let Header { width, height, wraps, .. } = read_header(folder)?;
+    Ok(Size::new(width, height).in_file(&folder.join(REPORT))?.wrapping(wraps))
 }
 
 /// A world's size and the size of its cells, from its report alone. It does not say where they lie.
 pub fn read_grid(folder: &Path) -> Result<Frame, FileError> {
-    Ok(Frame::fictional(read_size(folder)?, read_header(folder)?.cell_size_m(folder)?))
+    let (size, cell_size_m) = (read_size(folder)?, read_header(folder)?.cell_size_m(folder)?);
+    Ok(match size.wraps() {
+        true => Frame::planet(size, Frame::EARTH_RADIUS_M).with_cell_size_m(cell_size_m),
+        false => Frame::fictional(size, cell_size_m),
+    })
 }
 
 fn layers(folder: &Path) -> Result<Layers, FileError> {

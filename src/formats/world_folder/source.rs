@@ -8,6 +8,7 @@ use crate::{
         heightmap::{self, Admit, Heightmap, ShadeScale},
         sketch,
     },
+    grid::Crs,
     world::{Config, Source},
 };
 
@@ -36,8 +37,17 @@ pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance)
             )),
             _ => admit(size),
         };
-        let Heightmap { frame, elevation_m, holes_filled, assumed, assumed_shades, files } =
+        let Heightmap { frame, elevation_m, holes_filled, mut assumed, assumed_shades, files } =
             heightmap::read_with(path, settings, &admit)?;
+        if config.is_planet() && !frame.circles_in(frame.size().width()) {
+            if matches!(frame.placement().crs, Crs::Geographic(_)) {
+                let cause = "is in degrees, but does not go around a planet: delete world.planet and \
+                             world.radius_km, or give a map of 360°";
+                return Err(FileError::new(path, cause));
+            }
+            // The planet's radius gives the size of the cells.
+            assumed.retain(|sentence| !sentence.contains("heightmap.cell_size_m"));
+        }
         let source = match assumed_shades {
             Some(_) => Source::Picture(frame, elevation_m),
             None => Source::Heightmap(frame, elevation_m),

@@ -24,7 +24,7 @@ pub(super) fn up_the_valley(
     visited: &mut Visited,
 ) -> Option<Point> {
     let size = land.size();
-    let offset = |cell: Cell| size.centre(cell) - size.centre(pit);
+    let offset = |cell: Cell| size.offset(size.centre(pit), size.centre(cell));
     let length = offset(end).length();
     if length < LEAST_CELLS {
         return None;

@@ -168,7 +168,7 @@ impl<'a> Search<'a> {
         let end = path.first().filter(|_| self.land.is_part);
         match end.and_then(|&end| backward::up_the_valley(self.land, pit, end, &mut self.visited)) {
             Some(upstream) => self.cheapest_within(basin, limit, |cell| {
-                (size.centre(cell) - size.centre(pit)).dot(upstream) <= upstream.length()
+                size.offset(size.centre(pit), size.centre(cell)).dot(upstream) <= upstream.length()
             }),
             None => path,
         }

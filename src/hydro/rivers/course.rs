@@ -8,7 +8,7 @@ use super::{
     meander,
 };
 use crate::{
-    grid::{Cell, Direction, Frame, Point, parallel},
+    grid::{Cell, Direction, Frame, Point, Size, parallel},
     hydro::{Cover, Water},
     seed::Seed,
 };
@@ -22,7 +22,8 @@ const EASING_WAVELENGTHS: f32 = 0.5;
 /// A river between its lakes. It is drawn whole, so that it has no kink at a junction.
 struct Run<'a> {
     reaches: &'a [ReachId],
-    /// Its cell centres, and its two ends.
+    /// Its cell centres, and its two ends. On a planet they go on past the seam without a jump, and end
+    /// where the run that it flows into has them.
     knots: Vec<Vertex>,
     /// The positions in `knots` where each reach starts, and where the last one ends.
     bounds: Vec<usize>,
@@ -42,7 +43,10 @@ pub(super) fn draw_courses(
     water: &Water,
     meander_seed: Option<Seed>,
 ) {
-    let rivers = network.rivers.clone();
+    let (rivers, size) = (network.rivers.clone(), water.cover.size());
+    let on_map = |line: &[Vertex]| -> Vec<_> {
+        line.iter().map(|&vertex| Vertex { at: size.wrap(vertex.at), ..vertex }).collect()
+    };
     let runs = runs(network, &rivers, water, meander_seed);
     let draft = |run: &Run| run.draft(&runs, network, frame, water);
     let (mut lines, drafts): (Vec<_>, Vec<_>) = parallel::map(&runs, draft).into_iter().unzip();
@@ -51,7 +55,7 @@ pub(super) fn draw_courses(
         line.iter_mut().zip(layout.line(number)).for_each(|(vertex, &at)| vertex.at = at);
         for (&reach, ends) in run.reaches.iter().zip(run.bounds.windows(2)) {
             network.reach_mut(reach).course =
-                line[ends[0] * run.pieces..=ends[1] * run.pieces].to_vec();
+                on_map(&line[ends[0] * run.pieces..=ends[1] * run.pieces]);
         }
     }
 
@@ -68,7 +72,7 @@ pub(super) fn draw_courses(
         let Some(seed) = run.meander_seed else { break };
         for (fork, arm) in delta::arms(&line, &mut layout, frame, water, seed) {
             let started = run.bounds.partition_point(|&start| start * run.pieces <= fork);
-            network.reach_mut(run.reaches[started - 1]).delta_arms.push(arm);
+            network.reach_mut(run.reaches[started - 1]).delta_arms.push(on_map(&arm));
         }
     }
 }
@@ -84,13 +88,14 @@ fn runs<'a>(
     let mut chains: Vec<_> = rivers.iter().flat_map(|it| it.reaches.chunk_by(joined)).collect();
     chains.sort_by_key(|reaches| Reverse(reaches[reaches.len() - 1]));
     let run = |reaches: &'a [ReachId]| {
-        let (knots, bounds) = knots(network, water, reaches);
+        let (mut knots, bounds) = knots(network, water, reaches);
+        let end = knots[knots.len() - 1].at;
+        unwrap(&mut knots, end, water.cover.size());
         let key = network[reaches[reaches.len() - 1]].cells[0];
         let meander_seed = meander_seed.map(|seed| seed.nth(key.index() as u64));
         let is_gentle = reaches.iter().any(|&reach| network[reach].slope < meander::STEEPEST_SLOPE);
         let pieces =
             if is_gentle && meander_seed.is_some() { MEANDER_POINTS } else { SMOOTH_POINTS };
-        let end = knots[knots.len() - 1].at;
         Run { reaches, knots, bounds, joins: None, end, meander_seed, pieces }
     };
     let mut runs: Vec<_> = parallel::map_owned(chains, run);
@@ -102,10 +107,19 @@ fn runs<'a>(
         if let Mouth::Junction(next) = network[runs[number].last()].mouth {
             let (main, knot) = starts[next.0];
             let end = runs[main].smooth_step(knot)(0.0);
+            unwrap(&mut runs[number].knots, end, water.cover.size());
             (runs[number].joins, runs[number].end) = (Some((main, knot)), end);
         }
     }
     runs
+}
+
+/// Moves knots by whole turns around a planet, so that they lead to `end` without a jump.
+fn unwrap(knots: &mut [Vertex], mut end: Point, size: Size) {
+    for knot in knots.iter_mut().rev().filter(|_| size.wraps()) {
+        knot.at = size.beside(end, knot.at);
+        end = knot.at;
+    }
 }
 
 impl Run<'_> {
@@ -191,7 +205,7 @@ fn knots(network: &RiverNetwork, water: &Water, run: &[ReachId]) -> (Vec<Vertex>
         discharge_m3s: water.discharge_m3s[cell],
     };
     let shore = |land: Cell, wet: Cell| Vertex {
-        at: size.centre(land).towards(size.centre(wet), 0.5),
+        at: size.centre(land) + size.offset(size.centre(land), size.centre(wet)) * 0.5,
         surface_m: water.surface_m[wet],
         ..vertex(land)
     };

@@ -127,8 +127,12 @@ impl<'a> Layout<'a> {
     pub fn has_room_for(&self, segment: Segment, clearance: f32) -> bool {
         let mut near = Vec::new();
         self.index.near(&[segment.0, segment.1], clearance, &mut near);
-        let mut others = near.into_iter().flat_map(|section| self.sections[section].clone());
-        others.all(|other| segment.gap(self.segment(other)) >= clearance)
+        let bounds = Bounds::around(&[segment.0, segment.1], 0.0);
+        near.into_iter().all(|section| {
+            let shift = bounds.shift_of(self.index.bounds(section), self.cover.size());
+            let mut others = self.sections[section].clone();
+            others.all(|other| segment.gap(self.segment(other).shifted(shift)) >= clearance)
+        })
     }
 
     /// Adds a line that has been fitted between the others.
@@ -185,11 +189,14 @@ impl<'a> Layout<'a> {
             if is_same_stretch && self.runs_on(own.start.min(other.start)..own.end.max(other.end)) {
                 continue;
             }
+            // On a planet, the two may meet from opposite sides of the seam.
+            let shift =
+                self.index.bounds(number).shift_of(self.index.bounds(section), self.cover.size());
             for first in own.clone() {
-                let reach = bounds(first, CLEARANCE_CELLS);
+                let reach = bounds(first, CLEARANCE_CELLS).shifted(shift);
                 if reach.overlaps(self.index.bounds(number)) {
                     let near = other.clone().filter(|&second| reach.overlaps(bounds(second, 0.0)));
-                    let too_close = near.filter(|&second| self.are_too_close(first, second));
+                    let too_close = near.filter(|&second| self.are_too_close(first, shift, second));
                     faults.extend(too_close.map(|second| (first, second)));
                 }
             }
@@ -197,13 +204,14 @@ impl<'a> Layout<'a> {
         faults
     }
 
-    fn are_too_close(&self, first: usize, second: usize) -> bool {
-        let (a, b) = (self.segment(first), self.segment(second));
+    fn are_too_close(&self, first: usize, shift: Point, second: usize) -> bool {
+        let (a, b) = (self.segment(first).shifted(shift), self.segment(second));
         let is_gentle_turn = || first.abs_diff(second) == 1 && (a.1 - a.0).dot(b.1 - b.0) > 0.0;
         if first == second || is_gentle_turn() {
             return false;
         }
-        let gap_on_cells = || self.segment_on_cells(first).gap(self.segment_on_cells(second));
+        let gap_on_cells =
+            || self.segment_on_cells(first).shifted(shift).gap(self.segment_on_cells(second));
         let gap = a.gap(b);
         gap < CLEARANCE_CELLS && gap < KEPT_GAP_SHARE * gap_on_cells()
     }

@@ -77,7 +77,7 @@ pub struct Reach {
     /// Its channel cells, downstream. A junction's cell is the first of the reach below it.
     pub cells: Vec<Cell>,
     /// Its smooth line of two or more points, downstream, with bends finer than a cell. It ends
-    /// where the next reach's line starts, or on the shore.
+    /// where the next reach's line starts, or on the shore. At a planet's seam it jumps to the other side.
     pub course: Vec<Vertex>,
     /// The side arms of its delta, if it has one. Each leaves `course` and ends on the shore.
     pub delta_arms: Vec<Vec<Vertex>>,

@@ -24,6 +24,12 @@ impl Segment {
         offsets.map(|offset| offset.dot(offset)).reduce(f32::min).map_or(0.0, f32::sqrt)
     }
 
+    /// The segment, moved east.
+    #[inline]
+    pub fn shifted(self, shift: Point) -> Self {
+        Self(self.0 + shift, self.1 + shift)
+    }
+
     /// Whether the other's ends lie on opposite sides of this segment's line.
     fn straddles(self, other: Self) -> bool {
         let side = |point: Point| (self.1 - self.0).cross(point - self.0);
@@ -51,6 +57,18 @@ impl Bounds {
         Self { low: low - margin, high: high + margin }
     }
 
+    /// The whole turns around a planet that bring another box nearest to this one.
+    #[inline]
+    pub fn shift_of(self, other: Self, size: Size) -> Point {
+        let (width, apart) = (size.width() as f32, self.low.x - other.low.x);
+        Point::new(if size.wraps() { width * libm::roundf(apart / width) } else { 0.0 }, 0.0)
+    }
+
+    #[inline]
+    pub fn shifted(self, shift: Point) -> Self {
+        Self { low: self.low + shift, high: self.high + shift }
+    }
+
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         (self.low.x <= other.high.x)
@@ -62,6 +80,7 @@ impl Bounds {
 
 /// Numbered groups of points, filed by their boxes in a grid of buckets.
 pub(super) struct BoxIndex {
+    size: Size,
     columns: usize,
     rows: usize,
     /// By bucket, the position in `entries` of its newest one. Position 0 ends a list.
@@ -80,16 +99,22 @@ impl BoxIndex {
     pub fn new(size: Size) -> Self {
         let [columns, rows] = [size.width(), size.height()].map(|side| side / BUCKET_CELLS + 1);
         let (newest, entries) = (vec![0; columns * rows], vec![Entry::default()]);
-        Self { columns, rows, newest, entries, bounds: Vec::new() }
+        Self { size, columns, rows, newest, entries, bounds: Vec::new() }
     }
 
-    /// The columns and rows of the buckets under a box.
-    fn buckets(&self, Bounds { low, high }: Bounds) -> [Range<usize>; 2] {
+    /// The buckets under a box, which on a planet may lie across the seam or beyond it.
+    fn buckets(&self, Bounds { low, high }: Bounds) -> impl Iterator<Item = Range<usize>> + use<> {
         let bucket = |at: f32, count: usize| (at as u32 as usize / BUCKET_CELLS).min(count - 1);
-        [
-            bucket(low.x, self.columns)..bucket(high.x, self.columns) + 1,
-            bucket(low.y, self.rows)..bucket(high.y, self.rows) + 1,
-        ]
+        let (columns, width) = (self.columns, self.size.width() as f32);
+        let west = self.size.wrap(low).x;
+        let east = if west == low.x { high.x } else { west + (high.x - low.x) };
+        let before_seam = bucket(west, columns)..bucket(east, columns) + 1;
+        let after_seam =
+            (self.size.wraps() && east >= width).then(|| 0..bucket(east - width, columns) + 1);
+        (bucket(low.y, self.rows)..bucket(high.y, self.rows) + 1).flat_map(move |row| {
+            let spans = std::iter::once(before_seam.clone()).chain(after_seam.clone());
+            spans.map(move |span| row * columns + span.start..row * columns + span.end)
+        })
     }
 
     pub fn bounds(&self, number: usize) -> Bounds {
@@ -100,9 +125,8 @@ impl BoxIndex {
     pub fn insert(&mut self, number: usize, points: &[Point]) {
         self.bounds.resize(self.bounds.len().max(number + 1), Bounds::default());
         self.bounds[number] = Bounds::around(points, 0.0);
-        let [columns, rows] = self.buckets(self.bounds[number]);
-        for row in rows {
-            for newest in &mut self.newest[row * self.columns..][columns.clone()] {
+        for buckets in self.buckets(self.bounds[number]) {
+            for newest in &mut self.newest[buckets] {
                 let older = std::mem::replace(newest, self.entries.len() as u32);
                 self.entries.push(Entry { number: number as u32, older });
             }
@@ -112,13 +136,13 @@ impl BoxIndex {
     /// Lists the groups whose boxes come within `margin` of the box around these points, in order.
     pub fn near(&self, points: &[Point], margin: f32, found: &mut Vec<usize>) {
         let bounds = Bounds::around(points, margin);
-        let [columns, rows] = self.buckets(bounds);
         found.clear();
-        for row in rows {
-            for &(mut position) in &self.newest[row * self.columns..][columns.clone()] {
+        for buckets in self.buckets(bounds) {
+            for &(mut position) in &self.newest[buckets] {
                 while position != 0 {
                     let Entry { number, older } = self.entries[position as usize];
-                    if bounds.overlaps(self.bounds[number as usize]) {
+                    let other = self.bounds[number as usize];
+                    if bounds.overlaps(other.shifted(bounds.shift_of(other, self.size))) {
                         found.push(number as usize);
                     }
                     position = older;

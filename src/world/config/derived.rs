@@ -12,7 +12,7 @@ use super::{
 use crate::{
     climate::ClimateModel,
     grid::{Size, parallel},
-    hydro::{self, YEAR_S, coast},
+    hydro::{self, YEAR_S, carve::CarveSettings, coast},
     seed::Seed,
     terrain::{Character, Origin, Shape, Terrain},
     wording::significant,
@@ -33,6 +33,11 @@ const STREAMS_PER_RIVER: f64 = 16.0;
 const LAND_PER_LAKE: f64 = 25_000.0;
 /// A pit of one cell is noise.
 const LEAST_LAKE_CELLS: f64 = 1.5;
+/// A planet has several continents, each of which is to show a network.
+const CONTINENTS: f64 = 5.0;
+/// The gorges of great rivers are narrower than the cells of a planet's heightmap, which close them.
+/// By default a cut may be this deep on cells of one kilometre, and deeper as the root of their side.
+const GORGE_M: f64 = 100.0;
 
 /// The values of a world's config that were worked out, and not chosen. A key that still has its
 /// value from here is worked out again in each run, so change the key itself to choose it.
@@ -74,6 +79,9 @@ pub struct Derived {
     pub model: Option<ClimateModel>,
     /// Of `climate.latitude_deg`.
     pub latitude_deg: Option<f64>,
+    /// Of `carve.max_depth_m`, which is worked out only for the heightmap of a planet.
+    #[serde(skip_serializing_if = "is_usual_depth")]
+    pub max_depth_m: Option<f64>,
     /// Of `rivers.stream_m3s`.
     pub stream_m3s: Option<f64>,
     /// Of `rivers.river_m3s`.
@@ -103,12 +111,17 @@ impl Default for Derived {
             volcanoes: None,
             model: None,
             latitude_deg: None,
+            max_depth_m: Some(CarveSettings::default().max_depth_m),
             stream_m3s: None,
             river_m3s: None,
             meanders: None,
             min_area_km2: None,
         }
     }
+}
+
+fn is_usual_depth(depth_m: &Option<f64>) -> bool {
+    *depth_m == Derived::default().max_depth_m
 }
 
 impl Derived {
@@ -213,7 +226,23 @@ impl Config {
         } else {
             (chosen.world.sea_level_m, chosen.derived) = (0.0, Derived::default());
         }
+        if !self.chooses_carve_depth() {
+            chosen.carve.max_depth_m = CarveSettings::default().max_depth_m;
+        }
+        chosen.derived.max_depth_m = Derived::default().max_depth_m;
+        if self.chooses_carve_depth() {
+            chosen.choose_carve_depth();
+        }
         chosen
+    }
+
+    pub(crate) fn chooses_carve_depth(&self) -> bool {
+        self.derived.max_depth_m != Some(self.carve.max_depth_m)
+    }
+
+    /// Marks `carve.max_depth_m` as chosen, even if it has the usual value.
+    pub(crate) fn choose_carve_depth(&mut self) {
+        self.derived.max_depth_m.take_if(|&mut depth_m| depth_m == self.carve.max_depth_m);
     }
 
     pub(crate) fn chooses_sea_level(&self) -> bool {
@@ -257,11 +286,13 @@ impl ResolvedConfig {
             Origin::Generated => config.chosen(),
             _ => with_survey_read(config.chosen(), terrain),
         };
-        let land_m2 = config.boundary(elevation_m).land_area_m2(frame, elevation_m);
+        let is_planet = frame.size().wraps();
+        let land_m2 = config.boundary(frame, elevation_m).land_area_m2(frame, elevation_m)
+            / if is_planet { CONTINENTS } else { 1.0 };
         let cell_m2 = frame.cell_size_m().iter().product();
         let Derived { sea_level_m, sea, level_water, step_m, .. } = config.derived;
         let derived = Derived {
-            size: Some(frame.size()),
+            size: Some(frame.size().wrapping(false)),
             latitude_deg: Some(config.climate.latitude_on(frame)),
             ..Derived::for_land(&config, land_m2, cell_m2, *origin == Origin::Generated)
         };
@@ -273,7 +304,17 @@ impl ResolvedConfig {
             )),
             _ => derived,
         };
-        let config = Config { derived, ..config }.under::<Fill>();
+        // Bends that could be seen among a planet's cells would be hundreds of kilometres long.
+        let derived = Derived { meanders: derived.meanders.map(|it| it && !is_planet), ..derived };
+        let chooses_carve_depth = config.chooses_carve_depth();
+        let mut config = Config { derived, ..config }.under::<Fill>();
+        if is_planet && *origin != Origin::Generated {
+            let depth_m = significant(GORGE_M * (frame.cell_size_m()[1] / 1000.0).sqrt(), 2);
+            config.derived.max_depth_m = Some(depth_m);
+            if !chooses_carve_depth {
+                config.carve.max_depth_m = depth_m;
+            }
+        }
         let derived = Derived { sea_level_m, sea, level_water, step_m, ..config.derived };
         Self(Config { derived, ..config })
     }
@@ -308,8 +349,9 @@ fn with_survey_read(mut config: Config, Terrain { elevation_m, origin, .. }: &Te
         || coast::sea_extent(elevation_m, config.world.sea_level_m as f32),
         || significant(hydro::height_step_m(elevation_m).into(), 4),
     );
-    let derived =
-        Derived { sea: Some(sea), level_water: Some(true), step_m: Some(step_m), ..config.derived };
+    // Among a planet's cells, level ground is far more often a plain in coarse contours than a lake.
+    let level_water = Some(!elevation_m.size().wraps());
+    let derived = Derived { sea: Some(sea), level_water, step_m: Some(step_m), ..config.derived };
     Config { derived, ..config }.under::<Fill>()
 }
 

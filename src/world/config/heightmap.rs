@@ -46,7 +46,7 @@ pub struct HeightmapSettings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sea: Option<SeaExtent>,
     /// Whether dead-level sheets in hollows are the surfaces of lakes and wide rivers. By default
-    /// they are.
+    /// they are, except on a planet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level_water: Option<bool>,
     /// The height of the steps to which the file rounds its heights, or 0 if it does not. By default,

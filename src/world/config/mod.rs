@@ -18,7 +18,7 @@ use super::{MapSettings, expect::Expectations};
 pub use crate::hydro::SeaExtent;
 use crate::{
     climate::ClimateSettings,
-    grid::{Raster, Size},
+    grid::{Frame, Raster, Size},
     hydro::{Boundary, carve::CarveSettings, coast, laws::Terms, runoff::RunoffSettings},
     terrain::{Placed, Sketch, TerrainSettings},
 };
@@ -101,9 +101,13 @@ impl Config {
     }
 
     /// What lies beyond the rim of these heights.
-    pub(super) fn boundary(&self, elevation_m: &Raster<f32>) -> Boundary {
+    pub(super) fn boundary(&self, frame: &Frame, elevation_m: &Raster<f32>) -> Boundary {
         let extent = self.heightmap.sea.unwrap_or(SeaExtent::LowGround);
-        coast::boundary(elevation_m, self.world.sea_level_m as f32, extent)
+        let boundary = coast::boundary(elevation_m, self.world.sea_level_m as f32, extent);
+        match frame.size().wraps() {
+            true => boundary.on_planet(frame, elevation_m, extent != SeaExtent::None),
+            false => boundary,
+        }
     }
 
     /// What the water laws need to know of a world that was made from this config.

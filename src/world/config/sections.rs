@@ -19,13 +19,27 @@ pub struct WorldSettings {
     pub size: Option<Size>,
     /// The extent of generated land from west to east. The size only sets how finely it is resolved.
     pub width_km: f64,
+    /// Whether the world is a whole globe, of 360° by 180°. By default it is if it has a radius, or if
+    /// its heightmap goes all the way around.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub planet: Option<bool>,
+    /// The radius of a planet. By default that of its heightmap, or else the Earth's 6371.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radius_km: Option<f64>,
     /// The level of the sea.
     pub sea_level_m: f64,
 }
 
 impl Default for WorldSettings {
     fn default() -> Self {
-        Self { seed: 1, size: None, width_km: 400.0, sea_level_m: 0.0 }
+        Self {
+            seed: 1,
+            size: None,
+            width_km: 400.0,
+            planet: None,
+            radius_km: None,
+            sea_level_m: 0.0,
+        }
     }
 }
 

@@ -31,6 +31,7 @@ impl Config {
         let (height_m, amount) = (-50_000.0..=50_000.0, 0.0..=1.0);
         let ranges = [
             ("world.width_km", Some(world.width_km), 1.0..=10_000.0),
+            ("world.radius_km", world.radius_km, 100.0..=100_000.0),
             ("world.sea_level_m", Some(world.sea_level_m), height_m),
             ("terrain.land_share", terrain.land_share, 0.02..=0.95),
             ("terrain.peak_m", terrain.peak_m, 10.0..=12_000.0),

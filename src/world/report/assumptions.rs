@@ -46,6 +46,11 @@ impl World {
     fn assumed_sea(&self) -> Option<String> {
         let level_m = significant(self.config.world.sea_level_m, 6);
         Some(match self.config.derived.sea? {
+            SeaExtent::LowGround if self.frame.size().wraps() => format!(
+                "Took the map for a planet, and its great basins at or below {level_m} m for the \
+                 oceans: set world.planet = false if it is flat, or heightmap.sea = \"none\" if it is \
+                 dry."
+            ),
             SeaExtent::LowGround if self.water.cover.values().contains(&Cover::Sea) => format!(
                 "Took the ground at or below {level_m} m that reaches the edge for the sea: set \
                  heightmap.sea = \"none\" if it is dry."

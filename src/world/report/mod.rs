@@ -24,6 +24,9 @@ pub struct Report {
     /// Where the world lies on its parent, if it is a zoom.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<ZoomSettings>,
+    /// Whether it is a planet, whose first and last columns are neighbours.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wraps: bool,
     /// The columns.
     pub width: usize,
     /// The rows.
@@ -145,6 +148,7 @@ impl Report {
         Self {
             format: Self::FORMAT,
             parent: world.config.zoom,
+            wraps: size.wraps(),
             width: size.width(),
             height: size.height(),
             cell_size_m: world.frame.cell_size_m(),
