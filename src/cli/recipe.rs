@@ -34,7 +34,8 @@ pub struct Recipe {
     #[arg(long, value_name = "FILE", conflicts_with = "sketch")]
     heightmap: Option<PathBuf>,
 
-    /// Shape the land after a PNG painting: blue sea, green lowland, yellow hills, brown mountains
+    /// Shape the land after a PNG or JPEG drawing: an outline, a mask, or a painting with blue sea,
+    /// green lowland, yellow hills and brown mountains
     #[arg(long, value_name = "FILE")]
     sketch: Option<PathBuf>,
 

@@ -174,6 +174,11 @@ impl<'a> Land<'a> {
         self
     }
 
+    /// The same land, with these inflows in place of its own.
+    pub(crate) fn with_only_inflows(self, inflows: &[Inflow]) -> Self {
+        Self { inflows: Vec::new(), ..self }.with_inflows(inflows)
+    }
+
     /// Takes the land for a part of a real one. Nothing is known of the ground beyond its rim, so no
     /// exit is cut through that, and no stream is turned back up its valley at an embankment.
     #[must_use]

@@ -29,8 +29,6 @@ const SINKING_NOISE: Spectrum = Spectrum::new(2.5, 2, 0.4);
 const SINKING: Ramp = Ramp(-0.3, 0.4);
 /// By the amount of ice, how far inland the sinking reaches. Fjords are long.
 const SINKING_REACH: Linear = Linear(0.14, 0.45);
-/// A painted coast sinks only this share as far, to keep its shape.
-const PAINTED_SINKING_SHARE: f32 = 0.4;
 /// By a delta's radius, the distances from its mouth between which the sinking returns, and the
 /// number of radii within which the sea stays shallow enough to build in.
 const DELTA_UNSUNK: [Linear; 2] = [Linear(0.02, 1.0), Linear(0.06, 2.0)];
@@ -95,8 +93,13 @@ impl Shoreline {
         detail.update(|x, y, detail| {
             *detail += amplitude * seed.nth(size.cell(x, y).index() as u64).signed()
         });
-        let mut land = plan.land.resampled(size);
-        land.update_with(&detail, |land, detail| land + COAST_DETAIL * detail);
+        let land = match plan.drawn_coast() {
+            Some(coast) => coast.land(size),
+            None => {
+                let land = plan.land.resampled(size);
+                land.zip_map(&detail, |land, detail| land + COAST_DETAIL * detail)
+            }
+        };
         Self { land, detail, amplitude }
     }
 
@@ -140,8 +143,7 @@ pub(super) fn drown(
             let [near, far] = DELTA_UNSUNK.map(|distance| distance.at(delta.radius));
             smoothstep(near, far, from_mouth(delta, x, y))
         };
-        let most_m = if plan.is_painted { PAINTED_SINKING_SHARE } else { 1.0 }
-            * plan.free[(x, y)]
+        let most_m = plan.free[(x, y)]
             * drowning_m.min(SINKING_SHARE * mean_height_m[(x, y)].max(0.0))
             * sinking[(x, y)]
             * deltas.iter().map(clear_of).product::<f32>();

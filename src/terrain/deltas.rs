@@ -1,7 +1,5 @@
 //! Lobes of level land that great rivers build into the sea.
 
-use std::cmp::Reverse;
-
 use super::{
     curves::{Linear, Ramp},
     erosion::Ground,
@@ -11,9 +9,9 @@ use crate::{
     seed::Seed,
 };
 
-/// So many of the mouths that get the most sediment build one, from all that arrives within a few
-/// plan cells.
-const MOST_MOUTHS: usize = 6;
+/// A mouth builds one if none within this many plan cells gets more sediment, from all that arrives
+/// within a few.
+const RIVAL_CELLS: f32 = 44.0;
 const MOUTH_CELLS: f32 = 3.0;
 /// Its mean thickness is this share of a plan cell's side, since a wider map has a deeper shelf.
 const THICKNESS_SHARE: f32 = 0.016;
@@ -60,20 +58,21 @@ impl Delta {
         let nearby_m = |cell: Cell| -> f32 {
             size.square_around(size.centre(cell), MOUTH_CELLS).map(|it| delivered_m[it]).sum()
         };
-        let mut mouths: Vec<_> = size.cells().filter(|&cell| delivered_m[cell] > 0.0).collect();
-        mouths.sort_by_key(|&cell| Reverse(delivered_m[cell].to_bits()));
+        let is_greatest = |&cell: &Cell| {
+            let is_lesser = |other: Cell| (delivered_m[other], other) <= (delivered_m[cell], cell);
+            [MOUTH_CELLS, RIVAL_CELLS]
+                .iter()
+                .all(|&reach| size.square_around(size.centre(cell), reach).all(is_lesser))
+        };
         let mut deltas: Vec<Self> = Vec::new();
-        for cell in mouths.into_iter().take(MOST_MOUTHS) {
+        for cell in size.cells().filter(|&cell| delivered_m[cell] > 0.0).filter(is_greatest) {
             let (mouth, area) =
                 (size.centre(cell), nearby_m(cell) / THICKNESS_SHARE / ground.cell_m());
             let to_edge =
                 mouth.x.min(mouth.y).min(width - mouth.x).min(size.height() as f32 - mouth.y);
             let room = to_edge / (MIDDLE_RADII + DEPOSIT.0);
             let radius = (area / std::f32::consts::PI).sqrt().min(GREATEST_RADIUS_CELLS).min(room);
-            let is_clear = deltas
-                .iter()
-                .all(|it| (it.mouth * width - mouth).length() > 2.0 * it.radius * width);
-            if radius > LEAST_RADIUS_CELLS && is_clear {
+            if radius > LEAST_RADIUS_CELLS {
                 let sea = size
                     .square_around(mouth, 2.0 * radius + 2.0)
                     .filter(|&it| ground.is_outlet[it]);

@@ -3,10 +3,8 @@
 //! Each is a stretch of valley that ice or a rift has widened and deepened. It is cut before the
 //! last erosion, and stays open when every other hollow silts up.
 
-use std::cmp::Reverse;
-
 use super::{
-    PlacedLake,
+    PlacedLake, Shape,
     curves::{Linear, Ramp},
     erosion::{
         Ground,
@@ -29,6 +27,10 @@ const MOST_LAKES: f32 = 30.0;
 const FULL_COUNT_SIDE_KM: f32 = 250.0;
 /// Each trough adds lakes: this many if troughs cover the whole map.
 const LAKES_IN_TROUGHS: f32 = 40.0;
+/// A lake lies in the nearest valley within this many plan cells of a random point. A trough counts
+/// as this share of its distance.
+const SEARCH_CELLS: f32 = 12.0;
+const TROUGH_DISTANCE_SHARE: f32 = 0.3;
 /// A lake needs a catchment of this many plan cells to fill it. So that it makes no bay, it needs
 /// this much `land` and height.
 const CATCHMENT_CELLS: u32 = 120;
@@ -36,9 +38,9 @@ const LEAST_LAND: f32 = 0.08;
 const LEAST_LEVEL_M: f32 = 25.0;
 /// In plan cells, the least size of a lake and what is added to it, divided by its rank counted from
 /// [`FIRST_RANK`]. So a few are large and many are small.
-const LENGTH_CELLS: [usize; 2] = [6, 100];
+const LENGTH_CELLS: [f32; 2] = [6.0, 100.0];
 const HALF_WIDTH_CELLS: [f32; 2] = [0.7, 4.5];
-const FIRST_RANK: usize = 3;
+const FIRST_RANK: f32 = 3.0;
 /// A lake ends where its valley has risen by this share of a cell's side, and by no more than this
 /// height.
 const VALLEY_RISE_SHARE: f32 = 0.2;
@@ -93,6 +95,8 @@ const HALF_DEEPENING_M: f32 = 6.0;
 
 /// Digs random lakes on the plan's grid, above all in troughs. Returns where basins stay open, from
 /// 0 to 1.
+///
+/// The seed alone gives each lake its size and rough place, so an edit changes no lake far away.
 pub(super) fn dig_random(
     ground: &mut Ground,
     plan: &Plan,
@@ -108,27 +112,36 @@ pub(super) fn dig_random(
             && plan.free[cell] == 1.0
             && ground.height_m[cell] > LEAST_LEVEL_M
     };
-    let mut sites: Vec<_> = size.cells().filter(suits).collect();
-    sites.sort_by_key(|&cell| {
-        Reverse(((1.0 + 0.1 * troughs[cell]) * seed.nth(cell.index() as u64).unit()).to_bits())
-    });
-    let glaciated = troughs.values().iter().sum::<f32>() / size.count() as f32;
-    let count = (MOST_LAKES * amount + LAKES_IN_TROUGHS * glaciated * amount.sqrt())
-        * (plan.grid.side_km / FULL_COUNT_SIDE_KM).min(1.0).sqrt();
+    let valley_near = |point: Point| {
+        let distance = |cell: Cell| {
+            (size.centre(cell) - point).length()
+                * (1.0 - (1.0 - TROUGH_DISTANCE_SHARE) * troughs[cell])
+        };
+        let sites = size.square_around(point, SEARCH_CELLS).filter(suits);
+        sites.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+    };
+    let scale = (plan.grid.side_km / FULL_COUNT_SIDE_KM).min(1.0).sqrt();
+    let share = typical_valley_share(plan.shape);
+    let anywhere = (MOST_LAKES * amount * scale / share) as u64;
+    let in_troughs = (LAKES_IN_TROUGHS * amount.sqrt() * scale) as u64;
     let around = ground.slope().blurred(12);
     let mut sections = Vec::new();
-    for (rank, &site) in (FIRST_RANK..).zip(&sites).take(count as usize) {
+    for n in 0..anywhere + in_troughs {
+        let (seed, rank) = (seed.nth(n), FIRST_RANK + n.min(anywhere) as f32 * share);
+        let point = size.at_share(Point::new(seed.derive("x").unit(), seed.derive("y").unit()));
+        let is_drawn = n < anywhere || troughs.sample(point) > 0.5;
+        let Some(site) = valley_near(point).filter(|_| is_drawn) else { continue };
         let level_m = ground.height_m[site];
         let highest_m = level_m + (VALLEY_RISE_SHARE * cell_m).min(GREATEST_VALLEY_RISE_M);
         let valley = std::iter::successors(Some(site), |&cell| valleys::main_donor(drainage, cell))
-            .take(LENGTH_CELLS[0] + LENGTH_CELLS[1] / rank)
+            .take((LENGTH_CELLS[0] + LENGTH_CELLS[1] / rank) as usize)
             .take_while(|&cell| ground.height_m[cell] < highest_m && plan.free[cell] > 0.5);
         let line: Vec<_> = valley.map(|cell| size.centre(cell)).collect();
         let half_width =
-            (HALF_WIDTH_CELLS[0] + HALF_WIDTH_CELLS[1] / rank as f32).min(0.2 * line.len() as f32);
+            (HALF_WIDTH_CELLS[0] + HALF_WIDTH_CELLS[1] / rank).min(0.2 * line.len() as f32);
         if half_width >= HALF_WIDTH_CELLS[0] {
             let basin = Basin { line, half_width, level_m, slope: around[site] };
-            sections.extend(basin.sections(cell_m, seed.nth(rank as u64)));
+            sections.extend(basin.sections(cell_m, seed));
         }
     }
     let open = up_side_valleys(valleys::cut(ground, &sections, seed));
@@ -141,6 +154,16 @@ pub(super) fn dig_random(
         .height_m
         .update(|x, y, height_m| *height_m -= sag_m[(x, y)] * (1.0 - plan.conditions.ice));
     open
+}
+
+/// The share of a typical map of this shape that lies near a valley which can hold a lake.
+fn typical_valley_share(shape: Shape) -> f32 {
+    match shape {
+        Shape::Archipelago => 0.15,
+        Shape::Continent | Shape::Island => 0.38,
+        Shape::SouthCoast | Shape::WestCoast => 0.65,
+        _ => 0.9,
+    }
 }
 
 /// Widens a basin's mask, so that the shore follows the contours into the mouths of side valleys.
@@ -264,11 +287,21 @@ pub(super) fn silt_up_others(
 /// done to it.
 pub(super) fn reopen(height_m: &mut Raster<f32>, level_m: &Raster<f32>, basin: &Raster<f32>) {
     let (size, basin) = (height_m.size(), basin.resampled(height_m.size()));
-    let cells: Vec<_> = size.cells().filter(|&cell| basin[cell] > PLACED_BED.0).collect();
-    let touched = cells.iter().flat_map(|&cell| size.neighbours(cell));
+    let cells = size.cells().filter(|&cell| basin[cell] > PLACED_BED.0);
+    let bed: Vec<_> = cells.map(|cell| (cell, PLACED_BED.at(basin[cell]))).collect();
+    dig_below_rim(height_m, level_m, &bed);
+}
+
+/// Digs each cell of a bed, by its share of the full depth, below all of `level_m` that it touches.
+pub(super) fn dig_below_rim(
+    height_m: &mut Raster<f32>,
+    level_m: &Raster<f32>,
+    bed: &[(Cell, f32)],
+) {
+    let touched = bed.iter().flat_map(|&(cell, _)| level_m.size().neighbours(cell));
     let lowest_m = touched.map(|(_, cell)| level_m[cell]).fold(f32::MAX, f32::min);
-    for cell in cells {
-        height_m[cell] = height_m[cell].min(lowest_m - DEEPENING_M * PLACED_BED.at(basin[cell]));
+    for &(cell, share) in bed {
+        height_m[cell] = height_m[cell].min(lowest_m - DEEPENING_M * share);
     }
 }
 

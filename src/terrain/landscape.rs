@@ -1,16 +1,18 @@
 //! From a plan to finished land.
 
 use super::{
-    Conditions, Geology, PlacedLake, Recipe, Shape,
+    Conditions, EditError, Feature, Geology, PlacedLake, Recipe, Shape,
     coast::{self, Shoreline},
     deltas::Delta,
     erosion::{Ground, finer_grids, glaciers, sediment},
-    lakes, orogeny,
+    lake_edits::Hollows,
+    lakes, orogeny, placed_rivers,
     plan::{self, Plan},
+    summits::{self, Peak},
     volcanoes,
 };
 use crate::{
-    grid::{Point, Raster, Size},
+    grid::{Raster, Size},
     hydro::Land,
 };
 
@@ -27,24 +29,22 @@ const SPREADING_ROUNDS: [usize; 2] = [4, 110];
 /// A placed lake is dug on the first grid on which its half width is this many cells.
 const RESOLVED_LAKE_CELLS: f32 = 1.6;
 
-/// Stretching scales low ground by no less and no more than these shares of what it scales the peak
-/// by. Within them, low ground keeps its height.
-const FOOT_STRETCH_SHARES: [f32; 2] = [0.8, 1.4];
-/// More stretch than this would make slopes too steep to stand.
-const GREATEST_INLAND_STRETCH: f32 = 1.05;
-/// Each cell of a placed river's bed has at most this share of the last one's height, so it falls.
-const BED_FALL_SHARE: f32 = 0.9999;
 /// Where a sketch's `land` is below this, the sea was painted and is no dip left by noise.
 const PAINTED_SEA_LAND: f32 = -0.05;
 
-/// The heights of a plan, with the sea at 0 m, and their geology. `advance` hears what share is done.
+/// The heights of a plan, with the sea at 0 m, their geology, and the first edit that could not be
+/// made. `advance` hears what share is done.
 pub(super) fn build(
     plan: &Plan,
     recipe: &Recipe,
     advance: &mut dyn FnMut(f32),
-) -> (Raster<f32>, Geology) {
-    let size = plan.frame().size();
-    let (mut ground, mut shoreline, conditions) = orogeny::raise(plan);
+) -> (Raster<f32>, Geology, Option<EditError>) {
+    let (size, mut tuning) = (plan.frame().size(), Vec::new());
+    let unedited = plan.authored.unedited.as_ref();
+    let peak = unedited.map(|plan| Peak::of(&orogeny::raise(plan, &mut tuning).0, plan));
+    let (mut ground, mut shoreline, conditions) = orogeny::raise(plan, &mut tuning);
+    let peak = peak.unwrap_or_else(|| Peak::of(&ground, plan));
+    plan.authored.coast.iter().for_each(|coast| coast.level_lakes(&mut ground));
     let (mut open, deltas) = add_large_landforms(&mut ground, plan, &conditions, recipe);
     let coarse_m = ground.height_m.clone();
 
@@ -70,37 +70,64 @@ pub(super) fn build(
         ground = ground.refined(next, conditions.seed_on(next, "warp"));
         shoreline = shoreline.refined(plan, next);
         shoreline.flood(&mut ground);
-        incise_placed_rivers(&mut ground.height_m, plan);
+        keep_drawn_coast(&mut ground, &shoreline, plan);
+        placed_rivers::incise(&mut ground.height_m, plan, &placed_basins);
         conditions.sculpt(&mut ground);
     }
 
-    let base_m = plan.base_m + raise_peaks(&mut ground.height_m, plan);
+    let (lift_m, of_height) = summits::raise(&mut ground.height_m, plan, peak);
     let geology = conditions.geology(&ground);
     if plan.shape.has_sea() {
-        coast::drown(
-            &mut ground,
-            &shoreline,
-            plan,
-            &coarse_m,
-            recipe.settings.drowning_m as f32,
-            &deltas,
-        );
+        let drowning_m = if plan.is_painted { 0.0 } else { recipe.settings.drowning_m as f32 };
+        coast::drown(&mut ground, &shoreline, plan, &coarse_m, drowning_m, &deltas);
         deltas.iter().for_each(|delta| delta.build(&mut ground));
+        keep_drawn_coast(&mut ground, &shoreline, plan);
     } else if plan.shape == Shape::Basins {
         shoreline.shape_basin_floors(&mut ground);
     }
-    incise_placed_rivers(&mut ground.height_m, plan);
-    let level_m = silt_up(&mut ground, &shoreline, plan, &open);
-    placed_basins.iter().for_each(|basin| lakes::reopen(&mut ground.height_m, &level_m, basin));
-    drop(level_m);
+    let of_lake = finish_lakes(&mut ground, &shoreline, plan, recipe, &open, &mut placed_basins);
     let Ground { mut height_m, sediment_m, .. } = ground;
-    height_m.update(|_, _, height_m| *height_m += base_m);
-    let geology = Geology { sediment_m, ..geology };
-    if height_m.size() == size {
-        (height_m, geology)
-    } else {
-        (shrink(&height_m, size, &plan.rivers), geology.map(|layer| layer.resampled(size)))
+    let mut geology = Geology { sediment_m, ..geology };
+    if height_m.size() != size {
+        height_m = shrink(&height_m, size, plan, &placed_basins);
+        geology = geology.map(|layer| layer.resampled(size));
     }
+    placed_rivers::cut_waterfalls(&mut height_m, &plan.rivers);
+    height_m.update(|_, _, height_m| *height_m += plan.base_m + lift_m);
+    (height_m, geology, plan.authored.fault.clone().or(of_height).or(of_lake))
+}
+
+fn keep_drawn_coast(ground: &mut Ground, shoreline: &Shoreline, plan: &Plan) {
+    if let Some(coast) = plan.drawn_coast() {
+        coast.impose(&mut ground.height_m, &shoreline.land);
+    }
+}
+
+/// Silts the land up, and gives it the author's lakes. Moved ones are added to `placed_basins`.
+/// Returns the first edit that picks no lake.
+fn finish_lakes(
+    ground: &mut Ground,
+    shoreline: &Shoreline,
+    plan: &Plan,
+    recipe: &Recipe,
+    open: &Raster<f32>,
+    placed_basins: &mut Vec<Raster<f32>>,
+) -> Option<EditError> {
+    placed_rivers::incise(&mut ground.height_m, plan, placed_basins);
+    if recipe.placed.moves(Feature::Lake).next().is_some() {
+        // Only finished land shows how large a lake is.
+        let mut trial = ground.clone();
+        let level_m = silt_up(&mut trial, shoreline, plan, open);
+        let moved = Hollows::new(&trial.height_m, &level_m).moved(recipe.placed, trial.cell_km2());
+        placed_basins.extend(moved.iter().map(|lake| lake.dig(ground, plan)));
+    }
+    let level_m = silt_up(ground, shoreline, plan, open);
+    let missing = recipe.placed.vacated(Feature::Lake).next().and_then(|_| {
+        Hollows::new(&ground.height_m, &level_m).fill(&mut ground.height_m, recipe.placed)
+    });
+    placed_basins.iter().for_each(|basin| lakes::reopen(&mut ground.height_m, &level_m, basin));
+    plan.authored.coast.iter().for_each(|coast| coast.dig_lakes(&mut ground.height_m, &level_m));
+    missing
 }
 
 /// Adds volcanoes, troughs, floodplains, fans and lakes on the plan's grid, so that they lie in the
@@ -145,7 +172,11 @@ fn add_large_landforms(
         delivered_m
             .update_with(&sediment::transport(ground, &drainage, wash_m, rounds), |a, b| a + b);
     }
-    let deltas = Delta::at_largest_mouths(ground, &delivered_m, plan.seed);
+    // A delta would move a drawn coast.
+    let deltas = match plan.is_painted {
+        true => Vec::new(),
+        false => Delta::at_largest_mouths(ground, &delivered_m, plan.seed),
+    };
     let amount = recipe.settings.lakes as f32;
     let mut open = lakes::left_by_ice(plan, &troughs, amount).zip_map(&craters, f32::max);
     let is_outlet = ground.is_outlet.clone();
@@ -189,7 +220,7 @@ fn silt_up(
     let seed = plan.seed.derive("floors");
     let drainage = ground.route(seed);
     let mut silted_m = sediment::silted(ground, &drainage, plan.conditions.sediment, seed);
-    incise_placed_rivers(&mut silted_m, plan);
+    placed_rivers::incise(&mut silted_m, plan, &[]);
     lakes::silt_up_others(ground, &drainage, &silted_m, open);
     lakes::shoal(&mut ground.height_m, &silted_m, plan);
     lakes::deepen(&mut ground.height_m, &silted_m);
@@ -197,58 +228,18 @@ fn silt_up(
     silted_m
 }
 
-/// Averages the land onto a smaller grid, but keeps the beds of placed rivers as low as they were.
-fn shrink(fine_m: &Raster<f32>, size: Size, valleys: &[Vec<Point>]) -> Raster<f32> {
+/// Averages the land onto a smaller grid, but keeps a drawn coast, and the beds of placed rivers as
+/// low as they were.
+fn shrink(fine_m: &Raster<f32>, size: Size, plan: &Plan, lakes: &[Raster<f32>]) -> Raster<f32> {
     let (mut height_m, fine) = (fine_m.resampled(size), fine_m.size());
-    for bed in valleys.iter().flat_map(|valley| plan::rivers::cells(valley, fine)) {
+    for bed in plan.rivers.iter().flat_map(|valley| valley.cells(fine)) {
         let (x, y) = fine.xy(bed);
         let cell = size.cell_at(size.at_share(fine.share(x, y)));
         height_m[cell] = height_m[cell].min(fine_m[bed]);
     }
-    valleys.iter().rev().for_each(|valley| incise(&mut height_m, valley));
-    height_m
-}
-
-/// Stretches the high ground until the highest peak has the planned height. The order of heights,
-/// and so the drainage, stays. Inland it is stretched only a little, and the rest is returned, to
-/// lift it by.
-fn raise_peaks(height_m: &mut Raster<f32>, plan: &Plan) -> f32 {
-    let top_m = height_m.range().map(|(_, top_m)| top_m).filter(|&top_m| top_m > 0.0);
-    let Some((relief_m, top_m)) = plan.relief_m.zip(top_m) else { return 0.0 };
-    let at_top = (relief_m / top_m).min(if plan.shape.has_sea() {
-        f32::MAX
-    } else {
-        GREATEST_INLAND_STRETCH
-    });
-    let at_foot = 1_f32.clamp(FOOT_STRETCH_SHARES[0] * at_top, FOOT_STRETCH_SHARES[1] * at_top);
-    height_m.update(|_, _, height_m| {
-        *height_m *= at_foot + (at_top - at_foot) * height_m.max(0.0) / top_m
-    });
-    relief_m - at_top * top_m
-}
-
-fn incise_placed_rivers(height_m: &mut Raster<f32>, plan: &Plan) {
-    plan.rivers.iter().rev().for_each(|valley| incise(height_m, valley));
-}
-
-/// Cuts a placed river's bed below all the ground beside it, and lower at every step, so that its
-/// water has no other way to go.
-fn incise(height_m: &mut Raster<f32>, valley: &[Point]) {
-    let size = height_m.size();
-    let beside_m = |cell| {
-        size.neighbours(cell)
-            .map(|(_, other)| height_m[other])
-            .filter(|&m| m > 0.0)
-            .fold(height_m[cell], f32::min)
-    };
-    let bed: Vec<_> = plan::rivers::cells(valley, size)
-        .into_iter()
-        .take_while(|&cell| height_m[cell] > 0.0)
-        .map(|cell| (cell, beside_m(cell)))
-        .collect();
-    let mut bed_m = f32::MAX;
-    for (cell, beside_m) in bed {
-        bed_m = BED_FALL_SHARE * bed_m.min(beside_m);
-        height_m[cell] = bed_m;
+    if let Some(coast) = plan.drawn_coast() {
+        coast.impose(&mut height_m, &coast.land(size));
     }
+    placed_rivers::incise(&mut height_m, plan, lakes);
+    height_m
 }

@@ -9,26 +9,32 @@ mod character;
 mod coast;
 mod curves;
 mod deltas;
+mod drawn_coast;
+mod edits;
 mod erosion;
 mod heightmap;
+mod lake_edits;
 mod lakes;
 mod landscape;
 mod orogeny;
 mod placed;
+mod placed_rivers;
 mod plan;
 mod rock;
 mod settings;
 mod sketch;
+mod summits;
 mod volcanoes;
 
 pub(crate) use character::Character;
+pub use edits::{EditError, Feature, Move, Removal};
 pub use erosion::{Conditions, erode_once};
 pub use heightmap::HeightmapErosion;
-pub use placed::{Placed, PlacedInflow, PlacedLake, PlacedRange, PlacedRiver};
+pub use placed::{Placed, PlacedInflow, PlacedLake, PlacedRange, PlacedRiver, PlacedWaterfall};
 pub use plan::Plan;
 pub use rock::{Deformation, Rock};
 pub use settings::{Shape, TerrainSettings};
-pub use sketch::{Paint, Sketch};
+pub use sketch::{Paint, Sketch, SketchKind};
 
 use crate::{
     grid::{Frame, Raster},
@@ -99,13 +105,19 @@ pub fn generate(frame: &Frame, recipe: &Recipe, advance: &mut dyn FnMut(f32)) ->
     erode(&Plan::draw(frame, recipe), recipe, advance).elevation_m
 }
 
-/// The land that uplift and erosion make of a plan, on the plan's frame.
+/// The land that uplift and erosion make of a plan, on the plan's frame. An edit that cannot be made
+/// is left out.
 pub fn erode(plan: &Plan, recipe: &Recipe, advance: &mut dyn FnMut(f32)) -> Terrain {
-    let (elevation_m, geology) = landscape::build(plan, recipe, advance);
-    Terrain {
-        frame: plan.frame().clone(),
-        elevation_m,
-        origin: Origin::Generated,
-        geology: Some(geology),
-    }
+    erode_reporting(plan, recipe, advance).0
+}
+
+/// The same, with the first edit that could not be made.
+pub fn erode_reporting(
+    plan: &Plan,
+    recipe: &Recipe,
+    advance: &mut dyn FnMut(f32),
+) -> (Terrain, Option<EditError>) {
+    let (elevation_m, geology, fault) = landscape::build(plan, recipe, advance);
+    let (frame, geology) = (plan.frame().clone(), Some(geology));
+    (Terrain { frame, elevation_m, origin: Origin::Generated, geology }, fault)
 }

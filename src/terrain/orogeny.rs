@@ -8,14 +8,12 @@ use super::{
     Conditions, Shape,
     coast::Shoreline,
     curves::Ramp,
-    erosion::{
-        Ground, hillslopes,
-        stream_power::{StreamPower, area_factor},
-    },
+    erosion::{Ground, hillslopes, stream_power::StreamPower},
+    placed_rivers,
     plan::{self, Plan},
 };
 use crate::grid::{
-    Cell, Raster, Size,
+    Raster, Size,
     noise::{Spectrum, white},
 };
 
@@ -39,6 +37,8 @@ const FIRST_SWELL_NOISE: Spectrum = Spectrum::new(3.5, 2, 0.5);
 const FIRST_SWELLS_M: f32 = 14.0;
 /// Painted land has no lie of its own, so there they decide.
 const PAINTED_SWELLS_M: f32 = 60.0;
+/// It sinks this much toward a drawn lake, so that the streams around gather there.
+const DRAWN_LAKE_M: f32 = 40.0;
 
 /// Each step tunes the mountains' steepness until they reach this share of the planned relief.
 /// Ice and rockfall take a little off again.
@@ -48,14 +48,13 @@ const FIRST_MOUNTAIN_STEEPNESS: f32 = 0.15;
 const MOUNTAIN_STEEPNESS: [f32; 2] = [0.01, 2.5];
 const GREATEST_CORRECTION: f32 = 2.0;
 
-/// A placed river is taken to rise this share of the map's side above its first point, and to climb
-/// half as fast as its catchment would have it, so that its valley is lower than its rivals.
-const PLACED_HEADWATER_SHARE: f32 = 0.05;
-const PLACED_CLIMB_M_PER_KM: f32 = 500.0;
-
 /// The land at steady state on the plan's grid, its shoreline, and the conditions that keep it so.
-pub(super) fn raise(plan: &Plan) -> (Ground, Shoreline, Conditions) {
-    let mut mountain_steepness = FIRST_MOUNTAIN_STEEPNESS;
+///
+/// `tuning` is the steepness of the mountains after each step. Steps that it lacks are tuned and
+/// added to it, so a second plan can be raised just as the first was.
+pub(super) fn raise(plan: &Plan, tuning: &mut Vec<f32>) -> (Ground, Shoreline, Conditions) {
+    let (mut mountain_steepness, mut step) = (FIRST_MOUNTAIN_STEEPNESS, 0);
+    let tuned = plan.authored.tuned.as_ref().unwrap_or(&plan.mountains);
     let coarsest = plan.grid.size.with_longer_side(GRIDS[0].0);
     let mut ground = Ground::new(plan.frame(), first_surface(plan, coarsest));
     let (mut shoreline, mut conditions) = (Shoreline::new(plan, coarsest), plan.conditions.clone());
@@ -69,16 +68,13 @@ pub(super) fn raise(plan: &Plan) -> (Ground, Shoreline, Conditions) {
         ground
             .height_m
             .update_with(&ground.is_outlet, |m, is_outlet| if is_outlet { 0.0 } else { m });
-        let [lowland, mountains] =
-            [&plan.conditions.uplift, &plan.mountains].map(|it| it.resampled(size));
+        let [lowland, mountains] = [&plan.conditions.uplift, tuned].map(|it| it.resampled(size));
         let uplift =
             |steepness: f32| lowland.zip_map(&mountains, |low, high| low + steepness * high);
         let mut rivers =
             StreamPower { steepness: uplift(mountain_steepness), ..conditions.stream_power(size) };
         let outcrop = conditions.rock.on_grid(&ground.frame);
-        for valley in &plan.rivers {
-            fix_valley(plan, &plan::rivers::cells(valley, size), &rivers.steepness, &mut ground);
-        }
+        placed_rivers::fix_valleys(plan, &rivers.steepness, &mut ground);
         for _ in 0..steps {
             let drainage = ground.route(conditions.seed_on(size, "jitter"));
             let hardness = outcrop.hardness(&ground.height_m);
@@ -88,7 +84,10 @@ pub(super) fn raise(plan: &Plan) -> (Ground, Shoreline, Conditions) {
                 let error = COARSE_RELIEF_SHARE * relief_m / top_m;
                 let correction = error.clamp(1.0 / GREATEST_CORRECTION, GREATEST_CORRECTION).sqrt();
                 let [least, most] = MOUNTAIN_STEEPNESS;
-                mountain_steepness = (mountain_steepness * correction).clamp(least, most);
+                if step == tuning.len() {
+                    tuning.push((mountain_steepness * correction).clamp(least, most));
+                }
+                (mountain_steepness, step) = (tuning[step], step + 1);
                 rivers.steepness = uplift(mountain_steepness);
             }
         }
@@ -102,6 +101,7 @@ fn first_surface(plan: &Plan, size: Size) -> Raster<f32> {
     let [land, mountains] = [&plan.land, &plan.mountains].map(|it| it.resampled(size));
     let bumps = white(size, plan.seed.derive("bumps"));
     let swells = FIRST_SWELL_NOISE.seeded(plan.seed.derive("first swells"));
+    let lakes = plan.authored.coast.as_ref().and_then(|coast| coast.lake_nearness(size));
     Raster::from_fn(size, |x, y| {
         let (off_centre, inland) = (size.share(x, y) - plan::MIDDLE, land[(x, y)].max(0.0));
         let tilt_m = match plan.shape {
@@ -116,18 +116,6 @@ fn first_surface(plan: &Plan, size: Size) -> Raster<f32> {
             + if plan.is_painted { PAINTED_SWELLS_M } else { FIRST_SWELLS_M }
                 * swells.at(plan.grid.position(size.share(x, y))).abs()
             + FIRST_BUMPS_M * (1.0 + bumps[(x, y)])
+            - lakes.as_ref().map_or(0.0, |nearness| DRAWN_LAKE_M * nearness[(x, y)])
     })
-}
-
-/// Gives a placed river its bed, from the mouth up, and makes that an outlet for the land around it.
-fn fix_valley(plan: &Plan, cells: &[Cell], steepness: &Raster<f32>, ground: &mut Ground) {
-    let (cell_km, mut height_m) = (ground.cell_m() / 1000.0, 0.0);
-    for (from_source, &cell) in cells.iter().enumerate().rev() {
-        let length_km = from_source as f32 * cell_km + PLACED_HEADWATER_SHARE * plan.grid.side_km;
-        // The catchment is the square of the length, which is Hack's law roughly.
-        let rise_m =
-            PLACED_CLIMB_M_PER_KM * cell_km * steepness[cell] * area_factor(length_km * length_km);
-        height_m = if ground.is_outlet[cell] { ground.height_m[cell] } else { height_m + rise_m };
-        (ground.height_m[cell], ground.is_outlet[cell]) = (height_m, true);
-    }
 }

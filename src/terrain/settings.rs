@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::SketchKind;
+
 /// How land and sea are laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -41,9 +43,19 @@ pub struct TerrainSettings {
     /// How land and sea are laid out. By default a continent, but inland on a map under 30 km wide.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shape: Option<Shape>,
-    /// A PNG painting of sea, lowland, hills and mountains, which takes the place of the shape.
+    /// A PNG or JPEG drawing that takes the place of the shape: an outline, a mask, or a painting of
+    /// sea, lowland, hills and mountains.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sketch: Option<PathBuf>,
+    /// What the sketch is. By default that is worked out from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sketch_kind: Option<SketchKind>,
+    /// A position that is sea in an outline. By default the sea is what has most of the edge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sketch_sea: Option<[f64; 2]>,
+    /// How ragged a sketch's coast is made. By default it moves about 1 % of the land.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sketch_roughness: Option<f64>,
     /// About how much of the map is land, where the shape has a sea.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub land_share: Option<f64>,
@@ -81,6 +93,9 @@ impl Default for TerrainSettings {
         Self {
             shape: None,
             sketch: None,
+            sketch_kind: None,
+            sketch_sea: None,
+            sketch_roughness: None,
             land_share: None,
             peak_m: None,
             mountains: None,

@@ -129,7 +129,7 @@ fn find_lake(
 
 /// The river that carries the placed river's water past its last point on land.
 fn find_river(
-    Features { water, rivers, .. }: Features,
+    Features { water, lakes, rivers }: Features,
     river: &PlacedRiver,
 ) -> Result<RiverId, String> {
     let size = water.cover.size();
@@ -137,6 +137,7 @@ fn find_river(
     if water.cover[size.cell_at(points[0])] == Cover::Sea {
         return Err("starts in the sea: list its points from upstream to downstream".into());
     }
+    let lake_at = |cell| lakes.iter().position(|lake| lake.cells.binary_search(&cell).is_ok());
     // How many of the points the water from a cell passes in turn, and the last channel on the way.
     let follow = |start: Cell| {
         let (mut passed, mut channel) = (0, None);
@@ -145,7 +146,10 @@ fn find_river(
             let is_passed = |point: &&Point| {
                 let meet_at_sea = water.cover[cell] == Cover::Sea
                     && water.cover[size.cell_at(**point)] == Cover::Sea;
-                meet_at_sea || (size.centre(cell) - **point).length() <= near(size)
+                // Water crosses a lake by the shortest way, so it passes every point of it.
+                let meet_in_lake = water.cover[cell] == Cover::Lake
+                    && lake_at(cell) == lake_at(size.cell_at(**point));
+                meet_at_sea || meet_in_lake || (size.centre(cell) - **point).length() <= near(size)
             };
             passed += points[passed..].iter().take_while(is_passed).count();
             if passed == points.len() {

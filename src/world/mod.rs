@@ -12,6 +12,7 @@ mod map_settings;
 pub mod names;
 pub mod people;
 mod pipeline;
+mod placed_water;
 mod places;
 mod planet;
 pub mod report;

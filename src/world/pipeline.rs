@@ -56,7 +56,8 @@ impl World {
             return Err(ConfigError::new("zoom", cause));
         }
         enter(Stage::Terrain(0.0));
-        let terrain = stages::terrain(&config, source, &mut |done| enter(Stage::Terrain(done)));
+        let terrain =
+            stages::checked_terrain(&config, source, &mut |done| enter(Stage::Terrain(done)))?;
         let config = ResolvedConfig::new(&config, &terrain);
 
         enter(Stage::Climate);
@@ -130,7 +131,8 @@ impl World {
         let runoff_mm = self.climate.land_runoff_mm(&config.climate);
         let land = match config.is_zoomed() {
             true => self.land_as_found(),
-            false => stages::land(&config, frame, &self.elevation_m)?,
+            false => stages::land(&config, frame, &self.elevation_m)?
+                .with_only_inflows(&self.water.inflows),
         };
         Ok(run(land, stages::weather(&self.climate, runoff_mm), config.hydrology()))
     }

@@ -26,7 +26,8 @@
 //! ```
 
 use super::{
-    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names, planet,
+    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names,
+    placed_water, planet,
 };
 use crate::{
     climate::{self, Biome, Climate, Wetting},
@@ -53,6 +54,23 @@ pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -
             let given = Terrain { frame, elevation_m, origin: Origin::Picture, geology: None };
             heightmap_erosion(config, given, progress)
         }
+    }
+}
+
+/// The same as [`terrain`], but it fails if an edit of the land cannot be made.
+pub fn checked_terrain(
+    config: &Config,
+    source: Source,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Terrain, ConfigError> {
+    let plan = match source {
+        Source::Seed => plan(config, None),
+        Source::Sketch(sketch) => plan(config, Some(&sketch)),
+        given => return Ok(terrain(config, given, progress)),
+    };
+    match terrain::erode_reporting(&plan, &recipe(config, None), progress) {
+        (_, Some(fault)) => Err(ConfigError::new(fault.key, fault.cause)),
+        (terrain, None) => Ok(terrain),
     }
 }
 
@@ -123,10 +141,13 @@ pub fn water(
     if frame.size().wraps() {
         return planet::water(config, frame, elevation_m, (climate, land_runoff_mm), enter);
     }
-    let land = land(config, frame, elevation_m)?;
-    let weather = weather(climate, land_runoff_mm);
-    let (mut water, _) = hydro::run(land, weather, &config.hydrology(), enter);
+    let mut water =
+        placed_water::with_springs(config, land_runoff_mm, &mut |runoff_mm, springs| {
+            let land = land(config, frame, elevation_m)?.with_inflows(springs);
+            Ok(hydro::run(land, weather(climate, runoff_mm), &config.hydrology(), enter).0)
+        })?;
     inflows::confirm(config, &water)?;
+    placed_water::confirm(config, &water)?;
     enter(Phase::Carve);
     river_beds(config, terrain, &mut water);
     Ok(water)
@@ -199,6 +220,7 @@ pub fn rivers(config: &ResolvedConfig, frame: &Frame, water: &Water) -> (Vec<Lak
     if let Some(step_m) = config.heightmap.step_m.filter(|&step_m| step_m > 0.0) {
         rivers.discount_terraces(frame, water, step_m as f32);
     }
+    placed_water::mark_waterfalls(config, water, &mut rivers);
     (lakes, rivers)
 }
 

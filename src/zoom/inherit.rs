@@ -66,7 +66,8 @@ pub fn config(parent: &World, window: Window) -> Config {
         terrain: old.terrain.clone(),
         ..Config::default()
     };
-    config.terrain.sketch = None;
+    (config.terrain.sketch, config.terrain.sketch_kind) = (None, None);
+    (config.terrain.sketch_sea, config.terrain.sketch_roughness) = (None, None);
     config.world.size = Some(window.size());
     config.climate.latitude_deg = Some(significant(latitude_deg.clamp(-90.0, 90.0), 4));
     config

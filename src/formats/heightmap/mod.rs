@@ -280,6 +280,6 @@ fn plain(error: impl ToString) -> String {
 }
 
 /// A decoder's error as the words that follow a file's name.
-fn damaged(error: impl std::fmt::Display) -> String {
+pub(super) fn damaged(error: impl std::fmt::Display) -> String {
     format!("is damaged or cut short ({})", error.to_string().trim())
 }

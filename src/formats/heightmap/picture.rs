@@ -3,18 +3,17 @@
 use std::io::{Read, Seek, SeekFrom};
 
 use image::{
-    DynamicImage, GrayImage, ImageDecoder, RgbImage,
+    DynamicImage, ImageDecoder,
     codecs::{bmp::BmpDecoder, tga::TgaDecoder, webp::WebPDecoder},
     metadata::Orientation,
 };
 use png::{BitDepth, Transformations};
-use zune_jpeg::{
-    JpegDecoder,
-    zune_core::{colorspace::ColorSpace, options::DecoderOptions},
-};
 
 use super::{Contents, Input, Unit, colours::PixelReader, damaged, plain, ringing};
-use crate::grid::{Raster, Size};
+use crate::{
+    formats::jpeg,
+    grid::{Raster, Size},
+};
 
 /// The most that deflate can shrink its input.
 const DEFLATE_RATIO: f64 = 1032.0;
@@ -138,28 +137,10 @@ fn decode_png(input: Input) -> Result<Pixels, String> {
     Ok(Pixels { size, bytes, bands: frame.color_type.samples(), sample_bytes })
 }
 
-/// Decodes strictly. Through `image`, the missing part of a damaged JPEG would come back as grey.
 fn decode_jpeg(input: Input) -> Result<Pixels, String> {
-    let options = DecoderOptions::default()
-        .set_strict_mode(true)
-        .set_max_width(usize::MAX)
-        .set_max_height(usize::MAX);
-    let mut decoder = JpegDecoder::new_with_options(input.open()?, options);
-    decoder.decode_headers().map_err(damaged)?;
-    let (width, height) = decoder.dimensions().unwrap_or_default();
-    let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
-    let orientation = orientation.unwrap_or(Orientation::NoTransforms);
-    admit_upright(input, [width, height], orientation, JPEG_CELLS_A_BYTE)?;
-
-    let is_grey = decoder.input_colorspace() == Some(ColorSpace::Luma);
-    let colours = if is_grey { ColorSpace::Luma } else { ColorSpace::RGB };
-    decoder.set_options(options.jpeg_set_out_colorspace(colours));
-    let (bytes, width, height) = (decoder.decode().map_err(damaged)?, width as u32, height as u32);
-    let picture = match is_grey {
-        true => GrayImage::from_raw(width, height, bytes).map(DynamicImage::from),
-        false => RgbImage::from_raw(width, height, bytes).map(DynamicImage::from),
-    };
-    Pixels::upright(picture.ok_or_else(|| damaged("pixels are missing"))?, orientation)
+    let admit = |sides, turn| admit_upright(input, sides, turn, JPEG_CELLS_A_BYTE).map(drop);
+    let (picture, orientation) = jpeg::read(input.open()?, &admit)?;
+    Pixels::upright(picture, orientation)
 }
 
 fn decode(

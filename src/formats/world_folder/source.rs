@@ -17,7 +17,7 @@ use crate::{
 pub struct Provenance {
     /// The files read. The folder keeps a copy of each, so that it can be generated again anywhere.
     pub files: Vec<PathBuf>,
-    /// What was assumed about a heightmap's scale.
+    /// What was assumed about a heightmap's scale, or how a sketch was understood.
     pub assumed: Vec<String>,
     /// How a picture's shades became heights, if nothing said how high black is.
     pub assumed_shades: Option<ShadeScale>,
@@ -55,10 +55,11 @@ pub fn load_source(config: &Config, admit: Admit) -> Result<(Source, Provenance)
         return Ok((source, Provenance { files, assumed, assumed_shades, holes_filled }));
     }
     Ok(match &config.terrain.sketch {
-        Some(path) => (
-            Source::Sketch(sketch::read(path)?),
-            Provenance { files: vec![path.clone()], ..Provenance::default() },
-        ),
+        Some(path) => {
+            let reading = sketch::read_with(path, &config.chosen().terrain)?;
+            let (files, assumed) = (vec![path.clone()], vec![reading.account]);
+            (Source::Sketch(reading.sketch), Provenance { files, assumed, ..Provenance::default() })
+        }
         None => Default::default(),
     })
 }

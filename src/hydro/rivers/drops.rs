@@ -1,6 +1,6 @@
 //! Rapids and waterfalls.
 
-use super::{DropKind, Hydraulics, ReachId, RiverDrop, RiverNetwork};
+use super::{DropKind, Hydraulics, Reach, ReachId, RiverDrop, RiverNetwork};
 use crate::{
     grid::{Cell, Frame},
     hydro::Water,
@@ -46,6 +46,17 @@ impl Step {
 }
 
 impl RiverNetwork {
+    /// Makes the step from a channel cell a waterfall, however gentle it is.
+    pub(crate) fn mark_waterfall(&mut self, cell: Cell, height_m: f32) {
+        let step_in =
+            |(id, reach): (_, &Reach)| Some((id, reach.cells.iter().position(|&it| it == cell)?));
+        let Some((id, step)) = self.reaches().find_map(step_in) else { return };
+        let drops = &mut self.reach_mut(id).drops;
+        drops.retain(|drop| !drop.steps.contains(&step));
+        let waterfall = RiverDrop { kind: DropKind::Waterfall, steps: step..step + 1, height_m };
+        drops.insert(drops.partition_point(|drop| drop.steps.start < step), waterfall);
+    }
+
     /// Finds the rapids and waterfalls again, for heights that are rounded to steps of `step_m`. One
     /// step of a fall belongs to the whole terrace above or below it, and not to its brink.
     pub fn discount_terraces(&mut self, frame: &Frame, water: &Water, step_m: f32) {

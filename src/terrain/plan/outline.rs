@@ -3,28 +3,20 @@
 //! Lengths are in map sides, and noise has its frequency in waves a side. The `land` field has no
 //! unit: it is 0 on the coast, and about 1 in the heart of a continent.
 
-use super::{MIDDLE, PlanGrid, ranges::Ranges, share_of};
+use super::{
+    MIDDLE, PlanGrid,
+    ranges::{Folds, Range},
+    share_of,
+};
 use crate::{
     grid::{Frame, Point, Raster, noise::Spectrum},
     hydro::Land,
     seed::Seed,
     terrain::{
-        Character, Paint, Placed, Recipe, Shape,
+        Character, Placed, Recipe, Shape,
         curves::{Linear, Ramp},
     },
 };
-
-/// Rounds of blur that hide the brush strokes of a sketch's coast and of its mountains.
-const PAINTED_COAST_BLUR: usize = 12;
-const PAINTED_MOUNTAIN_BLUR: usize = 24;
-/// The range of `land` across a painted coast, and the noise on it. The noise is less than half of
-/// the range, so it bends the coast and makes no islands or holes far from it.
-const PAINTED_LAND: f32 = 0.3;
-const PAINTED_COAST_AMPLITUDE: f32 = 0.09;
-const PAINTED_COAST_NOISE: Spectrum = Spectrum::new(22.0, 3, 0.6);
-/// Painted mountains have crests where this noise is 0, and by its size this much uplift.
-const PAINTED_CREST_NOISE: Spectrum = Spectrum::new(12.0, 2, 0.5);
-const PAINTED_CRESTS: Linear = Linear(1.0, -0.8);
 
 /// By a placed range's uplift, the least `land` there, so that it rises from the sea if it must.
 /// Past its foot this falls by the third value, far below any sea.
@@ -37,7 +29,9 @@ const PLACED_FALL: f32 = 9.0;
 const HEARTLAND: f32 = 0.3;
 const PLACED_WATER_LAND: f32 = 0.25;
 const PLACED_WATER_REACH: Ramp = Ramp(0.16, 0.0);
-/// By that distance too, the least `land`, so that no inlet comes near it.
+/// By the `land` that is there, how much of that lift it needs.
+const PLACED_WATER_NEED: Ramp = Ramp(0.14, 0.04);
+/// By that distance too, the least `land`, up to that of a low plain, so that no inlet comes near.
 const PLACED_WATER_LEAST: Linear = Linear(0.3, -6.0);
 
 /// The octaves of the outline's noise reach down to the plan's cells, and fade as real coasts do.
@@ -115,53 +109,37 @@ const SEA_BLUR: usize = 6;
 const FAR_FROM_SEA: f32 = 0.01;
 const LOW_PLAIN: f32 = 0.06;
 
-/// The plan's `land` and `mountains`.
+/// The `land` and the ranges that a seed makes of a shape.
 pub(super) fn draw(
     grid: PlanGrid,
     character: &Character,
-    recipe: &Recipe,
+    folds: &Folds,
     seed: Seed,
-) -> [Raster<f32>; 2] {
-    let shape = character.shape;
-    let placed = Ranges::placed(grid, &recipe.placed.range, seed).uplift(grid);
-    let [mut land, mut mountains] = match recipe.sketch {
-        Some(sketch) => {
-            let shore = PAINTED_COAST_NOISE.seeded(seed.derive("shore"));
-            let crests = PAINTED_CREST_NOISE.seeded(seed.derive("crests"));
-            let painted = grid.painted(sketch, Paint::Lowland, PAINTED_COAST_BLUR);
-            let high = grid.painted(sketch, Paint::Mountains, PAINTED_MOUNTAIN_BLUR);
-            let land = |at| {
-                PAINTED_LAND * (painted.sample_share(grid.share(at)) - 0.5)
-                    + PAINTED_COAST_AMPLITUDE * shore.at(at).clamp(-1.0, 1.0)
-            };
-            let crest = |at| PAINTED_CRESTS.at(crests.at(at).abs().min(1.0));
-            [grid.field(land), grid.field(|at| high.sample_share(grid.share(at)) * crest(at))]
-        }
-        None => random(grid, character, seed),
-    };
-    if shape == Shape::Continent && recipe.sketch.is_none() {
-        raise_under_water_features(grid, &mut land, recipe.placed);
-    }
-    mountains.update_with(&placed, f32::max);
-    land.update_with(&placed, |land, uplift| {
-        land.max(PLACED_LAND.at(uplift) - PLACED_FOOT.at(uplift) * PLACED_FALL)
-    });
-    if shape == Shape::Inland {
-        open_outlets(grid, &mut land, seed);
-    } else if shape.has_sea() && recipe.sketch.is_none() {
+) -> (Raster<f32>, Vec<Range>) {
+    let (mut land, ranges) = random(grid, character, folds, seed);
+    if character.shape == Shape::Inland {
+        land = inland(grid, seed);
+    } else if character.shape.has_sea() {
         fill_inland_seas(&mut land);
     }
-    [land, mountains]
+    (land, ranges)
+}
+
+/// The `land` that placed ranges of this uplift raise.
+pub(super) fn raised_by(uplift: &Raster<f32>) -> Raster<f32> {
+    uplift.map(|uplift| PLACED_LAND.at(uplift) - PLACED_FOOT.at(uplift) * PLACED_FALL)
 }
 
 /// Closes any gulf in the heart of a continent that lies where the author wants a lake or a river.
-fn raise_under_water_features(grid: PlanGrid, land: &mut Raster<f32>, placed: &Placed) {
+pub(super) fn raise_under_water_features(grid: PlanGrid, land: &mut Raster<f32>, placed: &Placed) {
     let raise = |land: &mut Raster<f32>, site: Point| {
-        let lift = (PLACED_WATER_LAND - land.sample_share(site)).max(0.0);
+        let there = land.sample_share(site);
+        let lift = (PLACED_WATER_LAND - there) * PLACED_WATER_NEED.at(there);
         if (site - MIDDLE).length() < HEARTLAND {
             land.update(|x, y, land| {
                 let off = (grid.position(grid.size.share(x, y)) - grid.position(site)).length();
-                *land = (*land + lift * PLACED_WATER_REACH.at(off)).max(PLACED_WATER_LEAST.at(off));
+                let least = PLACED_WATER_LEAST.at(off).min(LOW_PLAIN);
+                *land = (*land + lift * PLACED_WATER_REACH.at(off)).max(least);
             });
         }
     };
@@ -179,22 +157,24 @@ fn raise_under_water_features(grid: PlanGrid, land: &mut Raster<f32>, placed: &P
 
 /// Takes the uplift away from the floors of basins, which leaves room for fans, and from the line
 /// of the one valley that a small inland map has. Returns the share that each cell keeps.
+/// `greatest_uplift` is that of the seed's ranges before any edit.
 pub(super) fn lower_floors(
     grid: PlanGrid,
     shape: Shape,
     land: &Raster<f32>,
     mountains: &mut Raster<f32>,
+    greatest_uplift: f32,
     recipe: &Recipe,
     seed: Seed,
 ) -> Raster<f32> {
     let is_valley = shape == Shape::Inland
         && grid.side_km <= OUTLET_SIDE_KM
         && recipe.sketch.is_none()
-        && !recipe.placed.shapes_land();
+        && recipe.placed.river.is_empty();
     let kept = if shape == Shape::Basins {
         land.map(|land| BASIN_APRON.at(land))
     } else if is_valley {
-        let least = VALLEY_UPLIFT * mountains.range().map_or(0.0, |(_, most)| most);
+        let least = VALLEY_UPLIFT * greatest_uplift;
         mountains.update(|_, _, uplift| *uplift = uplift.max(least));
         let outlet = grid.size.cells().min_by(|&a, &b| land[a].total_cmp(&land[b]));
         let (x, y) = outlet.map_or((0, 0), |cell| grid.size.xy(cell));
@@ -211,6 +191,17 @@ pub(super) fn lower_floors(
     };
     mountains.update_with(&kept, |uplift, share| uplift * share);
     kept
+}
+
+/// The uplift of the seed's ranges on a map of this shape.
+pub(super) fn fitted(shape: Shape, mut uplift: Raster<f32>) -> Raster<f32> {
+    if shape == Shape::Inland {
+        let size = uplift.size();
+        uplift.update(|x, y, uplift| {
+            *uplift *= CORNER_UPLIFT.at(CORNERS.at((size.share(x, y) - MIDDLE).length()))
+        });
+    }
+    uplift
 }
 
 /// The middle and the radius of each old core of a continent. A row of them may be straight, or bend
@@ -266,7 +257,12 @@ fn noisy_shape(grid: PlanGrid, shape: Shape, seed: Seed) -> Raster<f32> {
     })
 }
 
-fn random(grid: PlanGrid, character: &Character, seed: Seed) -> [Raster<f32>; 2] {
+fn random(
+    grid: PlanGrid,
+    character: &Character,
+    folds: &Folds,
+    seed: Seed,
+) -> (Raster<f32>, Vec<Range>) {
     let shape = character.shape;
     let (size, land_share) = (grid.size, character.land_share as f32);
     let is_surrounded = matches!(shape, Shape::Continent | Shape::Island | Shape::Archipelago);
@@ -280,16 +276,11 @@ fn random(grid: PlanGrid, character: &Character, seed: Seed) -> [Raster<f32>; 2]
     let mut land = noisy_shape(grid, shape, seed).zip_map(&margin, |land, margin| land - margin);
     shift_to_share(&mut land, if shape.has_sea() { land_share } else { 1.0 });
     let amount = character.mountains as f32;
-    let mut mountains = Ranges::random(grid, shape, &land, amount, seed).uplift(grid);
+    let ranges = Range::random(grid, shape, &land, amount, seed);
     match shape {
-        Shape::Inland => {
-            land.values_mut().fill(1.0);
-            mountains.update(|x, y, uplift| {
-                *uplift *= CORNER_UPLIFT.at(CORNERS.at((size.share(x, y) - MIDDLE).length()))
-            });
-        }
+        Shape::Inland => {}
         Shape::Basins => {
-            let near = mountains.clone().blurred(BASIN_NEAR_BLUR);
+            let near = folds.uplift(&ranges).blurred(BASIN_NEAR_BLUR);
             let far = near.resampled(size.with_longer_side(BASIN_FAR_SIDE)).blurred(BASIN_FAR_BLUR);
             let (far, [of_noise, of_near, of_far]) = (far.resampled(size), BASIN_WEIGHTS);
             land.update(|x, y, land| {
@@ -301,13 +292,14 @@ fn random(grid: PlanGrid, character: &Character, seed: Seed) -> [Raster<f32>; 2]
             land.update(|_, _, land| *land *= BASIN_CONTRAST);
         }
         _ => {
+            let mountains = folds.uplift(&ranges);
             land.update(|x, y, land| {
                 *land += RANGE_LAND * mountains[(x, y)] * RANGE_FADE.at(margin[(x, y)])
             });
             shift_to_share(&mut land, land_share);
         }
     }
-    [land, mountains]
+    (land, ranges)
 }
 
 /// Shifts a field so that this share of it is above 0.
@@ -318,8 +310,8 @@ fn shift_to_share(field: &mut Raster<f32>, share: f32) {
     field.update(|_, _, value| *value -= level);
 }
 
-/// Lets the water of an inland map out at a few places of its edge.
-fn open_outlets(grid: PlanGrid, land: &mut Raster<f32>, seed: Seed) {
+/// The `land` of an inland map, which lets its water out at a few places of its edge.
+pub(super) fn inland(grid: PlanGrid, seed: Seed) -> Raster<f32> {
     let seed = seed.derive("gates");
     let (size, count) =
         (grid.size, ((grid.side_km / OUTLET_SIDE_KM).ceil() as usize).min(MOST_OUTLETS));
@@ -329,11 +321,11 @@ fn open_outlets(grid: PlanGrid, land: &mut Raster<f32>, seed: Seed) {
         out * (0.5 / out.x.abs().max(out.y.abs())) + MIDDLE
     };
     let outlets: Vec<_> = (0..count).map(outlet).collect();
-    land.update(|x, y, land| {
+    Raster::from_fn(size, |x, y| {
         let distances = outlets.iter().map(|&outlet| (size.share(x, y) - outlet).length());
         let nearest = distances.fold(1.0, f32::min);
-        *land = (OUTLET_GRADIENT * (nearest - OUTLET_RADIUS)).min(1.0);
-    });
+        (OUTLET_GRADIENT * (nearest - OUTLET_RADIUS)).min(1.0)
+    })
 }
 
 /// Noise leaves round holes in a continent, which no geology would. They become lowland.

@@ -5,7 +5,7 @@ use crate::{
     grid::{Raster, noise::Spectrum},
     seed::Seed,
     terrain::{
-        Character, Conditions, Paint, Recipe, Rock,
+        Character, Conditions, Paint, Rock, Sketch,
         curves::{Linear, Ramp},
     },
 };
@@ -77,9 +77,12 @@ const UNPAINTED_HILL_SHARE: f32 = 0.75;
 pub(super) struct Provinces<'a> {
     pub grid: PlanGrid,
     pub character: Character,
-    pub recipe: &'a Recipe<'a>,
+    /// A sketch that says where the hills are.
+    pub painting: Option<&'a Sketch>,
+    pub sediment: f32,
     pub mountains: &'a Raster<f32>,
-    pub has_mountains: bool,
+    /// Whether a plateau has the peak.
+    pub is_tableland: bool,
     pub relief_m: f32,
     pub seed: Seed,
 }
@@ -94,7 +97,7 @@ impl Provinces<'_> {
         let scale = libm::powf(REFERENCE_SIDE_KM / grid.side_km, SIDE_EXPONENT).min(GREATEST_SCALE)
             * (relief_m / REFERENCE_RELIEF_M).min(1.0).sqrt();
         let [table_factor, canyon_factor] =
-            if self.has_mountains { [1.0; 2] } else { TABLELAND_FACTORS };
+            if self.is_tableland { TABLELAND_FACTORS } else { [1.0; 2] };
         let uplift = Raster::from_fn(grid.size, |x, y| {
             let rolling = LOWLAND_STEEPNESS.at(hills[(x, y)]) * SWELL_STEEPNESS.at(swells[(x, y)]);
             scale
@@ -127,7 +130,7 @@ impl Provinces<'_> {
             ),
             snow_line_m: (glaciers > 0.0).then(|| self.noise("snow", HILL_NOISE, snow_line)),
             ice: glaciers.powi(3),
-            sediment: self.recipe.settings.sediment as f32,
+            sediment: self.sediment,
             seed: self.seed.derive("erosion"),
         }
     }
@@ -148,7 +151,7 @@ impl Provinces<'_> {
         let amount = self.character.hills as f32;
         let hills =
             self.noise("hills", HILL_NOISE, |noise| HILLS.at(HILL_SHIFT.shift(noise, amount)));
-        let Some(sketch) = self.recipe.sketch else { return hills };
+        let Some(sketch) = self.painting else { return hills };
         let painted = self.grid.painted(sketch, Paint::Hills, PAINTED_HILL_BLUR);
         let swells = self
             .noise("knolls", UNPAINTED_HILL_NOISE, |noise| UNPAINTED_HILL_SHARE * HILLS.at(noise));
@@ -157,8 +160,7 @@ impl Provinces<'_> {
 
     /// From 0 to 1 on a plateau.
     fn plateaus(&self) -> Raster<f32> {
-        let amount =
-            if self.recipe.sketch.is_some() { 0.0 } else { self.character.plateaus as f32 };
+        let amount = if self.painting.is_some() { 0.0 } else { self.character.plateaus as f32 };
         let plateau = |noise| {
             PLATEAUS.at(PLATEAU_SHIFT.shift(noise, amount) + 2.0 * PLATEAU_SPREAD.at(amount))
                 * PLATEAU_AMOUNT.at(amount)

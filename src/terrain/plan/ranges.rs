@@ -12,9 +12,8 @@ use crate::{
     },
 };
 
-/// A placed range is this wide by default, and lifted more than any other so that it has the peak.
+/// A placed range is this wide by default.
 const PLACED_WIDTH: f32 = 0.125;
-const PLACED_STRENGTH: f32 = 1.15;
 /// How far noise moves a range from its spine. A placed one must stay where it was put.
 const PLACED_WARP: f32 = 0.008;
 const RANDOM_WARP: f32 = 0.035;
@@ -44,7 +43,8 @@ const END: Ramp = Ramp(0.0, 0.3);
 const TAPER: Linear = Linear(0.55, 0.45);
 /// By distance from the spine in half widths, the high core and the foothills, and their weights.
 const CORE: Ramp = Ramp(1.3, 0.15);
-const FOOTHILLS: Ramp = Ramp(2.4, 0.6);
+pub(super) const FOOT_HALF_WIDTHS: f32 = 2.4;
+const FOOTHILLS: Ramp = Ramp(FOOT_HALF_WIDTHS, 0.6);
 const CORE_WEIGHT: f32 = 0.85;
 const FOOTHILL_WEIGHT: f32 = 0.15;
 /// Folds make crests this far apart. Noise shifts them by up to this many spacings, so they braid.
@@ -70,27 +70,86 @@ pub(super) fn strike(shape: Shape, seed: Seed) -> (f32, f32) {
     }
 }
 
-struct Range {
-    spine: Vec<Point>,
-    half_width: f32,
-    strength: f32,
+/// By the distance from the spine in half widths, the mean share of the uplift.
+pub(super) fn profile(out: f32) -> f32 {
+    folded_profile(out, 0.0)
 }
 
-pub(super) struct Ranges {
-    ranges: Vec<Range>,
-    seed: Seed,
+/// The same between a trough, where `fold` is -1, and a crest, where it is 1.
+fn folded_profile(out: f32, fold: f32) -> f32 {
+    CORE_WEIGHT * (CORE.at(out) * CORE_FOLDS.at(fold))
+        + FOOTHILL_WEIGHT * (FOOTHILLS.at(out) * FOOTHILL_FOLDS.at(fold))
+}
+
+/// The noise that turns lines into mountains. It is the same for every range of a plan.
+pub(super) struct Folds {
+    grid: PlanGrid,
+    warp: [Raster<f32>; 2],
+    massifs: Raster<f32>,
+    phase: Raster<f32>,
+}
+
+impl Folds {
+    pub fn new(grid: PlanGrid, plan_seed: Seed) -> Self {
+        let broad = |name, spectrum: Spectrum| {
+            let noise = spectrum.seeded(plan_seed.derive("ranges").derive(name));
+            grid.broad_field(|at| noise.at(at))
+        };
+        Self {
+            grid,
+            warp: ["x", "y"].map(|name| broad(name, WARP_NOISE)),
+            massifs: broad("massifs", MASSIF_NOISE),
+            phase: broad("phase", CREST_NOISE),
+        }
+    }
+
+    /// The uplift of the highest of these ranges at each cell, up to about 1.
+    pub fn uplift(&self, ranges: &[Range]) -> Raster<f32> {
+        let grid = self.grid;
+        let spacing = CREST_SPACING.max(LEAST_CREST_SPACING_KM / grid.side_km);
+        Raster::from_fn(grid.size, |x, y| {
+            let at = grid.position(grid.size.share(x, y));
+            let warp = Point::new(self.warp[0][(x, y)], self.warp[1][(x, y)]);
+            let uplift = |range: &Range| {
+                let (across, along) = range.nearest(at + warp * range.warp);
+                let taper = TAPER.at(END.at(along.min(1.0 - along)));
+                let out = across / (range.half_width * taper);
+                if out >= FOOT_HALF_WIDTHS {
+                    return 0.0;
+                }
+                let fold = Point::heading(across / spacing + CREST_SHIFT * self.phase[(x, y)]).x;
+                range.strength * taper * folded_profile(out, fold)
+            };
+            ranges.iter().map(uplift).fold(0.0, f32::max) * MASSIFS.at(self.massifs[(x, y)])
+        })
+    }
+
+    /// How far a position is from a range's spine, if it lies within its foothills.
+    pub fn half_widths_from(&self, range: &Range, at: Point) -> Option<f32> {
+        let [x, y] = self.warp.each_ref().map(|warp| warp.sample_share(self.grid.share(at)));
+        let out = range.nearest(at + Point::new(x, y) * range.warp).0 / range.half_width;
+        (out < FOOT_HALF_WIDTHS).then_some(out)
+    }
+}
+
+/// A belt of uplift along a line.
+#[derive(Clone)]
+pub(super) struct Range {
+    spine: Vec<Point>,
+    pub half_width: f32,
+    /// Its uplift, as a share of that of the greatest.
+    pub strength: f32,
     warp: f32,
 }
 
-impl Ranges {
-    pub fn placed(grid: PlanGrid, placed: &[PlacedRange], seed: Seed) -> Self {
-        let range = |range: &PlacedRange| Range {
+impl Range {
+    pub fn placed(grid: PlanGrid, range: &PlacedRange) -> Self {
+        Self {
             spine: range.path.iter().map(|at| grid.position(share_of(at))).collect(),
             half_width: range.width_km.map_or(PLACED_WIDTH, |km| km as f32 / grid.side_km) / 2.0,
-            strength: PLACED_STRENGTH,
-        };
-        let ranges = placed.iter().map(range).collect();
-        Self { ranges, seed: seed.derive("placed ranges"), warp: PLACED_WARP }
+            strength: 1.0,
+            warp: PLACED_WARP,
+        }
     }
 
     /// Arcs across the land that mostly share one strike, as those of one collision do.
@@ -100,7 +159,7 @@ impl Ranges {
         land: &Raster<f32>,
         amount: f32,
         plan_seed: Seed,
-    ) -> Self {
+    ) -> Vec<Self> {
         let seed = plan_seed.derive("ranges");
         // At an amount of 1: how many, and the length and half width of the first.
         let (count, length, half_width): (f32, f32, f32) = match shape {
@@ -118,7 +177,7 @@ impl Ranges {
         let least_half_width = (LEAST_HALF_WIDTH_KM / grid.side_km).min(GREATEST_HALF_WIDTH);
         let real_half_width = (half_width * shrink).max(least_half_width);
         let (count, half_width) = (count * half_width / real_half_width, real_half_width);
-        let mut ranges: Vec<Range> = Vec::new();
+        let mut ranges: Vec<Self> = Vec::new();
         for n in 0..(count * amount).ceil() as u64 {
             let seed = seed.nth(n);
             let score = |&at: &Point| {
@@ -140,47 +199,41 @@ impl Ranges {
             let bend = BEND_SHARE * spread * seed.nth(2).signed();
             let on_arc = |t: f32| middle + Point::heading(bearing + bend * t) * (t * length * size);
             let spine = (0..=ARC_PIECES).map(|n| on_arc(n as f32 / ARC_PIECES as f32 - 0.5));
-            ranges.push(Range {
+            ranges.push(Self {
                 spine: spine.collect(),
                 half_width: half_width * size,
                 strength: size,
+                warp: RANDOM_WARP,
             });
         }
-        Self { ranges, seed, warp: RANDOM_WARP }
+        ranges
     }
 
-    pub fn uplift(&self, grid: PlanGrid) -> Raster<f32> {
-        if self.ranges.is_empty() {
-            return Raster::filled(grid.size, 0.0);
-        }
-        let broad = |name, spectrum: Spectrum| {
-            let noise = spectrum.seeded(self.seed.derive(name));
-            grid.broad_field(|at| noise.at(at))
+    pub fn length(&self) -> f32 {
+        self.spine.windows(2).map(|ends| (ends[1] - ends[0]).length()).sum()
+    }
+
+    pub fn moved_by(&self, shift: Point) -> Self {
+        Self { spine: self.spine.iter().map(|&at| at + shift).collect(), ..*self }
+    }
+
+    pub fn at_full_strength(&self) -> Self {
+        Self { strength: 1.0, ..self.clone() }
+    }
+
+    /// The stretches of it along which the spine passes a test.
+    pub fn stretches(&self, is_chosen: &dyn Fn(Point) -> bool) -> Vec<Self> {
+        let along = |ends: &[Point]| {
+            let (from, to) = (ends[0], ends[1]);
+            let steps =
+                ((to - from).length() / self.half_width.max(PLACED_WARP) * 4.0) as usize + 1;
+            (0..=steps).map(move |step| from.towards(to, step as f32 / steps as f32))
         };
-        let (warp_x, warp_y) = (broad("x", WARP_NOISE), broad("y", WARP_NOISE));
-        let spacing = CREST_SPACING.max(LEAST_CREST_SPACING_KM / grid.side_km);
-        let (massifs, phase) = (broad("massifs", MASSIF_NOISE), broad("phase", CREST_NOISE));
-        Raster::from_fn(grid.size, |x, y| {
-            let warp = Point::new(warp_x[(x, y)], warp_y[(x, y)]) * self.warp;
-            let at = grid.position(grid.size.share(x, y)) + warp;
-            let uplift = |range: &Range| {
-                let (across, along) = range.nearest(at);
-                let taper = TAPER.at(END.at(along.min(1.0 - along)));
-                let out = across / (range.half_width * taper);
-                if FOOTHILLS.at(out) == 0.0 {
-                    return 0.0;
-                }
-                let fold = Point::heading(across / spacing + CREST_SHIFT * phase[(x, y)]).x;
-                let core = CORE.at(out) * CORE_FOLDS.at(fold);
-                let foothills = FOOTHILLS.at(out) * FOOTHILL_FOLDS.at(fold);
-                range.strength * taper * (CORE_WEIGHT * core + FOOTHILL_WEIGHT * foothills)
-            };
-            self.ranges.iter().map(uplift).fold(0.0, f32::max) * MASSIFS.at(massifs[(x, y)])
-        })
+        let points: Vec<_> = self.spine.windows(2).flat_map(along).collect();
+        let runs = points.split(|&at| !is_chosen(at)).filter(|run| run.len() > 2);
+        runs.map(|run| Self { spine: run.to_vec(), ..*self }).collect()
     }
-}
 
-impl Range {
     /// The distance to the spine, and how far along it, from 0 to 1, the nearest point is.
     fn nearest(&self, at: Point) -> (f32, f32) {
         let segments = self.spine.windows(2).enumerate().map(|(index, ends)| {

@@ -18,22 +18,31 @@ const PIECE: f32 = 0.004;
 const SWING: f32 = 0.012;
 const SWING_SHARES: [f32; 2] = [0.1, 0.3];
 
-/// A winding line through each river's points and on to the nearest outlet or earlier valley, as
-/// shares of the map.
+/// The course of a placed river. Its points are shares of the map.
+#[derive(Clone)]
+pub(in crate::terrain) struct Valley {
+    /// From the source to the sea.
+    line: Vec<Point>,
+    /// Where each is, and its height in metres.
+    pub waterfalls: Vec<(Point, f32)>,
+}
+
+/// A winding line through each river's points and on to the nearest outlet or earlier valley.
 pub(super) fn valleys(
     grid: PlanGrid,
     land: &Raster<f32>,
     rivers: &[PlacedRiver],
     seed: Seed,
-) -> Vec<Vec<Point>> {
+) -> Vec<Valley> {
     let outlets = || {
         grid.size.cells().filter(|&cell| land[cell] < OUTLET_LAND).map(|cell| {
             let (x, y) = grid.size.xy(cell);
             grid.position(grid.size.share(x, y))
         })
     };
-    let valley = |index: usize, river: &PlacedRiver, earlier: &[Vec<Point>]| {
-        let ends = outlets().chain(earlier.iter().flatten().map(|&share| grid.position(share)));
+    let line = |river: &PlacedRiver, earlier: &[Valley]| {
+        let earlier = earlier.iter().flat_map(|valley| &valley.line);
+        let ends = outlets().chain(earlier.map(|&share| grid.position(share)));
         let mut points: Vec<_> = river.path.iter().map(|at| grid.position(share_of(at))).collect();
         let (&[first, second, ..], &[.., last]) = (&points[..], &points[..]) else {
             return Vec::new();
@@ -44,15 +53,18 @@ pub(super) fn valleys(
         );
         points.extend(ends.min_by(|a, b| (*a - last).length().total_cmp(&(*b - last).length())));
         let mut line = vec![points[0]];
-        for (piece, ends) in points.windows(2).enumerate() {
-            let seed = seed.derive("valleys").nth(index as u64).nth(piece as u64);
+        for ends in points.windows(2) {
+            // Seeded by its own start, a piece keeps its bends when others are added or moved.
+            let [x, y] = [ends[0].x, ends[0].y].map(|at| u64::from(at.to_bits()));
+            let seed = seed.derive("valleys").nth(x).nth(y);
             displace_midpoints(ends[0], ends[1], seed, &mut line);
         }
         line.into_iter().map(|at| grid.share(at)).collect()
     };
     let mut valleys = Vec::new();
-    for (index, river) in rivers.iter().enumerate() {
-        valleys.push(valley(index, river, &valleys));
+    for river in rivers {
+        let waterfalls = river.waterfalls.iter().map(|it| (share_of(&it.at), it.height_m as f32));
+        valleys.push(Valley { line: line(river, &valleys), waterfalls: waterfalls.collect() });
     }
     valleys
 }
@@ -69,19 +81,23 @@ fn displace_midpoints(from: Point, to: Point, seed: Seed, line: &mut Vec<Point>)
     displace_midpoints(middle, to, seed.nth(1), line);
 }
 
-/// The cells that a valley passes, in order, each next to the last and none on the edge.
-pub(in crate::terrain) fn cells(valley: &[Point], size: Size) -> Vec<Cell> {
-    let inside = |share: f32, side: usize| (share * side as f32).min(side as f32 - 1.5).max(1.0);
-    let on_grid =
-        |share: Point| Point::new(inside(share.x, size.width()), inside(share.y, size.height()));
-    let mut cells = Vec::new();
-    for ends in valley.windows(2) {
-        let (from, to) = (on_grid(ends[0]), on_grid(ends[1]));
-        let steps = (to - from).length() as usize + 1;
-        cells.extend(
-            (0..=steps).map(|step| size.cell_at(from.towards(to, step as f32 / steps as f32))),
-        );
+impl Valley {
+    /// The cells that it passes, in order, each next to the last and none on the edge.
+    pub fn cells(&self, size: Size) -> Vec<Cell> {
+        let inside =
+            |share: f32, side: usize| (share * side as f32).min(side as f32 - 1.5).max(1.0);
+        let on_grid = |share: Point| {
+            Point::new(inside(share.x, size.width()), inside(share.y, size.height()))
+        };
+        let mut cells = Vec::new();
+        for ends in self.line.windows(2) {
+            let (from, to) = (on_grid(ends[0]), on_grid(ends[1]));
+            let steps = (to - from).length() as usize + 1;
+            cells.extend(
+                (0..=steps).map(|step| size.cell_at(from.towards(to, step as f32 / steps as f32))),
+            );
+        }
+        cells.dedup();
+        cells
     }
-    cells.dedup();
-    cells
 }

@@ -8,8 +8,8 @@ use crate::{climate::ClimateModel, hydro::carve::CarveMethod};
 const TERRAIN_KEYS: &str = "world.width_km terrain.shape terrain.land_share terrain.peak_m \
     terrain.mountains terrain.hills terrain.plateaus terrain.glaciers terrain.sediment \
     terrain.folding terrain.volcanoes terrain.lakes terrain.drowning_m";
-const OUTLINE_KEYS: &str =
-    "terrain.shape terrain.land_share terrain.mountains terrain.hills terrain.plateaus";
+const OUTLINE_KEYS: &str = "terrain.shape terrain.land_share terrain.drowning_m";
+const SKETCH_KEYS: &str = "terrain.sketch_kind terrain.sketch_sea terrain.sketch_roughness";
 
 /// Keys that were set, but have no effect for one reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,8 @@ impl Config {
                 "heightmap.sea heightmap.level_water heightmap.step_m heightmap.erosion",
                 "there is no heightmap",
             ),
-            (is_sketched, OUTLINE_KEYS, "the sketch says where sea, hills and mountains are"),
+            (is_sketched, OUTLINE_KEYS, "the sketch says where the sea is"),
+            (!is_sketched, SKETCH_KEYS, "there is no sketch"),
             (
                 is_landlocked,
                 "terrain.land_share terrain.drowning_m",

@@ -4,6 +4,7 @@ mod derived;
 mod error;
 mod heightmap;
 mod ignored;
+mod placed;
 mod presets;
 mod sections;
 mod validate;

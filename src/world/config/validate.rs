@@ -8,13 +8,11 @@ use crate::{
     world::expect,
 };
 
-/// The most features of each kind that may be placed, and the most points on a path.
-const MOST_PLACED: usize = 256;
-
-/// Five times the Amazon.
-const MOST_INFLOW_M3S: f64 = 1e6;
-
-fn within(key: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Result<(), ConfigError> {
+pub(super) fn within(
+    key: &str,
+    value: Option<f64>,
+    range: RangeInclusive<f64>,
+) -> Result<(), ConfigError> {
     match value.filter(|value| !range.contains(value)) {
         Some(value) => Err(ConfigError::new(
             key,
@@ -41,6 +39,7 @@ impl Config {
             ("terrain.glaciers", terrain.glaciers, amount.clone()),
             ("terrain.folding", terrain.folding, amount.clone()),
             ("terrain.volcanoes", terrain.volcanoes, amount.clone()),
+            ("terrain.sketch_roughness", terrain.sketch_roughness, amount.clone()),
             ("terrain.sediment", Some(terrain.sediment), amount.clone()),
             ("terrain.lakes", Some(terrain.lakes), amount),
             ("terrain.drowning_m", Some(terrain.drowning_m), 0.0..=1000.0),
@@ -65,50 +64,6 @@ impl Config {
             return Err(ConfigError::new(format!("rename.{old}"), "needs a new name"));
         }
         self.check_placed()
-    }
-
-    fn check_placed(&self) -> Result<(), ConfigError> {
-        let placed = &self.place;
-        let check =
-            |kind: &str, index: usize, field: &str, points: &[[f64; 2]], width_km: Option<f64>| {
-                let key = format!("place.{kind}[{index}]");
-                if index >= MOST_PLACED {
-                    return Err(ConfigError::new(
-                        key,
-                        format!("at most {MOST_PLACED} can be placed"),
-                    ));
-                }
-                if field == "path" && !(2..=MOST_PLACED).contains(&points.len()) {
-                    return Err(ConfigError::new(
-                        key + ".path",
-                        format!("needs 2 to {MOST_PLACED} points"),
-                    ));
-                }
-                points.as_flattened().iter().try_for_each(|&share| {
-                    within(&format!("{key}.{field}"), Some(share), 0.0..=1.0)
-                })?;
-                within(&format!("{key}.width_km"), width_km, 0.01..=10_000.0)
-            };
-        placed
-            .range
-            .iter()
-            .enumerate()
-            .try_for_each(|(n, range)| check("range", n, "path", &range.path, range.width_km))?;
-        placed
-            .lake
-            .iter()
-            .enumerate()
-            .try_for_each(|(n, lake)| check("lake", n, "at", &[lake.at], lake.width_km))?;
-        placed
-            .river
-            .iter()
-            .enumerate()
-            .try_for_each(|(n, river)| check("river", n, "path", &river.path, None))?;
-        placed.inflow.iter().enumerate().try_for_each(|(n, inflow)| {
-            check("inflow", n, "at", &[inflow.at], None)?;
-            let key = format!("place.inflow[{n}].discharge_m3s");
-            within(&key, Some(inflow.discharge_m3s), 1e-6..=MOST_INFLOW_M3S)
-        })
     }
 
     /// Checks the ranges, and that the values agree with each other.
