@@ -60,6 +60,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("rivers.meanders", "true"),
     ("lakes.min_area_km2", "1"),
     ("map.labels", "true"),
+    ("map.projection", "\"globe\""),
     ("map.font", "\"NotoSerif-Regular.ttf\""),
 ];
 

@@ -14,6 +14,7 @@ pub mod geojson;
 pub mod geotiff;
 mod gltf;
 pub mod heightmap;
+pub mod hex_table;
 mod jpeg;
 mod mud;
 pub(crate) mod output;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use png::{BitDepth, BlendOp, ColorType, Compression, Encoder, Filter};
+use png::{BitDepth, BlendOp, ColorType, Compression, DeflateCompression, Encoder, Filter};
 
 use crate::render::{Picture, world::AnimationFrame};
 
@@ -37,16 +37,22 @@ pub fn write_animation(
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Rgba);
     encoder.set_animated(frames.len() as u32, 0)?;
+    // Most of a frame is unchanged, and so zero. Filtering or searching it gains little.
+    encoder.set_deflate_compression(DeflateCompression::Level(1));
+    encoder.set_filter(Filter::NoFilter);
     let mut writer = encoder.write_header()?;
     let mut before: Option<Picture> = None;
     for frame in frames {
         let AnimationFrame { picture, pause } = frame?;
-        let mut changes = Vec::with_capacity(picture.len() / 3);
-        for (x, y, pixel) in picture.enumerate_pixels() {
-            let [red, green, blue] = pixel.0;
-            let is_same = before.as_ref().is_some_and(|before| before.get_pixel(x, y) == pixel);
-            changes.push(if is_same { [0; 4] } else { [red, green, blue, u8::MAX] });
-        }
+        let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, u8::MAX];
+        let pixels = picture.as_chunks().0.iter();
+        let changes: Vec<_> = match &before {
+            None => pixels.map(|&pixel| opaque(pixel)).collect(),
+            Some(before) => {
+                let changed = |(&new, &old)| if new == old { [0; 4] } else { opaque(new) };
+                pixels.zip(before.as_chunks().0).map(changed).collect()
+            }
+        };
         writer.set_frame_delay(pause.as_millis() as u16, 1000)?;
         writer.set_blend_op(BlendOp::Over)?;
         writer.write_image_data(changes.as_flattened())?;

@@ -72,8 +72,7 @@ pub fn draw(
     fonts: &Fonts,
 ) -> Result<Picture, OptionError> {
     let panel = |world| {
-        let mut plain = MapSettings::default();
-        (plain.labels, plain.legend, plain.grid) = (Some(false), false, false);
+        let plain = MapSettings::default().unlettered();
         let size = PictureSize::LongerSide(PANEL_PX);
         map::draw(world, &Options { view: View::Map, map: plain, size, ..Options::default() })
     };

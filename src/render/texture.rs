@@ -2,7 +2,7 @@
 
 use super::{
     Picture,
-    world::{Map, OptionError, Options, PictureSize, View},
+    world::{Map, OptionError, Options, PictureSize},
 };
 use crate::{grid::Point, world::World};
 
@@ -19,9 +19,8 @@ pub fn sharp_size(side: usize) -> PictureSize {
 
 /// The map without border, signs or lettering.
 pub fn of(world: &World, size: PictureSize) -> Result<Picture, OptionError> {
-    let mut options = Options { size, ..Options::of(world, View::Map) };
-    (options.map.grid, options.map.legend, options.map.labels) = (false, false, Some(false));
-    Ok(Map::new(world, &options)?.without_falls().picture())
+    let map = world.config.map.clone().unlettered();
+    Ok(Map::new(world, &Options { map, size, ..Options::default() })?.without_signs().picture())
 }
 
 /// The texture's colour at a point of the world, or at the nearest one that is on the map.

@@ -21,6 +21,19 @@ pub enum MapStyle {
     Topographic,
 }
 
+/// How a whole planet is laid flat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Projection {
+    /// A rounded map on which all areas are true.
+    EqualEarth,
+    /// A rectangle in which each cell is a square, as in the layers.
+    Equirectangular,
+    /// One half of the planet, as seen from space.
+    Globe,
+}
+
 /// How the map is drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -31,6 +44,11 @@ pub struct MapSettings {
     /// they would mislead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<bool>,
+    /// Whether to draw towns, roads and bridges.
+    pub towns: bool,
+    /// How a planet is laid flat. Unset, it is Equal Earth. Other worlds need no projection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub projection: Option<Projection>,
     /// Whether to draw the legend and the scale bar.
     pub legend: bool,
     /// Whether to draw grid lines and a border.
@@ -64,6 +82,12 @@ fn read_fonts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<FontFile>, D::Er
 }
 
 impl MapSettings {
+    /// The same map covering exactly the grid, with no legend, grid lines or lettering.
+    pub fn unlettered(self) -> Self {
+        let projection = Some(Projection::Equirectangular);
+        Self { projection, labels: Some(false), legend: false, grid: false, ..self }
+    }
+
     /// Whether a world's invented names are shown. On real land they would mislead.
     pub(crate) fn shows_names(&self, config: &Config) -> bool {
         self.labels.unwrap_or(!config.is_imported())
@@ -75,6 +99,8 @@ impl Default for MapSettings {
         Self {
             style: MapStyle::Atlas,
             labels: None,
+            towns: true,
+            projection: None,
             legend: true,
             grid: true,
             title: String::new(),

@@ -31,7 +31,7 @@ pub(crate) use author::renamed;
 pub use config::{Config, ConfigError};
 pub use expect::{Bounds, Expectations};
 pub use font_file::FontFile;
-pub use map_settings::{MapSettings, MapStyle};
+pub use map_settings::{MapSettings, MapStyle, Projection};
 pub use people::{Crossing, CrossingKind, People, Road, RoadClass, Site, Town, TownId, TownSize};
 pub use pipeline::Stage;
 pub(crate) use pipeline::lakes_and_rivers;

@@ -1,15 +1,18 @@
 //! Names, pictures of worlds, and the search for seeds.
 
+mod atlas;
 #[path = "../common/canal.rs"]
 mod canal;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod hexes;
 mod ignored;
 mod lettering;
 mod names;
 mod oblique;
 mod pictures;
+mod planets;
 mod svg;
 mod wide_rivers;
 

@@ -74,7 +74,9 @@ fn a_hollow_below_the_sea_does_not_change_the_colours_of_the_coast() {
 #[test]
 fn rivers_lie_where_the_network_says_and_stop_at_the_shore() {
     let (world, scale) = (&*CONTINENT, 6.0);
-    let picture = draw(world, &Options { pen_px: Some(2.0), ..bare(View::Map, 1200) }).unwrap();
+    let mut options = Options { pen_px: Some(2.0), ..bare(View::Map, 1200) };
+    options.map.towns = false;
+    let picture = draw(world, &options).unwrap();
     let (size, cover) = (world.frame.size(), &world.water.cover);
     let near = |at: Point, wanted: fn(Cover) -> bool| {
         let cell = size.cell_at(at);

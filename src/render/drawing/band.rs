@@ -46,12 +46,15 @@ pub fn page(width: u32, height: u32, paper: Rgb, marks: impl IntoIterator<Item =
 pub struct Band {
     top: u32,
     canvas: Pixmap,
+    /// The share of each pixel that the mark being painted covers. It is blank between marks.
+    coverage: Mask,
 }
 
 impl Band {
     pub fn new(width: u32, rows: Range<u32>) -> Self {
         let canvas = Pixmap::new(width, rows.end - rows.start).expect("a band has pixels");
-        Self { top: rows.start, canvas }
+        let coverage = Mask::new(canvas.width(), canvas.height()).expect("a band has pixels");
+        Self { top: rows.start, canvas, coverage }
     }
 
     /// Sets every pixel, row by row.
@@ -63,13 +66,14 @@ impl Band {
 
     /// Lays `colours` over the pixels within a shape or under lines.
     pub fn blend_within(&mut self, colours: &[[u8; 3]], shape: Option<&Path>, lines: &[Line]) {
-        let mut mask = self.blank_mask();
         if let Some(shape) = shape {
-            mask.fill_path(shape, FillRule::EvenOdd, true, self.transform());
+            let transform = self.transform();
+            self.coverage.fill_path(shape, FillRule::EvenOdd, true, transform);
         }
-        self.rasterise(lines, &mut mask);
-        for ((pixel, &colour), &share) in self.pixels().iter_mut().zip(colours).zip(mask.data()) {
-            blend(pixel, colour, share);
+        self.rasterise(lines);
+        let pixels = self.canvas.data_mut().as_chunks_mut().0.iter_mut();
+        for ((pixel, &colour), share) in pixels.zip(colours).zip(self.coverage.data_mut()) {
+            blend(pixel, colour, std::mem::take(share));
         }
     }
 
@@ -111,10 +115,6 @@ impl Band {
         self.canvas.data_mut().as_chunks_mut().0
     }
 
-    fn blank_mask(&self) -> Mask {
-        Mask::new(self.canvas.width(), self.canvas.height()).expect("a band has pixels")
-    }
-
     fn transform(&self) -> Transform {
         Transform::from_translate(0.0, -(self.top as f32))
     }
@@ -132,43 +132,51 @@ impl Band {
     }
 
     fn paint_lines(&mut self, lines: &[Line], Ink { colour, opacity }: Ink) {
-        if !lines.iter().any(|line| self.meets(line.top, line.bottom)) {
-            return;
-        }
-        let mut mask = self.blank_mask();
-        self.rasterise(lines, &mut mask);
-        let colour = colour.bytes();
-        for (pixel, &share) in self.pixels().iter_mut().zip(mask.data()) {
-            if share > 0 {
-                blend(pixel, colour, (f32::from(share) * opacity) as u8);
+        let Some([from, to]) = self.rasterise(lines) else { return };
+        let (width, height) = (self.canvas.width() as usize, self.canvas.height() as usize);
+        let span = |from: f32, to: f32, side: usize| {
+            (from - 1.0) as usize..((to + 2.0) as usize).min(side)
+        };
+        let (colour, top) = (colour.bytes(), self.top as f32);
+        let (pixels, shares) = (self.canvas.data_mut().as_chunks_mut().0, self.coverage.data_mut());
+        for y in span(from.y - top, to.y - top, height) {
+            for at in span(from.x, to.x, width).map(|x| y * width + x) {
+                if shares[at] > 0 {
+                    let share = f32::from(std::mem::take(&mut shares[at]));
+                    blend(&mut pixels[at], colour, (share * opacity) as u8);
+                }
             }
         }
     }
 
-    /// Raises the mask to the share of each pixel that the lines cover.
-    fn rasterise(&self, lines: &[Line], mask: &mut Mask) {
-        for line in lines.iter().filter(|line| self.meets(line.top, line.bottom)) {
-            for pair in line.points.windows(2) {
-                self.rasterise_segment(pair[0], pair[1], mask);
+    /// Raises the coverage to the share of each pixel that the lines cover, and returns the corners
+    /// of the box around those that meet the band.
+    fn rasterise(&mut self, lines: &[Line]) -> Option<[Point; 2]> {
+        let mut bounds = None;
+        for Line { points, bounds: own @ [from, to] } in lines {
+            if self.meets(from.y, to.y) {
+                points.windows(2).for_each(|pair| self.rasterise_segment(pair[0], pair[1]));
+                bounds = Some(Point::bounds(bounds.unwrap_or(*own).into_iter().chain(*own)));
             }
         }
+        bounds
     }
 
     /// Coverage comes from the distance to the segment, so that widths can taper to nothing and
     /// tributaries join without a seam, neither of which a stroked path can do.
     #[inline]
-    fn rasterise_segment(&self, from: LinePoint, to: LinePoint, mask: &mut Mask) {
+    fn rasterise_segment(&mut self, from: LinePoint, to: LinePoint) {
         let reach = 0.5 * from.width_px.max(to.width_px) + 0.5;
         let span = |a: f32, b: f32, first: u32, count: u32| {
             let start = ((a.min(b) - reach + 0.5) as u32).max(first);
             start..((a.max(b) + reach + 0.5) as u32).min(first + count)
         };
-        let width = mask.width();
-        let rows = span(from.at.y, to.at.y, self.top, mask.height());
+        let width = self.canvas.width();
+        let rows = span(from.at.y, to.at.y, self.top, self.canvas.height());
         if rows.is_empty() {
             return;
         }
-        let shares = mask.data_mut();
+        let shares = self.coverage.data_mut();
         for y in rows {
             for x in span(from.at.x, to.at.x, 0, width) {
                 let (along, offset) =

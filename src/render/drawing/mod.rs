@@ -98,16 +98,16 @@ impl Mul<f32> for LinePoint {
 #[derive(Clone, Debug)]
 pub struct Line {
     points: Vec<LinePoint>,
-    top: f32,
-    bottom: f32,
+    /// The corners of a box that holds all its ink.
+    bounds: [Point; 2],
 }
 
 impl Line {
     pub fn new(points: Vec<LinePoint>) -> Self {
-        let top =
-            points.iter().map(|point| point.at.y - point.width_px).fold(f32::INFINITY, f32::min);
-        let bottom = points.iter().map(|point| point.at.y + point.width_px).fold(top, f32::max);
-        Self { points, top, bottom }
+        let [from, to] = Point::bounds(points.iter().map(|point| point.at));
+        let widest_px = points.iter().map(|point| point.width_px).fold(0.0, f32::max);
+        let margin = Point::new(widest_px, widest_px);
+        Self { points, bounds: [from - margin, to + margin] }
     }
 
     /// A line of one width.

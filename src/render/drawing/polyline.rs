@@ -48,6 +48,27 @@ pub fn resample(points: impl IntoIterator<Item = Point>, spacing: f32) -> Vec<Po
     even
 }
 
+/// The dashes of a line, which have this length and gap. A dash of no length is a dot.
+pub fn dashes(points: &[Point], [dash, gap]: [f32; 2]) -> Vec<Vec<Point>> {
+    // So many points to a dash and its gap let a dash follow a bend.
+    const POINTS: usize = 8;
+    let inked = (dash / (dash + gap) * POINTS as f32).round() as usize + 1;
+    let even = resample(points.iter().copied(), (dash + gap) / POINTS as f32);
+    let dash = |part: &[Point]| match &part[..inked.min(part.len())] {
+        &[dot] => vec![dot; 2],
+        dash => dash.to_vec(),
+    };
+    even.chunks(POINTS).map(dash).collect()
+}
+
+/// A ring of points at a distance from a centre.
+pub fn circle(centre: Point, radius: f32) -> Vec<Point> {
+    let count = (8.0 * radius.sqrt()).clamp(12.0, 360.0) as u16;
+    (0..count)
+        .map(|at| centre + Point::heading(f32::from(at) / f32::from(count)) * radius)
+        .collect()
+}
+
 /// Cuts every corner of a ring (Chaikin 1974), which doubles its points.
 pub fn chaikin_ring<T: Blend>(ring: &[T]) -> Vec<T> {
     let sides = ring.iter().zip(ring.iter().cycle().skip(1));

@@ -3,18 +3,20 @@
 use std::time::Duration;
 
 use super::{
-    Map, OptionError, Options, banks, compose,
+    Map, OptionError, Options,
+    backdrop::Washes,
+    banks, compose,
     key::{Key, Symbol},
     labels::CollisionGrid,
     panels, rivers, shores, tints,
 };
 use crate::{
-    grid::Raster,
+    grid::{Point, Raster, parallel},
     hydro::{Cover, Water, carve::Incision},
     render::{
         Picture,
         colour::Rgb,
-        drawing::{Ink, Layer, Line, Mark},
+        drawing::{BAND_ROWS, Ink, Layer, Line, Mark, in_bands},
     },
     world::{ConfigError, MapSettings, World},
 };
@@ -52,7 +54,12 @@ pub struct AnimationFrame {
 /// A world's hollows as they are cut open round by round, and then those that remain as they fill.
 pub struct Animation<'w> {
     map: Map<'w>,
-    has_legend: bool,
+    /// Those of each band. They are the same in every frame, and most of the work of painting one.
+    washes: Vec<Washes>,
+    /// Where the legend stands, which is also the same.
+    legend_room: Option<CollisionGrid>,
+    /// The finished world's lakes as they are before they fill, once flooding has begun.
+    empty_lakes: Option<Vec<Mark>>,
     cuts: Vec<Incision>,
     steps: Vec<Step>,
 }
@@ -71,10 +78,23 @@ enum Step {
 }
 
 impl<'w> Animation<'w> {
-    /// Carves the world again to learn its rounds. Labels are left out: they would hide the cuts.
+    /// Carves the world again to learn its rounds. Labels and towns are left out: they would hide the cuts.
     pub fn new(world: &'w World, options: &Options) -> Result<Self, OptionError> {
-        let settings = MapSettings { labels: Some(false), legend: false, ..options.map.clone() };
-        let map = Map::new(world, &Options { map: settings, ..options.clone() })?.without_falls();
+        // Any title makes room for those of the frames above a projection.
+        let title = "Carving".into();
+        let settings =
+            MapSettings { labels: Some(false), towns: false, title, ..options.map.clone() };
+        let mut map =
+            Map::new(world, &Options { map: settings, ..options.clone() })?.without_signs();
+        map.on_top.retain(|layer| layer.name != compose::LEGEND);
+        let (backdrop, height) = (&map.backdrop, map.dimensions().1);
+        let washes = parallel::map((0..height).step_by(BAND_ROWS as usize), |top| {
+            backdrop.paint(top..(top + BAND_ROWS).min(height))
+        });
+        let legend_room = options
+            .map
+            .legend
+            .then(|| CollisionGrid::new(world, backdrop.viewport, std::iter::empty()));
         let rounds: Vec<_> = world.replay().into_iter().filter(|round| !round.is_empty()).collect();
         let cuts = rounds.concat();
 
@@ -92,7 +112,7 @@ impl<'w> Animation<'w> {
             (0..FLOODING_FRAMES).map(|it| Step::Flooding(it as f32 / FLOODING_FRAMES as f32)),
         );
         steps.push(Step::Finished);
-        Ok(Self { map, has_legend: options.map.legend, cuts, steps })
+        Ok(Self { map, washes, legend_room, empty_lakes: None, cuts, steps })
     }
 
     /// The width and height in pixels.
@@ -128,9 +148,12 @@ impl<'w> Animation<'w> {
                 )
             }
             Step::Flooding(share) => {
-                self.show_rivers(world);
-                let mut marks = self.lakes(&world.water, BLOCKED);
-                marks.extend(self.lakes(&partly_filled(world, share), self.lake_colour()));
+                let empty = self.empty_lakes.take().unwrap_or_else(|| {
+                    self.show_rivers(world);
+                    self.lakes(&world.water, BLOCKED)
+                });
+                let mut marks = self.empty_lakes.insert(empty).clone();
+                marks.extend(self.filling_lakes(share));
                 (
                     "Flooding".into(),
                     if share == 0.0 { EMPTY_LAKES_PAUSE_MS } else { FLOODING_PAUSE_MS },
@@ -139,10 +162,13 @@ impl<'w> Animation<'w> {
             }
             Step::Finished => ("Finished".into(), LAST_PAUSE_MS, Vec::new()),
         };
-        let legend = if self.has_legend { self.legend(title) } else { Vec::new() };
+        // The work goes under the paper that surrounds the map.
         self.map.on_top.insert(0, Layer::new("work", marks));
-        self.map.on_top.push(Layer::new("legend", legend));
-        let picture = self.map.picture();
+        self.map.on_top.push(Layer::new(compose::LEGEND, self.legend(title)));
+        let (width, height) = self.dimensions();
+        let picture = in_bands(width, 0..height, |rows, out| {
+            self.map.paint_over(&self.washes[(rows.start / BAND_ROWS) as usize], rows, out);
+        });
         self.map.on_top.remove(0);
         self.map.on_top.pop();
         Ok(AnimationFrame { picture, pause: Duration::from_millis(pause_ms) })
@@ -151,8 +177,7 @@ impl<'w> Animation<'w> {
     fn show_rivers(&mut self, world: &World) {
         let backdrop = &self.map.backdrop;
         let cover = banks::cover(world, backdrop.viewport);
-        let rivers =
-            rivers::Rivers::new(world, &cover, backdrop.viewport, backdrop.relief.land_share);
+        let rivers = rivers::Rivers::new(world, &cover, backdrop, backdrop.theme.river_spacing);
         self.map.wide_rivers = rivers.between_banks(backdrop.viewport.pen_px);
         for layer in self.map.on_land.iter_mut().filter(|layer| layer.name == compose::RIVERS) {
             layer.marks = vec![rivers.mark(&backdrop.theme)];
@@ -161,9 +186,30 @@ impl<'w> Animation<'w> {
 
     fn lakes(&self, water: &Water, colour: Rgb) -> Vec<Mark> {
         let viewport = self.map.backdrop.viewport;
-        let rings = shores::outlines(water, &water.cover, viewport, |it| {
-            matches!(it, Cover::Lake | Cover::SaltPan)
-        });
+        let is_lake = |cover| matches!(cover, Cover::Lake | Cover::SaltPan);
+        self.filled(shores::outlines(water, &water.cover, viewport, is_lake), colour)
+    }
+
+    /// The finished world's lakes, each at a share of its depth.
+    fn filling_lakes(&self, share: f32) -> Vec<Mark> {
+        let (world, viewport) = (self.map.backdrop.world, self.map.backdrop.viewport);
+        let (size, ground_m) = (world.frame.size(), &world.water.ground_m);
+        let (mut cover, mut surface_m) = (Raster::filled(size, Cover::Land), ground_m.clone());
+        for lake in world.lakes.iter().filter(|_| share > 0.0) {
+            let level_m = lake.level_m - (1.0 - share) * lake.depth_m;
+            for &cell in lake.cells.iter().filter(|&&cell| ground_m[cell] < level_m) {
+                (cover[cell], surface_m[cell]) = (Cover::Lake, level_m);
+            }
+        }
+        let is_lake = |cover| cover == Cover::Lake;
+        self.filled(
+            shores::outlines_over([ground_m, &surface_m], &cover, viewport, &is_lake),
+            self.lake_colour(),
+        )
+    }
+
+    fn filled(&self, rings: Vec<Vec<Point>>, colour: Rgb) -> Vec<Mark> {
+        let viewport = self.map.backdrop.viewport;
         let shore = Mark::outlines(&rings, 0.7 * viewport.pen_px, Ink::solid(colour * 0.65));
         Mark::shape(&rings, Ink::solid(colour)).into_iter().chain([shore]).collect()
     }
@@ -186,6 +232,7 @@ impl<'w> Animation<'w> {
     }
 
     fn legend(&self, title: String) -> Vec<Mark> {
+        let Some(mut collisions) = self.legend_room.clone() else { return Vec::new() };
         let symbols = [
             (Symbol::Patch(BLOCKED), "Blocked"),
             (Symbol::Water(self.lake_colour()), "Flooded"),
@@ -193,24 +240,7 @@ impl<'w> Animation<'w> {
             (Symbol::Patch(OLD_CUT), "Earlier cut"),
         ];
         let symbols = symbols.map(|(symbol, text)| (symbol, text.to_owned())).into();
-        let backdrop = &self.map.backdrop;
-        let mut collisions =
-            CollisionGrid::new(backdrop.world, backdrop.viewport, std::iter::empty());
-        panels::legend(Key { title, symbols, bars: Vec::new() }, backdrop, &mut collisions)
+        let key = Key { title, symbols, bars: Vec::new() };
+        panels::legend(key, &self.map.backdrop, &mut collisions)
     }
-}
-
-/// The water with each lake at a share of its depth.
-fn partly_filled(world: &World, share: f32) -> Water {
-    let size = world.frame.size();
-    let mut water = Water { cover: Raster::filled(size, Cover::Land), ..world.water.clone() };
-    for lake in &world.lakes {
-        let level_m = lake.level_m - (1.0 - share) * lake.depth_m;
-        for &cell in
-            lake.cells.iter().filter(|&&cell| share > 0.0 && world.water.ground_m[cell] < level_m)
-        {
-            (water.cover[cell], water.surface_m[cell]) = (Cover::Lake, level_m);
-        }
-    }
-    water
 }

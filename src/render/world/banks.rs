@@ -65,5 +65,5 @@ pub fn cover(world: &World, viewport: Viewport) -> Cow<'_, Raster<Cover>> {
 
 /// Whether a point of the picture lies between such banks.
 pub fn hold(cover: &Raster<Cover>, viewport: Viewport, px: Point) -> bool {
-    cover[viewport.cells.cell_at(viewport.to_cells(px))] == Cover::RiverSide
+    cover[viewport.cell_at(px)] == Cover::RiverSide
 }

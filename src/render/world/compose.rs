@@ -2,174 +2,154 @@
 
 use super::{
     Map, OptionError, Options, View,
+    annotation::{self, Annotation},
     backdrop::Backdrop,
     banks,
     contours::Contours,
     engraving,
     falls::Falls,
-    graticule::Graticule,
+    graticule::Grid,
     gullies::Gullies,
-    key::Key,
-    labels::{CollisionGrid, Labeller},
+    hexes::HexGrid,
     lattice::Lattice,
-    options::LONGEST_TITLE,
-    panels,
+    pictograms, planet_grid,
     relief::Relief,
     rivers::Rivers,
+    roads::Roads,
     shores,
     theme::{self, Theme},
     tints::Tints,
+    towns::Towns,
     viewport::Viewport,
 };
 use crate::{
-    grid::{Point, parallel},
+    grid::{Point, Raster, parallel},
     hydro::{Cover, LakeKind},
     render::{
         drawing::{Ink, Layer, Line, Mark, path_of, polyline},
-        text::{Fonts, TextError},
+        text::Fonts,
     },
-    world::{Config, MapStyle, World},
+    world::{MapStyle, World},
 };
 
 /// The width of the line around a salt pan or no-data, in pens.
 const THIN: f32 = 0.7;
+/// The dash and the gap of a salt pan's shore, in pens.
+const PAN_DASHES: [f32; 2] = [2.0, 3.0];
 /// The name of the layer that holds the rivers.
 pub const RIVERS: &str = "rivers";
-/// And of the one that holds the signs for their falls.
-pub const FALLS: &str = "falls";
+/// And of the one that holds the legend.
+pub const LEGEND: &str = "legend";
+/// The names of the layers of signs, which stand for what is too small to draw.
+pub const SIGNS: [&str; 3] = ["falls", "crossings", "towns"];
 
-/// A dash and its gap take this many points, which are a pen apart.
-const DASH_PERIOD: usize = 5;
-/// The dash joins this many of them.
-const DASH_POINTS: usize = 3;
+/// What is drawn over the base map, before it has names.
+pub struct Features<'w> {
+    pub rivers: Rivers,
+    pub falls: Falls,
+    pub towns: Towns<'w>,
+    pub roads: Roads<'w>,
+    pub contours: Option<Contours>,
+    pub hexes: Option<HexGrid>,
+    pub grid: Option<Grid>,
+}
 
 pub fn compose<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, OptionError> {
-    let viewport = Viewport::new(&world.frame, options)?;
-    let fonts = Fonts::new(&options.map.font)?;
-    let names = world.names.places().iter().map(|place| place.name.as_str());
-    check_text(&fonts, options, &world.config, names)?;
-    let style = if options.view == View::Map { options.map.style } else { MapStyle::Atlas };
+    let viewport = Viewport::new(world, options)?;
+    let hexes = options.hex_km.map(|km| HexGrid::new(viewport, km)).transpose()?;
     let cover = banks::cover(world, viewport);
-    let (backdrop, shores) = parallel::join(
-        || backdrop(world, viewport, options.view, style, fonts),
-        || shores::outlines(&world.water, &cover, viewport, Cover::is_open_water),
-    );
-    let (theme, pen) = (&backdrop.theme, viewport.pen_px);
+    let (mut map, contours) = ground(world, options, viewport, &cover)?;
+    let backdrop = &map.backdrop;
+    let (theme, pen, is_map) = (&backdrop.theme, viewport.pen_px, options.view == View::Map);
+
     let rivers = match options.view {
         View::Terrain | View::Flow | View::Wetness | View::Carving => Rivers::default(),
-        _ => Rivers::new(world, &cover, viewport, backdrop.relief.land_share),
+        _ => {
+            let spacing = theme.river_spacing.max(hexes.map_or(0.0, HexGrid::river_spacing));
+            Rivers::new(world, &cover, backdrop, spacing)
+        }
     };
-    let falls = if options.view == View::Map {
+    // A waterfall is too small a thing for a map of the world.
+    let falls = if is_map && viewport.has_one_scale {
         Falls::new(world, viewport, &rivers)
     } else {
         Falls::default()
     };
-    let contours = (style == MapStyle::Topographic).then(|| Contours::new(&backdrop));
-    let graticule = options.map.grid.then(|| Graticule::new(&world.frame, viewport));
-    let [labels, legend] =
-        annotate(&backdrop, options, (&rivers, &falls), contours.as_ref(), graticule.as_ref());
+    let (mut towns, mut roads) = (Towns::none(), Roads::default());
+    if is_map && options.map.towns {
+        towns = Towns::new(backdrop, hexes.is_some());
+        roads = Roads::new(backdrop, &towns, rivers.least_m3s);
+    }
+    let grid = options.map.grid.then(|| Grid::new(backdrop));
+    let features = Features { rivers, falls, towns, roads, contours, hexes, grid };
+    let Annotation { labels, legend, pictograms, hex_numbers } =
+        annotation::annotate(backdrop, options, &features);
 
+    let Features { rivers, falls, towns, roads, grid, .. } = features;
+    let (grid_lines, border) = grid.map(|grid| (grid.lines, grid.border)).unzip();
+    let [fall_signs, crossing_signs, town_signs] = SIGNS;
+    let over_water = [
+        Layer::new("pictograms", pictograms::marks(&pictograms, backdrop)),
+        Layer::new("roads", roads.marks(backdrop)),
+        Layer::new(fall_signs, falls.marks(theme, pen)),
+        Layer::new(crossing_signs, roads.crossing_marks(backdrop)),
+        Layer::new("no-data", no_data(backdrop)),
+        Layer::new("grid", grid_lines.filter(|_| hexes.is_none())),
+        Layer::new("hexes", hexes.map(|hexes| hexes.lines(theme))),
+        Layer::new("hex-numbers", hex_numbers),
+        Layer::new(town_signs, towns.marks(backdrop)),
+        Layer::new("outside", outside(backdrop)),
+        Layer::new("labels", labels),
+        Layer::new(LEGEND, legend),
+        Layer::new("border", border.into_iter().flatten()),
+    ];
+    let named = options.map.shows_names(&world.config);
+    map.hexes = hexes.map_or(Vec::new(), |hexes| hexes.table(world, &rivers, &roads, named));
+    map.wide_rivers = rivers.between_banks(pen);
+    map.on_land.insert(map.on_land.len() - 1, Layer::new(RIVERS, [rivers.mark(theme)]));
+    map.on_top.extend(over_water);
+    Ok(map)
+}
+
+/// The land and the open water, with nothing over them.
+pub fn base<'w>(world: &'w World, options: &Options) -> Result<Map<'w>, OptionError> {
+    let viewport = Viewport::new(world, options)?;
+    let (mut map, _) = ground(world, options, viewport, &banks::cover(world, viewport))?;
+    let pictograms = annotation::unlabelled_pictograms(&map.backdrop);
+    map.on_top.push(Layer::new("pictograms", pictograms::marks(&pictograms, &map.backdrop)));
+    map.on_top.push(Layer::new("no-data", no_data(&map.backdrop)));
+    Ok(map)
+}
+
+/// The washes, the contours and the shores. The shores are the last layer on land.
+fn ground<'w>(
+    world: &'w World,
+    options: &Options,
+    viewport: Viewport,
+    cover: &Raster<Cover>,
+) -> Result<(Map<'w>, Option<Contours>), OptionError> {
+    let fonts = Fonts::new(&options.map.font)?;
+    annotation::check_world_text(&fonts, options, world)?;
+    let style = if options.view == View::Map { options.map.style } else { MapStyle::Atlas };
+    let (backdrop, shores) = parallel::join(
+        || backdrop(world, viewport, options.view, style, fonts),
+        || shores::outlines(&world.water, cover, viewport, Cover::is_open_water),
+    );
+    let (theme, pen) = (&backdrop.theme, viewport.pen_px);
+    let contours = (style == MapStyle::Topographic).then(|| Contours::new(&backdrop));
     let shore_ink = Ink::solid(theme.water_ink);
     let on_land = vec![
-        Layer::new("hachures", backdrop.is_parchment.then(|| engraving::hachures(&backdrop))),
-        Layer::new("woods", backdrop.is_parchment.then(|| engraving::woods(&backdrop))),
-        Layer::new("contours", contours.map(|contours| contours.mark(pen))),
+        Layer::new("contours", contours.as_ref().map(|contours| contours.mark(pen))),
         Layer::new("salt-pans", salt_pans(&backdrop).filter(|_| options.view == View::Map)),
-        Layer::new(RIVERS, [rivers.mark(theme)]),
         // The water covers the inner half of this line.
         Layer::new("shores", [Mark::outlines(&shores, 2.0 * theme.shore * pen, shore_ink)]),
     ];
     let water = path_of(&shores);
-    let waterlines = water
-        .as_ref()
-        .filter(|_| backdrop.is_parchment)
-        .map(|it| engraving::waterlines(it, viewport, theme));
-    let on_top = vec![
-        Layer::new("ripples", waterlines.into_iter().flatten()),
-        Layer::new(FALLS, falls.marks(theme, pen)),
-        Layer::new("outside", outside(&backdrop)),
-        Layer::new("grid", graticule.as_ref().map(|it| it.lines(theme))),
-        labels,
-        legend,
-        Layer::new("border", graticule.iter().flat_map(|it| it.border(theme))),
-    ];
-    Ok(Map { wide_rivers: rivers.between_banks(pen), backdrop, on_land, water, on_top })
-}
-
-/// Fails if the map of a world with this config could not be lettered, so that it need not be made.
-pub fn check_lettering(config: &Config) -> Result<(), OptionError> {
-    if config.map.title.chars().count() > LONGEST_TITLE {
-        return Err(OptionError::LongTitle);
-    }
-    let placed = &config.place;
-    let names = (placed.range.iter().map(|range| &range.name))
-        .chain(placed.lake.iter().map(|lake| &lake.name))
-        .chain(placed.river.iter().map(|river| &river.name))
-        .flatten()
-        .chain(config.rename.values());
-    let options = Options { map: config.map.clone(), ..Options::default() };
-    Ok(check_text(&Fonts::new(&config.map.font)?, &options, config, names.map(String::as_str))?)
-}
-
-/// Checks all that the picture could show, so that a refusal does not depend on its size or crop.
-fn check_text<'a>(
-    fonts: &Fonts,
-    Options { view, map, .. }: &'a Options,
-    config: &Config,
-    names: impl Iterator<Item = &'a str>,
-) -> Result<(), TextError> {
-    let has_names = *view == View::Map || (*view == View::Basins && map.legend);
-    let names = names.filter(|_| has_names && map.shows_names(config));
-    let title = map.legend.then_some(map.title.as_str());
-    title.into_iter().chain(names).try_for_each(|text| fonts.check(text))
-}
-
-/// A stored world may have a longer title than can be given now.
-fn shortened(title: &str) -> String {
-    match title.char_indices().nth(LONGEST_TITLE) {
-        Some((end, _)) => format!("{}…", &title[..end]),
-        None => title.to_owned(),
-    }
-}
-
-/// The labels and the legend, which must keep clear of one another.
-fn annotate(
-    backdrop: &Backdrop,
-    Options { view, map: settings, .. }: &Options,
-    (rivers, falls): (&Rivers, &Falls),
-    contours: Option<&Contours>,
-    graticule: Option<&Graticule>,
-) -> [Layer; 2] {
-    let Backdrop { world, viewport, .. } = backdrop;
-    let named = settings.shows_names(&world.config);
-    let mut collisions = CollisionGrid::new(world, *viewport, rivers.lines());
-    let mut legend = Vec::new();
-    if settings.legend {
-        let key = Key::of(backdrop, settings.style, named, falls, contours);
-        legend = panels::legend(
-            Key { title: shortened(&settings.title), ..key },
-            backdrop,
-            &mut collisions,
-        );
-        if backdrop.is_parchment {
-            legend.extend(panels::compass_rose(backdrop, &mut collisions));
-        }
-    }
-    falls.reserve(&mut collisions, viewport.pen_px);
-    let mut labeller = Labeller::new(backdrop, collisions);
-    labeller.grid_lines(graticule.map_or(Vec::new(), Graticule::names));
-    if *view == View::Map && settings.labels != Some(false) {
-        if named {
-            labeller.seas();
-            labeller.lakes();
-        }
-        labeller.peaks(named);
-        if named {
-            labeller.rivers(&rivers.runs);
-        }
-        labeller.contours(contours.map_or(&[], |contours| &contours.lines));
-    }
-    [Layer::new("labels", labeller.finish()), Layer::new("legend", legend)]
+    let rippled = water.as_ref().filter(|_| backdrop.is_parchment());
+    let ripples = rippled.into_iter().flat_map(|it| engraving::waterlines(it, viewport, theme));
+    let on_top = vec![Layer::new("ripples", ripples)];
+    let map = Map { backdrop, on_land, water, wide_rivers: Vec::new(), on_top, hexes: Vec::new() };
+    Ok((map, contours))
 }
 
 fn backdrop(
@@ -180,7 +160,7 @@ fn backdrop(
     fonts: Fonts,
 ) -> Backdrop<'_> {
     let theme = match view {
-        View::Map | View::Terrain => Theme::of(style),
+        View::Map | View::Terrain => Theme::of(style, world.frame.size().wraps()),
         View::Flow => theme::NIGHT,
         _ => theme::PLAIN,
     };
@@ -190,46 +170,49 @@ fn backdrop(
     let is_invented = !world.config.is_imported() && !world.config.is_zoomed();
     let has_texture = view == View::Map && style == MapStyle::Atlas && is_invented;
     let gullies = if has_texture { Gullies::new(viewport) } else { Gullies::default() };
-    let is_parchment = style == MapStyle::Parchment;
-    Backdrop { world, viewport, theme, fonts, relief, tints, gullies, is_parchment }
+    Backdrop { world, viewport, style, theme, fonts, relief, tints, gullies }
 }
 
 /// A pan has a dotted shore, as water that is seldom there has on any map.
 fn salt_pans(Backdrop { world, viewport, theme, .. }: &Backdrop) -> impl Iterator<Item = Mark> {
-    let mut rings = Vec::new();
+    let (mut rings, pen) = (Vec::new(), viewport.pen_px);
     if world.lakes.iter().any(|lake| lake.kind == LakeKind::SaltPan) {
         rings = shores::outlines(&world.water, &world.water.cover, *viewport, |cover| {
             cover == Cover::SaltPan
         });
     }
-    let mut dashes = Vec::new();
-    for ring in &rings {
-        let points = polyline::resample(ring.iter().chain(ring.first()).copied(), viewport.pen_px);
-        dashes.extend(
-            points
-                .chunks_exact(DASH_PERIOD)
-                .map(|it| Line::uniform(&it[..DASH_POINTS], THIN * viewport.pen_px)),
-        );
-    }
-    let shore = (!dashes.is_empty())
-        .then_some(Mark::Lines { lines: dashes, ink: Ink::solid(theme.water_ink) });
+    let dashes =
+        rings.iter().flat_map(|ring| polyline::dashes(ring, PAN_DASHES.map(|it| it * pen)));
+    let lines = Vec::from_iter(dashes.map(|dash| Line::uniform(&dash, THIN * pen)));
+    let shore =
+        (!lines.is_empty()).then_some(Mark::Lines { lines, ink: Ink::solid(theme.water_ink) });
     Mark::shape(&rings, Ink::new(theme.salt_pan, 0.75)).into_iter().chain(shore)
 }
 
-/// Blank paper over no-data, and around a grid that does not fill the picture.
-fn outside(Backdrop { world, viewport, theme, .. }: &Backdrop) -> Vec<Mark> {
-    let (paper, mut marks) = (Ink::solid(theme.paper), Vec::new());
-    if world.water.cover.values().contains(&Cover::Outside) {
-        let rings = shores::outlines(&world.water, &world.water.cover, *viewport, |cover| {
-            cover == Cover::Outside
-        });
-        marks.extend(Mark::shape(&rings, paper));
-        marks.push(Mark::outlines(&rings, THIN * viewport.pen_px, Ink::new(theme.ink, 0.6)));
+/// Blank paper over no-data.
+fn no_data(Backdrop { world, viewport, theme, .. }: &Backdrop) -> Vec<Mark> {
+    if !world.water.cover.values().contains(&Cover::Outside) {
+        return Vec::new();
     }
+    let rings = shores::outlines(&world.water, &world.water.cover, *viewport, |cover| {
+        cover == Cover::Outside
+    });
+    let edge = Mark::outlines(&rings, THIN * viewport.pen_px, Ink::new(theme.ink, 0.6));
+    Mark::shape(&rings, Ink::solid(theme.paper)).into_iter().chain([edge]).collect()
+}
+
+/// Blank paper around a map that does not fill the picture.
+fn outside(backdrop @ Backdrop { viewport, theme, .. }: &Backdrop) -> Vec<Mark> {
     let ([from, to], corner) = (viewport.map_bounds(), viewport.corner());
-    if from.length() + (corner - to).length() > 0.5 {
-        let rings = [polyline::rectangle(Point::default(), corner), polyline::rectangle(from, to)];
-        marks.extend(Mark::shape(&rings, paper));
-    }
-    marks
+    let map = match viewport.projector {
+        Some(projector) => projector.outline(),
+        None if from.length() + (corner - to).length() > 0.5 => polyline::rectangle(from, to),
+        None => return Vec::new(),
+    };
+    let paper =
+        Mark::shape(&[polyline::rectangle(Point::default(), corner), map], Ink::solid(theme.paper));
+    paper
+        .into_iter()
+        .chain(viewport.projector.map(|it| planet_grid::outline(backdrop, it)))
+        .collect()
 }

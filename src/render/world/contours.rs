@@ -3,6 +3,7 @@
 use super::{
     backdrop::Backdrop,
     lattice::{Lattice, Plane, Sample},
+    projection::Projector,
     relief::Relief,
     scale::round_down,
     trace::{self, Crossing},
@@ -79,7 +80,7 @@ fn interval_m(relief: &Relief, viewport: Viewport) -> f32 {
 
 fn of_land(world: &World, viewport: Viewport, interval_m: f32) -> Vec<Contour> {
     let lattice = Lattice::of(viewport);
-    let window = lattice.under(viewport, 0..viewport.height).grown(4);
+    let window = lattice.under(viewport).grown(4);
     let exact = lattice.heights(&world.water.ground_m, window);
     let blurred = exact.blurred();
     // Where cells are as small as pixels, their roughness is only noise.
@@ -93,7 +94,11 @@ fn of_land(world: &World, viewport: Viewport, interval_m: f32) -> Vec<Contour> {
         (low_m / interval_m).floor() as i64 + 1..=(high_m / interval_m).floor() as i64,
     );
 
-    let place = |sample| viewport.to_px(lattice.centre(sample));
+    let place = |sample| lattice.centre(sample);
+    let in_picture = |line: Vec<Point>| match viewport.projector.is_some_and(Projector::is_globe) {
+        true => viewport.lines(line),
+        false => vec![line.into_iter().map(|at| viewport.project(at)).collect()],
+    };
     parallel::flat_map(&levels, |&level| {
         let height_m = (level as f64 * f64::from(interval_m)) as f32;
         // Heights in whole metres would put many samples exactly on the line.
@@ -103,8 +108,10 @@ fn of_land(world: &World, viewport: Viewport, interval_m: f32) -> Vec<Contour> {
             place,
             viewport.cell_side_px(),
         );
-        let lines =
-            lines.into_iter().filter(|line| polyline::length(line) > SHORTEST * viewport.pen_px);
+        let lines = lines
+            .into_iter()
+            .flat_map(in_picture)
+            .filter(|line| polyline::length(line) > SHORTEST * viewport.pen_px);
         lines.map(move |points| Contour { height_m, is_index: level % INDEX_EVERY == 0, points })
     })
 }

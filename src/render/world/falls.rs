@@ -80,13 +80,12 @@ impl Falls {
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-        let squares = viewport.corner() * (1.0 / (SPACING * viewport.pen_px));
         let mut signs: Vec<FallSign> = Vec::new();
         for (_, reach, fall) in ranked {
-            let near = viewport.to_px(fall.lip.at.towards(fall.foot.at, 0.5));
+            let near = viewport.to_px(fall.lip.at).towards(viewport.to_px(fall.foot.at), 0.5);
             let is_crowded =
                 |sign: &FallSign| (sign.at - near).length() < CLOSEST * viewport.pen_px;
-            if signs.len() as f32 >= squares.x * squares.y || signs.iter().any(is_crowded) {
+            if signs.len() >= viewport.quota(SPACING) || signs.iter().any(is_crowded) {
                 continue;
             }
             let lines = rivers.runs.iter().filter(|run| run.river == reach.river);

@@ -1,6 +1,6 @@
 //! Grid lines at round coordinates, and a border graduated to match.
 
-use super::{scale::round_down, theme::Theme, viewport::Viewport};
+use super::{backdrop::Backdrop, planet_grid, scale::round_down, theme::Theme, viewport::Viewport};
 use crate::{
     grid::{Crs, Frame, Point},
     render::drawing::{Ink, Line, Mark, polyline},
@@ -10,8 +10,32 @@ use crate::{
 const WIDEST: f32 = 290.0;
 /// The border's width, in pens.
 pub const BORDER: f32 = 4.5;
+/// The width of a grid line, in pens.
+pub const LINE_WIDTH: f32 = 0.6;
 /// The border changes colour this many times between grid lines.
 const GRADUATIONS: i64 = 5;
+
+/// The grid lines of a map, and its border.
+pub struct Grid {
+    pub lines: Mark,
+    /// The coordinates to write on the map, each with the middle of its left end.
+    pub names: Vec<(Point, String)>,
+    pub border: Vec<Mark>,
+}
+
+impl Grid {
+    pub fn new(backdrop @ Backdrop { world, viewport, theme, .. }: &Backdrop) -> Self {
+        if let Some(projector) = viewport.projector {
+            return planet_grid::grid(backdrop, projector);
+        }
+        let graticule = Graticule::new(&world.frame, *viewport);
+        Self {
+            lines: graticule.lines(theme),
+            names: graticule.names(),
+            border: graticule.border(theme),
+        }
+    }
+}
 
 /// One set of parallel lines.
 struct GridLines {
@@ -34,17 +58,17 @@ impl GridLines {
 }
 
 /// Meridians and parallels, or their like on a plane.
-pub struct Graticule {
+struct Graticule {
     viewport: Viewport,
     axes: [GridLines; 2],
     in_degrees: bool,
 }
 
 impl Graticule {
-    pub fn new(frame: &Frame, viewport: Viewport) -> Self {
+    fn new(frame: &Frame, viewport: Viewport) -> Self {
         let placement = frame.placement();
         let in_degrees = matches!(placement.crs, Crs::Geographic(_));
-        let start = frame.coordinates(viewport.to_cells(Point::default()));
+        let start = frame.coordinates(viewport.unbent(Point::default()));
         let axes = [(0, 1.0), (1, -1.0)].map(|(axis, sign)| {
             let per_px = placement.step[axis] / f64::from(viewport.cell_px[axis]);
             let widest = per_px * f64::from(WIDEST * viewport.pen_px);
@@ -54,9 +78,9 @@ impl Graticule {
         Self { viewport, axes, in_degrees }
     }
 
-    pub fn lines(&self, theme: &Theme) -> Mark {
+    fn lines(&self, theme: &Theme) -> Mark {
         let [from, to] = self.viewport.map_bounds();
-        let line = |a: Point, b: Point| Line::uniform(&[a, b], 0.6 * self.viewport.pen_px);
+        let line = |a: Point, b: Point| Line::uniform(&[a, b], LINE_WIDTH * self.viewport.pen_px);
         let down = self.crossings(0).map(|(x, _)| line(Point::new(x, from.y), Point::new(x, to.y)));
         let across =
             self.crossings(1).map(|(y, _)| line(Point::new(from.x, y), Point::new(to.x, y)));
@@ -65,16 +89,16 @@ impl Graticule {
 
     /// Where each meridian meets the top and each parallel the left, with its name. A plane's
     /// coordinates would tell a reader little.
-    pub fn names(&self) -> Vec<(Point, String)> {
-        let [from, _] = self.viewport.map_bounds();
-        let longitudes =
-            self.crossings(0).map(|(x, at)| (Point::new(x, from.y), degrees(at, ['E', 'W'])));
-        let latitudes =
-            self.crossings(1).map(|(y, at)| (Point::new(from.x, y), degrees(at, ['N', 'S'])));
+    fn names(&self) -> Vec<(Point, String)> {
+        let ([from, _], pen) = (self.viewport.map_bounds(), self.viewport.pen_px);
+        let top = |x: f32| Point::new(x, from.y) + Point::new(3.0, 13.0) * pen;
+        let left = |y: f32| Point::new(from.x, y) + Point::new(11.0, -6.0) * pen;
+        let longitudes = self.crossings(0).map(|(x, at)| (top(x), longitude_name(at)));
+        let latitudes = self.crossings(1).map(|(y, at)| (left(y), latitude_name(at)));
         longitudes.chain(latitudes).filter(|_| self.in_degrees).collect()
     }
 
-    pub fn border(&self, theme: &Theme) -> Vec<Mark> {
+    fn border(&self, theme: &Theme) -> Vec<Mark> {
         let ([from, to], pen) = (self.viewport.map_bounds(), self.viewport.pen_px);
         let inset =
             |px: f32| polyline::rectangle(from + Point::new(px, px), to - Point::new(px, px));
@@ -125,10 +149,19 @@ fn round_degrees(degrees: f64) -> f64 {
     round.find(|&step| step <= degrees).unwrap_or(1.0 / 3600.0)
 }
 
+pub fn longitude_name(degrees_east: f64) -> String {
+    degrees((degrees_east + 180.0).rem_euclid(360.0) - 180.0, ['E', 'W'])
+}
+
+pub fn latitude_name(degrees_north: f64) -> String {
+    degrees(degrees_north, ['N', 'S'])
+}
+
 fn degrees(value: f64, [positive, negative]: [char; 2]) -> String {
     let seconds = (value.abs() * 3600.0).round() as u64;
     let side = if value < 0.0 { negative } else { positive };
     match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (degrees @ (0 | 180), 0, 0) => format!("{degrees}°"),
         (degrees, 0, 0) => format!("{degrees}° {side}"),
         (degrees, minutes, 0) => format!("{degrees}°{minutes:02}′ {side}"),
         (degrees, minutes, seconds) => format!("{degrees}°{minutes:02}′{seconds:02}″ {side}"),

@@ -2,9 +2,10 @@
 
 use super::{
     backdrop::Backdrop,
+    compose::Features,
     contours::Contours,
-    falls::Falls,
     lattice::Lattice,
+    pictograms::{self, Pictogram},
     scale::{Scale, format_number},
     tints::{self, Land},
 };
@@ -14,19 +15,23 @@ use crate::{
     hydro::{Cover, DropKind, LakeKind},
     render::{colour::Rgb, drawing::Ink},
     wording::{capitalised, significant},
-    world::MapStyle,
+    world::{CrossingKind, MapStyle, RoadClass, TownSize},
 };
 
 const MOST_BASINS: usize = 6;
 /// The finished map explains this many biomes: those that colour it most.
-const MOST_WASHES: usize = 4;
+const MOST_WASHES: usize = 6;
+/// The strip under a projection has room for more.
+const MOST_STRIP_WASHES: usize = 10;
 /// A fainter wash than this only tinges the colour of height, and could not be told from a patch.
 const DISTINCT_WASH: f32 = 0.6;
 
 /// A biome with no more than this share of the land in view is too rare to explain.
 const LEAST_BIOME_SHARE: f32 = 0.01;
+/// So is a pictogram that is drawn fewer times than this.
+const FEWEST_PICTOGRAMS: usize = 5;
 /// The cells in view are sampled at about this many to a side, which bounds the work.
-const SAMPLE_SIDE: usize = 400;
+const SAMPLE_SIDE: usize = 250;
 
 /// A bar of graded colour, under a caption.
 pub struct Bar {
@@ -44,6 +49,11 @@ pub enum Symbol {
     River,
     Fall(DropKind),
     Line(Ink),
+    Town(TownSize),
+    Road(RoadClass),
+    Crossing(CrossingKind),
+    Pictogram(pictograms::Kind),
+    Hex,
 }
 
 /// The contents of a legend, above its scale bar.
@@ -55,14 +65,53 @@ pub struct Key {
 }
 
 impl Key {
+    /// The key to everything on a map.
     pub fn of(
         backdrop: &Backdrop,
-        style: MapStyle,
         named: bool,
-        falls: &Falls,
-        contours: Option<&Contours>,
+        features: &Features,
+        pictograms: &[Pictogram],
     ) -> Self {
-        let Backdrop { world, tints, relief, .. } = backdrop;
+        let Features { rivers, falls, towns, roads, contours, hexes, .. } = features;
+        let mut key = Self::of_colours(backdrop, named);
+        let mut symbols = Vec::new();
+        let mut add = |symbol: Symbol, text: &str| symbols.push((symbol, capitalised(text)));
+        towns.sizes().for_each(|size| add(Symbol::Town(size), size.name()));
+        roads.classes().for_each(|class| add(Symbol::Road(class), class.name()));
+        for kind in [CrossingKind::Bridge, CrossingKind::Ford, CrossingKind::Ferry] {
+            roads.has(kind).then(|| add(Symbol::Crossing(kind), kind.name()));
+        }
+        if matches!(backdrop.tints.land, Land::Natural(..)) && !rivers.runs.is_empty() {
+            add(Symbol::River, "river");
+        }
+        for (kind, text) in [(DropKind::Waterfall, "waterfall"), (DropKind::Rapids, "rapids")] {
+            falls.has(kind).then(|| add(Symbol::Fall(kind), text));
+        }
+        key.symbols.splice(0..0, symbols);
+
+        for (kind, text) in pictograms::Kind::IN_LEGEND {
+            if pictograms.iter().filter(|it| it.is_a(kind)).count() >= FEWEST_PICTOGRAMS {
+                key.symbols.push((Symbol::Pictogram(kind), text.into()));
+            }
+        }
+        if let Some(contours) = contours {
+            let caption = format!("Every {} m", format_number(contours.interval_m));
+            key.symbols.push((Symbol::Line(Contours::INK), caption));
+        }
+        if let Some(hexes) = hexes {
+            key.symbols
+                .push((Symbol::Hex, format!("{} km", format_number(hexes.across_km as f32))));
+        }
+        key
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.title.trim().is_empty() && self.bars.is_empty() && self.symbols.is_empty()
+    }
+
+    /// The key to the colours of the land and the water.
+    pub fn of_colours(backdrop: &Backdrop, named: bool) -> Self {
+        let &Backdrop { world, style, ref tints, ref relief, .. } = backdrop;
         let shows_sea = visible_cells(backdrop).any(|cell| world.water.cover[cell] == Cover::Sea);
         let bar = |caption, &scale: &Scale| Bar { caption, scale, ends: None };
         let heights_and_depths = |heights| {
@@ -75,9 +124,9 @@ impl Key {
                 if style == MapStyle::Atlas {
                     key.bars = heights_and_depths(heights);
                 }
-                key.symbols = water_symbols(backdrop, falls);
+                key.symbols = water_symbols(backdrop);
                 if style != MapStyle::Parchment {
-                    key.symbols.extend(wash_symbols(backdrop, heights.colour_at(0.5)));
+                    key.symbols.extend(wash_symbols(backdrop, heights.colour_at(0.2)));
                 }
             }
             Land::Height(heights) => key.bars = heights_and_depths(heights),
@@ -107,22 +156,15 @@ impl Key {
                 key.symbols = biome_shares(backdrop).into_iter().map(symbol).collect();
             }
         }
-        if let Some(contours) = contours {
-            let caption = format!("Every {} m", format_number(contours.interval_m));
-            key.symbols.push((Symbol::Line(Contours::INK), caption));
-        }
         key
     }
 }
 
-fn water_symbols(Backdrop { world, theme, .. }: &Backdrop, falls: &Falls) -> Vec<(Symbol, String)> {
+fn water_symbols(Backdrop { world, theme, .. }: &Backdrop) -> Vec<(Symbol, String)> {
     let has = |wanted: fn(LakeKind) -> bool| world.lakes.iter().any(|lake| wanted(lake.kind));
     let fresh = tints::lake_colour(theme, tints::LEGEND_LAKE_DEPTH_M);
     let symbols = [
-        (!world.rivers.rivers().is_empty(), Symbol::River, "River"),
         (has(|kind| matches!(kind, LakeKind::Fresh { .. })), Symbol::Water(fresh), "Lake"),
-        (falls.has(DropKind::Waterfall), Symbol::Fall(DropKind::Waterfall), "Waterfall"),
-        (falls.has(DropKind::Rapids), Symbol::Fall(DropKind::Rapids), "Rapids"),
         (has(|kind| kind == LakeKind::Salt), Symbol::Water(theme.salt_lake), "Salt lake"),
         (has(|kind| kind == LakeKind::SaltPan), Symbol::Patch(theme.salt_pan), "Salt pan"),
     ];
@@ -152,7 +194,11 @@ fn wash_symbols(
             None => {}
         }
     }
-    shown.truncate(MOST_WASHES);
+    shown.truncate(if backdrop.viewport.projector.is_some() {
+        MOST_STRIP_WASHES
+    } else {
+        MOST_WASHES
+    });
     shown.sort_by_key(|&(_, biome)| biome);
     let patch = |wash: Ink| Symbol::Patch(ground.towards(wash.colour, wash.opacity));
     shown.into_iter().map(|(wash, biome)| (patch(wash), capitalised(biome.name()))).collect()
@@ -161,10 +207,12 @@ fn wash_symbols(
 /// An even sample of the cells in the picture.
 fn visible_cells(&Backdrop { viewport, .. }: &Backdrop) -> impl Iterator<Item = Cell> {
     let lattice = Lattice::of(viewport);
-    lattice
-        .under(viewport, 0..viewport.height)
-        .spread(SAMPLE_SIDE)
-        .map(move |sample| lattice.cell(sample))
+    let samples = lattice.under(viewport).spread(SAMPLE_SIDE);
+    let is_in_view = move |&sample: &(i32, i32)| {
+        viewport.projector.is_none()
+            || viewport.shows(viewport.project(lattice.centre(sample)), 1.0)
+    };
+    samples.filter(is_in_view).map(move |sample| lattice.cell(sample))
 }
 
 /// The biomes of the land in the picture, each with its share of it.

@@ -15,7 +15,7 @@ const PIXEL_WITH_TOLERANCE: f32 = 1.001;
 /// Fewer rows than this are not worth a parallel task.
 const ROWS_PER_TASK: usize = 128;
 
-/// A sample's column and row. Those off the grid repeat the nearest on it.
+/// A sample's column and row. Those off the grid repeat the nearest on it, or go round a planet.
 pub type Sample = (i32, i32);
 
 /// Blocks of cells, counted from the world's corner so that every crop has the same ones.
@@ -51,17 +51,31 @@ impl Lattice {
         from_corners((0, 0), self.last.into())
     }
 
-    /// The samples on the grid that lie under these rows of pixels, or else the nearest.
-    pub fn under(self, viewport: Viewport, rows: Range<u32>) -> Region {
-        let corners = [(0, rows.start), (viewport.width, rows.end)];
-        let [from, to] = corners.map(|(x, y)| {
-            let at = self.position(viewport.to_cells(Point::new(x as f32, y as f32)));
-            (
-                ((at.x + 0.5) as i32).clamp(0, self.last[0]),
-                ((at.y + 0.5) as i32).clamp(0, self.last[1]),
-            )
+    /// The samples on the map that lie under the picture. For a projection that is all of them.
+    pub fn under(self, viewport: Viewport) -> Region {
+        let [west, east] = viewport.sides();
+        let corners = match viewport.projector {
+            Some(_) => [Point::new(west, 0.0), Point::new(east, self.cells.height() as f32)],
+            None => [Point::default(), viewport.corner()].map(|px| viewport.unproject(px)),
+        };
+        self.between(viewport, corners)
+    }
+
+    /// The samples on the map between two corners, which are in cells, or else the nearest.
+    pub fn between(self, viewport: Viewport, corners: [Point; 2]) -> Region {
+        let [west, east] = viewport.sides();
+        let [from, to] = corners.map(|Point { x, y }| {
+            let x = (x.clamp(west, east) / self.step[0] as f32).floor() as i32;
+            let y = ((y / self.step[1] as f32) as i32).clamp(0, self.last[1]);
+            (if self.cells.wraps() { x } else { x.min(self.last[0]) }, y)
         });
         from_corners(from, to)
+    }
+
+    /// The [`position`](Self::position) of a place among the samples of [`whole`](Self::whole).
+    #[inline]
+    pub fn position_on_grid(self, cells: Point) -> Point {
+        self.position(self.cells.wrap(cells))
     }
 
     /// A place in the world, in units in which each sample stands at its own column and row.
@@ -78,14 +92,22 @@ impl Lattice {
 
     /// The cell in a sample's middle.
     #[inline]
-    pub fn cell(self, sample: Sample) -> Cell {
-        let middle = |index: i32, step: usize, side: usize| {
-            (index.max(0) as usize * step + step / 2).min(side - 1)
-        };
-        self.cells.cell(
-            middle(sample.0, self.step[0], self.cells.width()),
-            middle(sample.1, self.step[1], self.cells.height()),
-        )
+    pub fn cell(self, (x, y): Sample) -> Cell {
+        self.cells.cell(self.middle_column(x), self.middle_row(y))
+    }
+
+    /// The value of the cell in the middle of each sample of a window.
+    pub fn gather<T: Copy + Sync, U: Copy + Default + Send + Sync>(
+        self,
+        raster: &Raster<T>,
+        window: Region,
+        value: impl Fn(T) -> U + Sync,
+    ) -> Plane<U> {
+        let columns: Vec<_> = window.columns().map(|x| self.middle_column(x)).collect();
+        Plane::from_rows(window, &|y, out| {
+            let row = raster.row(self.middle_row(y));
+            out.iter_mut().zip(&columns).for_each(|(out, &column)| *out = value(row[column]));
+        })
     }
 
     /// The values of a sample's cells.
@@ -113,16 +135,38 @@ impl Lattice {
 
     /// The mean heights in a window. NaN is outside the map.
     pub fn heights(self, height_m: &Raster<f32>, window: Region) -> Plane<f32> {
-        Plane::from_fn(window, |sample| self.mean(height_m, sample, |height| height))
+        match self.step {
+            [1, 1] => self.gather(height_m, window, |height| height),
+            _ => Plane::from_fn(window, |sample| self.mean(height_m, sample, |height| height)),
+        }
+    }
+
+    #[inline]
+    fn middle_column(self, x: i32) -> usize {
+        (self.first_column(x) + self.step[0] / 2).min(self.cells.width() - 1)
+    }
+
+    #[inline]
+    fn middle_row(self, y: i32) -> usize {
+        (y.max(0) as usize * self.step[1] + self.step[1] / 2).min(self.cells.height() - 1)
+    }
+
+    #[inline]
+    fn first_column(self, x: i32) -> usize {
+        match self.cells.wraps() && !(0..=self.last[0]).contains(&x) {
+            true => self.cells.column(x as isize * self.step[0] as isize),
+            false => x.clamp(0, self.last[0]) as usize * self.step[0],
+        }
     }
 
     #[inline]
     fn block(self, (x, y): Sample) -> [Range<usize>; 2] {
-        let span = |index: i32, axis: usize, side: usize| {
-            let start = index.clamp(0, self.last[axis]) as usize * self.step[axis];
-            start..(start + self.step[axis]).min(side)
-        };
-        [span(x, 0, self.cells.width()), span(y, 1, self.cells.height())]
+        let (column, row) =
+            (self.first_column(x), y.clamp(0, self.last[1]) as usize * self.step[1]);
+        [
+            column..(column + self.step[0]).min(self.cells.width()),
+            row..(row + self.step[1]).min(self.cells.height()),
+        ]
     }
 }
 
@@ -139,17 +183,21 @@ pub struct Plane<T> {
 }
 
 impl<T: Copy + Default + Send + Sync> Plane<T> {
-    /// A large plane is computed in parallel. Small ones belong to bands, which are already.
     pub fn from_fn(window: Region, value_at: impl Fn(Sample) -> T + Sync) -> Self {
-        let width = window.width;
-        let mut values = vec![T::default(); width * window.height];
-        let bands = values.chunks_mut(width * ROWS_PER_TASK).enumerate();
-        parallel::for_each(bands, |(band, values)| {
-            for (row, y) in values.chunks_mut(width).zip(window.rows().skip(band * ROWS_PER_TASK)) {
-                for (value, x) in row.iter_mut().zip(window.columns()) {
-                    *value = value_at((x, y));
-                }
+        Self::from_rows(window, &|y, row| {
+            for (value, x) in row.iter_mut().zip(window.columns()) {
+                *value = value_at((x, y));
             }
+        })
+    }
+
+    /// A large plane is computed in parallel. Small ones belong to bands, which are already.
+    pub fn from_rows(window: Region, fill: &(dyn Fn(i32, &mut [T]) + Sync)) -> Self {
+        let mut values = vec![T::default(); window.width * window.height];
+        let bands = values.chunks_mut(window.width * ROWS_PER_TASK).enumerate();
+        parallel::for_each(bands, |(band, values)| {
+            let rows = window.rows().skip(band * ROWS_PER_TASK);
+            values.chunks_mut(window.width).zip(rows).for_each(|(row, y)| fill(y, row));
         });
         Self { window, values }
     }
@@ -165,6 +213,12 @@ impl<T: Copy + Default + Send + Sync> Plane<T> {
 
     pub fn row(&self, y: i32) -> &[T] {
         &self.values[self.window.index((self.window.x, y))..][..self.window.width]
+    }
+
+    /// The part of row `y` that starts at column `x`.
+    #[inline]
+    pub fn row_from(&self, x: i32, y: i32) -> &[T] {
+        &self.row(y)[(x - self.window.x) as usize..]
     }
 
     /// The mean of each sample and its neighbours, weighted 1, 2, 1 each way. It loses the rim.

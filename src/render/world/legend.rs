@@ -1,12 +1,15 @@
-//! Laying out a legend and its scale bar on a panel.
+//! Laying out a legend: on a panel with its scale bar, or in a strip under a projection.
 
 use super::{
     backdrop::Backdrop,
     falls::FallSign,
     key::{Bar, Key, Symbol},
+    pictograms::Pictogram,
+    roads::{self, CrossingSign},
     scale::{format_number, round_down},
     theme::Theme,
-    viewport::Viewport,
+    towns,
+    viewport::{LEGEND_MARGIN, Viewport},
 };
 use crate::{
     grid::Point,
@@ -14,6 +17,7 @@ use crate::{
         drawing::{Ink, Lettering, Line, LinePoint, Mark, polyline},
         text::{Face, Font, Fonts},
     },
+    world::RoadClass,
 };
 
 // All lengths are in pens.
@@ -30,6 +34,11 @@ const BAR_ROW: f32 = 35.0;
 const SYMBOL_ROW: f32 = 14.0;
 const SYMBOL_WIDTH: f32 = 20.0;
 const SCALE_ROW: f32 = 21.0;
+/// A strip has this many rows of symbols, and this gap between its columns.
+const STRIP_ROWS: usize = 3;
+const STRIP_GAP: f32 = 16.0;
+/// A strip that would need a finer pen than this could not be read, and is left out.
+const FINEST_STRIP_PEN_PX: f32 = 0.55;
 /// A bar is painted as this many steps of colour.
 const BAR_STEPS: usize = 64;
 
@@ -42,6 +51,7 @@ const PANEL_OPACITY: f32 = 0.93;
 
 pub struct Legend<'a> {
     key: &'a Key,
+    backdrop: &'a Backdrop<'a>,
     theme: &'a Theme,
     fonts: &'a Fonts,
     viewport: Viewport,
@@ -51,8 +61,19 @@ pub struct Legend<'a> {
 }
 
 impl<'a> Legend<'a> {
-    pub fn new(key: &'a Key, Backdrop { theme, fonts, viewport, .. }: &'a Backdrop) -> Self {
-        Self { key, theme, fonts, viewport: *viewport, corner: Point::default(), marks: Vec::new() }
+    pub fn new(
+        key: &'a Key,
+        backdrop @ Backdrop { theme, fonts, viewport, .. }: &'a Backdrop,
+    ) -> Self {
+        Self {
+            key,
+            backdrop,
+            theme,
+            fonts,
+            viewport: *viewport,
+            corner: Point::default(),
+            marks: Vec::new(),
+        }
     }
 
     /// The panel's width and height in pixels.
@@ -61,7 +82,7 @@ impl<'a> Legend<'a> {
         let height = self.title_height()
             + bars.len() as f32 * BAR_ROW
             + symbols.len().div_ceil(self.columns()) as f32 * SYMBOL_ROW
-            + SCALE_ROW;
+            + if self.viewport.has_one_scale { SCALE_ROW } else { 0.0 };
         let [width, height] = [WIDTH, height].map(|pens| self.whole_px(pens + 2.0 * PADDING));
         Point::new(width, height)
     }
@@ -91,7 +112,44 @@ impl<'a> Legend<'a> {
             }
             y += SYMBOL_ROW;
         }
-        self.scale_bar(y);
+        if self.viewport.has_one_scale {
+            self.scale_bar(y);
+        }
+        self.marks
+    }
+
+    /// The bars and the symbols side by side, centred along the bottom of the picture.
+    pub fn strip(mut self) -> Vec<Mark> {
+        let (key, font) = (self.key, self.font(Face::Regular, TEXT_SIZE));
+        let pen_px = self.viewport.pen_px;
+        let column_width = |column: &[(Symbol, String)]| {
+            let widest_px = column.iter().map(|(_, text)| font.width_px(text)).fold(0.0, f32::max);
+            SYMBOL_WIDTH + widest_px / pen_px + STRIP_GAP
+        };
+        let symbols_width: f32 = key.symbols.chunks(STRIP_ROWS).map(column_width).sum();
+        let width =
+            key.bars.len() as f32 * (WIDTH + STRIP_GAP) + symbols_width - STRIP_GAP + 2.0 * PADDING;
+        let (corner, margin_pen_px) = (self.viewport.corner(), self.viewport.margin_pen_px());
+        self.viewport.pen_px = margin_pen_px.min(corner.x / width);
+        if self.viewport.pen_px < FINEST_STRIP_PEN_PX {
+            return Vec::new();
+        }
+        let below_map = self.viewport.map_bounds()[1].y + 2.0 * PADDING * margin_pen_px;
+        let top = below_map.min(corner.y - LEGEND_MARGIN * margin_pen_px);
+        self.corner =
+            Point::new((0.5 * (corner.x - width * self.viewport.pen_px)).round(), top.round());
+        for bar in &key.bars {
+            self.bar(bar, 3.0);
+            self.corner.x += self.whole_px(WIDTH + STRIP_GAP);
+        }
+        for column in key.symbols.chunks(STRIP_ROWS) {
+            for (row, (symbol, text)) in column.iter().enumerate() {
+                let y = row as f32 * SYMBOL_ROW;
+                self.symbol(*symbol, 0.0, y);
+                self.write(text, self.font(Face::Regular, TEXT_SIZE), [SYMBOL_WIDTH, y + 8.5], 0.0);
+            }
+            self.corner.x += self.whole_px(column_width(column));
+        }
         self.marks
     }
 
@@ -160,18 +218,57 @@ impl<'a> Legend<'a> {
             };
             vec![Line::new((0..=12).map(point).collect())]
         };
+        let (pen_px, middle, backdrop) =
+            (self.viewport.pen_px, from.towards(to, 0.5), self.backdrop);
+        let across = [Point::new(from.x, middle.y), Point::new(to.x, middle.y)];
         let (fill, edge) = match symbol {
+            Symbol::Town(size) => {
+                let shrink = if backdrop.is_parchment() { 0.85 } else { 1.0 };
+                return self.marks.extend(towns::sign(size, middle, shrink * pen_px, backdrop));
+            }
+            Symbol::Road(class) => {
+                return self.marks.push(roads::stroke(class, &[&across], pen_px, backdrop).1);
+            }
+            Symbol::Crossing(kind) => {
+                let river = [Point::new(middle.x, from.y), Point::new(middle.x, to.y)];
+                let lines = vec![Line::uniform(&river, 1.4 * pen_px)];
+                self.marks.push(Mark::Lines { lines, ink: Ink::solid(self.theme.water_ink) });
+                self.marks.push(roads::stroke(RoadClass::Road, &[&across], pen_px, backdrop).1);
+                let sign = CrossingSign {
+                    kind,
+                    at: middle,
+                    along: Point::new(1.0, 0.0),
+                    span_px: 1.5 * pen_px,
+                };
+                return self.marks.extend(sign.marks(pen_px, backdrop));
+            }
+            Symbol::Pictogram(kind) => {
+                let pictogram = Pictogram::typical(kind, Point::new(middle.x, to.y), pen_px);
+                return self.marks.extend(pictogram.marks(self.theme.paper, pen_px, backdrop));
+            }
+            Symbol::Hex => {
+                let corner =
+                    |sixths: u8| middle + Point::heading(f32::from(sixths) / 6.0) * (6.0 * pen_px);
+                let hex = [(0..6).map(corner).collect()];
+                return self.marks.push(Mark::outlines(
+                    &hex,
+                    0.7 * pen_px,
+                    Ink::solid(self.theme.ink),
+                ));
+            }
             Symbol::River => {
                 let ink = Ink::solid(self.theme.water_ink);
                 return self.marks.push(Mark::Lines { lines: wave(0.4, 1.8), ink });
             }
             Symbol::Fall(kind) => {
-                let (pen_px, at) = (self.viewport.pen_px, from.towards(to, 0.5));
-                let river = [Point::new(from.x, at.y), Point::new(to.x, at.y)];
-                let lines = vec![Line::uniform(&river, 1.2 * pen_px)];
+                let lines = vec![Line::uniform(&across, 1.2 * pen_px)];
                 self.marks.push(Mark::Lines { lines, ink: Ink::solid(self.theme.water_ink) });
-                let sign =
-                    FallSign { kind, at, downstream: Point::new(1.0, 0.0), river_px: pen_px };
+                let sign = FallSign {
+                    kind,
+                    at: middle,
+                    downstream: Point::new(1.0, 0.0),
+                    river_px: pen_px,
+                };
                 return self.marks.extend(FallSign::marks(&[sign], self.theme, pen_px));
             }
             Symbol::Line(ink) => {

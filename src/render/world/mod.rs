@@ -4,9 +4,12 @@
 //! lettering. The washes are computed for each pixel and the rest are vectors, so any size is sharp.
 
 mod animation;
+mod annotation;
 mod backdrop;
 mod banks;
+mod base_map;
 mod basins;
+mod centre;
 mod compose;
 mod contact_sheet;
 mod contours;
@@ -14,6 +17,7 @@ mod engraving;
 mod falls;
 mod graticule;
 mod gullies;
+mod hexes;
 mod key;
 mod labels;
 mod lattice;
@@ -21,12 +25,17 @@ mod legend;
 mod options;
 mod panels;
 mod paper;
+mod pictograms;
+mod planet_grid;
+mod projection;
 mod relief;
 mod rivers;
+mod roads;
 mod scale;
 mod shores;
 mod theme;
 mod tints;
+mod towns;
 mod trace;
 mod vegetation;
 mod viewport;
@@ -42,9 +51,12 @@ use super::{
 pub use crate::grid::Region as Crop;
 use crate::world::World;
 pub use animation::{Animation, AnimationFrame};
+pub(crate) use annotation::check_lettering;
 use backdrop::{Backdrop, Washes};
-pub(crate) use compose::check_lettering;
+pub use base_map::{BaseMap, LegendBar, LegendData, LegendInks, LegendPatch, LegendTick, base_map};
+pub use centre::Centre;
 pub(crate) use contact_sheet::{Thumbnail, contact_sheet};
+pub use hexes::{HexRecord, HexSide};
 pub(crate) use options::LONGEST_TITLE;
 pub use options::{OptionError, Options, PictureSize, View};
 
@@ -65,6 +77,7 @@ pub struct Map<'w> {
     pub(crate) water: Option<Path>,
     pub(crate) wide_rivers: Vec<Line>,
     pub(crate) on_top: Vec<Layer>,
+    hexes: Vec<HexRecord>,
 }
 
 impl<'w> Map<'w> {
@@ -73,10 +86,15 @@ impl<'w> Map<'w> {
         compose::compose(world, options)
     }
 
-    /// The same without the signs for waterfalls and rapids.
-    pub(crate) fn without_falls(mut self) -> Self {
-        self.on_top.retain(|layer| layer.name != compose::FALLS);
+    /// The same without the signs for falls, bridges and towns.
+    pub(crate) fn without_signs(mut self) -> Self {
+        self.on_top.retain(|layer| !compose::SIGNS.contains(&layer.name));
         self
+    }
+
+    /// What lies in each hex, column by column, if [`Options::hex_km`] asked for hexes.
+    pub fn hexes(&self) -> &[HexRecord] {
+        &self.hexes
     }
 
     /// The width and height in pixels.
@@ -109,15 +127,18 @@ impl<'w> Map<'w> {
     }
 
     fn paint(&self, rows: Range<u32>) -> Picture {
-        let width = self.dimensions().0;
-        in_bands(width, rows, |rows, out| {
-            let washes = self.backdrop.paint(rows.clone());
-            let mut band = Band::new(width, rows);
-            band.set_pixels(&washes.land);
-            self.on_land.iter().flat_map(|layer| &layer.marks).for_each(|mark| band.paint(mark));
-            band.blend_within(&washes.water, self.water.as_ref(), &self.wide_rivers);
-            self.on_top.iter().flat_map(|layer| &layer.marks).for_each(|mark| band.paint(mark));
-            band.copy_to(out);
+        in_bands(self.dimensions().0, rows, |rows, out| {
+            self.paint_over(&self.backdrop.paint(rows.clone()), rows, out);
         })
+    }
+
+    /// Paints one band, whose washes are given.
+    fn paint_over(&self, washes: &Washes, rows: Range<u32>, out: &mut [u8]) {
+        let mut band = Band::new(self.dimensions().0, rows);
+        band.set_pixels(&washes.land);
+        self.on_land.iter().flat_map(|layer| &layer.marks).for_each(|mark| band.paint(mark));
+        band.blend_within(&washes.water, self.water.as_ref(), &self.wide_rivers);
+        self.on_top.iter().flat_map(|layer| &layer.marks).for_each(|mark| band.paint(mark));
+        band.copy_to(out);
     }
 }

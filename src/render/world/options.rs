@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
+use super::Centre;
 use crate::{
-    grid::{Region, Size},
+    grid::{Frame, Region, Size},
     render::text::TextError,
-    world::{MapSettings, World},
+    world::{MapSettings, Projection, World},
 };
 
 /// The most characters of a title. More would crowd the legend off the map.
@@ -72,8 +73,14 @@ pub struct Options {
     pub map: MapSettings,
     /// Its size.
     pub size: PictureSize,
-    /// The part of the world to draw, if not all.
+    /// The part of the world to draw, if not all. That of a planet may cross the seam, and is
+    /// always drawn as a rectangle.
     pub crop: Option<Region>,
+    /// The middle of a whole planet's map. By default a globe faces the land, Equal Earth is cut
+    /// at sea, and an equirectangular map covers the grid as it is stored.
+    pub centre: Option<Centre>,
+    /// Lays a numbered grid of hexes over the map, each this many kilometres from side to side.
+    pub hex_km: Option<f64>,
     /// The unit of line widths and lettering. By default it is one pixel in a picture of
     /// 1024 × 1024, and grows less than the picture, so that a larger one shows more.
     pub pen_px: Option<f32>,
@@ -84,6 +91,20 @@ impl Options {
     pub fn of(world: &World, view: View) -> Self {
         Self { view, map: world.config.map.clone(), ..Self::default() }
     }
+
+    /// The projection in which these options draw a world. Only a whole planet has a choice.
+    pub fn projection(&self, world: &World) -> Projection {
+        match is_whole_planet(&world.frame) && self.crop.is_none() {
+            true => self.map.projection.unwrap_or(Projection::EqualEarth),
+            false => Projection::Equirectangular,
+        }
+    }
+}
+
+/// Whether a map goes all round a planet, and from pole to pole within two rows.
+fn is_whole_planet(frame: &Frame) -> bool {
+    let (size, step) = (frame.size(), frame.placement().step[1]);
+    size.wraps() && step * (size.height() + 2) as f64 >= 180.0
 }
 
 /// Why options were refused.
@@ -95,6 +116,18 @@ pub enum OptionError {
     /// The crop is empty or reaches past the world.
     #[error("the crop {0} does not lie within the world's {1} cells")]
     CropOutside(Region, Size),
+    /// The text is not a place on a planet.
+    #[error("`{0}` is not a place: give a latitude and a longitude, as in 40N,100W or 40,-100")]
+    Centre(String),
+    /// A centre was given for a flat world or for a crop.
+    #[error("only the map of a whole planet has a centre to choose")]
+    CentreUnused,
+    /// The hexes would be too small to read, too many, or larger than the map.
+    #[error("hexes of {0} km do not suit a picture of this size and extent: give {1} to {2} km")]
+    HexSize(f64, f64, f64),
+    /// Hexes were asked for on a map whose scale varies.
+    #[error("hexes need one scale, and this map spans too many degrees: crop it, or zoom into it")]
+    HexScale,
     /// The pen is too fine or too broad for the picture.
     #[error("a pen of {0} pixels does not suit a picture of this size: give {1} to {2}")]
     Pen(f32, f32, f32),

@@ -24,6 +24,11 @@ const LEGEND_SHARE: f32 = 0.14;
 /// The most of the map's width that a title without a panel may take.
 const HEADING_SHARE: f32 = 0.85;
 
+/// The font size of a title above a projection and its height above the map, in pens.
+const BANNER_SIZE: f32 = 27.0;
+const BANNER_GAP: f32 = 32.0;
+const BANNER_TRACKING_EMS: f32 = 0.08;
+
 /// A title that does not fit shrinks by this factor at each try.
 const HEADING_SHRINK: f32 = 0.9;
 /// The rose is drawn only if [`CollisionGrid::hidden_by`] is under this: nearly all sea.
@@ -32,6 +37,12 @@ const MOST_HIDDEN_BY_ROSE: f32 = 0.05;
 /// The whole legend if the picture is large enough, or else its title and scale bar. Where even
 /// those would hide too much, the title is written on the map itself.
 pub fn legend(key: Key, backdrop: &Backdrop, collisions: &mut CollisionGrid) -> Vec<Mark> {
+    if backdrop.viewport.projector.is_some() {
+        return banner(&key.title, backdrop)
+            .into_iter()
+            .chain(Legend::new(&key, backdrop).strip())
+            .collect();
+    }
     let titled = Key { title: key.title.clone(), ..Key::default() };
     let with_title =
         panel(&key, backdrop, collisions).or_else(|| panel(&titled, backdrop, collisions));
@@ -44,12 +55,25 @@ pub fn legend(key: Key, backdrop: &Backdrop, collisions: &mut CollisionGrid) -> 
 
 fn panel(key: &Key, backdrop: &Backdrop, collisions: &mut CollisionGrid) -> Option<Vec<Mark>> {
     let (legend, viewport) = (Legend::new(key, backdrop), backdrop.viewport);
+    if key.is_empty() && !viewport.has_one_scale {
+        return None;
+    }
     let size = legend.size_px();
     let most_px2 = LEGEND_SHARE * viewport.width as f32 * viewport.height as f32;
     let (corner, _) =
         emptiest_corner(size, viewport, collisions).filter(|_| size.x * size.y < most_px2)?;
     collisions.reserve_rectangle(corner, corner + size);
     Some(legend.draw(corner))
+}
+
+/// A title in the margin above a projection.
+fn banner(title: &str, Backdrop { viewport, theme, fonts, .. }: &Backdrop) -> Option<Mark> {
+    let (pen, corner) = (viewport.margin_pen_px(), viewport.corner());
+    let font = fonts.font(Face::Bold, BANNER_SIZE * pen).tracked(BANNER_TRACKING_EMS);
+    let font = font.fitted(title, HEADING_SHARE * corner.x);
+    let baseline = (viewport.map_bounds()[0].y - BANNER_GAP * pen).max(font.size_px);
+    let start = Point::new(0.5 * (corner.x - font.width_px(title)), baseline.round());
+    Lettering::horizontal(title, font, start, Ink::solid(theme.ink))
 }
 
 /// A title along the top of the map, as small as it must be to fit.

@@ -5,7 +5,7 @@ use super::{
     scale::Quantiles,
 };
 use crate::{
-    grid::{Cell, Point},
+    grid::{Cell, Point, Region},
     hydro::Cover,
     world::World,
 };
@@ -118,16 +118,29 @@ impl Relief {
         relief
     }
 
-    /// The exaggerated rise eastward and southward at a sample, from those around it.
-    #[inline]
-    pub fn slope(&self, heights_m: &Plane<f32>, sample: Sample) -> Point {
-        slope(|sample| heights_m[sample], sample, self.spacing_m) * self.exaggeration
+    /// The exaggerated rise eastward and southward at each sample of a window.
+    pub fn slopes(&self, heights_m: &Plane<f32>, window: Region) -> Plane<Point> {
+        let [east, south] =
+            [self.spacing_m.x, self.spacing_m.y].map(|apart_m| 0.5 * self.exaggeration / apart_m);
+        Plane::from_rows(window, &|y, row| {
+            let [north_m, south_m, west_m, east_m] = [(0, -1), (0, 1), (-1, 0), (1, 0)]
+                .map(|(dx, dy)| &heights_m.row_from(window.x + dx, y + dy)[..row.len()]);
+            for (x, out) in row.iter_mut().enumerate() {
+                *out =
+                    Point::new((east_m[x] - west_m[x]) * east, (south_m[x] - north_m[x]) * south);
+            }
+            for (out, x) in row.iter_mut().zip(window.columns()) {
+                if (out.x + out.y).is_nan() {
+                    *out = slope(|it| heights_m[it], (x, y), self.spacing_m) * self.exaggeration;
+                }
+            }
+        })
     }
 
     /// The same for the regional slope, which makes a range read as one mass.
     #[inline]
     pub fn broad_slope(&self, cells: Point) -> Point {
-        self.broad_slopes.interpolate(self.broad.position(cells))
+        self.broad_slopes.interpolate(self.broad.position_on_grid(cells))
             * (BROAD_WEIGHT * self.exaggeration)
     }
 }

@@ -1,6 +1,6 @@
 //! Which rivers to draw at a scale, and how wide.
 
-use super::{banks, theme::Theme, viewport::Viewport};
+use super::{backdrop::Backdrop, banks, theme::Theme, viewport::Viewport};
 use crate::{
     grid::{Point, Raster, parallel, smoothstep},
     hydro::{Cover, Hydraulics, Mouth, Reach, River, RiverId, Vertex},
@@ -8,8 +8,6 @@ use crate::{
     world::World,
 };
 
-/// The mean distance between the rivers drawn, in pens.
-const SPACING: f32 = 17.0;
 /// The width of the least stream drawn, and of the greatest unless it is truly wider, in pens.
 const THINNEST: f32 = 0.45;
 const THICKEST: f32 = 2.7;
@@ -78,9 +76,10 @@ pub struct Rivers {
 }
 
 impl Rivers {
-    /// `cover` is that of [`banks::cover`].
-    pub fn new(world: &World, cover: &Raster<Cover>, viewport: Viewport, land_share: f32) -> Self {
-        let width_scale = WidthScale::new(world, viewport, land_share);
+    /// `cover` is that of [`banks::cover`], and `spacing` is the rivers' mean distance in pens.
+    pub fn new(world: &World, cover: &Raster<Cover>, backdrop: &Backdrop, spacing: f32) -> Self {
+        let (viewport, width_scale) =
+            (backdrop.viewport, WidthScale::new(world, backdrop, spacing));
         let is_seen = |line: &Line| {
             let margin_px = viewport.cell_side_px() + VIEW_MARGIN * viewport.pen_px;
             line.points().iter().any(|point| viewport.shows(point.at, margin_px + point.width_px))
@@ -94,12 +93,12 @@ impl Rivers {
             .rivers
             .reaches()
             .filter(|(_, reach)| reach.discharge_m3s >= width_scale.least_m3s);
-        let arms = drawn.flat_map(|(_, reach)| &reach.delta_arms).map(|arm| {
+        let arms = drawn.flat_map(|(_, reach)| &reach.delta_arms).flat_map(|arm| {
             let mut course = arm.clone();
             course.extend(onward(arm));
-            width_scale.line(&course, false)
+            width_scale.pieces(&course, false)
         });
-        let (runs, delta_arms) = (runs, arms.filter(is_seen).collect());
+        let delta_arms = arms.filter(is_seen).collect();
         let rivers = Self { runs, delta_arms, inked: Vec::new(), least_m3s: width_scale.least_m3s };
         let inked = rivers.lines().flat_map(|line| outside_banks(line, cover, viewport)).collect();
         Self { inked, ..rivers }
@@ -131,13 +130,12 @@ impl Rivers {
 }
 
 impl WidthScale {
-    fn new(world: &World, viewport: Viewport, land_share: f32) -> Self {
+    fn new(world: &World, &Backdrop { viewport, ref relief, .. }: &Backdrop, spacing: f32) -> Self {
         let mut reaches: Vec<_> =
             world.rivers.reaches().map(|(_, it)| (it.discharge_m3s, it.length_m)).collect();
         reaches.sort_by(|(a_m3s, _), (b_m3s, _)| b_m3s.total_cmp(a_m3s));
-        let land_px2 =
-            land_share * viewport.cells.count() as f32 * viewport.cell_px[0] * viewport.cell_px[1];
-        let allowed_m = land_px2 / (SPACING * viewport.pen_px) * viewport.metres_per_px;
+        let allowed_px = viewport.area_px2(relief.land_share) / (spacing * viewport.pen_px);
+        let allowed_m = allowed_px * viewport.metres_per_px;
         let mut drawn_m = 0.0;
         let first_left_out = reaches.iter().find(|(_, length_m)| {
             drawn_m += length_m;
@@ -186,23 +184,35 @@ impl WidthScale {
             course.extend(past_mouth(world, reach));
             let start = course.iter().position(|it| it.discharge_m3s >= self.least_m3s);
             let start = start.filter(|_| !from_lake).unwrap_or(0).min(course.len() - 2);
-            let line = self.line(&course[start..], !from_lake);
-            let points: Vec<_> = line.points().iter().map(|point| point.at).collect();
+            let pieces = self.pieces(&course[start..], !from_lake);
+            let steps = pieces.iter().flat_map(|line| line.points().windows(2));
+            let length_px: f32 = steps.map(|pair| (pair[1].at - pair[0].at).length()).sum();
             let is_stub = !from_lake
                 && reach.discharge_m3s < STUB_DISCHARGE_RATIO * self.least_m3s
-                && polyline::length(&points) < TAPER * self.viewport.pen_px;
-            lines.extend((!is_stub).then_some(line));
+                && length_px < TAPER * self.viewport.pen_px;
+            if !is_stub {
+                lines.extend(pieces);
+            }
             course.clear();
         }
         lines
     }
 
-    fn line(&self, course: &[Vertex], is_source: bool) -> Line {
-        let point = |it: &Vertex| LinePoint {
-            at: self.viewport.to_px(it.at),
-            width_px: self.width_px(it.discharge_m3s),
+    /// The line of a course, which a planet's map may cut into several.
+    fn pieces(&self, course: &[Vertex], is_source: bool) -> Vec<Line> {
+        let point = |&(index, at): &(usize, Point)| LinePoint {
+            at,
+            width_px: self.width_px(course[index].discharge_m3s),
         };
-        let mut points = generalised(&course.iter().map(point).collect::<Vec<_>>());
+        let pieces = self.viewport.pieces(course.iter().map(|vertex| vertex.at));
+        let line = |piece: &Vec<(usize, Point)>| {
+            self.line(&Vec::from_iter(piece.iter().map(point)), is_source && piece[0].0 == 0)
+        };
+        pieces.iter().map(line).collect()
+    }
+
+    fn line(&self, points: &[LinePoint], is_source: bool) -> Line {
+        let mut points = generalised(points);
         let (mut length_px, mut longest_px, mut before) = (0.0, 0.0_f32, points[0].at);
         for point in &mut points {
             let step_px = (point.at - std::mem::replace(&mut before, point.at)).length();

@@ -100,7 +100,8 @@ impl Scale {
         let spaced = match self.spacing {
             Spacing::Even => value - self.low,
             Spacing::Root => (value - self.low).max(0.0).sqrt(),
-            Spacing::Log => libm::logf((value / self.low).max(1.0)),
+            Spacing::Log if value > self.low => libm::logf(value / self.low),
+            Spacing::Log => 0.0,
         };
         spaced / self.span
     }

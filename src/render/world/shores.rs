@@ -5,6 +5,7 @@
 
 use super::{
     lattice::{Lattice, Plane},
+    projection::Projector,
     trace::{self, Crossing},
     viewport::Viewport,
 };
@@ -43,11 +44,30 @@ pub fn outlines(
     viewport: Viewport,
     wanted: impl Fn(Cover) -> bool + Sync,
 ) -> Vec<Vec<Point>> {
+    outlines_over([&water.ground_m, &water.surface_m], cover, viewport, &wanted)
+}
+
+/// The same, given only the ground and the surface of the water.
+pub fn outlines_over(
+    [ground_m, surface_m]: [&Raster<f32>; 2],
+    cover: &Raster<Cover>,
+    viewport: Viewport,
+    wanted: &(dyn Fn(Cover) -> bool + Sync),
+) -> Vec<Vec<Point>> {
+    let mut by_code = [false; 256];
+    (0..=u8::MAX).filter_map(Cover::from_code).for_each(|it| by_code[it as usize] = wanted(it));
+    let wanted = |cover: Cover| by_code[cover as usize];
     let lattice = Lattice::of(viewport);
     // With this margin, the sides of the window bend nothing that is in the picture.
-    let window = lattice.under(viewport, 0..viewport.height).grown(SMOOTHING_PASSES as i32 + 4);
+    let window = lattice.under(viewport).grown(SMOOTHING_PASSES as i32 + 4);
     let share_at = |sample| lattice.mean(cover, sample, |cover| f32::from(wanted(cover)));
-    let region = Plane::from_fn(window, |sample| share_at(sample) >= LEAST_SHARE);
+    let mut region = match lattice.step {
+        [1, 1] => lattice.gather(cover, window, wanted),
+        _ => Plane::from_fn(window, |sample| share_at(sample) >= LEAST_SHARE),
+    };
+    if viewport.projector.is_some_and(Projector::is_globe) {
+        region = near_side(&region, lattice, viewport);
+    }
 
     let estimate = |&Crossing { inside, outside }: &Crossing| {
         if lattice.step != [1, 1] {
@@ -57,18 +77,30 @@ pub fn outlines(
             );
         }
         let (wet, dry) = (lattice.cell(inside), lattice.cell(outside));
-        let level_m = water.surface_m[wet];
-        Estimate::between(level_m - water.ground_m[wet], water.ground_m[dry] - level_m)
+        let level_m = surface_m[wet];
+        Estimate::between(level_m - ground_m[wet], ground_m[dry] - level_m)
     };
     let outline = |ring: Vec<Crossing>| {
         let estimates: Vec<_> = ring.iter().map(estimate).collect();
-        let place = |sample| viewport.to_px(lattice.centre(sample));
-        let spans: Vec<_> = ring.iter().map(|it| [place(it.inside), place(it.outside)]).collect();
+        let span = |it: &Crossing| [it.inside, it.outside].map(|sample| lattice.centre(sample));
+        let spans: Vec<_> = ring.iter().map(span).collect();
         let smooth = smooth(&spans, &estimates);
-        (0..polyline::chaikin_passes(viewport.cell_side_px()))
-            .fold(smooth, |ring, _| polyline::chaikin_ring(&ring))
+        let rounded = (0..polyline::chaikin_passes(viewport.cell_side_px()))
+            .fold(smooth, |ring, _| polyline::chaikin_ring(&ring));
+        rounded.into_iter().map(|at| viewport.project_traced(at)).collect()
     };
     parallel::map_owned(trace::rings(&region, |inside| inside), outline)
+}
+
+/// The region without what lies far behind a globe.
+fn near_side(region: &Plane<bool>, lattice: Lattice, viewport: Viewport) -> Plane<bool> {
+    let window = region.window();
+    Plane::from_rows(window, &|y, row| {
+        let seen = viewport.near_side(lattice.centre((0, y)).y);
+        for ((out, &is_inside), x) in row.iter_mut().zip(region.row(y)).zip(window.columns()) {
+            *out = is_inside && seen.contains(&lattice.centre((x, y)).x);
+        }
+    })
 }
 
 /// Where along a crossing the shore seems to lie.

@@ -88,6 +88,7 @@ pub enum Land {
 pub struct Tints {
     pub land: Land,
     pub depths: Scale,
+    shallows: Rgb,
     /// The cells of salt lakes, ascending.
     salt: Vec<Cell>,
 }
@@ -147,7 +148,7 @@ impl Tints {
         salt.sort_unstable();
         let depths =
             Scale::new(theme.depths, [0.0, relief.deep_m.max(LEAST_TOP_DEPTH_M)], Spacing::Root);
-        Self { land, depths, salt }
+        Self { land, depths, shallows: depths.colour_at(SHALLOWS_POSITION), salt }
     }
 
     /// The land's colour at each sample. It carries on a little way under the water.
@@ -160,22 +161,29 @@ impl Tints {
     ) -> Plane<Rgb> {
         let cell = |sample| lattice.cell(sample);
         let height_m = |sample| {
-            around(sample).map(|sample| surface_m[sample]).find(|m| !m.is_nan()).unwrap_or(0.0)
+            let nearest = || around(sample).map(|sample| surface_m[sample]).find(|m| !m.is_nan());
+            Some(surface_m[sample]).filter(|m| !m.is_nan()).or_else(nearest).unwrap_or(0.0)
         };
         let graded = |scale: &Scale, layer: &Raster<f32>| {
             extend_to_shore(world, lattice, window, |sample| scale.colour(layer[cell(sample)]))
         };
         match &self.land {
             Land::Natural(heights, vegetation) => {
-                vegetation.over(world, lattice, window, |sample| heights.colour(height_m(sample)))
+                vegetation.over(world, lattice, window, heights, height_m)
             }
             Land::Height(heights) => {
                 Plane::from_fn(window, |sample| heights.colour(height_m(sample)))
             }
             // A block shows its largest flow, or rivers would fade as the picture shrinks.
-            Land::Flow(scale) => Plane::from_fn(window, |sample| {
-                scale.colour(lattice.values(&world.water.discharge_m3s, sample).fold(0.0, f32::max))
-            }),
+            Land::Flow(scale) => match lattice.step {
+                [1, 1] => {
+                    lattice.gather(&world.water.discharge_m3s, window, |m3s| scale.colour(m3s))
+                }
+                _ => Plane::from_fn(window, |sample| {
+                    let flows = lattice.values(&world.water.discharge_m3s, sample);
+                    scale.colour(flows.fold(0.0, f32::max))
+                }),
+            },
             Land::Wetness(scale) => extend_to_shore(world, lattice, window, |sample| {
                 scale.colour(wetness(world, cell(sample)))
             }),
@@ -209,16 +217,25 @@ impl Tints {
 
     /// The colour of water of this depth at a cell, whether or not there is any.
     #[inline]
-    pub fn water(&self, world: &World, theme: &Theme, cell: Cell, depth_m: f32) -> Rgb {
-        match world.water.cover[cell] {
-            cover if cover == Cover::RiverSide || cover.is_channel() => {
-                return self.wide_river(world, cell, depth_m);
+    pub fn water(
+        &self,
+        world: &World,
+        theme: &Theme,
+        (cover, cell): (Cover, &dyn Fn() -> Cell),
+        depth_m: f32,
+    ) -> Rgb {
+        match cover {
+            Cover::Sea => self.depths.colour(depth_m),
+            Cover::Lake => self.lake(theme, cell(), depth_m),
+            Cover::RiverSide | Cover::Stream | Cover::River => {
+                self.wide_river(world, cell(), depth_m)
             }
-            Cover::Lake => {}
-            Cover::Sea => return self.depths.colour(depth_m),
             // Rivers that are drawn between banks, and the rim of all water.
-            _ => return self.depths.colour_at(SHALLOWS_POSITION),
+            _ => self.shallows,
         }
+    }
+
+    fn lake(&self, theme: &Theme, cell: Cell, depth_m: f32) -> Rgb {
         match &self.land {
             Land::Carving { flooded, .. } => flooded.colour(depth_m),
             _ if self.salt.binary_search(&cell).is_ok() => theme.salt_lake,

@@ -1,10 +1,23 @@
 //! Where a world's cells fall in a picture.
 
-use super::{OptionError, Options, PictureSize};
-use crate::grid::{Frame, Point, Region, Size};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use super::{
+    Centre, OptionError, Options, PictureSize,
+    projection::{Projector, Shape},
+};
+use crate::{
+    grid::{Cell, Frame, Point, Region, Size},
+    world::{Projection, World},
+};
 
 /// The longer side of a picture at its natural size.
 const NATURAL_SIDES: [f64; 2] = [1024.0, 4096.0];
+/// A whole planet is twice as wide as high, and has as many pixels from this width.
+const LEAST_PLANET_SIDE: f64 = 1440.0;
+/// At its natural size, a picture grows until a hex is this wide, up to this longer side.
+const NATURAL_HEX_PX: f64 = 72.0;
+const MOST_HEX_SIDE: f64 = 8192.0;
 /// The longer side is at most this many pens, which bounds the work of labelling.
 const MOST_PENS: f32 = 4096.0;
 /// The finest and the broadest pen that may be asked for.
@@ -17,7 +30,21 @@ const PEN_EXPONENT: f32 = 2.0 / 3.0;
 /// It is never finer than this, so that text on a small picture can be read.
 const FINEST_DEFAULT_PEN_PX: f32 = 0.9;
 
-/// The picture's size and scale. A metre is as long across it as down it.
+/// A map has one scale if its cells differ from those in its middle by less than this factor.
+const MOST_SCALE_ERROR: f64 = 1.2;
+/// The height of a world map's picture as a share of its width, with a legend and without.
+const WORLD_MAP_ASPECTS: [f64; 2] = [9.0 / 16.0, 0.5];
+/// The pens of paper around a projection: for its coordinates, its title and its legend.
+const PLAIN_MARGIN: f32 = 8.0;
+const GRID_MARGINS: Point = Point::new(30.0, 26.0);
+const TITLE_MARGIN: f32 = 44.0;
+pub const LEGEND_MARGIN: f32 = 62.0;
+/// A projection has room for this share of the names that a flat map of its size has.
+const PROJECTED_QUOTA_SHARE: f32 = 0.6;
+/// The margins shrink on a picture whose shorter side is under this many pens.
+const FULL_MARGINS_SIDE: f32 = 480.0;
+
+/// The picture's size and scale. A metre is as long across it as down it, in its middle at least.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewport {
     pub width: u32,
@@ -25,29 +52,67 @@ pub struct Viewport {
     /// The unit of line widths and lettering.
     pub pen_px: f32,
     pub metres_per_px: f32,
+    /// Whether that holds all over the picture, so that a scale bar would be true.
+    pub has_one_scale: bool,
     /// A cell's width and height.
     pub cell_px: [f32; 2],
     pub cells: Size,
+    /// How a planet is projected, unless its cells are drawn as rectangles.
+    pub projector: Option<Projector>,
+    /// The western side of the map, in cells. A planet can be cut at any meridian, and its
+    /// columns then count on past the seam.
+    west: f32,
     /// The place in the world, in cells, of the picture's top left corner.
     origin: Point,
 }
 
 impl Viewport {
-    pub fn new(frame: &Frame, options: &Options) -> Result<Self, OptionError> {
+    pub fn new(world: &World, options: &Options) -> Result<Self, OptionError> {
+        options.size.check()?;
+        let (frame, centre) = (&world.frame, options.centre.map(Centre::check).transpose()?);
+        if centre.is_some() && (!frame.size().wraps() || options.crop.is_some()) {
+            return Err(OptionError::CentreUnused);
+        }
+        let column = |centre: Centre| frame.point_at([centre.longitude, 0.0]).x;
+        match options.projection(world) {
+            Projection::Equirectangular => Self::flat(frame, options, centre.map(column)),
+            Projection::EqualEarth => {
+                let centre = centre.unwrap_or_else(|| Centre::opposite_the_sea(world));
+                Self::projected(frame, options, Shape::EqualEarth, column(centre))
+            }
+            Projection::Globe => {
+                let centre = centre.unwrap_or_else(|| Centre::of_land(world));
+                let shape = Shape::globe(centre.latitude.unwrap_or(0.0).to_radians() as f32);
+                Self::projected(frame, options, shape, column(centre))
+            }
+        }
+    }
+
+    fn flat(frame: &Frame, options: &Options, middle: Option<f32>) -> Result<Self, OptionError> {
         let cells = frame.size();
-        let crop = options.crop.unwrap_or(Region::whole(cells));
-        if !crop.lies_within(cells) {
+        let mut crop = options.crop.unwrap_or(Region::whole(cells));
+        let crosses_seam = cells.wraps() && crop.x.unsigned_abs() as usize <= cells.width();
+        if !(Region { x: if crosses_seam { 0 } else { crop.x }, ..crop }).lies_within(cells) {
             return Err(OptionError::CropOutside(crop, cells));
         }
-        options.size.check()?;
+        if let Some(middle) = middle {
+            crop.x = (middle - 0.5 * cells.width() as f32).round() as i32;
+        }
 
-        let cell_m = frame.row_cell_size_m(crop.y as usize + crop.height / 2);
+        let rows = [0, crop.height / 2, crop.height - 1].map(|row| crop.y as usize + row);
+        let is_pole_to_pole = cells.wraps() && crop.height == cells.height();
+        let cell_m =
+            if is_pole_to_pole { frame.cell_size_m() } else { frame.row_cell_size_m(rows[1]) };
         let extent_m = [crop.width as f64 * cell_m[0], crop.height as f64 * cell_m[1]];
         let longer_m = extent_m[0].max(extent_m[1]);
         let with_longer_side = |px: f64| extent_m.map(|m| (px * m / longer_m).round().max(1.0));
         let size = match options.size {
             PictureSize::Natural => {
-                with_longer_side(natural_side(longer_m / cell_m[0].min(cell_m[1])))
+                let least = if is_pole_to_pole { LEAST_PLANET_SIDE } else { NATURAL_SIDES[0] };
+                let hexes = options.hex_km.map_or(0.0, |km| longer_m / (1000.0 * km));
+                let for_hexes = (hexes * NATURAL_HEX_PX).min(MOST_HEX_SIDE);
+                let side = natural_side(longer_m / cell_m[0].min(cell_m[1]), least);
+                with_longer_side(side.max(for_hexes))
             }
             PictureSize::LongerSide(px) => with_longer_side(px.into()),
             PictureSize::Exact(width, height) => [width.into(), height.into()],
@@ -61,28 +126,179 @@ impl Viewport {
         let corner = |start: i32, count: usize, axis: usize| {
             (start as f64 + (count as f64 - size[axis] / cell_px[axis]) / 2.0) as f32
         };
+        let is_true = |&row: &usize| {
+            let factor = frame.row_cell_size_m(row)[0] / cell_m[0];
+            factor.max(1.0 / factor) < MOST_SCALE_ERROR
+        };
+        let beside_crop = 0.5 * (cells.width() - crop.width) as f32;
         Ok(Self {
             width: size[0] as u32,
             height: size[1] as u32,
             pen_px: pen_px(options.pen_px, size.map(|side| side as f32))?,
             metres_per_px: (cell_m[0] / cell_px[0]) as f32,
+            has_one_scale: rows.iter().all(is_true),
             cell_px: cell_px.map(|px| px as f32),
             cells,
+            projector: None,
+            west: if cells.wraps() { crop.x as f32 - beside_crop } else { 0.0 },
             origin: Point::new(corner(crop.x, crop.width, 0), corner(crop.y, crop.height, 1)),
+        })
+    }
+
+    /// A whole planet, with the column `middle` in the middle.
+    fn projected(
+        frame: &Frame,
+        options: &Options,
+        shape: Shape,
+        middle: f32,
+    ) -> Result<Self, OptionError> {
+        let (cells, map) = (frame.size(), &options.map);
+        let columns = cells.width() as f64;
+        let (aspect, natural) = match shape {
+            Shape::EqualEarth => {
+                let aspect = WORLD_MAP_ASPECTS[usize::from(!map.legend)];
+                (aspect, natural_side(columns, LEAST_PLANET_SIDE))
+            }
+            Shape::Globe { .. } => (1.0, natural_side(0.5 * columns, LEAST_PLANET_SIDE)),
+        };
+        let size = match options.size {
+            PictureSize::Natural => [natural, natural * aspect],
+            PictureSize::LongerSide(px) => [px.into(), f64::from(px) * aspect],
+            PictureSize::Exact(width, height) => [width.into(), height.into()],
+        };
+        let size @ [width, height] = size.map(|side| side.round().max(1.0) as f32);
+        let pen_px = pen_px(options.pen_px, size)?;
+
+        let unit_px = margin_unit_px(pen_px, size);
+        let sides = if map.grid { GRID_MARGINS } else { Point::new(PLAIN_MARGIN, PLAIN_MARGIN) };
+        let above = if map.legend && !map.title.trim().is_empty() { TITLE_MARGIN } else { 0.0 };
+        let below = if map.legend { LEGEND_MARGIN } else { 0.0 };
+        let from = (sides + Point::new(0.0, above)) * unit_px;
+        let to = Point::new(width, height) - (sides + Point::new(0.0, below)) * unit_px;
+        let projector = Projector::fitted(shape, [from, to]);
+        let equator_px = TAU * projector.radius_px;
+        Ok(Self {
+            width: width as u32,
+            height: height as u32,
+            pen_px,
+            metres_per_px: frame.extent_m()[0] as f32 / equator_px,
+            has_one_scale: false,
+            cell_px: [equator_px / columns as f32, 0.5 * equator_px / cells.height() as f32],
+            cells,
+            projector: Some(projector),
+            west: middle - 0.5 * columns as f32,
+            origin: Point::default(),
         })
     }
 
     /// The place in the picture of a place in the world.
     #[inline]
     pub fn to_px(self, cells: Point) -> Point {
-        let Point { x, y } = cells - self.origin;
-        Point::new(x * self.cell_px[0], y * self.cell_px[1])
+        self.project(self.within_sides(cells))
     }
 
     /// The place in the world of a place in the picture.
     #[inline]
     pub fn to_cells(self, px: Point) -> Point {
+        self.cells.wrap(self.unproject(px))
+    }
+
+    /// The cell at a place in the picture, or the nearest.
+    #[inline]
+    pub fn cell_at(self, px: Point) -> Cell {
+        self.cells.cell_at(self.unproject(px))
+    }
+
+    /// Like [`Self::to_px`], but a planet's columns count on past the sides of the map.
+    #[inline]
+    pub fn project(self, cells: Point) -> Point {
+        let Some(projector) = self.projector else {
+            let Point { x, y } = cells - self.origin;
+            return Point::new(x * self.cell_px[0], y * self.cell_px[1]);
+        };
+        let longitude = (cells.x - self.west) / self.cells.width() as f32 * TAU - PI;
+        projector.project(longitude, self.latitude(cells.y))
+    }
+
+    /// The reverse of [`Self::project`].
+    #[inline]
+    pub fn unproject(self, px: Point) -> Point {
+        match self.projector {
+            Some(projector) => self.at_angles(projector.along_row(px.y)(px.x)),
+            None => self.unbent(px),
+        }
+    }
+
+    /// The place in the world at a [`Projector`]'s longitude and latitude.
+    #[inline]
+    pub fn at_angles(self, [longitude, latitude]: [f32; 2]) -> Point {
+        Point::new(
+            self.west + (longitude + PI) / TAU * self.cells.width() as f32,
+            (FRAC_PI_2 - latitude) / PI * self.cells.height() as f32,
+        )
+    }
+
+    /// A place in the picture, measured in cells as if it had no projection. Patterns use it.
+    #[inline]
+    pub fn unbent(self, px: Point) -> Point {
         self.origin + Point::new(px.x / self.cell_px[0], px.y / self.cell_px[1])
+    }
+
+    /// A line of the world in the picture, with the index of each point. On a planet it may jump
+    /// at the seam, and it is cut where it passes a side of the map or goes behind a globe. Each
+    /// piece has two or more points, and runs on a little past the outline.
+    pub fn pieces(self, line: impl IntoIterator<Item = Point>) -> Vec<Vec<(usize, Point)>> {
+        let (width, mut pieces) = (self.cells.width() as f32, Vec::new());
+        let (mut piece, mut before) = (Vec::new(), None::<Point>);
+        for (index, at) in line.into_iter().map(|at| self.within_sides(at)).enumerate() {
+            let is_cut =
+                |before: &Point| self.cells.wraps() && (at.x - before.x).abs() > 0.5 * width;
+            if let Some(before) = before.filter(is_cut) {
+                let turn = Point::new(width.copysign(at.x - before.x), 0.0);
+                piece.push((index, self.project(at - turn)));
+                let next = vec![(index - 1, self.project(before + turn))];
+                pieces.push(std::mem::replace(&mut piece, next));
+            }
+            piece.push((index, self.project(at)));
+            before = Some(at);
+        }
+        pieces.push(piece);
+        if let Some(globe) = self.projector.filter(|it| it.is_globe()) {
+            let seen = pieces.iter().flat_map(|piece| piece.split(|&(_, px)| globe.hides(px)));
+            pieces = seen.map(<[_]>::to_vec).collect();
+        }
+        pieces.retain(|piece| piece.len() > 1);
+        pieces
+    }
+
+    /// The same without the indices.
+    pub fn lines(self, line: impl IntoIterator<Item = Point>) -> Vec<Vec<Point>> {
+        let points = |piece: Vec<(usize, Point)>| piece.into_iter().map(|(_, px)| px).collect();
+        self.pieces(line).into_iter().map(points).collect()
+    }
+
+    /// The place in the picture of a point of an outline that was traced with a margin around the
+    /// map. On a globe that margin would cover the other side of the seam twice.
+    #[inline]
+    pub fn project_traced(self, cells: Point) -> Point {
+        let [west, east] = self.sides();
+        match self.projector.is_some_and(Projector::is_globe) {
+            true => self.project(Point::new(cells.x.clamp(west, east), cells.y)),
+            false => self.project(cells),
+        }
+    }
+
+    /// The western and the eastern side of the map, in cells.
+    #[inline]
+    pub fn sides(self) -> [f32; 2] {
+        [self.west, self.west + self.cells.width() as f32]
+    }
+
+    /// The part of a row of the world that is not far behind a globe, in cells.
+    pub fn near_side(self, y: f32) -> std::ops::Range<f32> {
+        let reach = self.projector.map_or(f32::INFINITY, |it| it.reach(self.latitude(y)));
+        let [west, east] = [-reach, reach].map(|longitude| self.at_angles([longitude, 0.0]).x);
+        west..east
     }
 
     /// The picture's bottom right corner.
@@ -92,29 +308,68 @@ impl Viewport {
 
     /// The top left and bottom right of the part of the picture that the grid covers.
     pub fn map_bounds(self) -> [Point; 2] {
-        let far = Point::new(self.cells.width() as f32, self.cells.height() as f32);
-        [Point::default(), far].map(|corner| {
-            let Point { x, y } = self.to_px(corner);
+        if let Some(projector) = self.projector {
+            return projector.bounds();
+        }
+        let [west, east] = self.sides();
+        [Point::new(west, 0.0), Point::new(east, self.cells.height() as f32)].map(|corner| {
+            let Point { x, y } = self.project(corner);
             Point::new(x.clamp(0.0, self.width as f32), y.clamp(0.0, self.height as f32))
         })
     }
 
-    /// Whether a point is in the picture or within `margin_px` of it.
+    /// Whether a point is in the picture and in a projection's outline, or within `margin_px`.
     pub fn shows(self, px: Point, margin_px: f32) -> bool {
         let within = |value: f32, side: u32| value > -margin_px && value < side as f32 + margin_px;
-        within(px.x, self.width) && within(px.y, self.height)
+        within(px.x, self.width)
+            && within(px.y, self.height)
+            && self.projector.is_none_or(|it| it.holds(px, margin_px))
     }
 
     /// The longer side of a cell.
     pub fn cell_side_px(self) -> f32 {
         self.cell_px[0].max(self.cell_px[1])
     }
+
+    /// The area that a share of the world takes at this scale, whether or not it is in view.
+    pub fn area_px2(self, share: f32) -> f32 {
+        let cells = share * self.cells.count() as f32;
+        // A sphere has 2/π of the area of its rectangle.
+        let shrink = if self.projector.is_some() { 2.0 / PI } else { 1.0 };
+        cells * shrink * self.cell_px[0] * self.cell_px[1]
+    }
+
+    /// How many things the picture has room for, at one to each square of this many pens a side.
+    pub fn quota(self, side_pens: f32) -> usize {
+        let Point { x, y } = self.corner() * (1.0 / (side_pens * self.pen_px));
+        // Much of a projection's picture is margin, and most of a planet is sea.
+        let share = if self.projector.is_some() { PROJECTED_QUOTA_SHARE } else { 1.0 };
+        (share * x * y).ceil() as usize
+    }
+
+    /// The pen of what is written in the margins of a projection.
+    pub fn margin_pen_px(self) -> f32 {
+        margin_unit_px(self.pen_px, [self.width as f32, self.height as f32])
+    }
+
+    #[inline]
+    fn within_sides(self, cells: Point) -> Point {
+        self.cells.beside(Point::new(self.west + 0.5 * self.cells.width() as f32, 0.0), cells)
+    }
+
+    #[inline]
+    fn latitude(self, y: f32) -> f32 {
+        FRAC_PI_2 - y / self.cells.height() as f32 * PI
+    }
+}
+
+fn margin_unit_px(pen_px: f32, [width, height]: [f32; 2]) -> f32 {
+    pen_px.min(width.min(height) / FULL_MARGINS_SIDE)
 }
 
 /// Small grids are enlarged a whole number of times.
-fn natural_side(cells: f64) -> f64 {
-    let [least, most] = NATURAL_SIDES;
-    (cells * (least / cells.round()).ceil()).min(most)
+fn natural_side(cells: f64, least: f64) -> f64 {
+    (cells * (least / cells.round()).ceil()).min(NATURAL_SIDES[1])
 }
 
 fn pen_px(asked: Option<f32>, [width, height]: [f32; 2]) -> Result<f32, OptionError> {

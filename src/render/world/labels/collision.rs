@@ -6,7 +6,7 @@ use crate::{
     render::{
         drawing::{Line, polyline},
         text::Font,
-        world::{graticule::BORDER, viewport::Viewport},
+        world::{graticule::BORDER, projection::Projector, viewport::Viewport},
     },
     world::{World, waterways::is_wide_river},
 };
@@ -18,6 +18,10 @@ const HALF_HEIGHT: f32 = 0.58;
 /// That line is this many ems above the baseline.
 pub const MIDDLE: f32 = 0.25;
 
+/// Text stays this many pens within the outline of a projection.
+const OUTLINE_GAP: f32 = 4.0;
+/// And this share of a globe's radius within its horizon, where the land is seen edge on.
+const HORIZON_SHARE: f32 = 0.04;
 /// The middle of text stays this many of its half-heights from the border.
 const LEAST_BORDER_ROOM: f32 = 1.2;
 /// Text counts as near the border within this many of its half-heights.
@@ -36,8 +40,10 @@ const END_INSET: f32 = 0.35;
 #[derive(Clone, Copy, Default)]
 struct Square {
     cover: Cover,
-    /// The width of the widest river through it, in pens.
+    /// The width of the widest river or road through it, in pens.
     river: f32,
+    /// How much else lies on it that a label would hide, in the same units.
+    clutter: f32,
     is_reserved: bool,
 }
 
@@ -45,12 +51,13 @@ struct Square {
 #[derive(Clone, Copy, Default)]
 pub struct Overlap {
     pub water: f32,
-    /// Wide rivers count for more.
-    pub rivers: f32,
+    /// Rivers, roads and pictures of mountains. Wide and large ones count for more.
+    pub clutter: f32,
     /// How near it comes to the border, from 0 if far to 1.
     pub border_proximity: f32,
 }
 
+#[derive(Clone)]
 pub struct CollisionGrid {
     squares: Raster<Square>,
     square_px: f32,
@@ -68,9 +75,16 @@ impl CollisionGrid {
         let count = |px: u32| (px as f32 / square_px) as usize + Size::MIN_SIDE;
         let size =
             Size::new(count(viewport.width), count(viewport.height)).expect("the pen bounds it");
+        let gap_px = |it: Projector| match it.is_globe() {
+            true => HORIZON_SHARE * it.radius_px,
+            false => OUTLINE_GAP * viewport.pen_px,
+        };
         let mut squares = Raster::from_fn(size, |x, y| {
             let px = Point::new(x as f32 + 0.5, y as f32 + 0.5) * square_px;
-            let cell = viewport.cells.cell_at(viewport.to_cells(px));
+            if viewport.projector.is_some_and(|it| !it.holds(px, -gap_px(it))) {
+                return Square { cover: Cover::Outside, is_reserved: true, ..Square::default() };
+            }
+            let cell = viewport.cell_at(px);
             let cover = if is_wide_river(&world.water, cell) {
                 Cover::RiverSide
             } else {
@@ -79,8 +93,10 @@ impl CollisionGrid {
             Square { cover, ..Square::default() }
         });
         for pair in rivers.flat_map(|line| line.points().windows(2)) {
-            let points = polyline::resample([pair[0].at, pair[1].at], square_px);
-            for point in points.into_iter().filter(|&point| viewport.shows(point, 0.0)) {
+            let steps = ((pair[1].at - pair[0].at).length() / square_px) as usize + 1;
+            let points =
+                (0..steps).map(|step| pair[0].at.towards(pair[1].at, step as f32 / steps as f32));
+            for point in points.filter(|&point| viewport.shows(point, 0.0)) {
                 let river = &mut squares[size.cell_at(point * (1.0 / square_px))].river;
                 *river = river.max(pair[0].width_px / viewport.pen_px);
             }
@@ -106,11 +122,11 @@ impl CollisionGrid {
                     return None;
                 }
                 sum.water += f32::from(square.cover.is_open_water());
-                sum.rivers += square.river;
+                sum.clutter += square.river + square.clutter;
                 count += 1.0;
             }
         }
-        Some(Overlap { water: sum.water / count, rivers: sum.rivers / count, ..sum })
+        Some(Overlap { water: sum.water / count, clutter: sum.clutter / count, ..sum })
     }
 
     /// Reserves the room of text, and a little around it.
@@ -121,7 +137,7 @@ impl CollisionGrid {
     }
 
     pub fn reserve_disc(&mut self, centre: Point, radius_px: f32) {
-        for square in self.disc(centre, radius_px).collect::<Vec<_>>() {
+        for square in self.disc(centre, radius_px) {
             self.squares[square].is_reserved = true;
         }
     }
@@ -130,11 +146,29 @@ impl CollisionGrid {
         self.disc(centre, radius_px).all(|square| !self.squares[square].is_reserved)
     }
 
+    pub fn is_unreserved(&self, from: Point, to: Point) -> bool {
+        self.rectangle(from, to).all(|square| !self.squares[square].is_reserved)
+    }
+
     pub fn reserve_rectangle(&mut self, from: Point, to: Point) {
         let margin = Point::new(1.0, 1.0) * self.square_px;
-        for square in self.rectangle(from - margin, to + margin).collect::<Vec<_>>() {
+        for square in self.rectangle(from - margin, to + margin) {
             self.squares[square].is_reserved = true;
         }
+    }
+
+    /// Makes a rectangle costly for labels to lie on.
+    pub fn add_clutter(&mut self, from: Point, to: Point, clutter: f32) {
+        for square in self.rectangle(from, to) {
+            self.squares[square].clutter = self.squares[square].clutter.max(clutter);
+        }
+    }
+
+    /// Whether a rectangle is on land, free of labels, and crossed by no wider line than this.
+    pub fn is_clear(&self, from: Point, to: Point, widest_pens: f32) -> bool {
+        self.rectangle(from, to).map(|square| self.squares[square]).all(|square| {
+            !square.is_reserved && square.cover.is_land() && square.river <= widest_pens
+        })
     }
 
     /// How much of the map a panel would hide: 0 over sea or blank paper, 1 or more over land.

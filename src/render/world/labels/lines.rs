@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// There is at most one river name, and one contour height, to a square of this many pens a side.
-const RIVER_SPACING: f32 = 150.0;
+const RIVER_SPACING: f32 = 170.0;
 const CONTOUR_SPACING: f32 = 75.0;
 
 /// A river is named only if its line covers more than this many square pens in view.
@@ -43,8 +43,8 @@ const STRETCH_POINTS: usize = 60;
 const LEAST_LINE_LENGTH: f32 = 1.2;
 /// The share of a label that may lie on open water.
 const MOST_WATER: f32 = 0.05;
-/// The cost for each unit of [`super::Overlap::rivers`], as a label should not hide one.
-const RIVER_COST: f32 = 16.0;
+/// The cost for each unit of [`super::Overlap::clutter`], as a label should not hide one.
+const CLUTTER_COST: f32 = 16.0;
 /// The cost for each unit of the share that lies on open water.
 const WATER_COST: f32 = 10.0;
 
@@ -58,21 +58,22 @@ impl Labeller<'_> {
         };
         let mut runs: Vec<_> = runs.iter().map(|run| (area_px2(run), run)).collect();
         runs.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        // Pictograms need the room.
+        let most = viewport.quota(RIVER_SPACING) / if self.has_pictograms { 2 } else { 1 };
         let mut named = Vec::new();
         for (_, run) in
             runs.into_iter().take_while(|&(area, _)| area > LEAST_NAMED_AREA * pen * pen)
         {
             let Some(name) = self.world.names.river(run.river) else { continue };
-            if named.len() == self.quota(RIVER_SPACING) || named.contains(&run.river) {
+            if named.len() == most || named.contains(&run.river) {
                 continue;
             }
             let widest_px =
                 run.line.points().iter().map(|point| point.width_px).fold(0.0, f32::max);
             let size = (RIVER_SIZE + SIZE_PER_WIDTH * widest_px / pen).min(LARGEST_RIVER_SIZE);
             let font = self.font(Face::Italic, size).tracked(RIVER_TRACKING_EMS);
-            let stretches = run.line.points().split(|point| !viewport.shows(point.at, 0.0));
-            let longest = stretches.max_by_key(|stretch| stretch.len()).unwrap_or_default();
-            let guide = Guide::new(longest.iter().map(|point| point.at), font);
+            let points = Vec::from_iter(run.line.points().iter().map(|point| point.at));
+            let guide = Guide::new(self.longest_shown(&points).iter().copied(), font);
             let (sides, colour) = ([Side::Above, Side::Below], self.theme.water_names);
             let has_room = widest_px > LEAST_WIDTH_EMS * font.size_px;
             if has_room && self.on_water(&guide, name, font)
@@ -121,7 +122,7 @@ impl Labeller<'_> {
         })
     }
 
-    fn along(
+    pub(super) fn along(
         &mut self,
         guide: &Guide,
         text: &str,
@@ -132,7 +133,7 @@ impl Labeller<'_> {
     ) -> bool {
         self.write_best(rows(guide, text, font, sides, clear_px), colour, |overlap| {
             (overlap.water < MOST_WATER)
-                .then_some(RIVER_COST * overlap.rivers + WATER_COST * overlap.water)
+                .then_some(CLUTTER_COST * overlap.clutter + WATER_COST * overlap.water)
         })
     }
 }

@@ -3,7 +3,9 @@
 mod collision;
 mod curves;
 mod lines;
+mod people;
 mod places;
+mod sweeping;
 
 use super::{backdrop::Backdrop, theme::Theme, viewport::Viewport};
 use crate::{
@@ -33,6 +35,9 @@ pub struct Labeller<'a> {
     fonts: &'a Fonts,
     collisions: CollisionGrid,
     marks: Vec<Mark>,
+    /// Whether peaks are drawn as pictograms, and the named ones that then need one.
+    has_pictograms: bool,
+    summits: Vec<Point>,
 }
 
 /// A line of a label, in the place that it might take.
@@ -44,36 +49,45 @@ struct Row<'a> {
 
 impl<'a> Labeller<'a> {
     pub fn new(
-        Backdrop { world, viewport, theme, fonts, .. }: &'a Backdrop,
+        backdrop @ Backdrop { world, viewport, theme, fonts, .. }: &'a Backdrop,
         collisions: CollisionGrid,
     ) -> Self {
-        Self { world, viewport: *viewport, theme, fonts, collisions, marks: Vec::new() }
-    }
-
-    pub fn finish(self) -> Vec<Mark> {
-        self.marks
-    }
-
-    /// Names grid lines where they meet the top or the left of the map.
-    pub fn grid_lines(&mut self, names: Vec<(Point, String)>) {
-        let (font, pen) = (self.font(Face::Regular, GRID_LABEL_SIZE), self.viewport.pen_px);
-        for (at, text) in names {
-            let on_top = at.y <= self.viewport.map_bounds()[0].y;
-            let offset = if on_top { Point::new(3.0, 13.0) } else { Point::new(11.0, -6.0) };
-            let centre = at + offset * pen + Point::new(font.width_px(&text) / 2.0, 0.0);
-            let rows = block(&[(&text, font)], centre, 0.5);
-            self.write_best([(rows, 0.0)], self.theme.ink, |_| Some(0.0));
+        let (marks, has_pictograms, summits) = (Vec::new(), backdrop.is_parchment(), Vec::new());
+        Self {
+            world,
+            viewport: *viewport,
+            theme,
+            fonts,
+            collisions,
+            marks,
+            has_pictograms,
+            summits,
         }
+    }
+
+    /// The labels, the room that they take, and the peaks that need a pictogram.
+    pub fn finish(self) -> (Vec<Mark>, CollisionGrid, Vec<Point>) {
+        (self.marks, self.collisions, self.summits)
+    }
+
+    /// Writes the coordinates of grid lines.
+    pub fn grid_lines(&mut self, names: &[(Point, String)]) {
+        let font = self.font(Face::Regular, GRID_LABEL_SIZE);
+        for (at, text) in names {
+            self.write_best([(block(&[(text, font)], *at, 0.0), 0.0)], self.theme.ink, |_| {
+                Some(0.0)
+            });
+        }
+    }
+
+    /// The longest part of a line that is in the picture.
+    fn longest_shown<'p>(&self, line: &'p [Point]) -> &'p [Point] {
+        let stretches = line.split(|&point| !self.viewport.shows(point, 0.0));
+        stretches.max_by_key(|stretch| stretch.len()).unwrap_or_default()
     }
 
     fn font(&self, face: Face, pens: f32) -> Font<'a> {
         self.fonts.font(face, pens * self.viewport.pen_px)
-    }
-
-    /// How many labels the picture has room for, at one to each square of this many pens a side.
-    fn quota(&self, side_pens: f32) -> usize {
-        let Point { x, y } = self.viewport.corner() * (1.0 / (side_pens * self.viewport.pen_px));
-        (x * y).ceil() as usize
     }
 
     /// Writes the choice that has room and costs least, and tells whether there was one. `cost_of`

@@ -7,7 +7,7 @@ use crate::{
     render::{
         drawing::{Ink, Mark},
         text::{Face, Font},
-        world::scale::format_number,
+        world::{pictograms::SUMMIT_FOOT, scale::format_number},
     },
     world::{Place, PlaceKind},
 };
@@ -17,10 +17,12 @@ const LAKE_SPACING: f32 = 260.0;
 /// A lake is named if it covers this many square pens.
 const LEAST_LAKE: f32 = 45.0;
 /// The least distance between marked peaks, in pens.
-const PEAK_SPACING: f32 = 135.0;
+const PEAK_SPACING: f32 = 165.0;
 
 /// The font sizes in pens for a sea's name in capitals, best first. Each step down costs 1.
 const SEA_CAPITAL_SIZES: [f32; 2] = [18.0, 14.5];
+/// An ocean's name is this many times as large.
+const OCEAN_SIZE: f32 = 1.15;
 /// Capitals are spread out, to suggest the extent of the sea.
 const SEA_CAPITAL_TRACKING_EMS: f32 = 0.38;
 /// The rise of an arched name as a share of its length. It curves around the picture's middle.
@@ -65,10 +67,13 @@ const HALF_ROW_EMS: f32 = 0.55;
 const PEAK_FREE_RADIUS: f32 = 4.0;
 /// The pens around a triangle that later labels keep out of.
 const PEAK_RESERVED_RADIUS: f32 = 5.0;
+/// The pens from a peak to its label: sideways, up and down.
+const TRIANGLE_REACH: [f32; 3] = [6.0, 4.5, 4.5];
+const PICTOGRAM_REACH: [f32; 3] = [14.0, 22.0, SUMMIT_FOOT + 3.0];
 /// The font size of a peak's name, in pens.
-const PEAK_NAME_SIZE: f32 = 12.5;
+const PEAK_NAME_SIZE: f32 = 11.5;
 /// The font size of its height, in pens.
-const PEAK_HEIGHT_SIZE: f32 = 11.0;
+const PEAK_HEIGHT_SIZE: f32 = 10.0;
 /// The cost of a label to the right of, to the left of, above and below its peak.
 const PEAK_SIDE_COSTS: [f32; 4] = [0.0, 0.15, 0.2, 0.3];
 /// A place within this many pens of the picture's edge is not labelled.
@@ -81,8 +86,8 @@ const LEAST_WATER: f32 = 0.985;
 const LAND_COST: f32 = 20.0;
 /// A name on land has less than this share on open water.
 const MOST_WATER: f32 = 0.12;
-/// Its cost for each unit of [`Overlap::rivers`].
-const RIVER_COST: f32 = 9.0;
+/// Its cost for each unit of [`Overlap::clutter`].
+const CLUTTER_COST: f32 = 9.0;
 /// Its cost for each unit of the share that lies on open water.
 const WATER_COST: f32 = 25.0;
 /// The cost of breaking a name, so that one line is preferred.
@@ -96,14 +101,17 @@ impl Labeller<'_> {
         let pen = self.viewport.pen_px;
         for (place, at) in self.places(PlaceKind::Sea) {
             let (capitals, mut choices) = (place.name.to_uppercase(), Vec::new());
+            let is_ocean = place.name.ends_with(" Ocean");
             for (rank, size) in SEA_CAPITAL_SIZES.into_iter().enumerate() {
+                let size = if is_ocean { OCEAN_SIZE * size } else { size };
                 let font = self.font(Face::Italic, size).tracked(SEA_CAPITAL_TRACKING_EMS);
                 let bow = if at.y < self.viewport.corner().y / 2.0 { SEA_BOW } else { -SEA_BOW };
                 let arched = |centre| {
                     let baseline = curves::arch(centre, font, font.width_px(&capitals), bow);
                     vec![Row { text: capitals.clone(), font, baseline }]
                 };
-                if place.name.ends_with(" Sea") && self.fonts.check(&capitals).is_ok() {
+                if (is_ocean || place.name.ends_with(" Sea")) && self.fonts.check(&capitals).is_ok()
+                {
                     choices.extend(
                         around(at, ARCH_STEP * pen, ARCH_RINGS)
                             .map(|(to, far)| (arched(to), rank as f32 + far)),
@@ -138,7 +146,7 @@ impl Labeller<'_> {
     pub fn lakes(&mut self) {
         let (world, pen) = (self.world, self.viewport.pen_px);
         let cell_pens2 = self.viewport.cell_px[0] * self.viewport.cell_px[1] / (pen * pen);
-        let mut left = self.quota(LAKE_SPACING);
+        let mut left = self.viewport.quota(LAKE_SPACING);
         for (index, lake) in world.lakes.iter().enumerate() {
             let area = lake.cells.len() as f32 * cell_pens2;
             if area < LEAST_LAKE || left == 0 {
@@ -185,18 +193,27 @@ impl Labeller<'_> {
                 (&height, self.font(Face::Regular, PEAK_HEIGHT_SIZE)),
             ];
             let lines = &lines[usize::from(!named)..];
-            let clear = 4.5 + 5.5 * lines.len() as f32;
-            let sides = [(6.0, 0.0, 0.0), (-6.0, 0.0, 1.0), (0.0, -clear, 0.5), (0.0, clear, 0.5)];
+            let half_height = 5.5 * lines.len() as f32;
+            // How far the triangle or the pictogram reaches: sideways, up and down.
+            let [side, up, down] =
+                if self.has_pictograms { PICTOGRAM_REACH } else { TRIANGLE_REACH };
+            let (above, below) = (-up - half_height, down + half_height);
+            let sides = [(side, 0.0, 0.0), (-side, 0.0, 1.0), (0.0, above, 0.5), (0.0, below, 0.5)];
             let choices = sides.into_iter().zip(PEAK_SIDE_COSTS).map(|((x, y, anchor), cost)| {
                 (block(lines, at + Point::new(x, y) * pen, anchor), cost)
             });
-            if self.write_best(choices, self.theme.ink, on_land) {
+            if !self.write_best(choices, self.theme.ink, on_land) {
+                continue;
+            }
+            if self.has_pictograms {
+                self.summits.push(at);
+            } else {
                 let corners = [(0.0, -3.6), (3.3, 2.2), (-3.3, 2.2)];
                 let triangle = corners.map(|(x, y)| at + Point::new(x, y) * pen).to_vec();
                 self.marks.extend(Mark::shape(&[triangle], Ink::solid(self.theme.ink)));
-                self.collisions.reserve_disc(at, PEAK_RESERVED_RADIUS * pen);
-                marked.push(at);
             }
+            self.collisions.reserve_disc(at, PEAK_RESERVED_RADIUS * pen);
+            marked.push(at);
         }
     }
 
@@ -248,7 +265,8 @@ fn on_water(overlap: Overlap) -> Option<f32> {
 }
 
 fn on_land(overlap: Overlap) -> Option<f32> {
-    (overlap.water < MOST_WATER).then_some(RIVER_COST * overlap.rivers + WATER_COST * overlap.water)
+    (overlap.water < MOST_WATER)
+        .then_some(CLUTTER_COST * overlap.clutter + WATER_COST * overlap.water)
 }
 
 /// A point and rings of eight around it, each with its distance as a share of the farthest.
