@@ -18,7 +18,7 @@ pub struct Recipe {
     pub config: Option<PathBuf>,
 
     /// Start from continent, island, archipelago, alpine, fjords, desert-basin, delta, fold-belt,
-    /// volcanic or canyons
+    /// volcanic, canyons or planet
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
 

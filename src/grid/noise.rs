@@ -3,7 +3,7 @@
 
 use noise::{NoiseFn, Perlin};
 
-use super::{Point, Raster, Region, Size, smoothstep};
+use super::{Point, Raster, Region, Size, Vector, smoothstep};
 use crate::seed::Seed;
 
 /// Each octave is shifted by up to this many waves, so that their zeros do not coincide.
@@ -112,6 +112,11 @@ impl Spectrum {
             spectrum: self,
         }
     }
+
+    /// One random field with this spectrum that fills space, and so has no seam on a sphere.
+    pub const fn solid(self, seed: Seed) -> SolidFractal {
+        SolidFractal { spectrum: self, seed }
+    }
 }
 
 /// Fractal Brownian motion: a sum of octaves of Perlin noise, mostly within ±1.
@@ -133,6 +138,65 @@ impl Fractal {
         }
         sum
     }
+}
+
+/// A sum of octaves of gradient noise in three dimensions, mostly within ±1.
+#[derive(Clone, Copy, Debug)]
+pub struct SolidFractal {
+    spectrum: Spectrum,
+    seed: Seed,
+}
+
+impl SolidFractal {
+    /// The value at a position.
+    #[inline]
+    pub fn at(self, position: Vector) -> f32 {
+        let (mut at, mut amplitude, mut sum) = (position * self.spectrum.frequency, 1.0, 0.0);
+        for octave in 0..self.spectrum.octaves {
+            // Turning each octave hides the lattice.
+            let Vector { x, y, z } = at;
+            at = Vector::new(
+                0.8 * y + 0.6 * z,
+                0.36 * y - 0.8 * x - 0.48 * z,
+                0.64 * z - 0.6 * x - 0.48 * y,
+            );
+            sum += amplitude * gradient_noise(at, self.seed.nth(octave));
+            (at, amplitude) = (at * 2.0, amplitude * self.spectrum.persistence);
+        }
+        sum
+    }
+}
+
+/// Blends a random slope through each corner of the unit cube around a position (Perlin 1985).
+#[inline]
+fn gradient_noise(at: Vector, seed: Seed) -> f32 {
+    /// Each axis steps through the hashes by a large odd number of its own.
+    const STRIDES: [u32; 3] = [0x8DA6_B343, 0xD816_3841, 0xCB1A_B31F];
+    /// Takes ten bits of a hash to a slope, which gives the sum the spread of [`Fractal`].
+    const SLOPE: f32 = 1.65 / 512.0;
+    let shifted = [at.x, at.y, at.z].map(|at| at + (seed.0 >> 56) as f32 / 256.0);
+    let corner = shifted.map(|at| at as i32 - i32::from(at < (at as i32) as f32));
+    let within = [0, 1, 2].map(|axis| shifted[axis] - corner[axis] as f32);
+    let first = (0..3).fold(seed.0 as u32, |hash, axis| {
+        hash.wrapping_add((corner[axis] as u32).wrapping_mul(STRIDES[axis]))
+    });
+    let value = |x: u32, y: u32, z: u32| {
+        let hash = [x * STRIDES[0], y * STRIDES[1], z * STRIDES[2]]
+            .into_iter()
+            .fold(first, u32::wrapping_add);
+        let hash = (hash ^ hash >> 15).wrapping_mul(0x2C1B_3C6D);
+        let hash = (hash ^ hash >> 13).wrapping_mul(0x297A_2D39);
+        let slope = |shift: u32| ((hash << shift) as i32 >> 22) as f32;
+        slope(0) * (within[0] - x as f32)
+            + slope(10) * (within[1] - y as f32)
+            + slope(20) * (within[2] - z as f32)
+    };
+    let ease = within.map(|t| t * t * (3.0 - 2.0 * t));
+    let blend = |from: f32, to: f32, axis: usize| from + (to - from) * ease[axis];
+    let face = |z| {
+        blend(blend(value(0, 0, z), value(1, 0, z), 0), blend(value(0, 1, z), value(1, 1, z), 0), 1)
+    };
+    SLOPE * blend(face(0), face(1), 2)
 }
 
 /// An independent value from -1 to 1 for each cell of a grid that covers the whole world.

@@ -23,6 +23,11 @@ const GLACIERS: [f64; 2] = [0.05, 0.55];
 const FOLDING: [f64; 2] = [0.1, 0.75];
 const VOLCANOES: [f64; 2] = [-0.35, 0.35];
 
+/// The same for a planet. Its peak is that on one of the Earth's size, and lower on a smaller one.
+const PLANET_LAND_SHARE: [f64; 2] = [0.29, 0.39];
+const PLANET_PEAK_M: [f64; 2] = [6500.0, 8500.0];
+const PLANET_MOUNTAINS: [f64; 2] = [0.35, 0.55];
+
 /// The keys of [`TerrainSettings`] that a seed may choose, each with its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Character {
@@ -66,13 +71,17 @@ impl Character {
         // A painter says where the mountains are, and one valley has no room for a cone.
         let volcanoes =
             settings.volcanoes.or((settings.sketch.is_some() || is_small).then_some(0.0));
+        let (land_share, peak_m, mountains) = if frame.size().wraps() {
+            let scale = (frame.radius_m() / Frame::EARTH_RADIUS_M).sqrt().min(1.0);
+            (PLANET_LAND_SHARE, scale * draw("peak", PLANET_PEAK_M), PLANET_MOUNTAINS)
+        } else {
+            (LAND_SHARE, typical_m * draw("peak", PEAK_FACTOR), MOUNTAINS)
+        };
         Self {
             shape,
-            land_share: amount(settings.land_share, "land share", LAND_SHARE),
-            peak_m: settings
-                .peak_m
-                .unwrap_or(significant(typical_m * draw("peak", PEAK_FACTOR), 2)),
-            mountains: amount(settings.mountains, "mountains", MOUNTAINS),
+            land_share: amount(settings.land_share, "land share", land_share),
+            peak_m: settings.peak_m.unwrap_or(significant(peak_m, 2)),
+            mountains: amount(settings.mountains, "mountains", mountains),
             hills: amount(settings.hills, "hills", HILLS),
             plateaus: amount(settings.plateaus, "plateaus", PLATEAUS),
             glaciers: amount(settings.glaciers, "glaciers", GLACIERS),

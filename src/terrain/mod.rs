@@ -20,6 +20,7 @@ mod orogeny;
 mod placed;
 mod placed_rivers;
 mod plan;
+pub(crate) mod planet;
 mod rock;
 mod settings;
 mod sketch;

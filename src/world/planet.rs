@@ -3,15 +3,62 @@
 use super::{Config, ConfigError, config::ResolvedConfig, stages};
 use crate::{
     climate::Climate,
-    grid::{Frame, Raster},
+    grid::{Frame, Raster, Size},
     hydro::{self, Phase, Water, Weather},
     seed::Seed,
+    terrain::{Placed, Shape},
 };
+
+/// The fewest rows of a generated planet.
+const LEAST_SIDE: usize = 8;
 
 impl Config {
     /// Whether the config itself asks for a planet.
     pub fn is_planet(&self) -> bool {
         self.world.planet.unwrap_or(self.world.radius_km.is_some())
+    }
+
+    /// The size of a generated planet. One number, which reads as a square, gives its columns.
+    pub(super) fn planet_size(&self, default_columns: usize) -> Size {
+        let asked = self.chosen().world.size;
+        let columns = asked.map_or(default_columns, Size::width);
+        let oblong = asked.filter(|size| size.width() != size.height());
+        oblong.or(Size::new(columns, columns / 2).ok()).unwrap_or(Size::SMALLEST).wrapping(true)
+    }
+
+    /// Refuses what cannot be on a planet.
+    pub(super) fn check_planet(&self) -> Result<(), ConfigError> {
+        if !self.is_planet() || self.is_imported() {
+            return Ok(());
+        }
+        if self.planet_size(LEAST_SIDE * 2).height() < LEAST_SIDE
+            || self.world.size.is_some_and(|it| it.width() < LEAST_SIDE)
+        {
+            let cause = format!(
+                "is too small for a planet: give it {}x{LEAST_SIDE} cells or more",
+                2 * LEAST_SIDE
+            );
+            return Err(ConfigError::new("world.size", cause));
+        }
+        if !matches!(
+            self.terrain.shape,
+            None | Some(Shape::Continent | Shape::Island | Shape::Archipelago)
+        ) {
+            let cause = "is a shape for a flat map: on a planet use \"continent\" for several continents, \
+                         \"island\" for one, or \"archipelago\" for many small ones";
+            return Err(ConfigError::new("terrain.shape", cause));
+        }
+        let Placed { lake, river, remove, r#move, .. } = &self.place;
+        let counts = [
+            ("lake", lake.len()),
+            ("river", river.len()),
+            ("remove", remove.len()),
+            ("move", r#move.len()),
+        ];
+        counts.into_iter().find(|&(_, count)| count > 0).map_or(Ok(()), |(key, _)| {
+            let cause = "cannot be used on a planet: shape its land with place.range or a sketch";
+            Err(ConfigError::new(format!("place.{key}"), cause))
+        })
     }
 
     pub(super) fn radius_m(&self) -> f64 {

@@ -27,7 +27,7 @@
 
 use super::{
     Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names,
-    placed_water, planet,
+    placed_water,
 };
 use crate::{
     climate::{self, Biome, Climate, Wetting},
@@ -39,9 +39,11 @@ use crate::{
     terrain::{self, HeightmapErosion, Origin, Plan, Recipe, Sketch, Terrain},
 };
 
-/// The land of any source: [`plan`] and [`erosion`], or [`heightmap_erosion`].
+/// The land of any source: [`plan`] and [`erosion`], or [`planet`], or [`heightmap_erosion`].
 pub fn terrain(config: &Config, source: Source, progress: &mut dyn FnMut(f32)) -> Terrain {
     match source {
+        Source::Seed if config.is_planet() => planet(config, None, progress),
+        Source::Sketch(sketch) if config.is_planet() => planet(config, Some(&sketch), progress),
         Source::Seed => erosion(config, plan(config, None), progress),
         Source::Sketch(sketch) => erosion(config, plan(config, Some(&sketch)), progress),
         Source::Heightmap(frame, elevation_m) => {
@@ -64,14 +66,20 @@ pub fn checked_terrain(
     progress: &mut dyn FnMut(f32),
 ) -> Result<Terrain, ConfigError> {
     let plan = match source {
-        Source::Seed => plan(config, None),
-        Source::Sketch(sketch) => plan(config, Some(&sketch)),
-        given => return Ok(terrain(config, given, progress)),
+        Source::Seed if !config.is_planet() => plan(config, None),
+        Source::Sketch(sketch) if !config.is_planet() => plan(config, Some(&sketch)),
+        other => return Ok(terrain(config, other, progress)),
     };
     match terrain::erode_reporting(&plan, &recipe(config, None), progress) {
         (_, Some(fault)) => Err(ConfigError::new(fault.key, fault.cause)),
         (terrain, None) => Ok(terrain),
     }
+}
+
+/// The land of a whole globe, by chance or after a sketch. `progress` hears what share is done.
+pub fn planet(config: &Config, sketch: Option<&Sketch>, progress: &mut dyn FnMut(f32)) -> Terrain {
+    let frame = Frame::planet(config.generated_size(sketch), config.radius_m());
+    terrain::planet::generate(&frame, &recipe(&config.chosen(), sketch), progress)
 }
 
 /// Erodes given land as far as `heightmap.erosion` asks, at the config's size. By default it stays
@@ -96,14 +104,18 @@ pub fn heightmap_erosion(
         sea_level_m: resolved.world.sea_level_m as f32,
         amount,
     };
-    let conditions = erosion.conditions(Seed(config.world.seed).derive("erosion"));
-    let (elevation_m, geology) = erosion.run(&conditions, progress);
+    let seed = Seed(config.world.seed).derive("erosion");
+    if frame.size().wraps() {
+        let elevation_m = terrain::planet::erode_heights(&erosion, seed);
+        return Terrain { frame, elevation_m, ..given };
+    }
+    let (elevation_m, geology) = erosion.run(&erosion.conditions(seed), progress);
     Terrain { frame, elevation_m, geology: Some(geology), ..given }
 }
 
 /// Decides where land is and how fast it rises, by chance or after a sketch.
 pub fn plan(config: &Config, sketch: Option<&Sketch>) -> Plan {
-    let size = config.generated_size(sketch);
+    let size = config.generated_size(sketch).wrapping(false);
     let frame = Frame::fictional(size, [config.world.width_km * 1000.0 / size.width() as f64; 2]);
     Plan::draw(&frame, &recipe(&config.chosen(), sketch))
 }
@@ -139,7 +151,7 @@ pub fn water(
     enter(Phase::Runoff);
     let Terrain { frame, elevation_m, .. } = terrain;
     if frame.size().wraps() {
-        return planet::water(config, frame, elevation_m, (climate, land_runoff_mm), enter);
+        return super::planet::water(config, frame, elevation_m, (climate, land_runoff_mm), enter);
     }
     let mut water =
         placed_water::with_springs(config, land_runoff_mm, &mut |runoff_mm, springs| {

@@ -13,7 +13,7 @@ use thalweg::{
     world::{Config, Source, World, config::PRESETS},
 };
 
-/// A small world of each preset.
+/// A small world of each flat preset.
 pub static GENERATED: LazyLock<Vec<World>> = LazyLock::new(|| {
     let world = |name: &str| {
         let mut layers = ConfigLayers::default();
@@ -21,7 +21,7 @@ pub static GENERATED: LazyLock<Vec<World>> = LazyLock::new(|| {
         layers.set("world.size=160").unwrap();
         World::generate(layers.finish().unwrap()).unwrap()
     };
-    PRESETS.iter().map(|(name, _)| world(name)).collect()
+    PRESETS.iter().filter(|(name, _)| *name != "planet").map(|(name, _)| world(name)).collect()
 });
 
 /// The world of 120 × 120 cells of 100 m with these heights, by column and row.

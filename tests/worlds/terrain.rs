@@ -33,6 +33,7 @@ fn every_preset_is_lawful_and_its_own_place() {
                 world.lakes.iter().any(|lake| lake.kind == LakeKind::SaltPan)
                     && report.balance.evaporation_m3s > report.balance.to_rim_m3s
             }
+            "planet" => report.wraps && (0.25..0.45).contains(&report.land_share),
             "delta" | "fjords" => (0.25..0.6).contains(&sea_on_edge),
             _ => sea_on_edge > 0.97,
         };

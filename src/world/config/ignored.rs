@@ -44,6 +44,12 @@ impl Config {
             (is_sketched, OUTLINE_KEYS, "the sketch says where the sea is"),
             (!is_sketched, SKETCH_KEYS, "there is no sketch"),
             (
+                self.is_planet() && !is_imported,
+                "world.width_km terrain.folding terrain.sediment terrain.sketch_roughness",
+                "the world is a planet, which has world.radius_km, and cells too coarse for the others",
+            ),
+            (self.world.planet == Some(false), "world.radius_km", "world.planet is false"),
+            (
                 is_landlocked,
                 "terrain.land_share terrain.drowning_m",
                 "this terrain.shape has no sea",

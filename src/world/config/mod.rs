@@ -88,6 +88,9 @@ impl Config {
 
     /// The size of the land that is generated from this, by chance or after a sketch.
     pub(super) fn generated_size(&self, sketch: Option<&Sketch>) -> Size {
+        if self.is_planet() {
+            return self.planet_size(DEFAULT_SIDE);
+        }
         let shape = sketch.map_or(Size::SMALLEST, Sketch::size);
         self.chosen().world.size.unwrap_or(shape.with_longer_side(DEFAULT_SIDE))
     }

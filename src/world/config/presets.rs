@@ -1,7 +1,7 @@
 //! The configs that are built in.
 
 /// Each preset's name and TOML text.
-pub const PRESETS: [(&str, &str); 10] = [
+pub const PRESETS: [(&str, &str); 11] = [
     ("continent", include_str!("../../../configs/continent.toml")),
     ("island", include_str!("../../../configs/island.toml")),
     ("archipelago", include_str!("../../../configs/archipelago.toml")),
@@ -12,4 +12,5 @@ pub const PRESETS: [(&str, &str); 10] = [
     ("fold-belt", include_str!("../../../configs/fold-belt.toml")),
     ("volcanic", include_str!("../../../configs/volcanic.toml")),
     ("canyons", include_str!("../../../configs/canyons.toml")),
+    ("planet", include_str!("../../../configs/planet.toml")),
 ];

@@ -69,6 +69,7 @@ impl Config {
     /// Checks the ranges, and that the values agree with each other.
     pub fn validate(&self) -> Result<(), ConfigError> {
         self.check_ranges()?;
+        self.check_planet()?;
         let refuse = |key, cause: &str| Err(ConfigError::new(key, cause));
         match self {
             Self { rivers, .. }

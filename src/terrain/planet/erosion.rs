@@ -1,0 +1,174 @@
+//! Erosion on the sphere.
+//!
+//! Each step is one of implicit stream power (Braun and Willett 2013), with true catchments and
+//! distances, across the seam:
+//!
+//! ```text
+//! h' = (h + F · h'_receiver) / (1 + F),  where F = K · √A · dt / dx
+//! ```
+//!
+//! The land is then lifted until its mean heights are what they were. That plays the part of uplift, so
+//! valleys deepen and ridges rise while ranges and plateaus stay where they are.
+
+use super::globe::Globe;
+use crate::{
+    grid::{Direction, Frame, Raster, noise::Spectrum},
+    hydro::Drainage,
+    seed::Seed,
+    terrain::HeightmapErosion,
+};
+
+/// F for a catchment of one cell, and the most that it gets. A valley moves that many cells upstream
+/// in a step.
+const INCISION_NUMBER: f32 = 0.2;
+const GREATEST_INCISION_NUMBER: f32 = 1.1;
+/// The share of a step's incision that lowers the banks, and not the channel's own cell.
+const BANK_SHARE: f32 = 0.2;
+/// The share of what blocks a valley that is cut away. The valley is filled up to the rest.
+const BREACHED_SHARE: f32 = 0.8;
+/// A river falls by at least this much in a radius.
+const LEAST_FALL_M: f32 = 60.0;
+/// Mean heights are taken on a grid this many times as coarse, after so many rounds of blur.
+const MEAN_CELLS: usize = 2;
+const MEAN_BLUR: usize = 3;
+/// Keeps the ratio of two heights near the sea from being wild.
+const LOW_M: f32 = 5.0;
+/// Catchments are counted in whole units, so that their sums do not depend on the order of the cells.
+const UNITS_PER_CELL: f32 = 1024.0;
+/// The bumps that start new valleys are this many cells long.
+const BUMP_CELLS: f32 = 2.4;
+
+/// On given heights, bumps are this share of the height above the lowest ground nearby, with an amount
+/// of 1, and erosion takes so many steps.
+const GIVEN_BUMP_SHARE: f32 = 0.25;
+const GIVEN_STEPS: f32 = 5.0;
+/// Land stays at least this far above the sea.
+pub(super) const SHORE_M: f32 = 0.5;
+
+/// Noise that is a few cells long, on the land and near it.
+pub(super) fn bumps(
+    globe: &Globe,
+    seed: Seed,
+    is_wanted: &(dyn Fn(usize, usize) -> bool + Sync),
+) -> Raster<f32> {
+    let noise = Spectrum::new(1.0 / (BUMP_CELLS * globe.cell()), 1, 1.0).solid(seed);
+    Raster::from_fn(globe.size, |x, y| if is_wanted(x, y) { noise.at(globe.at(x, y)) } else { 0.0 })
+}
+
+/// The rivers of one grid.
+pub(super) struct Rivers<'a> {
+    globe: &'a Globe,
+    frame: Frame,
+    is_sea: &'a Raster<bool>,
+    /// By row and direction: the distance to a neighbour, in heights of a cell.
+    steps: Vec<[f32; 8]>,
+}
+
+impl<'a> Rivers<'a> {
+    pub fn new(globe: &'a Globe, is_sea: &'a Raster<bool>) -> Self {
+        let frame = globe.frame();
+        let steps =
+            |y| Direction::ALL.map(|way| (frame.step_m(y, way) / frame.cell_size_m()[1]) as f32);
+        Self { globe, is_sea, steps: (0..globe.size.height()).map(steps).collect(), frame }
+    }
+
+    pub fn route(&self, height_m: &Raster<f32>, jitter: Seed) -> Drainage {
+        Drainage::route(&self.frame, height_m, self.is_sea, jitter)
+    }
+
+    /// Erodes heights that are 0 at sea, and keeps their means at those of `kept_m`.
+    pub fn erode(&self, height_m: &mut Raster<f32>, kept_m: &Raster<f32>, steps: u64, seed: Seed) {
+        let nodes = self.globe.size.with_longer_side(self.globe.size.width() / MEAN_CELLS);
+        let means = |height_m: &Raster<f32>| height_m.resampled(nodes).blurred(MEAN_BLUR);
+        let kept_m = means(kept_m);
+        for step in 0..steps {
+            self.incise(height_m, &self.route(height_m, seed.derive("jitter").nth(step)));
+            let lift = kept_m
+                .zip_map(&means(height_m), |kept_m, mean_m| (kept_m + LOW_M) / (mean_m + LOW_M));
+            height_m.update_with(&lift.resampled(self.globe.size), |m, lift| m * lift);
+        }
+        self.globe.filter_poles(height_m);
+    }
+
+    fn incise(&self, height_m: &mut Raster<f32>, drainage: &Drainage) {
+        let mut breached_m = height_m.clone();
+        drainage.descend(&mut breached_m, f32::min);
+        breached_m.update_with(height_m, |lowest_m, m| m + BREACHED_SHARE * (lowest_m - m));
+        let (catchments, size) = (self.catchments(drainage), self.globe.size);
+        let cut_m = drainage.climb(breached_m, |cell, way, own_m, below_m| {
+            let step = self.steps[size.xy(cell).1][way.index()];
+            let cells = catchments[cell] as f32 / UNITS_PER_CELL;
+            let number = (INCISION_NUMBER * cells.sqrt()).min(GREATEST_INCISION_NUMBER) / step;
+            ((own_m + number * below_m) / (1.0 + number)).max(below_m + self.least_fall_m(step))
+        });
+        let cut_m = height_m.zip_map(&cut_m, |old_m, new_m| old_m - new_m);
+        let banks_m = cut_m.clone().blurred(1);
+        height_m.update(|x, y, m| {
+            let cut_m = cut_m[(x, y)] + BANK_SHARE * (banks_m[(x, y)] - cut_m[(x, y)]).max(0.0);
+            *m = if self.is_sea[(x, y)] { 0.0 } else { (*m - cut_m).max(0.3 * *m).max(SHORE_M) };
+        });
+        self.extend_to_poles(height_m);
+    }
+
+    fn least_fall_m(&self, step: f32) -> f32 {
+        LEAST_FALL_M * self.globe.cell() * step
+    }
+
+    /// The area that drains through each cell, in [`UNITS_PER_CELL`] of a cell on the equator.
+    fn catchments(&self, drainage: &Drainage) -> Raster<u64> {
+        let mut area = Raster::from_fn(self.globe.size, |_, y| {
+            (UNITS_PER_CELL * self.globe.narrowing(y)) as u64
+        });
+        for cell in drainage.upstream_first() {
+            if let Some(below) = drainage.downstream(cell) {
+                area[below] += area[cell];
+            }
+        }
+        area
+    }
+
+    /// The land with every hollow silted up to a slope on which its river can flow.
+    pub fn silted(&self, height_m: &Raster<f32>, drainage: &Drainage) -> Raster<f32> {
+        let mut silted_m = drainage.climb(height_m.clone(), |cell, way, own_m, below_m| {
+            let step = self.steps[self.globe.size.xy(cell).1][way.index()];
+            own_m.max(below_m.max(0.0) + self.least_fall_m(step)).max(SHORE_M)
+        });
+        self.extend_to_poles(&mut silted_m);
+        silted_m
+    }
+
+    /// Gives the polar rows, which routing treats as walls, the heights beside them.
+    fn extend_to_poles(&self, height_m: &mut Raster<f32>) {
+        let last = self.globe.size.height() - 1;
+        for x in 0..self.globe.size.width() {
+            for (pole, beside) in [(0, 1), (last, last - 1)] {
+                if !self.is_sea[(x, pole)] {
+                    height_m[(x, pole)] = height_m[(x, beside)].max(SHORE_M);
+                }
+            }
+        }
+    }
+}
+
+/// The eroded heights of a given planet. Its sea and its no-data stay.
+pub(crate) fn erode_heights(given: &HeightmapErosion, seed: Seed) -> Raster<f32> {
+    let HeightmapErosion { frame, elevation_m, is_sea, sea_level_m, amount } = *given;
+    let globe = Globe::new(frame.size());
+    let lowest_m = elevation_m.range().map_or(0.0, |(lowest_m, _)| lowest_m);
+    let base_m = if is_sea.values().contains(&true) { sea_level_m } else { lowest_m };
+    let is_fixed = elevation_m
+        .map(|m| f32::from(m <= base_m || m.is_nan()))
+        .resampled(globe.size)
+        .map(|share| share >= 0.5);
+    let kept_m = elevation_m.map(|m| (m - base_m).max(0.0)).enlarged(globe.size);
+    let noise = bumps(&globe, seed, &|x, y| !is_fixed[(x, y)]);
+    let mut height_m =
+        kept_m.zip_map(&noise, |m, noise| m * (1.0 + amount * GIVEN_BUMP_SHARE * noise));
+    let rivers = Rivers::new(&globe, &is_fixed);
+    rivers.erode(&mut height_m, &kept_m, (amount * GIVEN_STEPS).ceil() as u64, seed);
+    let height_m = rivers.silted(&height_m, &rivers.route(&height_m, seed));
+    let mut eroded_m =
+        elevation_m.map(|m| if m > base_m { base_m } else { m }).resampled(globe.size);
+    eroded_m.update(|x, y, m| *m = if is_fixed[(x, y)] { *m } else { base_m + height_m[(x, y)] });
+    eroded_m
+}
