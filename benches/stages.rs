@@ -1,7 +1,7 @@
 //! Times each stage of the pipeline, and the hydrology's kernels against their baselines.
 //!
-//! `cargo bench --features kernels --bench stages -- [PART]...` runs `stages`, `stepwise`,
-//! `awkward` and `kernels`, or those that are named. `erode=FILE` times one
+//! `cargo bench --features kernels --bench stages -- [PART]...` runs `stages`, `planet`,
+//! `stepwise`, `awkward` and `kernels`, or those that are named. `erode=FILE` times one
 //! erosion step on a heightmap.
 
 use std::{hint::black_box, path::Path, time::Instant};
@@ -26,8 +26,13 @@ const CELL_M: f64 = 30.0;
 fn main() {
     let parts: Vec<String> =
         std::env::args().skip(1).filter(|part| !part.starts_with('-')).collect();
-    let all: [(&str, fn()); 4] =
-        [("stages", stages), ("stepwise", stepwise), ("awkward", awkward), ("kernels", kernels)];
+    let all: [(&str, fn()); 5] = [
+        ("stages", stages),
+        ("planet", planet),
+        ("stepwise", stepwise),
+        ("awkward", awkward),
+        ("kernels", kernels),
+    ];
     for (name, run) in all {
         if parts.is_empty() || parts.iter().any(|part| part == name) {
             run();
@@ -130,6 +135,19 @@ fn stages() {
     writer.finish(&world, &Provenance::default()).expect("the world is written");
     enter(String::new());
     totals.iter().for_each(|(stage, seconds)| println!("  {stage:<8} {seconds:.3}"));
+}
+
+fn planet() {
+    println!("A planet against a flat world of as many cells, in seconds");
+    for (columns, side) in [(1024, 724), (2048, 1448)] {
+        let [planet, flat] = [(columns, true), (side, false)].map(|(cells, is_planet)| {
+            let mut config = Config::default();
+            (config.world.size, config.world.planet) =
+                (Size::new(cells, cells).ok(), Some(is_planet));
+            median_of_three(|| seconds(|| World::generate(config.clone())).0)
+        });
+        println!("  {columns} columns: {planet:.3} against {flat:.3}, or {:.2}×", planet / flat);
+    }
 }
 
 fn stepwise() {

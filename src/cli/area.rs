@@ -16,7 +16,7 @@ use indicatif::HumanCount;
 use super::{
     Console, Outcome,
     fonts::{self, FontArgs},
-    open_world::read_world,
+    open_world::read_flat_world,
 };
 
 /// Make a playable text-game area from a world
@@ -189,7 +189,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     }
     let writer = AreaWriter::create(output, args.force)?;
     let progress = console.progress(3).with_message("reading");
-    let world = read_world(world)?;
+    let world = read_flat_world(world, "an area")?;
     let fonts = Fonts::new(&args.fonts.before(&world.config.map.font)?)?;
     args.name.iter().try_for_each(|name| fonts.check(name)).map_err(fonts::with_hint)?;
     progress.inc(1);

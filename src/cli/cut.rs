@@ -18,7 +18,7 @@ use serde_json::json;
 use super::{
     Console, Outcome,
     open_area::{locate, read_sound},
-    open_world::read_world,
+    open_world::read_flat_world,
 };
 
 /// The cells or locations of a river that a scene has unless the user says otherwise.
@@ -157,7 +157,7 @@ fn from_world(args: &Args) -> Result<Course> {
     ensure!(args.at.is_none_or(|at| at.z == 0), "a world's cells have no Z: write --at X,Y");
     let cell = args.at.map(|at| Spot::Cell(at.x as usize, at.y as usize));
     let spot = args.river.clone().map(Spot::River).or(args.lake.clone().map(Spot::Lake)).or(cell);
-    let world = read_world(&args.folder)?;
+    let world = read_flat_world(&args.folder, "a scene")?;
     Course::from_world(
         &world,
         &spot.unwrap_or(Spot::Best),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::memory;
 use crate::{
@@ -14,6 +14,17 @@ use crate::{
 pub fn read_world(folder: &Path) -> Result<World> {
     admit(&[folder])?;
     Ok(world_folder::read(folder)?)
+}
+
+/// The same for work that needs flat land, which `work` names.
+pub fn read_flat_world(folder: &Path, work: &str) -> Result<World> {
+    ensure!(
+        !world_folder::read_size(folder)?.wraps(),
+        "{0} is a planet, and {work} needs flat land: take a part of it first, as with `thalweg zoom \
+         {0} --around 45N,10E --width-km 400 -o part`",
+        folder.display()
+    );
+    read_world(folder)
 }
 
 /// Refuses worlds that would not fit in memory together, from their reports alone.

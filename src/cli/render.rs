@@ -20,7 +20,7 @@ use super::{
     Console, Outcome,
     fonts::{self, FontArgs},
     oblique::CameraArgs,
-    open_world::read_world,
+    open_world::{read_flat_world, read_world},
 };
 
 /// Draw a world at any size, whole or in part
@@ -224,7 +224,10 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     if args.hex.is_some() {
         output::check_file(&hex_table::path_beside(path)?, Overwrite::Anything)?;
     }
-    let world = read_world(&args.world)?;
+    let world = match args.view {
+        Shown::Flat(_) => read_world(&args.world)?,
+        Shown::Oblique => read_flat_world(&args.world, "a perspective")?,
+    };
     ensure!(
         world.frame.size().wraps() || args.projection.is_none() && args.centre.is_none(),
         "--projection and --centre are only for planets, and {} is not one",

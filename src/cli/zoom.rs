@@ -28,7 +28,8 @@ const DEFAULT_FACTOR: usize = 16;
 #[command(after_help = "Examples:
   thalweg zoom world --region 400,520,64x64 --factor 16 -o kingdom
   thalweg zoom world --around \"Lake Amento\" --width-km 4 --size 4096 -o valley
-  thalweg zoom kingdom --around 300,650 --width-km 1 --size 2048 -o bank")]
+  thalweg zoom kingdom --around 300,650 --width-km 1 --size 2048 -o bank
+  thalweg zoom planet --around 65N,179W --width-km 3000 -o strait")]
 pub struct Args {
     /// The world folder to zoom into
     world: PathBuf,
@@ -37,7 +38,8 @@ pub struct Args {
     #[arg(long, value_name = "X,Y,WxH", group = "window", allow_hyphen_values = true)]
     region: Option<Region>,
 
-    /// The middle of the part to show: the name of a river, lake, peak or sea, or a column and row
+    /// The middle of the part to show: the name of a river, lake, peak or sea, a column and row,
+    /// or on a planet a latitude and longitude such as 48N,2E
     #[arg(long, value_name = "NAME|X,Y", group = "window", allow_hyphen_values = true)]
     around: Option<String>,
 
@@ -85,9 +87,16 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let writer = args.destination.claim()?;
 
     let parent = open_world::read_world(&args.world)?;
+    let on_planet = args.around.as_deref().and_then(degrees).filter(|_| frame.size().wraps());
+    let position = on_planet
+        .map(|it| parent.frame.point_at(it))
+        .map(|at| [at.x, at.y].map(f64::from))
+        .or(position);
     let window = match args.around.as_deref().filter(|_| position.is_none()) {
-        Some(name) => args.window(&frame, find_place(&parent, name, draft.span())?)?.aligned(),
-        None => draft,
+        Some(name) => {
+            args.window(&parent.frame, find_place(&parent, name, draft.span())?)?.aligned()
+        }
+        None => args.window(&parent.frame, position.unwrap_or_default())?,
     };
     let config = args.config(zoom::config(&parent, window))?;
     check_lettering(&config)?;
@@ -133,17 +142,17 @@ impl Args {
             self.factor.is_none() || self.size.is_none(),
             "--factor and --size both say how fine the cells of --region are: drop one"
         );
-        let fitting =
-            (size.width() / region.width.max(1)).min(size.height() / region.height.max(1));
+        let [columns, rows] = Window::extent_of(parent, region)?;
+        let fitting = (size.width() / columns).min(size.height() / rows);
         let fitting = if self.size.is_some() { fitting } else { fitting.max(2) };
         Ok(Window::of_region(parent, region, self.factor.unwrap_or(fitting))?)
     }
 }
 
 /// The options that make a zoom again.
-pub fn options(ZoomSettings { region, factor }: ZoomSettings) -> String {
+pub fn options(ZoomSettings { region, factor, centre_deg }: ZoomSettings) -> String {
     let [x, y, width, height] = region;
-    if region.iter().all(|cells| cells.fract() == 0.0) {
+    if centre_deg.is_none() && region.iter().all(|cells| cells.fract() == 0.0) {
         return format!("--region {x},{y},{width}x{height} --factor {factor}");
     }
     let (x, y) = (x + width / 2.0, y + height / 2.0);
@@ -154,6 +163,17 @@ pub fn options(ZoomSettings { region, factor }: ZoomSettings) -> String {
 fn position(text: &str) -> Option<[f64; 2]> {
     let (x, y) = text.split_once(',')?;
     Some([x.trim().parse().ok()?, y.trim().parse().ok()?])
+}
+
+/// The longitude and latitude in a text such as `48.9N,2.4E` or `2°E, 49°N`.
+fn degrees(text: &str) -> Option<[f64; 2]> {
+    let text = text.to_uppercase().replace(['°', ' '], "");
+    let angle = |[positive, negative]: [char; 2]| {
+        let signed =
+            |part: &str, letter, sign| Some(sign * part.strip_suffix(letter)?.parse::<f64>().ok()?);
+        text.splitn(2, ',').find_map(|it| signed(it, positive, 1.0).or(signed(it, negative, -1.0)))
+    };
+    Some([angle(['E', 'W'])?, angle(['N', 'S'])?])
 }
 
 fn width(text: &str) -> Result<f64, &'static str> {

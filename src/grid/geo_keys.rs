@@ -8,12 +8,21 @@ const DATUM: u16 = 2050;
 const ANGULAR_UNIT: u16 = 2054;
 const ELLIPSOID: u16 = 2056;
 const SEMI_AXES_M: [u16; 2] = [2057, 2058];
+const PROJECTED_CRS: u16 = 3072;
+const PROJECTION: u16 = 3074;
+const METHOD: u16 = 3075;
+const LINEAR_UNIT: u16 = 3076;
+const FALSE_ORIGIN: [u16; 2] = [3082, 3083];
+const CENTRE_DEG: [u16; 2] = [3088, 3089];
 const DOUBLES_TAG: u16 = 34736;
 
+const MODEL_PROJECTED: u16 = 1;
 const MODEL_GEOGRAPHIC: u16 = 2;
 const PIXEL_IS_AREA: u16 = 1;
 const WGS_84: u16 = 4326;
 const DEGREE: u16 = 9102;
+const METRE: u16 = 9001;
+const LAMBERT_AZIMUTHAL_EQUAL_AREA: u16 = 10;
 const USER_DEFINED: u16 = 32767;
 
 /// The GeoTIFF keys of an imported map, kept whole so that any projection survives.
@@ -36,6 +45,18 @@ impl GeoKeys {
     /// Longitude and latitude on a sphere.
     pub(super) fn sphere(radius_m: f64) -> Self {
         Self::of_model(MODEL_GEOGRAPHIC).on_sphere(radius_m)
+    }
+
+    /// Metres in Lambert's azimuthal equal-area projection of a sphere, around a longitude and latitude.
+    pub(crate) fn equal_area(radius_m: f64, centre_deg: [f64; 2]) -> Self {
+        Self::of_model(MODEL_PROJECTED)
+            .on_sphere(radius_m)
+            .with(PROJECTED_CRS, USER_DEFINED)
+            .with(PROJECTION, USER_DEFINED)
+            .with(METHOD, LAMBERT_AZIMUTHAL_EQUAL_AREA)
+            .with(LINEAR_UNIT, METRE)
+            .with_numbers(FALSE_ORIGIN, [0.0; 2])
+            .with_numbers(CENTRE_DEG, centre_deg)
     }
 
     fn of_model(model: u16) -> Self {

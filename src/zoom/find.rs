@@ -1,6 +1,6 @@
 //! Where to look to see a named place.
 
-use super::{ZoomError, courses, pyramid};
+use super::{ZoomError, courses, planet::Flattened, pyramid};
 use crate::{
     grid::{Cell, Point, Region},
     hydro::RiverId,
@@ -36,7 +36,8 @@ pub fn find_place(world: &World, name: &str, span: f64) -> Result<[f64; 2], Zoom
 
 fn view_of_lake(world: &World, cells: &[Cell], span: f64) -> Point {
     let size = world.frame.size();
-    let centres = || cells.iter().map(|&cell| size.centre(cell));
+    let centre = |cell| size.beside(size.centre(cells[0]), size.centre(cell));
+    let centres = || cells.iter().map(|&cell| centre(cell));
     let bounds = Point::bounds(centres());
     let (middle, extent) = (bounds[0].towards(bounds[1], 0.5), bounds[1] - bounds[0]);
     if f64::from(extent.x.max(extent.y)) < span {
@@ -44,7 +45,7 @@ fn view_of_lake(world: &World, cells: &[Cell], span: f64) -> Point {
     }
     let cover = &world.water.cover;
     let is_shore = |&&cell: &&Cell| size.neighbours(cell).any(|(_, it)| cover[it] != cover[cell]);
-    let shore = cells.iter().filter(is_shore).map(|&cell| size.centre(cell));
+    let shore = cells.iter().filter(is_shore).map(|&cell| centre(cell));
     shore.min_by(|&a, &b| (a - middle).length().total_cmp(&(b - middle).length())).unwrap_or(middle)
 }
 
@@ -56,6 +57,10 @@ fn view_of_river(world: &World, river: RiverId) -> [f64; 2] {
         .collect();
     let (reach, cell) = cells[(RIVER_SHARE * cells.len() as f32) as usize];
     let (x, y) = world.frame.size().xy(cell);
+    if world.frame.size().wraps() {
+        let flat = Flattened::around(world, [x as f64 + 0.5, y as f64 + 0.5], 0.0);
+        return flat.on_planet(view_of_river(&flat.world, river));
+    }
     let near = Region { x: x as i32, y: y as i32, width: 1, height: 1 };
     let valleys = courses::within(world, near, pyramid::seed_of(world));
     let own = valleys.iter().filter(|valley| valley.axis.reach == Some(reach));

@@ -26,6 +26,7 @@ mod interpolate;
 mod lakes;
 mod level;
 mod names;
+mod planet;
 mod profiles;
 mod pyramid;
 mod refine;
@@ -40,7 +41,7 @@ use crate::{
     world::{Config, Gazetteer, Stage, World, config::ResolvedConfig, renamed, stages},
 };
 pub use find::find_place;
-pub use inherit::config;
+use planet::Flattened;
 pub use window::{Window, ZoomError};
 
 /// The world in a window on `parent`. `enter` hears of each stage as it starts.
@@ -54,6 +55,15 @@ pub fn zoom(
     zoom_with(parent, window, &config(parent, window), enter)
 }
 
+/// The config of a zoom: the parent's, without what it placed, and with thresholds that are physical.
+pub fn config(parent: &World, window: Window) -> Config {
+    let mut config = inherit::config(parent, window);
+    if parent.frame.size().wraps() {
+        planet::make_flat(&mut config, parent, window);
+    }
+    config
+}
+
 /// The sections of a zoom's config that may be changed. All else is the parent's to decide.
 pub const OWN_SECTIONS: [&str; 7] =
     ["runoff", "carve", "rivers", "lakes", "rename", "map", "expect"];
@@ -65,10 +75,13 @@ pub fn zoom_with(
     own: &Config,
     enter: &mut dyn FnMut(Stage),
 ) -> Result<World, ZoomError> {
+    let inherited = config(parent, window);
+    let flat = parent.frame.size().wraps().then(|| Flattened::of(parent, window)).transpose()?;
+    let (parent, window) =
+        flat.as_ref().map_or((parent, window), |(flat, window)| (&flat.world, *window));
     window.check(parent)?;
     let Config { runoff, carve, rivers, lakes, rename, map, expect, .. } = own.clone();
-    let config =
-        Config { runoff, carve, rivers, lakes, rename, map, expect, ..config(parent, window) };
+    let config = Config { runoff, carve, rivers, lakes, rename, map, expect, ..inherited };
     config.validate()?;
     enter(Stage::Terrain(0.0));
     let relief = pyramid::refine(parent, window, &mut |done| enter(Stage::Terrain(done)));

@@ -1,5 +1,6 @@
 //! The part of a world that a zoom shows, and how finely.
 
+use super::planet;
 use crate::{
     grid::{Cell, Frame, Placement, Point, Region, Size, SizeError},
     hydro::Cover,
@@ -16,6 +17,8 @@ const MOST_CELLS_ACROSS: usize = 1 << 30;
 const LEAST_ALIGNED_CELLS: usize = 8;
 
 /// A rectangle on a world whose cells are each cut into `factor` × `factor`.
+///
+/// On a planet it is a flat map around the rectangle's middle, whose square cells are as tall as those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
     pub(super) factor: usize,
@@ -44,6 +47,10 @@ pub enum ZoomError {
     TooFine { factor: usize, cell_m: f64, most: usize },
     #[error("{0}: choose a smaller region, or a lower factor")]
     TooLarge(SizeError),
+    #[error(
+        "a window of {span_km} km takes in too much of the planet to be flat: show at most {most_km} km"
+    )]
+    NotFlat { span_km: f64, most_km: f64 },
     #[error("the world has no data anywhere in this window: move it onto the land")]
     NoData,
     #[error("the world has no place called `{name}`{}", nearest.as_ref().map(|it| format!("; the nearest is `{it}`")).unwrap_or_default())]
@@ -53,15 +60,31 @@ pub enum ZoomError {
 }
 
 impl Window {
-    /// A region of the parent's cells.
+    /// A region of the parent's cells. On a planet it may cross the seam, and the window is the smallest
+    /// that holds it.
     pub fn of_region(parent: &Frame, region: Region, factor: usize) -> Result<Self, ZoomError> {
-        if !region.lies_within(parent.size()) {
-            return Err(ZoomError::OffMap(region, parent.size()));
-        }
+        let [width, height] = Self::extent_of(parent, region)?;
         check_factor(parent, factor)?;
-        let size = Size::new(region.width * factor, region.height * factor);
+        let size = Size::new(width * factor, height * factor).map_err(ZoomError::TooLarge)?;
+        if parent.size().wraps() {
+            return Self::around(parent, planet::footprint(parent, region).0, size, factor);
+        }
         let corner = [region.x, region.y].map(|at| at * factor as i32);
-        Ok(Self::new(corner, size.map_err(ZoomError::TooLarge)?, factor))
+        Ok(Self::new(corner, size, factor))
+    }
+
+    /// The columns and rows that the window of a region has, for each unit of its factor.
+    pub fn extent_of(parent: &Frame, region: Region) -> Result<[usize; 2], ZoomError> {
+        let size = parent.size();
+        let is_around = size.wraps() && (region.x.unsigned_abs() as usize) < size.width();
+        if !(Region { x: if is_around { 0 } else { region.x }, ..region }).lies_within(size) {
+            return Err(ZoomError::OffMap(region, size));
+        }
+        Ok(if size.wraps() {
+            planet::footprint(parent, region).1
+        } else {
+            [region.width, region.height]
+        })
     }
 
     /// `size` fine cells around a position in the parent's cells, moved as far as it takes to lie
@@ -73,17 +96,22 @@ impl Window {
         factor: usize,
     ) -> Result<Self, ZoomError> {
         let sides = [parent.size().width(), parent.size().height()];
-        if !(0..2).all(|axis| (0.0..=sides[axis] as f64).contains(&centre[axis])) {
+        let wraps = parent.size().wraps();
+        let on_map =
+            [if wraps { centre[0].rem_euclid(sides[0] as f64) } else { centre[0] }, centre[1]];
+        if !(0..2).all(|axis| (0.0..=sides[axis] as f64).contains(&on_map[axis])) {
             return Err(ZoomError::CentreOffMap(centre[0], centre[1], parent.size()));
         }
         check_factor(parent, factor)?;
         let (whole, own) = (sides.map(|side| side * factor), [size.width(), size.height()]);
-        if own[0] > whole[0] || own[1] > whole[1] {
+        if wraps {
+            planet::check_span(parent, size.longer_side() as f64 / factor as f64)?;
+        } else if own[0] > whole[0] || own[1] > whole[1] {
             return Err(ZoomError::LargerThanWorld(size, whole[0], whole[1]));
         }
         let corner = [0, 1].map(|axis| {
-            let start = (centre[axis] * factor as f64 - own[axis] as f64 / 2.0).round();
-            (start as i32).clamp(0, (whole[axis] - own[axis]) as i32)
+            let start = (on_map[axis] * factor as f64 - own[axis] as f64 / 2.0).round() as i32;
+            if wraps { start } else { start.clamp(0, (whole[axis] - own[axis]) as i32) }
         });
         Ok(Self::new(corner, size, factor))
     }
@@ -94,7 +122,7 @@ impl Window {
 
     /// The whole factor that comes nearest to cells of this width.
     pub fn factor_for(parent: &Frame, cell_width_m: f64) -> usize {
-        (parent.cell_size_m()[0] / cell_width_m).round() as usize
+        (parent.cell_size_m()[usize::from(parent.size().wraps())] / cell_width_m).round() as usize
     }
 
     /// The window moved north-west to a corner of the parent's cells, unless it is so small that
@@ -122,7 +150,17 @@ impl Window {
     pub(super) fn settings(self) -> ZoomSettings {
         let Region { x, y, width, height } = self.cells;
         let region = [x.into(), y.into(), width as f64, height as f64];
-        ZoomSettings { region: region.map(|cells| cells / self.factor as f64), factor: self.factor }
+        ZoomSettings {
+            region: region.map(|cells| cells / self.factor as f64),
+            factor: self.factor,
+            centre_deg: None,
+        }
+    }
+
+    /// Its middle, in the parent's cells.
+    pub(super) fn centre(self) -> [f64; 2] {
+        let [x, y, width, height] = self.settings().region;
+        [x + width / 2.0, y + height / 2.0]
     }
 
     pub(super) fn check(self, parent: &World) -> Result<(), ZoomError> {

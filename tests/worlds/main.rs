@@ -7,6 +7,7 @@ mod common;
 mod config;
 mod erosion;
 mod folder;
+mod generated_planets;
 mod lines;
 mod overwriting;
 mod pictures;

@@ -1,4 +1,4 @@
-//! Planets: grids that wrap, their oceans, their files, generated ones, and zooms of them.
+//! Planets from given heights: grids that wrap, their oceans, and their files.
 
 use std::f64::consts::PI;
 
@@ -32,7 +32,7 @@ fn import(frame: &Frame, config: Config, height_m: impl Fn(Vector) -> f32 + Sync
     ))
 }
 
-fn lawful(world: Result<World, impl std::fmt::Debug>) -> World {
+pub fn lawful(world: Result<World, impl std::fmt::Debug>) -> World {
     let world = world.unwrap();
     let examiner =
         Examiner::new(&world.frame, &world.elevation_m, &world.water, world.config.terms());

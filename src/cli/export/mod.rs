@@ -7,7 +7,11 @@ use std::path::PathBuf;
 use anyhow::{Error, Result};
 use serde_json::json;
 
-use super::{Console, Outcome, memory, open_area::read_sound, open_world::read_world};
+use super::{
+    Console, Outcome, memory,
+    open_area::read_sound,
+    open_world::{read_flat_world, read_world},
+};
 use crate::formats::export::{AreaFormat, Exported, WorldFormat};
 use options::{Options, Target};
 
@@ -78,7 +82,10 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
 
 fn export_world(format: &WorldFormat, args: &Args, console: &Console) -> Result<()> {
     let destination = format.claim(&args.output, args.force)?;
-    let world = read_world(&args.folder)?;
+    let world = match format {
+        WorldFormat::Html { .. } => read_world(&args.folder)?,
+        _ => read_flat_world(&args.folder, "this export")?,
+    };
     memory::admit_export(format.memory_bytes(&world)?).map_err(Error::msg)?;
     let Exported { open, notes } = format.write(&world, destination)?;
     let open = open.display().to_string();

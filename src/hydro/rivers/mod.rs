@@ -126,6 +126,11 @@ impl RiverNetwork {
         self.graph.node_indices().map(|node| (ReachId(node.index()), &self.graph[node]))
     }
 
+    /// Every reach, to move onto another grid.
+    pub(crate) fn reaches_mut(&mut self) -> impl Iterator<Item = &mut Reach> {
+        self.graph.node_weights_mut()
+    }
+
     /// Every river, longest first.
     pub fn rivers(&self) -> &[River] {
         &self.rivers

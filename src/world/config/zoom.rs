@@ -11,4 +11,8 @@ pub struct ZoomSettings {
     pub region: [f64; 4],
     /// How many of its cells span one of the parent's.
     pub factor: usize,
+    /// On a planet, the longitude and latitude of its middle. The region then has that middle, and its
+    /// width too is counted in the height of the planet's cells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub centre_deg: Option<[f64; 2]>,
 }
