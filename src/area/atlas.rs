@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::{At, Heading, Item, Keyword, Location, Npc, Placed, Way};
+use super::{At, Heading, Item, Keyword, Location, Npc, Placed, Seams, Way, builder::Recipe};
 use crate::grid::parallel;
 
 /// A location's place in [`Area::locations`].
@@ -40,7 +40,7 @@ pub struct Position {
 
 /// The locations of a text game. An area may break its [laws](super::laws), so that they can be
 /// checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Area {
     /// The area's name.
     pub name: String,
@@ -50,6 +50,10 @@ pub struct Area {
     pub items: Vec<Placed<Item>>,
     /// The creatures.
     pub npcs: Vec<Placed<Npc>>,
+    /// How it was cut, unless it was written by hand or by the first release.
+    pub recipe: Option<Recipe>,
+    /// What it lacks for want of its neighbours.
+    pub seams: Seams,
     locations: Vec<Location>,
     /// For each heading, each location's neighbour.
     neighbours: Vec<Vec<LocationId>>,
@@ -64,7 +68,12 @@ impl Area {
         locations.sort_by_key(|location| location.at);
         let coordinates: Vec<At> = locations.iter().map(|location| location.at).collect();
         let neighbours = parallel::map(Heading::ALL, |&heading| neighbours(&coordinates, heading));
-        Self { name: name.into(), start, items: vec![], npcs: vec![], locations, neighbours }
+        let (items, npcs, seams) = Default::default();
+        Self { name: name.into(), start, items, npcs, recipe: None, seams, locations, neighbours }
+    }
+
+    pub(super) fn into_locations(self) -> Vec<Location> {
+        self.locations
     }
 
     /// The locations, ordered by x, then y, then z.

@@ -5,6 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Serialize, Serializer};
 
 use super::{Keyword, keyword::keywords};
+use crate::seed::Seed;
 
 /// A location's coordinates. Unlike the rows of a raster, `y` grows to the north.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +51,13 @@ impl At {
     /// The heading of `other`, if it is adjacent.
     pub fn towards(self, other: Self) -> Option<Heading> {
         Heading::ALL.iter().copied().find(|&heading| self.step(heading) == other)
+    }
+}
+
+impl Seed {
+    /// An independent seed for one location.
+    pub(crate) fn at(self, At { x, y, z }: At) -> Self {
+        self.nth(x as u64).nth(y as u64).nth(z as u64)
     }
 }
 

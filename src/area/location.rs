@@ -51,6 +51,8 @@ pub enum Kind {
         water: Water,
         /// Whether the deck is low enough to climb to, and to fight from.
         reachable: bool,
+        /// Whether the deck is a ford. That changes only its wording.
+        ford: bool,
     },
 }
 

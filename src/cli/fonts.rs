@@ -20,6 +20,10 @@ impl FontArgs {
         given.chain(of_world.iter().cloned().map(Ok)).collect()
     }
 
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.font
+    }
+
     pub fn is_given(&self) -> bool {
         !self.font.is_empty()
     }

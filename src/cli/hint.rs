@@ -19,6 +19,9 @@ pub fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
     if let Some(BuildError::StrengthOrder(..)) = cause.downcast_ref() {
         return Some(": lower --strong-ms, or raise --rapids-ms");
     }
+    if let Some(BuildError::RoomSize(..)) = cause.downcast_ref() {
+        return Some(": give another --room-m, or for smaller ones cut the area from a zoom");
+    }
     let file = match cause.downcast_ref() {
         Some(ExportError::BadOption(option, _)) => return Some(for_export(*option)),
         Some(ExportError::File(file)) => file,

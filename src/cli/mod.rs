@@ -1,6 +1,7 @@
 //! The command line: one module a command, each with its `Args` and its `run`.
 
 mod area;
+mod area_recipe;
 mod check;
 mod check_area;
 mod console;
@@ -12,6 +13,7 @@ mod fonts;
 mod generate;
 mod hint;
 mod init;
+mod join;
 mod map;
 mod memory;
 mod new_world;
@@ -76,7 +78,8 @@ enum Command {
     Generate(generate::Args),
     Search(search::Args),
     Zoom(zoom::Args),
-    Area(area::Args),
+    Area(Box<area::Args>),
+    Join(join::Args),
     Check(check::Args),
     Render(render::Args),
     Diff(diff::Args),
@@ -117,6 +120,7 @@ fn run() -> Result<Outcome> {
         Command::Search(args) => search::run(&args, &console),
         Command::Zoom(args) => zoom::run(&args, &console),
         Command::Area(args) => area::run(&args, &console),
+        Command::Join(args) => join::run(&args, &console),
         Command::Check(args) => check::run(&args, &console),
         Command::Render(args) => render::run(&args, &console),
         Command::Diff(args) => diff::run(&args, &console),

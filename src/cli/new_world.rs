@@ -79,6 +79,9 @@ impl Destination {
                 stopwatch.total(),
                 self.output.join("map.png").display()
             ));
+            if !self.preview && !world.frame.size().wraps() {
+                super::area::suggest(world, &self.output, console);
+            }
             printed
         };
         Outcome::of_check(missed.is_empty(), printed)

@@ -16,6 +16,17 @@ const RIVER_SHARE: f32 = 0.75;
 ///
 /// If a lake is wider than `span` cells, it is the shore nearest to its middle.
 pub fn find_place(world: &World, name: &str, span: f64) -> Result<[f64; 2], ZoomError> {
+    let place = named_place(world, name)?;
+    let size = world.frame.size();
+    let point = match place.kind {
+        PlaceKind::Lake(id) => view_of_lake(world, &world.lakes[id.0].cells, span),
+        PlaceKind::River(id) => return Ok(view_of_river(world, id)),
+        _ => size.centre(place.cell),
+    };
+    Ok([point.x.into(), point.y.into()])
+}
+
+pub(crate) fn named_place<'a>(world: &'a World, name: &str) -> Result<&'a Place, ZoomError> {
     let (places, wanted) = (world.names.places(), name.trim().to_lowercase());
     let is_exact = |place: &&Place| place.name.to_lowercase() == wanted;
     let has_word = |place: &&Place| place.name.to_lowercase().split(' ').any(|it| it == wanted);
@@ -25,13 +36,7 @@ pub fn find_place(world: &World, name: &str, span: f64) -> Result<[f64; 2], Zoom
         let nearest = nearest_name(name, places.iter().map(|place| &place.name)).cloned();
         return Err(ZoomError::UnknownName { name: name.into(), nearest });
     };
-    let size = world.frame.size();
-    let point = match place.kind {
-        PlaceKind::Lake(id) => view_of_lake(world, &world.lakes[id.0].cells, span),
-        PlaceKind::River(id) => return Ok(view_of_river(world, id)),
-        _ => size.centre(place.cell),
-    };
-    Ok([point.x.into(), point.y.into()])
+    Ok(place)
 }
 
 fn view_of_lake(world: &World, cells: &[Cell], span: f64) -> Point {

@@ -25,6 +25,7 @@ mod inherit;
 mod interpolate;
 mod lakes;
 mod level;
+mod lines;
 mod names;
 mod planet;
 mod profiles;
@@ -41,6 +42,8 @@ use crate::{
     world::{Config, Gazetteer, Stage, World, config::ResolvedConfig, renamed, stages},
 };
 pub use find::find_place;
+pub(crate) use find::named_place;
+pub(crate) use lines::{LinePoint, river_lines};
 use planet::Flattened;
 pub use window::{Window, ZoomError};
 

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::common::Sandbox;
 
 fn with_world() -> Sandbox {
@@ -14,7 +16,7 @@ fn with_world() -> Sandbox {
 fn it_writes_a_folder_that_checks_and_is_the_same_on_any_thread_count() {
     let sandbox = with_world();
     let report = sandbox.run("area world --size 40 --name Vale --json --threads 1 -o one");
-    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let report: Value = serde_json::from_str(&report).unwrap();
     assert_eq!([&report["name"], &report["size"]], ["Vale", "40x20"]);
     sandbox.run("check one");
     assert_eq!(sandbox.read("one/worldmap.txt"), sandbox.run("map one"));
@@ -38,6 +40,12 @@ fn it_refuses_bad_requests_and_keeps_edits() {
         ("world --size 1 -o new", "2 to 32768 locations"),
         ("world --deep-m NaN -o new", "a number from 0"),
         ("world --strong-ms 2 -o new", "above strength 3 at 1.6"),
+        ("world --around Nowhere -o new", "no place called `Nowhere`"),
+        ("world --around 97,3 -o new", "not within the world's 96x48"),
+        ("world --room-m 0 -o new", "can be from 1 to"),
+        ("world --room-m 50 --region 0,0,9 --size 9 -o new", "drop one"),
+        ("world --room-m 10 --region 0,0,96x48 -o new", "million locations"),
+        ("world --beside x --side up -o new", "north, east, south or west"),
         ("world --name= -o new", "the name is empty"),
         ("world -o world", "is a world's folder"),
         ("nowhere -o new", "nowhere"),
@@ -84,7 +92,7 @@ fn a_forced_export_of_a_smaller_area_leaves_no_room_of_the_larger() {
     let export = |size: usize| {
         sandbox.run(&format!("area world --size {size} --force -o vale"));
         let report = sandbox.run("export vale --to hexagon --force --json -o mud");
-        serde_json::from_str::<serde_json::Value>(&report).unwrap()["rooms"].as_u64().unwrap()
+        serde_json::from_str::<Value>(&report).unwrap()["rooms"].as_u64().unwrap()
     };
     let larger = export(50);
     sandbox.write("mud/rooms/inn.c", "mine");
@@ -107,4 +115,38 @@ fn a_picture_replaces_only_a_picture() {
         sandbox.run(&format!("playtest vale --trials 1 --png {name}"));
         assert!(fs::read(sandbox.path(name)).unwrap().starts_with(b"\x89PNG"));
     }
+}
+
+#[test]
+fn the_suggested_area_shows_a_river_and_joins_its_neighbour() {
+    let sandbox = Sandbox::new();
+    let generated = sandbox.command("generate --size 128 -o world").assert().success();
+    let notes = String::from_utf8(generated.get_output().stderr.clone()).unwrap();
+    let command = notes.split_once("thalweg area ").expect(&notes).1.trim();
+    let json = |command: &str| serde_json::from_str::<Value>(&sandbox.run(command)).unwrap();
+    let report = json(&format!("area {command} --size 30 --json"));
+    let flowing: u64 = (1..4).map(|strength| report["strengths"][strength].as_u64().unwrap()).sum();
+    assert!(flowing > 80, "{report}");
+
+    let next = json("area world --beside area --side east --size 10 --json -o maps/east");
+    assert_eq!(next["window"]["x"], report["window"]["x"].as_u64().unwrap() + 30);
+    assert_eq!((&next["window"]["y"], &next["size"]), (&report["window"]["y"], &"10x30".into()));
+    let joined = json("join maps/east area --name Both --json -o both");
+    assert!(joined["exits"].as_u64().unwrap() >= 30 && joined["name"] == "Both", "{joined}");
+    sandbox.run("check both");
+    for (folder, world) in [("maps/east", "../../world"), ("both", "../world")] {
+        let file: Value =
+            serde_json::from_str(&sandbox.read(&format!("{folder}/area.json"))).unwrap();
+        assert_eq!(file["recipe"]["world"], world);
+    }
+    assert!(sandbox.refusal("join area maps/east -o area").contains("one of the areas to join"));
+    sandbox.run("area world --size 20 -o whole");
+    assert!(
+        sandbox.refusal("join area whole -o new").contains("whole: its locations are not the size")
+    );
+    assert!(
+        sandbox
+            .refusal("area world --beside whole --side west -o new")
+            .contains("ends to the west")
+    );
 }

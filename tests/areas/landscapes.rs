@@ -11,7 +11,7 @@ use thalweg::{
 use crate::worlds::{cut, end_of, flowing, modelled, sized};
 
 /// A straight valley that runs south to the sea. With 30 locations a side its floor is at x = 15.
-fn valley_m(x: f32, y: f32, side_slope: f32) -> f32 {
+pub fn valley_m(x: f32, y: f32, side_slope: f32) -> f32 {
     if y > 100.0 { -20.0 } else { 101.0 - y + 100.0 * side_slope * (x - 62.0).abs() }
 }
 

@@ -1,10 +1,14 @@
 //! Cutting areas from worlds.
 
+#[path = "../common/canal.rs"]
+mod canal;
 #[path = "../common/mod.rs"]
 mod common;
 
 mod command;
+mod joining;
 mod landscapes;
 mod properties;
+mod wide_rivers;
 mod words;
 mod worlds;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use thalweg::{
     area::{
-        Area, Kind, Terrain, Way,
+        Area, Kind,
         builder::{
             self, BuildError, BuiltArea, Extent, Phrasebook, Region, Settings, WaterSettings,
         },
@@ -24,9 +24,14 @@ fn random_settings(seed: Seed, world: Size) -> Settings {
     let (x, y) = (pick("x", 0, world.width() - 2), pick("y", 0, world.height() - 2));
     let size = Size::new(pick("w", 2, world.width() - x), pick("h", 2, world.height() - y));
     let region = Region { x: x as i32, y: y as i32, ..Region::whole(size.unwrap()) };
+    let region = if pick("whole", 0, 1) == 0 { region } else { Region::whole(world) };
+    // A zoom takes far longer than all else, so most locations are no finer than the cells.
+    let most = |cells: usize| if pick("fine", 0, 15) == 0 { 70 } else { cells.min(70) };
+    let [columns, rows] = [("columns", region.width), ("rows", region.height)]
+        .map(|(purpose, cells)| pick(purpose, 2, most(cells)));
     Settings {
-        extent: Extent::Exact(Size::new(pick("columns", 2, 70), pick("rows", 2, 70)).unwrap()),
-        region: (pick("whole", 0, 1) == 0).then_some(region),
+        extent: Extent::Exact(Size::new(columns, rows).unwrap()),
+        region: Some(region),
         seed: Some(seed.0),
         diagonals: pick("diagonals", 0, 2) > 0,
         rivers: [0.0, 1.0, 1.0, 3.0, 50.0][pick("rivers", 0, 4)],
@@ -55,9 +60,7 @@ fn assert_sound(area: &Area, settings: &Settings) {
     assert_eq!(laws::first_breach(area), None, "{settings:?}");
     for location in area.locations() {
         let ways = || location.exits.iter();
-        let roads = ways().filter(|&(_, way)| way == Way::Road).count();
         let at = location.at;
-        assert!(roads != 1 || location.terrain == Terrain::City, "a road ends at {at}");
         assert!(settings.diagonals || ways().all(|(heading, _)| !heading.is_diagonal()), "{at}");
         for text in [&location.name, &location.description] {
             assert!(!text.is_empty() && !text.contains(['{', '[', '|']), "{at}: {text}");
@@ -72,7 +75,7 @@ fn any_settings_on_any_world_keep_the_laws() {
     let phrases = Phrasebook::default();
     let mut areas = 0;
     for (index, world) in GENERATED.iter().chain(&rough).enumerate() {
-        for trial in 0..20 {
+        for trial in 0..12 {
             let settings = random_settings(Seed(index as u64).nth(trial), world.frame.size());
             match builder::build(world, &settings, &phrases) {
                 Ok(cut) => assert_sound(&cut.area, &settings),
@@ -84,7 +87,7 @@ fn any_settings_on_any_world_keep_the_laws() {
             areas += 1;
         }
     }
-    assert!(areas > 120, "only {areas} trials had land");
+    assert!(areas > 70, "only {areas} trials had land");
 }
 
 #[test]

@@ -1,29 +1,93 @@
 //! Names, descriptions and the phrases that they come from.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::LazyLock};
 
 use thalweg::{
     area::{
-        Heading, Terrain,
+        Area, Coast, Heading, Kind, Terrain, Way,
         builder::{self, Phrasebook, Settings},
     },
-    world::{Gazetteer, Place},
+    world::{Gazetteer, Place, PlaceKind},
 };
 
-use crate::worlds::{GENERATED, cut, flowing, sized};
+use crate::worlds::{GENERATED, WIDE_RIVER, cut, flowing, sized};
+
+/// Areas of every preset, and one of a wide river.
+static AREAS: LazyLock<Vec<Area>> = LazyLock::new(|| {
+    let areas = GENERATED.iter().map(|world| cut(world, &sized("60x60")).area);
+    areas.chain([WIDE_RIVER.2.clone()]).collect()
+});
 
 #[test]
-fn neighbours_do_not_read_alike() {
-    for world in GENERATED.iter() {
-        let area = cut(world, &sized("60x60")).area;
-        let texts: BTreeSet<_> = area.locations().iter().map(|it| &it.description).collect();
-        assert!(texts.len() > 1000, "{} texts", texts.len());
+fn neighbours_share_no_sentence() {
+    for area in AREAS.iter() {
+        let sentences = |id| area[id].description.split_inclusive('.').map(str::trim);
         for (id, location) in area.iter() {
             for next in Heading::COMPASS.iter().filter_map(|&way| area.neighbour(id, way)) {
-                assert_ne!(location.description, area[next].description, "at {}", location.at);
+                let shared = sentences(id).find(|&one| sentences(next).any(|other| other == one));
+                assert_eq!(shared, None, "at {}", location.at);
             }
         }
     }
+}
+
+#[test]
+fn terrain_comes_in_patches() {
+    let (mut wild, mut specks) = (0, 0);
+    for area in AREAS.iter() {
+        let is_wild = |terrain: &Terrain| (Terrain::Mountain..=Terrain::Plains).contains(terrain);
+        for (id, location) in area.iter().filter(|(_, it)| is_wild(&it.terrain)) {
+            let near = Heading::COMPASS.iter().filter_map(|&way| area.neighbour(id, way));
+            let near: Vec<_> = near.map(|it| &area[it].terrain).filter(|it| is_wild(it)).collect();
+            wild += 1;
+            specks += usize::from(near.len() > 4 && !near.contains(&&location.terrain));
+        }
+    }
+    assert!(wild > 5000 && specks * 1000 < wild, "{specks} of {wild}");
+}
+
+#[test]
+fn a_road_keeps_its_name_from_one_junction_to_the_next() {
+    let mut phrases = Phrasebook::default();
+    phrases.replace("name", "road", &["<{road}>", "on <{road}>"]).unwrap();
+    let area = builder::build(&GENERATED[0], &sized("120"), &phrases).unwrap().area;
+    let name = |id| area[id].name.split(['<', '>']).nth(1);
+    let (mut steps, mut changes) = (0, 0);
+    for (id, _) in area.iter() {
+        for exit in area.exits(id).filter(|exit| exit.way == Way::Road) {
+            if let Some((here, there)) = name(id).zip(name(exit.to)) {
+                (steps, changes) = (steps + 1, changes + usize::from(here != there));
+            }
+        }
+    }
+    // Two of the world's roads can meet end to end, where a third is too small for the area.
+    assert!(steps > 300 && changes * 100 < steps, "{changes} of {steps}");
+}
+
+#[test]
+fn water_that_a_border_puts_out_of_reach_is_described_so() {
+    let mut phrases = Phrasebook::default();
+    phrases.replace("shore", "barred", &["Barred."]).unwrap();
+    phrases.replace("near", "river", &["Walk <{way}>."]).unwrap();
+    let (mut barred, mut banks) = (0, 0);
+    for world in GENERATED.iter() {
+        let area = builder::build(world, &sized("80"), &phrases).unwrap().area;
+        for (id, location) in area.iter().filter(|(_, it)| !it.kind.is_wet() && it.at.z == 0) {
+            let sides = Heading::COMPASS.iter().step_by(2).copied();
+            let mut rivers = sides.filter(|&way| {
+                area.neighbour(id, way).is_some_and(|it| area[it].current().is_some())
+            });
+            let is_barred = rivers.any(|way| location.exits.get(way).is_none());
+            assert!(!is_barred || location.description.contains("Barred."), "{}", location.at);
+            if let Some(way) = location.description.split(['<', '>']).nth(1) {
+                assert!(location.exits.iter().any(|it| it.0.to_string() == way), "{}", location.at);
+            }
+            barred += usize::from(is_barred);
+            banks += usize::from(matches!(location.kind, Kind::Coast(Coast::Bank)));
+        }
+    }
+    // A river that took no notice of borders would have a tenth of its banks beyond one.
+    assert!(barred > 0 && barred * 16 < banks, "{barred} of {banks}");
 }
 
 #[test]
@@ -67,8 +131,8 @@ fn every_word_can_be_replaced() {
 fn settlements_have_names_of_their_own() {
     let world = &GENERATED[0];
     let cut = cut(world, &Settings { settlements: Some(30), ..sized("80") });
-    let mut words: BTreeSet<_> =
-        world.names.places().iter().flat_map(|it| it.name.split(' ')).collect();
+    let others = world.names.places().iter().filter(|it| !matches!(it.kind, PlaceKind::Town(_)));
+    let mut words: BTreeSet<_> = others.flat_map(|it| it.name.split(' ')).collect();
     assert!(cut.settlements.len() > 10);
     for (name, at) in &cut.settlements {
         assert!(words.insert(name), "{name} is used twice");

@@ -119,7 +119,7 @@ fn room(source: &str, at: At, cells: &BTreeMap<String, (At, String)>) -> Locatio
         "room" if at.z < 0 => Kind::Land,
         "coast" => Kind::Coast(coast),
         "water" => Kind::Water(water),
-        "bridge" => Kind::Bridge { water, reachable },
+        "bridge" => Kind::Bridge { water, reachable, ford: false },
         _ => panic!("unknown base {base}"),
     };
     let terrain = Terrain::Plains;

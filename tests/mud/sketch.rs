@@ -68,7 +68,7 @@ fn kind(symbol: char, by_water: bool) -> Kind {
         '^' => Kind::Water(flowing(Heading::North)),
         '<' => Kind::Water(flowing(Heading::West)),
         '>' => Kind::Water(flowing(Heading::East)),
-        '=' => Kind::Bridge { water: flowing(Heading::South), reachable: true },
+        '=' => Kind::Bridge { water: flowing(Heading::South), reachable: true, ford: false },
         '|' => Kind::Coast(Coast::Cliff),
         _ if by_water => Kind::Coast(Coast::Bank),
         _ => Kind::Land,
@@ -94,7 +94,8 @@ pub trait Edits {
 
     fn raise_bridge(&mut self, at: At) {
         self.change(at, |bridge| {
-            bridge.kind = Kind::Bridge { water: bridge.kind.water().unwrap(), reachable: false };
+            bridge.kind =
+                Kind::Bridge { water: bridge.kind.water().unwrap(), reachable: false, ford: false };
         });
     }
 }

@@ -1,41 +1,54 @@
 //! Turns the finished plan into locations.
 
 use super::{
-    Phrasebook,
+    Dropped, Phrasebook,
     coasts::coast,
-    plan::{AreaPlan, Cave, LandUse},
-    prose::{Narrator, Text},
+    plan::{AreaPlan, Cave, Deck, LandUse},
+    prose::Narrator,
 };
 use crate::{
     area::{
-        Area, At, Coast, Exits, Heading, Kind, Location, Terrain, Way,
+        Area, At, Coast, Depth, Exits, Heading, Kind, Location, Terrain, Water, Way,
         coarse::{HILL_SLOPE, MOUNTAIN_SLOPE, Plot, heading},
+        seams::{Text, close},
     },
     climate::Biome,
-    grid::{Cell, Direction, parallel},
+    grid::{Cell, Direction, Region, parallel},
 };
 
-/// The area, unless no land is left to start on.
-pub fn area(plan: &AreaPlan, phrases: &Phrasebook) -> Option<Area> {
-    let start = plan.towns.first().map(|town| town.plot).or_else(|| plan.grid.dry().next())?;
-    let narrator = Narrator::new(plan, phrases);
-    // Column by column from the south is the order of an area, which saves it a sort.
-    let (width, height) = (plan.grid.size.width(), plan.grid.size.height());
-    let plots: Vec<Cell> = (0..width)
-        .flat_map(|x| (0..height).rev().map(move |y| plan.grid.size.cell(x, y)))
-        .filter(|&plot| plan.grid.plots[plot] != Plot::Absent)
-        .collect();
-    let mut locations: Vec<_> =
-        plan.caves.iter().flat_map(|cave| below(plan, &narrator, cave)).collect();
-    locations.extend(parallel::map(plots.iter(), |&plot| surface(plan, &narrator, plot)));
+/// The area, with no things yet, and the land that it leaves out. None if no land is left.
+pub fn area(plan: &AreaPlan, phrases: &Phrasebook) -> Option<(Area, Vec<Dropped>)> {
+    let (narrator, layout) = (Narrator::new(plan, phrases), &plan.grid.layout);
+    let mut plots: Vec<_> =
+        plan.inside().filter(|&it| plan.grid.plots[it] != Plot::Absent).collect();
+    // This is the order of an area, and plots are quicker to sort than locations.
+    plots.sort_by_cached_key(|&plot| layout.at(plot));
+    let mut locations = parallel::map(&plots, |&plot| surface(plan, &narrator, plot));
+    let caves = plan.caves.iter().flat_map(|cave| below(plan, &narrator, cave));
+    locations.extend(caves.filter(|it| layout.plot_at(it.at).is_some_and(|it| plan.is_inside(it))));
 
-    let name = plan.settings.name.clone().unwrap_or_else(|| narrator.area_name());
-    let mut area = Area::new(name, plan.grid.layout.at(start), locations);
-    for shaft in plan.caves.iter().flat_map(|cave| [cave.sink(), cave.spring()]) {
-        let id = area.find(plan.grid.layout.at(shaft))?;
-        area.edit(id, |location| location.exits.set(Heading::Down, Some(Way::Swim)));
-    }
-    Some(area)
+    let in_water = |at| Some(narrator.under_bridge(layout.plot_at(at)?));
+    let (mut area, dropped) = close(locations, None, &in_water);
+    let is_kept = |plot: &Cell| area.find(layout.at(*plot)).is_some();
+    let town = plan.towns.iter().find(|town| is_kept(&town.plot));
+    let start = town
+        .map(|town| town.plot)
+        .or_else(|| start_in_wilds(plan, plots.into_iter().filter(is_kept)))?;
+    let rivers = plan.grid.channels.iter().filter(|(plot, _)| is_kept(plot)).map(|it| it.1);
+    let river = rivers.max_by_key(|channel| channel.discharge_m3s.to_bits()).map(|it| it.river);
+    area.name = plan.settings.name.clone().unwrap_or_else(|| narrator.area_name(river, town));
+    area.start = layout.at(start);
+    Some((area, dropped))
+}
+
+/// The dry plot nearest to the middle, on a road or a shore if there is one.
+fn start_in_wilds(plan: &AreaPlan, plots: impl Iterator<Item = Cell>) -> Option<Cell> {
+    let Region { x, y, width, height } = plan.window;
+    let middle = plan.grid.layout.plot((x + width as i32 / 2, y + height as i32 / 2))?;
+    plots.filter(|&plot| plan.is_dry(plot)).min_by_key(|&plot| {
+        let is_plain = !plan.signposts.contains_key(&plot) && coast(plan, plot).is_none();
+        (is_plain, plan.grid.layout.distance(middle, plot).to_bits())
+    })
 }
 
 fn location(at: At, kind: Kind, terrain: Terrain, exits: Exits, text: Text) -> Location {
@@ -48,11 +61,15 @@ fn surface(plan: &AreaPlan, narrator: &Narrator, plot: Cell) -> Location {
     let still = || Kind::Water(settings.still(plan.grid.ground[plot].depth_m));
     let (kind, terrain) = match plan.grid.plots[plot] {
         Plot::Sea => (still(), Terrain::Sea),
-        Plot::Lake(_) => (still(), Terrain::Lake),
+        Plot::Lake(_) | Plot::Pond => (still(), Terrain::Lake),
         Plot::River => {
             let water = settings.of(&plan.grid.channels[&plot]);
-            let kind = match plan.bridges.get(&plot) {
-                Some(bridge) => Kind::Bridge { water, reachable: bridge.is_reachable },
+            let kind = match plan.bridges.get(&plot).map(|bridge| bridge.deck) {
+                Some(Deck::Ford) => {
+                    let water = Water { depth: Depth::Shallow, ..water };
+                    Kind::Bridge { water, reachable: true, ford: true }
+                }
+                Some(deck) => Kind::Bridge { water, reachable: deck == Deck::Low, ford: false },
                 None => Kind::Water(water),
             };
             (kind, Terrain::River)
@@ -60,12 +77,14 @@ fn surface(plan: &AreaPlan, narrator: &Narrator, plot: Cell) -> Location {
         _ => (coast(plan, plot).map_or(Kind::Land, Kind::Coast), dry_terrain(plan, plot)),
     };
     let exit = |direction| Some((heading(direction), plan.way(plot, direction)?));
-    let exits = Direction::ALL.into_iter().filter_map(exit).collect();
+    let is_shaft = kind.is_wet() && narrator.is_over_cave(plot);
+    let shaft = is_shaft.then_some((Heading::Down, Way::Swim));
+    let exits = Direction::ALL.into_iter().filter_map(exit).chain(shaft).collect();
     location(plan.grid.layout.at(plot), kind, terrain, exits, narrator.surface(plot, kind))
 }
 
 fn dry_terrain(plan: &AreaPlan, plot: Cell) -> Terrain {
-    let ground = plan.grid.ground[plot];
+    let ground = plan.patches[plot];
     match (plan.land_use.get(&plot), ground.biome) {
         (Some(LandUse::Street(_)), _) => Terrain::City,
         (Some(LandUse::Farm), _) => Terrain::Farm,

@@ -1,19 +1,24 @@
 //! Banks, beaches, cliffs and ports.
 
-use super::plan::AreaPlan;
+use super::{plan::AreaPlan, settlements::least_town_size};
 use crate::{
     area::{
         Coast, Way,
         coarse::{Channel, Plot},
     },
     grid::{Cell, Direction},
+    world::{Site, Town},
 };
 
 /// A mouth is sheltered if land covers this share of the plots within reach of the sea before it.
 const SHELTER_SHARE: f32 = 0.5;
 const SHELTER_REACH: usize = 3;
 
-/// Gives each sheltered river mouth a port, on the flattest low shore beside it.
+/// A harbour town's port is within this many steps of its centre.
+const HARBOUR_REACH: usize = 8;
+
+/// Gives each sheltered river mouth a port, on the flattest low shore beside it, and each of the
+/// world's harbours one on the nearest shore.
 pub fn find_ports(plan: &mut AreaPlan) {
     let port = |(&mouth, channel): (&Cell, &Channel)| {
         let sea = channel.next.filter(|&next| plan.grid.plots[next] == Plot::Sea)?;
@@ -28,10 +33,21 @@ pub fn find_ports(plan: &mut AreaPlan) {
             .min_by_key(|&plot| plan.grid.ground[plot].slope.to_bits())
             .filter(|_| land >= SHELTER_SHARE * all)
     };
-    plan.ports = plan.grid.channels.iter().filter_map(port).collect();
+    let harbour = |town: &Town| {
+        let (layout, centre) = (&plan.grid.layout, plan.grid.layout.plot_of(town.at)?);
+        let is_seaside = |&plot: &Cell| coast(plan, plot).is_some_and(|it| it != Coast::Bank);
+        let shores = layout.around(centre, HARBOUR_REACH).filter(is_seaside);
+        shores.min_by_key(|&plot| layout.distance(centre, plot).to_bits())
+    };
+    let least = least_town_size(plan);
+    let towns = plan.grid.world.people.towns.iter();
+    let harbours =
+        towns.filter(|it| it.site == Site::Harbour && it.size >= least).filter_map(harbour);
+    plan.ports = plan.grid.channels.iter().filter_map(port).chain(harbours).collect();
 }
 
-/// The water that a dry plot is a shore of, and where it lies: the sea, or else a lake or a river.
+/// The water that a dry plot is a shore of, and where it lies: the sea, or else a lake, a river or
+/// a pond.
 pub fn waterside(plan: &AreaPlan, plot: Cell) -> Option<(Direction, Cell)> {
     let is_swum = |&(direction, next): &(Direction, Cell)| {
         plan.grid.plots[next].is_wet() && plan.way(plot, direction) == Some(Way::Swim)
@@ -39,7 +55,8 @@ pub fn waterside(plan: &AreaPlan, plot: Cell) -> Option<(Direction, Cell)> {
     plan.grid.beside(plot).filter(is_swum).min_by_key(|&(_, water)| match plan.grid.plots[water] {
         Plot::Sea => 0,
         Plot::Lake(_) => 1,
-        _ => 2,
+        Plot::River => 2,
+        _ => 3,
     })
 }
 

@@ -20,7 +20,7 @@ impl WaterSettings {
             _ => 1,
         };
         let upstream = match velocity_ms {
-            _ if channel.blocks => Upstream::Block,
+            _ if channel.fall_m.is_some_and(|it| it >= self.waterfall_m) => Upstream::Block,
             _ if is_fall || velocity_ms >= self.hard_ms => Upstream::Hard,
             _ => Upstream::Free,
         };

@@ -2,14 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::settings::Settings;
+use super::{
+    patches::{Patch, patches},
+    settings::Settings,
+};
 use crate::{
     area::{
         Way,
         coarse::{Channel, CoarseGrid, Links, Plot},
     },
-    grid::{Cell, Direction},
+    grid::{Cell, Direction, Raster, Region},
     seed::Seed,
+    world::TownSize,
 };
 
 /// A river's way under the ground, from below its sink to below its spring.
@@ -32,53 +36,88 @@ impl Cave {
 pub struct Town {
     pub plot: Cell,
     pub name: String,
-    /// Whether it has streets around its centre, and is more than a village.
-    pub is_large: bool,
+    pub size: TownSize,
+    /// Whether the world has it, and so its roads too.
+    pub is_of_world: bool,
 }
 
 /// What people have made of a plot.
 #[derive(Clone, PartialEq, Eq)]
 pub enum LandUse {
-    /// Part of the town with its centre here.
-    Street(Cell),
+    /// Part of the town with this index.
+    Street(usize),
     Farm,
     /// With the name of what stood there.
     Ruin(String),
 }
 
-#[derive(Clone, Copy)]
-pub struct Bridge {
-    pub is_reachable: bool,
-    pub has_road: bool,
+/// How a river is crossed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Deck {
+    Ford,
+    Low,
+    /// Out of reach from the water.
+    High,
 }
 
-/// For each end of a road, the way to go and the plot of the town.
-pub type Signpost = [(Direction, Cell); 2];
+/// One plot of a bridge or a ford.
+#[derive(Clone, Copy)]
+pub struct Bridge {
+    pub deck: Deck,
+    pub has_road: bool,
+    /// The way to the nearer bank, and the steps to it.
+    pub bank: (Direction, usize),
+}
 
-/// An area in the making.
+/// A road from end to end.
+pub struct Route {
+    /// The world's name for it. A lane has none, and is called after `to`.
+    pub name: Option<String>,
+    /// The towns that it leads to.
+    pub from: String,
+    pub to: String,
+}
+
+/// A plot's place on a route.
+#[derive(Clone, Copy)]
+pub struct Signpost {
+    /// An index into [`AreaPlan::routes`].
+    pub route: usize,
+    /// The ways to its start and to its end.
+    pub back: Direction,
+    pub on: Direction,
+}
+
+/// An area in the making, with a margin all round.
 pub struct AreaPlan<'a> {
     pub grid: CoarseGrid<'a>,
+    /// The columns and rows of the lattice that become the area.
+    pub window: Region,
     pub settings: &'a Settings,
     pub seed: Seed,
+    pub patches: Raster<Patch>,
     pub lanes: BTreeSet<Cell>,
     pub caves: Vec<Cave>,
     pub ports: BTreeSet<Cell>,
-    /// The largest first.
+    /// The most notable first.
     pub towns: Vec<Town>,
     pub land_use: BTreeMap<Cell, LandUse>,
     pub roads: Links,
+    pub routes: Vec<Route>,
     pub signposts: BTreeMap<Cell, Signpost>,
-    /// The decks of bridges that carry no road.
+    /// The decks of bridges and fords that carry no road.
     pub footways: Links,
     pub bridges: BTreeMap<Cell, Bridge>,
 }
 
 impl<'a> AreaPlan<'a> {
-    pub fn new(grid: CoarseGrid<'a>, settings: &'a Settings) -> Self {
+    pub fn new(grid: CoarseGrid<'a>, window: Region, settings: &'a Settings) -> Self {
         let size = grid.size;
         Self {
             seed: Seed(settings.seed.unwrap_or(grid.world.config.world.seed)).derive("area"),
+            patches: patches(&grid),
             grid,
+            window,
             settings,
             lanes: BTreeSet::new(),
             caves: Vec::new(),
@@ -86,40 +125,69 @@ impl<'a> AreaPlan<'a> {
             towns: Vec::new(),
             land_use: BTreeMap::new(),
             roads: Links::new(size),
+            routes: Vec::new(),
             signposts: BTreeMap::new(),
             footways: Links::new(size),
             bridges: BTreeMap::new(),
         }
     }
 
-    /// A number from 0 up to 1 that is fixed for a purpose and a plot.
+    /// Whether a plot is in the area, and not in the margin.
+    pub fn is_inside(&self, plot: Cell) -> bool {
+        self.window.contains(self.grid.layout.spot(plot))
+    }
+
+    /// The plots of the area, without the margin.
+    pub fn inside(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.grid.layout.plots_in(self.window)
+    }
+
+    pub fn is_dry(&self, plot: Cell) -> bool {
+        self.grid.plots[plot] == Plot::Dry
+    }
+
+    /// A seed that is fixed for a purpose and a place on the lattice.
+    pub fn seed_at(&self, purpose: &str, plot: Cell) -> Seed {
+        self.seed.derive(purpose).at(self.grid.layout.at(plot))
+    }
+
+    /// A number from 0 up to 1 that is fixed likewise.
     pub fn random(&self, purpose: &str, plot: Cell) -> f32 {
-        self.seed.derive(purpose).nth(plot.index() as u64).unit()
+        self.seed_at(purpose, plot).unit()
     }
 
     /// The exit from a plot. The same rule gives the way back, so exits always come in pairs.
     pub fn way(&self, plot: Cell, direction: Direction) -> Option<Way> {
-        let next = self.grid.size.neighbour(plot, direction)?;
-        let (here, there) = (self.grid.plots[plot], self.grid.plots[next]);
-        let flanks = self.grid.flanks(plot, direction);
+        let (grid, next) = (&self.grid, self.grid.size.neighbour(plot, direction)?);
+        let (here, there) = (grid.plots[plot], grid.plots[next]);
+        let flanks = grid.flanks(plot, direction);
         let flanked_by = |test: fn(Plot) -> bool| {
-            flanks.is_some_and(|flanks| flanks.iter().all(|&flank| test(self.grid.plots[flank])))
+            flanks.is_some_and(|flanks| flanks.iter().all(|&flank| test(grid.plots[flank])))
         };
         match (here, there) {
             (Plot::Absent, _) | (_, Plot::Absent) => None,
             _ if flanks.is_some() && !self.settings.diagonals => None,
             _ if self.roads.has(plot, direction) => Some(Way::Road),
             _ if self.footways.has(plot, direction) => Some(Way::Bridge),
-            _ if self.grid.river_links.has(plot, direction) => Some(Way::Swim),
+            _ if grid.river_links.has(plot, direction) => Some(Way::Swim),
             (Plot::Dry, Plot::Dry) => (!flanked_by(Plot::is_wet)).then_some(Way::Walk),
-            (Plot::Dry, _) | (_, Plot::Dry) => {
-                // The world map would draw a way from a current to a bank as an arm of the river.
-                let is_false_arm = [here, there].contains(&Plot::River)
-                    && self.grid.border_crossed(plot, direction).is_some();
-                (flanks.is_none() && !is_false_arm).then_some(Way::Swim)
+            _ if self.is_barred(plot, direction) => None,
+            (Plot::Dry, _) | (_, Plot::Dry) => flanks.is_none().then_some(Way::Swim),
+            (Plot::River, _) | (_, Plot::River) => {
+                // Narrow rivers that run side by side have a bank between them.
+                let is_wide = |it| grid.channels.get(it).is_some_and(|channel| channel.is_wide);
+                let is_open = flanks.is_none() || flanked_by(Plot::is_wet);
+                (is_open && [plot, next].iter().any(is_wide)).then_some(Way::Swim)
             }
-            (Plot::River, _) => None,
             _ => (here == there && !flanked_by(|plot| plot == Plot::River)).then_some(Way::Swim),
         }
+    }
+
+    /// Whether a step would cross a sector's border to or from a current, but not along it. The
+    /// world map would draw that as an arm of the river.
+    pub fn is_barred(&self, plot: Cell, direction: Direction) -> bool {
+        let grid = &self.grid;
+        grid.border_crossed(plot, direction).is_some()
+            && (grid.flows(plot) || grid.flows(grid.size.step(plot, direction)))
     }
 }

@@ -11,8 +11,8 @@ const BANK_CREATURE_SHARE: f32 = 0.7;
 
 pub fn populate(area: &mut Area, seed: Seed, phrases: &Phrasebook) {
     let (mut items, mut npcs) = (Vec::new(), Vec::new());
-    for (index, location) in area.locations().iter().enumerate() {
-        let (at, seed) = (location.at, seed.nth(index as u64));
+    for location in area.locations() {
+        let (at, seed) = (location.at, seed.at(location.at));
         let is_start = at == area.start;
         if let Some((kind, _)) =
             item_kind(location).filter(|&(_, chance)| seed.nth(0).unit() < chance)
@@ -37,7 +37,7 @@ fn item_kind(location: &Location) -> Option<(&'static str, f32)> {
         (Kind::Water(_) | Kind::Bridge { .. }, _) => None,
         (_, Terrain::Cave) => Some(("relic", 1.0)),
         (_, Terrain::Ruins) => Some(("armour", 1.0)),
-        (_, Terrain::City) => Some(("money", 0.25)),
+        (_, Terrain::City) => Some(("money", 0.12)),
         (_, Terrain::Farm) => Some(("tool", 0.05)),
         (Kind::Coast(Coast::Beach), _) => Some(("flotsam", 0.03)),
         (Kind::Coast(Coast::Bank), _) => Some(("tackle", 0.02)),
@@ -48,13 +48,13 @@ fn item_kind(location: &Location) -> Option<(&'static str, f32)> {
 /// The sort of creature that may live at a location, and the chance that one does.
 fn creature_kind(location: &Location, roll: f32) -> Option<(&'static str, f32)> {
     Some(match (location.kind, &location.terrain) {
-        (Kind::Bridge { reachable: false, .. }, _) => ("bridge", 0.4),
+        (Kind::Bridge { reachable: false, .. }, _) => ("bridge", 0.3),
         (Kind::Bridge { .. }, _) => return None,
         (Kind::Water(_), Terrain::Sea) => ("sea", 0.008),
         (Kind::Water(_), Terrain::Cave) => ("cave", 0.25),
-        (Kind::Water(_), _) => ("fresh_water", 0.04),
+        (Kind::Water(_), _) => ("fresh_water", 0.03),
         (_, Terrain::Cave) => return None,
-        (_, Terrain::City) => ("town", 0.4),
+        (_, Terrain::City) => ("town", 0.25),
         (_, Terrain::Ruins) => ("ruins", 0.5),
         (_, Terrain::Farm) => ("farm", 0.05),
         (Kind::Coast(Coast::Bank), _) if roll < BANK_CREATURE_SHARE => ("bank", 0.025),

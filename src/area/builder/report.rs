@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{BuiltArea, Dropped};
+use super::{BuiltArea, Dropped, Window};
 use crate::{
     area::{At, Keyword, Kind, Upstream},
     grid::Size,
@@ -18,12 +18,16 @@ pub struct Report<'a> {
     pub start: At,
     pub size: Size,
     pub region: String,
+    pub window: Window,
     pub location_m: [f32; 2],
     pub locations: usize,
     /// How many locations there are of each kind, each strength of current, and each upstream rule.
     pub kinds: BTreeMap<&'static str, usize>,
     pub strengths: [usize; 4],
     pub upstream: BTreeMap<&'static str, usize>,
+    /// How many locations are fords, and how many bridges that cannot be climbed.
+    pub fords: usize,
+    pub high_bridges: usize,
     pub least_river_m3s: f32,
     pub caves: usize,
     pub settlements: Vec<Settlement<'a>>,
@@ -54,11 +58,17 @@ impl<'a> Report<'a> {
             start: area.start,
             size: layout.size,
             region: layout.region.to_string(),
+            window: layout.window(),
             location_m: layout.location_m,
             locations: area.locations().len(),
             kinds: ["land", "coast", "water", "bridge"].map(of_kind).into(),
             strengths: [0, 1, 2, 3].map(|n| waters.clone().filter(|it| it.strength == n).count()),
             upstream: Upstream::ALL.iter().map(with_rule).collect(),
+            fords: kinds.clone().filter(|it| matches!(it, Kind::Bridge { ford: true, .. })).count(),
+            high_bridges: kinds
+                .clone()
+                .filter(|it| matches!(it, Kind::Bridge { reachable: false, .. }))
+                .count(),
             least_river_m3s: built.least_river_m3s,
             caves: built.caves,
             settlements: settlements.collect(),

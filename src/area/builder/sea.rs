@@ -1,4 +1,6 @@
 //! Leaves out the open sea, except for lanes that join the islands.
+//!
+//! An area must be whole by itself, so the lanes depend on its window.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +24,8 @@ pub fn remove_open_sea(plan: &mut AreaPlan) {
     let is_open = |plot: Cell| plan.grid.plots[plot] == Plot::Sea && shore[plot].is_none();
 
     let islands = regions(plan.grid.size, |plot| {
-        (plan.grid.plots[plot] != Plot::Absent && !is_open(plot)).then_some(())
+        let is_kept = plan.grid.plots[plot] != Plot::Absent && !is_open(plot);
+        (is_kept && plan.is_inside(plot)).then_some(())
     });
     let mut harbours = BTreeMap::new();
     for (island, plots) in islands.iter().enumerate() {
@@ -30,7 +33,9 @@ pub fn remove_open_sea(plan: &mut AreaPlan) {
         harbours.extend(plots.iter().filter(faces_open_sea).map(|&plot| (plot, island)));
     }
     let steps = |plot| {
-        let may_enter = |&(_, next): &(_, Cell)| is_open(next) || harbours.contains_key(&next);
+        let may_enter = |&(_, next): &(_, Cell)| {
+            is_open(next) && plan.is_inside(next) || harbours.contains_key(&next)
+        };
         plan.grid
             .line_steps(plot)
             .filter(may_enter)

@@ -1,25 +1,63 @@
 //! What a designer can choose.
 
+use std::{convert::Infallible, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
 use super::{BuildError, Extent, Region};
 
-/// How to build an area.
+/// What an area is centred on.
 #[derive(Clone, Debug, PartialEq)]
+pub enum Around {
+    /// The world's [best stretch](super::Stretch::best) of river.
+    Best,
+    /// A named place. Of a river, that is its best stretch.
+    Name(String),
+    /// A column and row of the world.
+    Position([f64; 2]),
+}
+
+/// Reads `X,Y`, or else a name.
+impl FromStr for Around {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let position = text.split_once(',').and_then(|(x, y)| {
+            Some(Self::Position([x.trim().parse().ok()?, y.trim().parse().ok()?]))
+        });
+        Ok(position.unwrap_or_else(|| Self::Name(text.into())))
+    }
+}
+
+/// How to build an area.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The area's name. By default it is named after its largest river or settlement.
     pub name: Option<String>,
-    /// The grid of locations.
+    /// The grid of locations. It has no effect if there is both a region and a size of location.
+    #[serde(skip)]
     pub extent: Extent,
     /// The part of the world to cover. By default, all of it.
+    #[serde(skip)]
     pub region: Option<Region>,
-    /// The seed of settlements, caves, wording and population. By default, the world's.
+    /// The middle of the area, in place of a region.
+    #[serde(skip)]
+    pub around: Option<Around>,
+    /// The side of a location. By default it fits the region, or suits what is in the middle. Given
+    /// alone, it centres the area on [`Around::Best`].
+    #[serde(skip)]
+    pub room_m: Option<f64>,
+    /// The seed of hamlets, caves, wording and population. By default, the world's.
     pub seed: Option<u64>,
     /// Whether rivers and exits may run diagonally.
     pub diagonals: bool,
     /// The length of river that becomes locations, as a multiple of the usual.
     pub rivers: f32,
-    /// The number of settlements, as far as there is room. By default it grows with the land.
+    /// The number of settlements, as far as there is room. It makes them depend on the window, so
+    /// lanes no longer meet those of a neighbour.
     pub settlements: Option<usize>,
-    /// The number of underground streams, likewise. By default it grows with the rivers.
+    /// The number of underground streams, as far as there is room.
     pub caves: Option<usize>,
     /// How many locations of sea are kept beyond the shore. At least 1 is.
     pub inshore: u32,
@@ -36,7 +74,20 @@ pub struct Settings {
 impl Settings {
     /// Refuses settings that no world could make sense of.
     pub(crate) fn check(&self) -> Result<(), BuildError> {
-        let WaterSettings { strong_ms, rapids_ms, .. } = self.water;
+        let WaterSettings { strong_ms, rapids_ms, hard_ms, deep_m, waterfall_m } = self.water;
+        let numbers = [
+            self.rivers,
+            self.cliff_slope,
+            self.gorge_slope,
+            strong_ms,
+            rapids_ms,
+            hard_ms,
+            deep_m,
+            waterfall_m,
+        ];
+        if let Some(&number) = numbers.iter().find(|it| !(0.0..=f32::MAX).contains(*it)) {
+            return Err(BuildError::BadNumber(number));
+        }
         if strong_ms > rapids_ms {
             return Err(BuildError::StrengthOrder(strong_ms, rapids_ms));
         }
@@ -53,6 +104,8 @@ impl Default for Settings {
             name: None,
             extent: Extent::LongerSide(60),
             region: None,
+            around: None,
+            room_m: None,
             seed: None,
             diagonals: true,
             rivers: 1.0,
@@ -68,7 +121,8 @@ impl Default for Settings {
 }
 
 /// The threshold of each setting of a water location. Slower rivers have strength 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct WaterSettings {
     /// The velocity of strength 2.
     pub strong_ms: f32,

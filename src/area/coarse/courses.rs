@@ -1,253 +1,222 @@
-//! Chooses the rivers that are large enough for the grid, and lays their lines over it.
+//! Chooses the rivers that are large enough for a lattice, and lays their lines over it.
+//!
+//! The choice is made for the whole world, and a course is never clipped to the grid.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::{
-    plots::{Brook, CoarseGrid, Plot, bearing},
-    routes::Routes,
+    layout::{between, position, resampled},
+    plots::{CoarseGrid, Plot},
 };
 use crate::{
-    grid::{Cell, Point},
-    hydro::{LakeId, Mouth, ReachId, RiverId, Vertex},
+    grid::{Point, Region},
+    hydro::{Hydraulics, LakeId, Mouth, ReachId, RiverId},
+    zoom::{LinePoint, river_lines},
 };
 
 /// The distance between a course's stations, in plots.
 pub const SPACING: f32 = 1.0 / 3.0;
-/// A river that strays this many plots off the grid, and comes back, stays one course.
-const MAX_OFF_GRID: f32 = 1.0;
-/// Added to each plot's share of water, so that the path to a shore is short as well as wet.
-const DRY_WETNESS: f32 = 0.1;
-/// In plots. A station on the grid's very edge counts as inside, whatever the rounding.
-const EDGE_TOLERANCE: f32 = 0.01;
-/// A brook's direction is measured over this many stations, which is under a plot.
-const BROOK_LOOKAHEAD: usize = 2;
+/// A river of this many plots from bank to bank has plots beside its line.
+const WIDE_PLOTS: f32 = 1.4;
+/// A river that nothing joins is left to the descriptions, unless it is this many plots long.
+const LEAST_PLOTS: f64 = 4.0;
+/// The mean length of a step from one cell of a channel to the next, in cells.
+const STEP_CELLS: f64 = 1.2;
+/// A course matters to the grid from this many plots off it, and its width further.
+const NEAR_PLOTS: f32 = 4.0;
+/// The slope and the direction at a station are measured over this many plots each way, or this
+/// many of the river's widths if that is more.
+const SLOPE_PLOTS: f32 = 0.7;
+const SLOPE_WIDTHS: f32 = 1.0;
 
 /// A point of a course.
 #[derive(Clone, Copy)]
 pub struct Station {
-    /// In plots.
-    pub at: Point,
-    /// The distance on the ground from the river's source.
-    pub along_m: f32,
+    /// On the lattice.
+    pub at: [f64; 2],
     pub level_m: f32,
     pub discharge_m3s: f32,
-    /// Whether this is past the mouth, in an arm of the sea that is narrower than a plot.
-    pub is_tidal: bool,
+    /// In plots.
+    pub width: f32,
 }
 
-/// What a course flows into.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum End {
-    River(RiverId),
-    /// Plots of this kind: the sea, or a lake.
-    Still(Plot),
-    /// It leaves the area or dries up.
-    Nowhere,
+impl Station {
+    pub fn is_wide(&self) -> bool {
+        self.width >= WIDE_PLOTS
+    }
 }
 
-/// A river's line between two of its source, the grid's lakes, the grid's edge and its mouth.
+/// A course's place among all of them. It is higher than that of any course upstream, and otherwise
+/// goes by size.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    /// The bits of the greatest discharge so far.
+    size: u32,
+    pub reach: ReachId,
+}
+
+/// A river's line between two of its source, its junctions, its lakes and its mouth.
 pub struct Course {
     pub river: RiverId,
+    pub rank: Rank,
     /// Downstream. There is at least one.
     pub stations: Vec<Station>,
     pub from_lake: Option<LakeId>,
-    pub end: End,
+    /// The sea or the lake that it ends in.
+    pub into: Option<Plot>,
 }
 
-/// The courses, each after the one that it joins, and the least discharge of any. The streams
-/// that are left become the grid's brooks.
-pub fn choose(grid: &mut CoarseGrid, length: f32) -> (Vec<Course>, f32) {
-    let lake_of = |&plot| if let Plot::Lake(lake) = plot { Some(lake) } else { None };
-    let lakes: BTreeSet<LakeId> = grid.plots.values().iter().filter_map(lake_of).collect();
-    let mut courses: Vec<_> = ranked_rivers(grid)
-        .into_iter()
-        .flat_map(|river| split_into_courses(grid, &lakes, river))
-        .collect();
-    let least_m3s = least_discharge(length, &courses);
-    courses.iter().for_each(|course| record_brooks(grid, course));
-
-    // Once large enough, a river stays so, whatever a lake evaporates.
-    let mut last_kept = None;
-    courses.retain_mut(|course| {
-        let is_small = |station: &&Station| station.discharge_m3s < least_m3s;
-        let small = course.stations.iter().take_while(is_small).count();
-        if last_kept != Some(course.river) && small > 0 {
-            course.stations.drain(..small);
-            course.from_lake = None;
-        }
-        if !course.stations.is_empty() {
-            last_kept = Some(course.river);
-        }
-        !course.stations.is_empty()
-    });
-    courses.iter_mut().for_each(|course| reach_still_water(grid, course));
-    (courses, least_m3s)
-}
-
-/// The largest first, but none before the river that it joins.
-fn ranked_rivers(grid: &CoarseGrid) -> Vec<RiverId> {
-    let network = &grid.world.rivers;
-    let mouth = |river: RiverId| network[river].reaches.last().copied();
-    let mut rivers: Vec<_> = (0..network.rivers().len()).map(RiverId).collect();
-    rivers.sort_by_key(|&river| std::cmp::Reverse(mouth(river)));
-    let mut rank_m3s = vec![f32::INFINITY; rivers.len()];
-    for (river, mouth) in rivers.iter().filter_map(|&river| Some((river, mouth(river)?))) {
-        let joined = network.next(mouth).map_or(river, |next| network[next].river);
-        rank_m3s[river.0] = network[mouth].discharge_m3s.min(rank_m3s[joined.0]);
-    }
-    rivers.sort_by(|a, b| rank_m3s[b.0].total_cmp(&rank_m3s[a.0]));
-    rivers
-}
-
-/// A river's courses, downstream. It runs straight through the lakes that have no plot.
-fn split_into_courses(grid: &CoarseGrid, lakes: &BTreeSet<LakeId>, river: RiverId) -> Vec<Course> {
-    let network = &grid.world.rivers;
-    let lake_below = |reach: ReachId| match network[reach].mouth {
-        Mouth::Lake(lake) if lakes.contains(&lake) => Some(lake),
-        _ => None,
-    };
-    let mut courses = Vec::new();
-    for reaches in network[river].reaches.split_inclusive(|&reach| lake_below(reach).is_some()) {
-        let (first, last) = (reaches[0], reaches[reaches.len() - 1]);
-        let mut line: Vec<_> =
-            reaches.iter().flat_map(|&id| &network[id].course).copied().collect();
-        let end = match (lake_below(last), network.next(last)) {
-            (Some(lake), _) => End::Still(Plot::Lake(lake)),
-            (None, Some(next)) => {
-                let own = line[line.len() - 1];
-                line.push(Vertex { at: network[next].course[0].at, ..own });
-                End::River(network[next].river)
-            }
-            _ if network[last].mouth == Mouth::Sea => End::Still(Plot::Sea),
-            _ => End::Nowhere,
-        };
-        let from_lake = network[first].from_lake.filter(|lake| lakes.contains(lake));
-        clip(grid, Course { river, stations: stations(grid, &line), from_lake, end }, &mut courses);
-    }
-    courses
-}
-
-/// Even stations along a line, and one at its end.
-fn stations(grid: &CoarseGrid, line: &[Vertex]) -> Vec<Station> {
-    let station = |from: Vertex, to: Vertex, share: f32, along_m: f32| Station {
-        at: grid.layout.on_grid(from.at.towards(to.at, share)),
-        along_m,
-        level_m: from.surface_m + (to.surface_m - from.surface_m) * share,
-        discharge_m3s: from.discharge_m3s,
-        is_tidal: false,
-    };
-    let (mut stations, mut due, mut along_m) = (Vec::new(), 0.0, 0.0);
-    for (&from, &to) in line.iter().zip(&line[1..]) {
-        let length = (grid.layout.on_grid(to.at) - grid.layout.on_grid(from.at)).length();
-        let length_m = grid.world.frame.distance_m(from.at, to.at) as f32;
-        // Far off a small region, one station is enough to show that the river has left.
-        if !grid.layout.covers(grid.layout.on_grid(from.at), length + MAX_OFF_GRID) {
-            stations.push(station(from, to, 0.0, along_m));
-            due = length;
-        }
-        while due < length {
-            stations.push(station(from, to, due / length, along_m + length_m * due / length));
-            due += SPACING;
-        }
-        (due, along_m) = (due - length, along_m + length_m);
-    }
-    stations.extend(line.last().map(|&last| station(last, last, 0.0, along_m)));
-    stations
-}
-
-/// Adds the parts of a course that lie on the grid.
-fn clip(grid: &CoarseGrid, whole: Course, courses: &mut Vec<Course>) {
-    let is_inside = |station: &Station| grid.layout.covers(station.at, EDGE_TOLERANCE);
-    let mut offset = 0;
-    for part in whole.stations.split(|station| !grid.layout.covers(station.at, MAX_OFF_GRID)) {
-        let inside = part.iter().position(is_inside).zip(part.iter().rposition(is_inside));
-        if let Some((first, last)) = inside {
-            let is_last = offset + last + 1 == whole.stations.len();
-            courses.push(Course {
-                river: whole.river,
-                stations: part[first..=last].to_vec(),
-                from_lake: whole.from_lake.filter(|_| offset + first == 0),
-                end: if is_last { whole.end } else { End::Nowhere },
-            });
-        }
-        offset += part.len() + 1;
+impl Course {
+    /// The way that the water goes at a station, in plots, and how far it falls on that way.
+    pub fn descent(&self, index: usize) -> (Point, f32) {
+        let span = (SLOPE_PLOTS.max(SLOPE_WIDTHS * self.stations[index].width) / SPACING) as usize;
+        let ends = [index.saturating_sub(span), (index + span).min(self.stations.len() - 1)];
+        let [above, below] = ends.map(|end| self.stations[end]);
+        (between(above.at, below.at), above.level_m - below.level_m)
     }
 }
 
-/// The discharge above which the courses have this length, in plots.
-fn least_discharge(length: f32, courses: &[Course]) -> f32 {
-    let wanted = (length / SPACING) as usize;
-    let stations = courses.iter().flat_map(|course| &course.stations);
-    let mut flows: Vec<f32> = stations.map(|station| station.discharge_m3s).collect();
-    match wanted.min(flows.len()).checked_sub(1) {
+/// The discharge above which the world's rivers have the length that
+/// [`add_rivers`](CoarseGrid::add_rivers) describes.
+pub fn least_discharge(grid: &CoarseGrid, length: f64, multiple: f32) -> f32 {
+    let cells = grid.world.rivers.reaches().flat_map(|(_, reach)| &reach.cells);
+    let mut flows: Vec<f32> = cells.map(|&cell| grid.world.water.discharge_m3s[cell]).collect();
+    let wanted = (length / plots_per_step(grid)).min(flows.len() as f64) * f64::from(multiple);
+    match (wanted as usize).min(flows.len()).checked_sub(1) {
         Some(last) => *flows.select_nth_unstable_by(last, |a, b| b.total_cmp(a)).1,
         None => f32::INFINITY,
     }
 }
 
-/// Keeps the largest stream of each plot.
-fn record_brooks(grid: &mut CoarseGrid, course: &Course) {
-    for (index, station) in course.stations.iter().enumerate() {
-        let ahead = course.stations.get(index + BROOK_LOOKAHEAD);
-        let Some(ahead) = ahead.filter(|_| grid.layout.covers(station.at, 0.0)) else { continue };
-        let Station { at, discharge_m3s, .. } = *station;
-        let brook = Brook { river: course.river, direction: bearing(ahead.at - at), discharge_m3s };
-        let largest = grid.brooks.entry(grid.size.cell_at(at)).or_insert(brook);
-        if discharge_m3s > largest.discharge_m3s {
-            *largest = brook;
+fn plots_per_step(grid: &CoarseGrid) -> f64 {
+    STEP_CELLS / grid.layout.cells.iter().product::<f64>().sqrt()
+}
+
+/// Which reaches become plots.
+struct Choice<'a> {
+    grid: &'a CoarseGrid<'a>,
+    least_m3s: f32,
+    /// By reach. One that is left out has none.
+    ranks: Vec<Option<Rank>>,
+}
+
+impl<'a> Choice<'a> {
+    fn new(grid: &'a CoarseGrid<'a>, least_m3s: f32) -> Self {
+        let network = &grid.world.rivers;
+        let mut choice = Self { grid, least_m3s, ranks: vec![None; network.reaches().len()] };
+        for (id, reach) in network.reaches() {
+            // Once large enough, a river stays so, whatever a lake evaporates.
+            let own = (reach.discharge_m3s >= least_m3s).then_some(reach.discharge_m3s.to_bits());
+            let above = network.tributaries(id).filter_map(|it| Some(choice.ranks[it.0]?.size));
+            choice.ranks[id.0] = above.chain(own).max().map(|size| Rank { size, reach: id });
+            // Tributaries have lower numbers, so they are decided by the end of their river.
+            if network[reach.river].reaches.last() == Some(&id) && choice.is_stub(reach.river) {
+                network[reach.river].reaches.iter().for_each(|it| choice.ranks[it.0] = None);
+            }
         }
+        choice
+    }
+
+    fn has(&self, reach: ReachId) -> bool {
+        self.ranks[reach.0].is_some()
+    }
+
+    fn feeders(&self, reach: ReachId) -> impl Iterator<Item = ReachId> {
+        self.grid.world.rivers.tributaries(reach).filter(|&it| self.has(it))
+    }
+
+    fn lake_above(&self, reach: ReachId) -> Option<LakeId> {
+        self.grid.world.rivers[reach].from_lake.filter(|&lake| self.grid.shows(lake))
+    }
+
+    fn water_below(&self, reach: ReachId) -> Option<Plot> {
+        match self.grid.world.rivers[reach].mouth {
+            Mouth::Lake(lake) if self.grid.shows(lake) => Some(Plot::Lake(lake)),
+            Mouth::Sea => Some(Plot::Sea),
+            _ => None,
+        }
+    }
+
+    fn is_stub(&self, river: RiverId) -> bool {
+        let (network, water) = (&self.grid.world.rivers, &self.grid.world.water);
+        let reaches = || network[river].reaches.iter().copied().filter(|&it| self.has(it));
+        let cells = reaches().flat_map(|it| &network[it].cells);
+        let steps = cells.filter(|&&cell| water.discharge_m3s[cell] >= self.least_m3s).count();
+        let is_fed = |reach| {
+            self.lake_above(reach).is_some()
+                || self.feeders(reach).any(|it| network[it].river != river)
+        };
+        steps as f64 * plots_per_step(self.grid) < LEAST_PLOTS && !reaches().any(is_fed)
+    }
+
+    /// The courses along some reaches of one river. A planet's may come near from two sides.
+    fn courses(&self, reaches: &[ReachId], line_of: &LineOf) -> Vec<Course> {
+        let (grid, network) = (self.grid, &self.grid.world.rivers);
+        let (first, last) = (reaches[0], reaches[reaches.len() - 1]);
+        let mut line: Vec<_> = reaches.iter().filter_map(|&it| line_of(it)).flatten().collect();
+        let (into, from_lake) = (self.water_below(last), self.lake_above(first));
+        let (Some(&end), Some(rank)) = (line.last(), self.ranks[last.0]) else { return vec![] };
+        // It ends where the next course starts, also beyond a lake that has no plot.
+        let onward = network.next(last).filter(|_| into.is_none()).and_then(line_of);
+        line.push(LinePoint { at: onward.map_or(end.at, |it| it[0].at), ..end });
+        if from_lake.is_none() && self.feeders(first).next().is_none() {
+            let small = line.iter().take_while(|it| it.discharge_m3s < self.least_m3s).count();
+            line.drain(..small.min(line.len() - 2));
+        }
+
+        let width = |discharge_m3s| Hydraulics::width_m(discharge_m3s) / grid.layout.room_m;
+        let course = |on_lattice: Vec<[f64; 2]>| {
+            let stations = resampled(&on_lattice, SPACING).into_iter().map(|sample| {
+                let [from, to] = [line[sample.vertex], line[sample.vertex + 1]];
+                Station {
+                    at: sample.at,
+                    level_m: from.surface_m + (to.surface_m - from.surface_m) * sample.share,
+                    discharge_m3s: from.discharge_m3s,
+                    width: width(from.discharge_m3s),
+                }
+            });
+            let river = network[last].river;
+            Course { river, rank, stations: stations.collect(), from_lake, into }
+        };
+        let positions: Vec<_> = line.iter().map(|point| point.at).collect();
+        let margin = NEAR_PLOTS + width(end.discharge_m3s);
+        let near = grid.layout.lines_near(grid.world.frame.size(), &positions, margin.into());
+        near.into_iter().map(course).collect()
     }
 }
 
-/// A true shore can be far from the nearest plot of its water. A lake is flooded up to it, and
-/// toward the sea the river goes on as an estuary.
-fn reach_still_water(grid: &mut CoarseGrid, course: &mut Course) {
-    let (source, mouth) = (course.stations[0], course.stations[course.stations.len() - 1]);
-    if let End::Still(water) = course.end {
-        match path_to(grid, mouth.at, water) {
-            Some(path) if water == Plot::Sea => course.stations.extend(estuary(grid, mouth, &path)),
-            Some(path) => flood(grid, &path, water),
-            None => course.end = End::Nowhere,
-        }
-    }
-    if let Some(lake) = course.from_lake.map(Plot::Lake) {
-        match path_to(grid, source.at, lake) {
-            Some(path) => flood(grid, &path, lake),
-            None => course.from_lake = None,
-        }
-    }
-}
+/// The line of a reach, if it is known.
+type LineOf<'a> = dyn Fn(ReachId) -> Option<Vec<LinePoint>> + 'a;
 
-/// The wettest plots from a shore to the nearest plot of its water, without the shore's own.
-fn path_to(grid: &CoarseGrid, shore: Point, water: Plot) -> Option<Vec<Cell>> {
-    let wetness = |plot: Cell| match water {
-        Plot::Sea => grid.ground[plot].sea_share,
-        _ => grid.ground[plot].lake_share,
+/// The courses that come near the grid.
+pub fn near(grid: &CoarseGrid, least_m3s: f32) -> Vec<Course> {
+    let (network, choice) = (&grid.world.rivers, Choice::new(grid, least_m3s));
+    if grid.factor > 1 {
+        let margin = f64::from(NEAR_PLOTS) * grid.layout.cells[0].max(grid.layout.cells[1]);
+        let cells: Region = grid.layout.region.grown(margin.ceil() as i32);
+        let lines: BTreeMap<_, _> = river_lines(grid.world, cells, grid.factor);
+        let line_of = |reach: ReachId| lines.get(&reach).cloned();
+        return lines.keys().flat_map(|&reach| choice.courses(&[reach], &line_of)).collect();
+    }
+    let line_of = |reach: ReachId| {
+        let points = network[reach].course.iter().map(|vertex| LinePoint {
+            at: position(vertex.at),
+            surface_m: vertex.surface_m,
+            discharge_m3s: vertex.discharge_m3s,
+        });
+        Some(points.collect())
     };
-    let steps = |plot| {
-        let wet = grid.beside(plot).filter(|&(_, next)| wetness(next) > 0.0);
-        wet.map(|(_, next)| (next, 1.0 / (DRY_WETNESS + wetness(next))))
+    // A reach may be far shorter than a plot, so a course runs on to the next junction that counts.
+    let ends_course = |&reach: &ReachId| {
+        choice.water_below(reach).is_some()
+            || network.next(reach).is_some_and(|next| choice.feeders(next).any(|it| it != reach))
     };
-    let is_goal = |plot| grid.plots[plot] == water;
-    let routes = Routes::spread([(grid.size.cell_at(shore), 0.0)], steps, is_goal);
-    let goal = routes.reached.last().copied().filter(|&plot| is_goal(plot))?;
-    let mut path: Vec<_> = routes.back_from(goal).collect();
-    path.pop();
-    path.reverse();
-    Some(path)
-}
-
-fn flood(grid: &mut CoarseGrid, path: &[Cell], lake: Plot) {
-    for &plot in path {
-        if grid.plots[plot] == Plot::Dry {
-            grid.plots[plot] = lake;
+    let mut courses = Vec::new();
+    for river in network.rivers() {
+        let kept: Vec<_> = river.reaches.iter().copied().filter(|&it| choice.has(it)).collect();
+        for reaches in kept.split_inclusive(ends_course) {
+            courses.extend(choice.courses(reaches, &line_of));
         }
     }
-}
-
-fn estuary(grid: &CoarseGrid, mouth: Station, path: &[Cell]) -> Vec<Station> {
-    let centres = path.iter().map(|&plot| grid.size.centre(plot));
-    let points: Vec<_> = std::iter::once(mouth.at).chain(centres).collect();
-    let thirds = |pair: &[Point]| [1.0, 2.0, 3.0].map(|n| pair[0].towards(pair[1], n * SPACING));
-    points.windows(2).flat_map(thirds).map(|at| Station { at, is_tidal: true, ..mouth }).collect()
+    courses
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use super::lattice::{Lattice, Spot, Window};
 use crate::{
     area::{At, ParseError},
     grid::{Cell, Frame, Point, Region, Size},
@@ -35,80 +36,143 @@ impl fmt::Display for Extent {
     }
 }
 
-/// The grid of an area on its world. Plots are its cells: like the world's, in rows from the north.
+impl Extent {
+    /// The lattice on which a region of cells has this extent.
+    pub(crate) fn lattice(self, frame: &Frame, region: Region) -> Lattice {
+        let (world, cell_m) = (frame.size(), frame.cell_size_m());
+        let cells = [region.width as f64, region.height as f64];
+        let counts = match self {
+            Self::Exact(size) => [size.width() as f64, size.height() as f64],
+            Self::LongerSide(side) => {
+                let metres = [cells[0] * cell_m[0], cells[1] * cell_m[1]];
+                let counts = metres.map(|it| side as f64 * it / metres[0].max(metres[1]));
+                // The whole world has no neighbours to fit, so its locations stretch to fill it.
+                let is_whole = region == Region::whole(world);
+                counts.map(|it| if is_whole { it.round() } else { it }.max(Size::MIN_SIDE as f64))
+            }
+        };
+        let sides = [world.width() as f64, world.height() as f64];
+        Lattice::new([0, 1].map(|axis| sides[axis] * counts[axis] / cells[axis]))
+    }
+}
+
+/// A part of a lattice on its world. Plots are its cells: like the world's, in rows from the north.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
-    /// The cells that it covers.
+    /// The cells that it covers, to the nearest one.
     pub region: Region,
     /// Its columns and rows of locations.
     pub size: Size,
-    /// The width and height of a location on the ground.
+    /// The width and height of a location on the ground, in its middle row.
     pub location_m: [f32; 2],
+    pub(crate) lattice: Lattice,
+    /// Its columns and rows on the lattice.
+    pub(crate) spots: Region,
+    /// The width and height of a location, in the world's cells.
+    pub(crate) cells: [f64; 2],
+    /// The side of a location in the middle of the world. Choices depend on this, since it is the
+    /// same for every window.
+    pub(crate) room_m: f32,
 }
 
 impl Layout {
-    /// None if the region does not lie within the world.
-    pub(crate) fn new(frame: &Frame, region: Region, extent: Extent) -> Option<Self> {
-        if !region.lies_within(frame.size()) {
-            return None;
-        }
-        let cell_m = frame.row_cell_size_m(region.y as usize + region.height / 2);
-        let (width_m, height_m) =
-            (cell_m[0] * region.width as f64, cell_m[1] * region.height as f64);
-        let size = match extent {
-            Extent::Exact(size) => size,
-            Extent::LongerSide(side) => {
-                let count = |metres: f64| {
-                    let count = (side as f64 * metres / width_m.max(height_m)).round();
-                    (count as usize).clamp(Size::MIN_SIDE, Size::MAX_SIDE)
-                };
-                Size::new(count(width_m), count(height_m)).expect("the sides are clamped")
-            }
-        };
-        let location_m = [width_m / size.width() as f64, height_m / size.height() as f64];
-        Some(Self { region, size, location_m: location_m.map(|side| side as f32) })
+    /// # Panics
+    /// If no grid can have as many plots as `spots`.
+    pub(crate) fn new(frame: &Frame, lattice: Lattice, spots: Region) -> Self {
+        let cells = lattice.cells(frame.size());
+        let [columns, rows] = [(0, spots.columns()), (1, spots.rows())].map(|(axis, range)| {
+            [range.start, range.end].map(|edge| (f64::from(edge) * cells[axis]).round() as i32)
+        });
+        let [width, height] = [columns, rows].map(|[first, end]| (end - first).max(1) as usize);
+        let region = Region { x: columns[0], y: rows[0], width, height };
+        let row = (region.y as usize + height / 2).min(frame.size().height() - 1);
+        let sides_m = |cell_m: [f64; 2]| [0, 1].map(|axis| (cell_m[axis] * cells[axis]) as f32);
+        let location_m = sides_m(frame.row_cell_size_m(row));
+        let room_m = sides_m(frame.cell_size_m()).iter().product::<f32>().sqrt();
+        Self { region, size: spots.size(), location_m, lattice, spots, cells, room_m }
+    }
+
+    /// The whole of a world.
+    pub(crate) fn whole(frame: &Frame, extent: Extent) -> Self {
+        let lattice = extent.lattice(frame, Region::whole(frame.size()));
+        Self::new(frame, lattice, lattice.whole())
+    }
+
+    /// Its coordinates.
+    pub fn window(&self) -> Window {
+        let Region { x, width, height, .. } = self.spots;
+        Window { x, y: self.lattice.at((x, self.spots.rows().end - 1)).y, width, height }
     }
 
     /// The middle of a location, in the world's cells.
     pub fn centre(&self, at: At) -> Point {
-        let row = self.size.height() as f32 - 0.5 - at.y as f32;
-        self.on_world(Point::new(at.x as f32 + 0.5, row))
+        let [x, y] = self.on_world(middle(self.lattice.spot(at)));
+        Point::new(x as f32, y as f32)
     }
 
-    pub(crate) fn cells_per_plot(&self) -> Point {
-        Point::new(
-            self.region.width as f32 / self.size.width() as f32,
-            self.region.height as f32 / self.size.height() as f32,
-        )
+    /// From a position on the lattice to one in the world's cells.
+    pub(crate) fn on_world(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x * self.cells[0], y * self.cells[1]]
     }
 
-    /// From plots to the world's cells.
-    pub(crate) fn on_world(&self, Point { x, y }: Point) -> Point {
-        let scale = self.cells_per_plot();
-        Point::new(self.region.x as f32 + x * scale.x, self.region.y as f32 + y * scale.y)
+    /// From a position in the world's cells to one on the lattice.
+    pub(crate) fn on_lattice(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x / self.cells[0], y / self.cells[1]]
     }
 
-    /// From the world's cells to plots.
-    pub(crate) fn on_grid(&self, Point { x, y }: Point) -> Point {
-        let scale = self.cells_per_plot();
-        Point::new((x - self.region.x as f32) / scale.x, (y - self.region.y as f32) / scale.y)
+    /// A line of the world on the lattice, if it comes within `margin` plots. On a planet it runs
+    /// on past the lattice's edge, and so may come near from either side.
+    pub(crate) fn lines_near(
+        &self,
+        world: Size,
+        line: &[[f64; 2]],
+        margin: f64,
+    ) -> Vec<Vec<[f64; 2]>> {
+        let (width, mut last_x) = (world.width() as f64, line[0][0]);
+        let unwrapped = |&[x, y]: &[f64; 2]| {
+            last_x = if world.wraps() { x - ((x - last_x) / width).round() * width } else { x };
+            [last_x, y]
+        };
+        let line: Vec<_> = line.iter().map(unwrapped).collect();
+        let shifted = |turn: &f64| -> Vec<_> {
+            line.iter().map(|[x, y]| self.on_lattice([x + turn * width, *y])).collect()
+        };
+        let is_near = |line: &Vec<[f64; 2]>| {
+            [self.spots.columns(), self.spots.rows()].iter().enumerate().all(|(axis, range)| {
+                line.iter().any(|at| at[axis] >= f64::from(range.start) - margin)
+                    && line.iter().any(|at| at[axis] <= f64::from(range.end) + margin)
+            })
+        };
+        let turns: &[f64] = if world.wraps() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+        turns.iter().map(shifted).filter(is_near).collect()
     }
 
-    /// Whether a point, in plots, is within `margin` of the grid.
-    pub(crate) fn covers(&self, Point { x, y }: Point, margin: f32) -> bool {
-        let within = |value, side: usize| (-margin..side as f32 + margin).contains(&value);
-        within(x, self.size.width()) && within(y, self.size.height())
+    pub(crate) fn spot(&self, plot: Cell) -> Spot {
+        let (x, y) = self.size.xy(plot);
+        (self.spots.x + x as i32, self.spots.y + y as i32)
+    }
+
+    pub(crate) fn plot(&self, spot: Spot) -> Option<Cell> {
+        self.spots.contains(spot).then(|| Cell::new(self.spots.index(spot)))
+    }
+
+    /// The plot of a location, or the one over it.
+    pub(crate) fn plot_at(&self, at: At) -> Option<Cell> {
+        self.plot(self.lattice.spot(at))
+    }
+
+    /// Its plots within some columns and rows of the lattice.
+    pub(crate) fn plots_in(&self, spots: Region) -> impl Iterator<Item = Cell> + use<> {
+        Region { x: spots.x - self.spots.x, y: spots.y - self.spots.y, ..spots }.cells_on(self.size)
     }
 
     /// The plot that holds a point of the world.
     pub(crate) fn plot_of(&self, point: Point) -> Option<Cell> {
-        let point = self.on_grid(point);
-        self.covers(point, 0.0).then(|| self.size.cell_at(point))
+        self.plot(spot_under(self.on_lattice(position(point))))
     }
 
     pub(crate) fn at(&self, plot: Cell) -> At {
-        let (x, row) = self.size.xy(plot);
-        At::new(x as i32, (self.size.height() - 1 - row) as i32, 0)
+        self.lattice.at(self.spot(plot))
     }
 
     /// The plots at most `reach` steps from one, itself included.
@@ -123,4 +187,50 @@ impl Layout {
     pub(crate) fn distance(&self, from: Cell, to: Cell) -> f32 {
         (self.size.centre(to) - self.size.centre(from)).length()
     }
+}
+
+// Positions on a lattice are `f64`, and never relative to a window, whose corner would otherwise
+// decide how they are rounded.
+
+pub fn position(point: Point) -> [f64; 2] {
+    [point.x.into(), point.y.into()]
+}
+
+pub fn middle((column, row): Spot) -> [f64; 2] {
+    [f64::from(column) + 0.5, f64::from(row) + 0.5]
+}
+
+pub fn spot_under([x, y]: [f64; 2]) -> Spot {
+    (x.floor() as i32, y.floor() as i32)
+}
+
+/// The way from one position to another.
+pub fn between(from: [f64; 2], to: [f64; 2]) -> Point {
+    Point::new((to[0] - from[0]) as f32, (to[1] - from[1]) as f32)
+}
+
+/// A point of a line that is cut into equal steps.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub at: [f64; 2],
+    /// The line's vertex before it, and the share of the way from there to the next.
+    pub vertex: usize,
+    pub share: f32,
+}
+
+/// Points `spacing` apart along a line of two or more, and its end.
+pub fn resampled(line: &[[f64; 2]], spacing: f32) -> Vec<Sample> {
+    let (mut samples, mut due) = (Vec::new(), 0.0);
+    for (vertex, &[from, to]) in line.array_windows().enumerate() {
+        let length = between(from, to).length();
+        while due < length {
+            let share = due / length;
+            let at = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(share));
+            samples.push(Sample { at, vertex, share });
+            due += spacing;
+        }
+        due -= length;
+    }
+    samples.push(Sample { at: line[line.len() - 1], vertex: line.len() - 2, share: 1.0 });
+    samples
 }

@@ -48,10 +48,8 @@ impl CoarseGrid<'_> {
             open.map(|next| (next, DRY_COST - (DRY_COST - 1.0) * self.ground[next].sea_share))
         };
         let is_goal = |plot| self.plots[plot] == Plot::Sea || self.way_off(plot).is_some();
-        let routes = Routes::spread([(end, 0.0)], steps, is_goal);
-        let goal = routes.reached.last().copied().filter(|&plot| is_goal(plot));
         let mut next = None;
-        for plot in goal.into_iter().flat_map(|goal| routes.back_from(goal)) {
+        for plot in Routes::find(end, steps, is_goal).into_iter().flatten().rev() {
             if self.plots[plot] != Plot::Sea {
                 let direction = next.map(|next| self.bearing(plot, next));
                 direction.inspect(|&direction| self.river_links.join(plot, direction));

@@ -1,249 +1,178 @@
-//! Traces each course onto the plots.
+//! Traces each course onto the lattice, along the cheapest plots near its true line.
 //!
-//! A course is searched upstream, from the water that receives it, along the cheapest plots near
-//! its true line. It can only take free plots, and only drain to water that is already there, so
-//! rivers are trees: connected, never crossing, and without loops.
+//! A course is traced whole and alone, so it takes the same plots in any window. Where two want one
+//! plot, their [`Claims`] decide.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::{
-    courses::{Course, End, SPACING, Station},
-    plots::{Channel, CoarseGrid, Plot, heading, stride},
+    claims::{Claim, Claims, Order},
+    courses::{Course, SPACING},
+    lattice::Spot,
+    layout::{between, middle, spot_under},
+    plots::{CoarseGrid, Plot, stride},
     routes::Routes,
 };
 use crate::{
-    grid::Cell,
-    hydro::{DropKind, Hydraulics},
+    grid::{Cell, Direction},
+    hydro::Cover,
 };
 
 /// How many plots a river may be pushed from its line.
-const MAX_OFFSET: usize = 2;
-/// A river that nothing joins is left to the descriptions, unless it has this many plots and is
-/// this share of the area's longer side.
-const LEAST_PLOTS: usize = 3;
-const LEAST_SHARE: f32 = 0.025;
+const MAX_OFFSET: i32 = 2;
 
 /// Costs, in plots of length. This one is for each plot's distance from the line, squared.
-const OFFSET_COST: f32 = 3.0;
-/// For a plot beside other water, which leaves no bank between them.
-const ADJACENT_WATER_COST: f32 = 2.0;
+const OFFSET_COST: f32 = 2.0;
 /// For crossing a sector's border. A river that weaves along one draws a ladder on the world map.
-const SECTOR_BORDER_COST: f32 = 2.0;
-/// For each plot by which a river ends before its true mouth.
-const EARLY_MOUTH_COST: f32 = 3.0;
-/// For passing through or ending in water that is not the river's own.
-const WRONG_WATER_COST: f32 = 12.0;
-/// In choosing a river's first plot, for each plot that it lies off the line.
-const SOURCE_OFFSET_COST: f32 = 2.0;
-/// A river may end in water that is not its own only within this many plots of its course's end.
-const WRONG_WATER_REACH: f32 = 1.5;
-/// A plot's slope is measured over this many stations each way, which is a little over a plot in
-/// all.
-const SLOPE_STATIONS: usize = 2;
-/// Keeps a slope finite where stations coincide.
-const LEAST_RUN_M: f32 = 1e-3;
-/// Two waterfalls are more than this many plots apart, so that there is a pool below each.
-const WATERFALL_GAP: usize = 2;
+const CROSSING_COST: f32 = 2.0;
+/// For a narrow river's step along a border, beyond which its bank can have no way into it.
+const SKIRTING_COST: f32 = 4.0;
+/// For a plot in the sea, which would end the river early, or off the lattice.
+const OFF_LAND_COST: f32 = 3.0;
+/// For each plot of line that a step passes over, so that no bend is cut off to save its length.
+const SHORTCUT_COST: f32 = 2.5;
+/// The plots of line that a plain step can pass over.
+const STEP_PLOTS: f32 = 2.0;
 
-/// Where a plot lies on a course.
+/// A river reaches its lake or sea through at most this many plots that are partly water.
+const LONGEST_INLET: f32 = 20.0;
+/// Added to each plot's share of water, so that the path to a shore is short as well as wet.
+const DRY_WETNESS: f32 = 0.1;
+
+/// A plot of a traced course.
 #[derive(Clone, Copy)]
-struct NearestStation {
+struct Step {
+    spot: Spot,
+    /// The nearest station.
     station: usize,
-    offset: f32,
+    /// Whether this is past the mouth, in an arm of the sea that is narrower than a plot.
+    is_tidal: bool,
 }
 
-/// The plots that a course took, and the one that it drains to.
-struct Run {
-    taken: Vec<Cell>,
-    /// Downstream, with the water at both ends.
-    plots: Vec<Cell>,
-    from_lake: bool,
-}
-
-pub fn trace(grid: &mut CoarseGrid, courses: &[Course]) {
-    let runs: Vec<Run> = courses.iter().filter_map(|course| trace_course(grid, course)).collect();
-    runs.iter().rev().for_each(|run| remove_if_stub(grid, run));
-    for run in &runs {
-        let is_water = |plot: &Cell| grid.plots[*plot].is_wet();
-        if run.plots.iter().all(is_water) {
-            for pair in run.plots.windows(2) {
-                grid.river_links.join(pair[0], grid.bearing(pair[0], pair[1]));
-            }
-        }
-    }
-    mark_waterfalls(grid);
-}
-
-fn trace_course(grid: &mut CoarseGrid, course: &Course) -> Option<Run> {
-    let corridor = corridor(grid, course);
-    // A course that only clips a corner of the area has nowhere to flow.
-    let plots = search(grid, course, &corridor).filter(|plots| plots.len() > 1)?;
-    let mut taken = Vec::new();
-    for (index, &plot) in plots.iter().enumerate() {
+pub fn trace(grid: &mut CoarseGrid, courses: &[Course]) -> Claims {
+    let mut flooded = Vec::new();
+    let traced = |course| {
+        let mut steps = follow(grid, course);
+        reach_still_water(grid, course, &mut steps, &mut flooded);
+        steps
+    };
+    let chains: Vec<_> = courses.iter().map(traced).collect();
+    for (plot, lake) in flooded {
         if grid.plots[plot] == Plot::Dry {
-            let next = plots.get(index + 1).copied();
-            let channel = channel(grid, course, corridor[&plot].station, plot, next);
-            grid.plots[plot] = Plot::River;
-            grid.channels.insert(plot, channel);
-            taken.push(plot);
+            grid.plots[plot] = lake;
         }
     }
-    Some(Run { taken, plots, from_lake: course.from_lake.is_some() })
+    let mut claims = Claims::default();
+    courses.iter().zip(&chains).for_each(|(course, it)| claim(grid, course, it, &mut claims));
+    claims.uncross(grid);
+    claims.drop_cut_off_ends();
+    claims
 }
 
-/// The plots near a course, each with its nearest station.
-fn corridor(grid: &CoarseGrid, course: &Course) -> BTreeMap<Cell, NearestStation> {
-    let mut corridor: BTreeMap<Cell, NearestStation> = BTreeMap::new();
-    for (station, &Station { at, .. }) in course.stations.iter().enumerate() {
-        for plot in grid.layout.around(grid.size.cell_at(at), MAX_OFFSET) {
-            let fit = NearestStation { station, offset: (grid.size.centre(plot) - at).length() };
-            let nearest = corridor.entry(plot).or_insert(fit);
-            if fit.offset < nearest.offset {
+/// The plots from a course's first station to its last.
+fn follow(grid: &CoarseGrid, course: &Course) -> Vec<Step> {
+    let mut corridor: FxHashMap<Spot, (f32, usize)> = FxHashMap::default();
+    for (index, station) in course.stations.iter().enumerate() {
+        let ((column, row), near) = (spot_under(station.at), -MAX_OFFSET..=MAX_OFFSET);
+        for spot in near.clone().flat_map(|y| near.clone().map(move |x| (column + x, row + y))) {
+            let fit = (between(station.at, middle(spot)).length(), index);
+            let nearest = corridor.entry(spot).or_insert(fit);
+            if fit.0 < nearest.0 {
                 *nearest = fit;
             }
         }
     }
-    corridor
+    let corridor = &corridor;
+    let steps = |spot: Spot| {
+        let open = Direction::ALL.into_iter().filter(move |&it| grid.allows_step(spot, it));
+        open.filter_map(move |direction| {
+            let next = (spot.0 + direction.offset().0, spot.1 + direction.offset().1);
+            let &(offset, station) = corridor.get(&next)?;
+            let passed = station.abs_diff(corridor[&spot].1) as f32 * SPACING;
+            let is_narrow = !course.stations[station].is_wide();
+            let is_beside_border = |turn| grid.border_at(next, direction.turned(turn)).is_some();
+            let skirts = !direction.is_diagonal() && (is_beside_border(2) || is_beside_border(-2));
+            let cost = stride(direction)
+                + OFFSET_COST * offset * offset
+                + SHORTCUT_COST * (passed - STEP_PLOTS).max(0.0)
+                + CROSSING_COST * f32::from(grid.border_at(spot, direction).is_some())
+                + SKIRTING_COST * f32::from(is_narrow && skirts)
+                + OFF_LAND_COST * f32::from(is_off_land(grid, next));
+            Some((next, cost))
+        })
+    };
+    let [start, end] = [0, course.stations.len() - 1].map(|it| spot_under(course.stations[it].at));
+    let route = Routes::find(start, steps, |spot| spot == end).expect("a corridor is connected");
+    let step = |spot| Step { spot, station: corridor[&spot].1, is_tidal: false };
+    route.into_iter().map(step).collect()
 }
 
-/// The plots from as near the source as can be reached, down to the receiving water.
-fn search(
+/// This asks the world and not the grid, which holds only a part of the course. A zoom keeps its
+/// rivers on land by itself.
+fn is_off_land(grid: &CoarseGrid, spot: Spot) -> bool {
+    let (layout, cover) = (&grid.layout, &grid.world.water.cover);
+    let is_sea = || {
+        let cell = cover.size().cell_at(layout.centre(layout.lattice.at(spot)));
+        matches!(cover[cell], Cover::Sea | Cover::Outside)
+    };
+    !layout.lattice.whole().contains(spot) || grid.factor == 1 && is_sea()
+}
+
+/// A true shore can be far from the nearest plot of its water. A lake is flooded up to it, and
+/// toward the sea the river goes on as an estuary.
+fn reach_still_water(
     grid: &CoarseGrid,
     course: &Course,
-    corridor: &BTreeMap<Cell, NearestStation>,
-) -> Option<Vec<Cell>> {
-    let own_lake = course.from_lake.map(Plot::Lake);
-    let mouths = corridor.iter().filter(|&(&plot, _)| Some(grid.plots[plot]) != own_lake);
-    let mouths =
-        mouths.filter_map(|(&plot, &fit)| Some((plot, mouth_cost(grid, course, plot, fit)?)));
+    steps: &mut Vec<Step>,
+    flooded: &mut Vec<(Cell, Plot)>,
+) {
+    let (source, mouth) = (steps[0], steps[steps.len() - 1]);
+    if let Some(water) = course.into {
+        let (path, is_tidal) = (path_to(grid, mouth.spot, water), water == Plot::Sea);
+        steps.extend(path.iter().map(|&it| Step { spot: grid.layout.spot(it), is_tidal, ..mouth }));
+        flooded.extend(path.into_iter().filter(|_| !is_tidal).map(|plot| (plot, water)));
+    }
+    if let Some(lake) = course.from_lake.map(Plot::Lake) {
+        let path = path_to(grid, source.spot, lake);
+        steps.splice(..0, path.first().map(|&it| Step { spot: grid.layout.spot(it), ..source }));
+        flooded.extend(path.into_iter().map(|plot| (plot, lake)));
+    }
+}
+
+/// The wettest plots from a shore to the nearest plot of its water, without the shore's own.
+fn path_to(grid: &CoarseGrid, shore: Spot, water: Plot) -> Vec<Cell> {
+    let Some(shore) = grid.layout.plot(shore) else { return Vec::new() };
+    let wetness = |plot: Cell| match water {
+        Plot::Sea => grid.ground[plot].sea_share,
+        _ => grid.ground[plot].lake_share,
+    };
+    let is_open = |plot| wetness(plot) > 0.0 && grid.layout.distance(shore, plot) <= LONGEST_INLET;
     let steps = |plot| {
-        grid.line_steps(plot).filter_map(move |(direction, next)| {
-            let is_taken = |flank: &Cell| grid.plots[*flank] == Plot::River;
-            if grid.flanks(plot, direction).is_some_and(|flanks| flanks.iter().all(is_taken)) {
-                return None;
+        let open = grid.beside(plot).filter(|&(_, next)| is_open(next));
+        open.map(|(_, next)| (next, 1.0 / (DRY_WETNESS + wetness(next))))
+    };
+    let path = Routes::find(shore, steps, |plot| grid.plots[plot] == water);
+    path.into_iter().flatten().skip(1).collect()
+}
+
+fn claim(grid: &CoarseGrid, course: &Course, steps: &[Step], claims: &mut Claims) {
+    let plot_of = |index: usize| grid.layout.plot(steps.get(index)?.spot);
+    let mut order = Order::at(course, f32::MIN);
+    for (index, step) in steps.iter().enumerate() {
+        order = Order::at(course, step.station as f32 * SPACING).max(order.successor());
+        let (Some(plot), next) = (plot_of(index), plot_of(index + 1)) else { continue };
+        match grid.plots[plot] {
+            // Where a river comes out of the water that it ends in, it only skirts the shore.
+            lake @ Plot::Lake(_) if course.into != Some(lake) => {
+                claims.outlets.extend(next.map(|next| (next, plot)));
             }
-            let offset = corridor.get(&next)?.offset;
-            let is_crowded = grid.beside(next).any(|(_, near)| grid.plots[near].is_wet());
-            let penalty = match grid.plots[next] {
-                Plot::Dry if is_crowded => ADJACENT_WATER_COST,
-                Plot::Dry => 0.0,
-                lake @ Plot::Lake(_) if Some(lake) == own_lake => 0.0,
-                Plot::Lake(_) => WRONG_WATER_COST,
-                _ => return None,
-            };
-            let border = grid.border_crossed(plot, direction).map_or(0.0, |_| SECTOR_BORDER_COST);
-            Some((next, stride(direction) + OFFSET_COST * offset * offset + penalty + border))
-        })
-    };
-    let is_own_lake = |plot| Some(grid.plots[plot]) == own_lake;
-    let routes = Routes::spread(mouths, steps, is_own_lake);
-    let from_source = |plot: &Cell| {
-        let NearestStation { station, offset } = corridor[plot];
-        station as f32 * SPACING + SOURCE_OFFSET_COST * offset
-    };
-    let dry = routes.reached.iter().copied().filter(|&plot| grid.plots[plot] == Plot::Dry);
-    let source = (routes.reached.last().copied().filter(|&plot| is_own_lake(plot)))
-        .or_else(|| dry.min_by(|a, b| from_source(a).total_cmp(&from_source(b))))?;
-    Some(routes.back_from(source).collect())
-}
-
-/// The cost of ending a course in this plot, if it may.
-fn mouth_cost(grid: &CoarseGrid, course: &Course, plot: Cell, fit: NearestStation) -> Option<f32> {
-    // Past the true mouth nothing is early, so rivers that share an estuary merge in it.
-    let mouth = course.stations.partition_point(|station| !station.is_tidal) - 1;
-    let early = mouth.saturating_sub(fit.station) as f32 * SPACING;
-    let (here, channel) = (grid.plots[plot], grid.channels.get(&plot));
-    let is_right = match (course.end, channel) {
-        (End::River(river), Some(channel)) => channel.river == river,
-        (End::Still(Plot::Sea), Some(channel)) => channel.is_tidal,
-        (End::Still(water), None) => here == water,
-        (End::Nowhere, None) => here == Plot::Dry && early < MAX_OFFSET as f32,
-        _ => false,
-    };
-    let cost = EARLY_MOUTH_COST * early + OFFSET_COST * fit.offset * fit.offset;
-    if is_right {
-        Some(cost)
-    } else {
-        let to_end = (course.stations.len() - 1 - fit.station) as f32 * SPACING;
-        (here.is_wet() && to_end + fit.offset < WRONG_WATER_REACH)
-            .then_some(cost + WRONG_WATER_COST)
-    }
-}
-
-fn channel(
-    grid: &CoarseGrid,
-    course: &Course,
-    index: usize,
-    plot: Cell,
-    next: Option<Cell>,
-) -> Channel {
-    let (stations, last) = (&course.stations, course.stations.len() - 1);
-    let (above, below) = (
-        stations[index.saturating_sub(SLOPE_STATIONS)],
-        stations[last.min(index + SLOPE_STATIONS)],
-    );
-    let slope = (above.level_m - below.level_m) / (below.along_m - above.along_m).max(LEAST_RUN_M);
-    let Station { discharge_m3s, is_tidal, .. } = stations[index];
-    Channel {
-        river: course.river,
-        current: next.map(|next| heading(grid.bearing(plot, next))),
-        next,
-        discharge_m3s,
-        hydraulics: Hydraulics::new(discharge_m3s, if is_tidal { 0.0 } else { slope }),
-        is_tidal,
-        fall_m: None,
-        blocks: false,
-    }
-}
-
-fn remove_if_stub(grid: &mut CoarseGrid, run: &Run) {
-    let is_joined = |&plot: &Cell| {
-        let mut others = grid.size.neighbours(plot).filter(|(_, near)| !run.taken.contains(near));
-        others.any(|(_, near)| {
-            let drains_here = |channel: &Channel| channel.next == Some(plot);
-            matches!(grid.plots[near], Plot::Lake(_))
-                || grid.channels.get(&near).is_some_and(drains_here)
-        })
-    };
-    let side = grid.size.width().max(grid.size.height()) as f32;
-    let least = LEAST_PLOTS.max((LEAST_SHARE * side) as usize);
-    if run.taken.len() < least && !run.from_lake && !run.taken.iter().any(is_joined) {
-        for plot in &run.taken {
-            grid.channels.remove(plot);
-            grid.plots[*plot] = Plot::Dry;
-        }
-    }
-}
-
-/// Puts each of the world's waterfalls in the nearest plot of its river, the highest first. Two
-/// are never adjacent, so that there is a pool below each.
-fn mark_waterfalls(grid: &mut CoarseGrid) {
-    let mut falls = Vec::new();
-    for (_, reach) in grid.world.rivers.reaches() {
-        for fall in reach.drops.iter().filter(|drop| drop.kind == DropKind::Waterfall) {
-            let middle = grid
-                .world
-                .frame
-                .size()
-                .centre(reach.cells[fall.steps.start.midpoint(fall.steps.end)]);
-            falls
-                .extend(grid.layout.plot_of(middle).map(|plot| (fall.height_m, reach.river, plot)));
-        }
-    }
-    falls.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for (height_m, river, true_plot) in falls {
-        let is_candidate = |plot: &Cell| {
-            let channel = grid.channels.get(plot);
-            channel.is_some_and(|it| it.river == river && it.next.is_some() && !it.is_tidal)
-        };
-        let distance = |plot: &Cell| grid.layout.distance(*plot, true_plot).to_bits();
-        let Some(plot) = grid.layout.around(true_plot, 1).filter(is_candidate).min_by_key(distance)
-        else {
-            continue;
-        };
-        let has_fall = |near| grid.channels.get(&near).is_some_and(|it| it.fall_m.is_some());
-        if !grid.layout.around(plot, WATERFALL_GAP).any(has_fall) {
-            grid.channels.entry(plot).and_modify(|channel| channel.fall_m = Some(height_m));
+            Plot::Lake(_) | Plot::Sea => {}
+            _ => {
+                let mut claim = Claim::new(grid, course, step.station, plot, order);
+                claim.is_source = index == 0 || plot_of(index - 1).is_none();
+                (claim.channel.next, claim.channel.is_tidal) = (next, step.is_tidal);
+                claims.add(plot, claim);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BinaryHeap},
+    hash::Hash,
 };
 
 use rustc_hash::FxHashMap;
@@ -11,39 +12,39 @@ use super::layout::Layout;
 use crate::grid::{Cell, Raster, Size};
 
 #[derive(Clone, Copy)]
-struct Visit {
+struct Visit<Node> {
     cost: f32,
-    from: Option<Cell>,
-    start: Cell,
+    from: Option<Node>,
+    start: Node,
 }
 
 /// The cheapest route to each plot from any of several starts (Dijkstra 1959).
-pub struct Routes {
-    visits: FxHashMap<Cell, Visit>,
+pub struct Routes<Node = Cell> {
+    visits: FxHashMap<Node, Visit<Node>>,
     /// The plots that were reached, the cheapest first.
-    pub reached: Vec<Cell>,
+    pub reached: Vec<Node>,
 }
 
 /// The cheapest route between two groups of starts.
 pub struct Connection {
     pub groups: [usize; 2],
-    pub cost: f32,
+    cost: f32,
     /// From the first group to the second.
     pub plots: Vec<Cell>,
 }
 
-impl Routes {
+impl<Node: Copy + Ord + Hash> Routes<Node> {
     /// Spreads until it has reached a goal, or all that it can. `steps` gives each plot that can
     /// follow one, with the cost.
-    pub fn spread<Steps: IntoIterator<Item = (Cell, f32)>>(
-        starts: impl IntoIterator<Item = (Cell, f32)>,
-        steps: impl Fn(Cell) -> Steps,
-        is_goal: impl Fn(Cell) -> bool,
+    pub fn spread<Steps: IntoIterator<Item = (Node, f32)>>(
+        starts: impl IntoIterator<Item = (Node, f32)>,
+        steps: impl Fn(Node) -> Steps,
+        is_goal: impl Fn(Node) -> bool,
     ) -> Self {
         let visit = |(start, cost)| (start, Visit { cost, from: None, start });
         let mut visits: FxHashMap<_, _> = starts.into_iter().map(visit).collect();
         // Costs are not negative, so their bits are in the same order.
-        let entry = |plot: Cell, cost: f32| Reverse((cost.to_bits(), plot));
+        let entry = |plot: Node, cost: f32| Reverse((cost.to_bits(), plot));
         let mut queue: BinaryHeap<_> =
             visits.iter().map(|(&plot, visit)| entry(plot, visit.cost)).collect();
         let mut reached = Vec::new();
@@ -68,10 +69,25 @@ impl Routes {
     }
 
     /// The route from a plot that was reached back to its start.
-    pub fn back_from(&self, plot: Cell) -> impl Iterator<Item = Cell> {
+    pub fn back_from(&self, plot: Node) -> impl Iterator<Item = Node> {
         std::iter::successors(Some(plot), |plot| self.visits[plot].from)
     }
 
+    /// The cheapest route from a start to a goal, with both ends.
+    pub fn find<Steps: IntoIterator<Item = (Node, f32)>>(
+        start: Node,
+        steps: impl Fn(Node) -> Steps,
+        is_goal: impl Fn(Node) -> bool,
+    ) -> Option<Vec<Node>> {
+        let routes = Self::spread([(start, 0.0)], steps, &is_goal);
+        let goal = routes.reached.last().copied().filter(|&plot| is_goal(plot))?;
+        let mut route: Vec<_> = routes.back_from(goal).collect();
+        route.reverse();
+        Some(route)
+    }
+}
+
+impl Routes {
     /// A connection for each two groups whose searches meet, the cheapest first. These hold a
     /// minimum spanning tree of the groups (Mehlhorn 1988), and cost one search for them all.
     pub fn connections<Steps: IntoIterator<Item = (Cell, f32)>>(
@@ -176,4 +192,18 @@ pub fn best_apart(
         is_free
     };
     scored.into_iter().map(|(plot, _)| plot).filter(|&plot| take(plot)).take(count).collect()
+}
+
+/// The plots that score best within `gap` steps of themselves. Unlike [`best_apart`], the choice
+/// depends on nothing further off.
+pub fn local_best(layout: &Layout, scored: &BTreeMap<Cell, f32>, gap: usize) -> Vec<Cell> {
+    let is_best = |&(&plot, &score): &(&Cell, &f32)| {
+        let (x, y) = layout.size.xy(plot);
+        let columns = [x.saturating_sub(gap), (x + gap).min(layout.size.width() - 1)];
+        (y.saturating_sub(gap)..layout.size.height().min(y + gap + 1)).all(|y| {
+            let [first, last] = columns.map(|x| layout.size.cell(x, y));
+            scored.range(first..=last).all(|(&other, &rival)| (rival, other) <= (score, plot))
+        })
+    };
+    scored.iter().filter(is_best).map(|(&plot, _)| plot).collect()
 }

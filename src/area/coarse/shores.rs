@@ -10,8 +10,6 @@ use super::{
 };
 use crate::{grid::Cell, hydro::LakeId};
 
-/// A lake that fills no plot still gets one, if it covers this share of it.
-const LEAST_LAKE_SHARE: f32 = 0.12;
 /// Fewer plots of sea, shut in by land, are only the wider parts of an estuary.
 const LEAST_SEA_PLOTS: usize = 4;
 /// Added to each plot's share of water, so that the cost of a nearly dry one stays finite.
@@ -46,7 +44,7 @@ fn keep_small_lakes(grid: &mut CoarseGrid) {
         }
     }
     for (lake, plot) in fullest {
-        if grid.plots[plot] == Plot::Dry && share(plot) >= LEAST_LAKE_SHARE {
+        if grid.plots[plot] == Plot::Dry && grid.shows(lake) {
             grid.plots[plot] = Plot::Lake(lake);
         }
     }

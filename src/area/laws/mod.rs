@@ -2,7 +2,7 @@
 
 mod exits;
 mod placed;
-mod reach;
+pub(super) mod reach;
 mod sector_lines;
 mod water;
 

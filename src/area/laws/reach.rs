@@ -8,7 +8,8 @@ use petgraph::{
 use super::{Verdict, breach};
 use crate::area::{Area, Kind, LocationId, Position, Upstream};
 
-fn node(position: Position) -> NodeIndex {
+/// A position's node in the graph of [`moves`].
+pub fn node(position: Position) -> NodeIndex {
     NodeIndex::new(2 * position.location.index() + usize::from(position.in_water))
 }
 
@@ -17,7 +18,7 @@ fn both_sides(location: LocationId) -> [Position; 2] {
 }
 
 /// Every move that the rules allow.
-fn moves(area: &Area) -> DiGraph<(), ()> {
+pub fn moves(area: &Area) -> DiGraph<(), ()> {
     let count = area.locations().len();
     let exits = area.locations().iter().map(|location| location.exits.iter().count() + 1).sum();
     let mut graph = DiGraph::with_capacity(2 * count, exits);

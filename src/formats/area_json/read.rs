@@ -11,10 +11,12 @@ use serde_json::value::RawValue;
 
 use super::{
     FILE_NAME, FORMAT,
-    records::{Coordinates, ItemRecord, LocationRecord, NpcRecord, SectorRecord, Whole},
+    records::{
+        Coordinates, ItemRecord, LocationRecord, NpcRecord, SeamRecord, SectorRecord, Whole,
+    },
 };
 use crate::{
-    area::{Area, Sector},
+    area::{Area, Sector, builder::Recipe},
     formats::{FileError, InFile, LineError, output, text},
     grid::parallel,
 };
@@ -50,6 +52,9 @@ pub fn parse(text: &str) -> Result<AreaFile, LineError> {
     let mut area = Area::new(outline.name, outline.start.0, locations);
     area.items = outline.items.convert(text, ItemRecord::into_placed)?;
     area.npcs = outline.npcs.convert(text, NpcRecord::into_placed)?;
+    area.recipe = outline.recipe;
+    area.seams.exits = outline.seams.convert(text, SeamRecord::into_exits)?;
+    area.seams.uncut = outline.uncut.convert(text, LocationRecord::into_location)?;
     let sectors = outline.sectors.map(|list| list.convert(text, SectorRecord::into_sector));
     Ok(AreaFile { area, sectors: sectors.transpose()? })
 }
@@ -61,12 +66,17 @@ struct Outline<'a> {
     _format: (),
     name: String,
     start: Coordinates,
+    recipe: Option<Recipe>,
     #[serde(borrow)]
     locations: List<'a>,
     #[serde(borrow, default)]
     items: List<'a>,
     #[serde(borrow, default)]
     npcs: List<'a>,
+    #[serde(borrow, default)]
+    seams: List<'a>,
+    #[serde(borrow, default)]
+    uncut: List<'a>,
     #[serde(borrow)]
     sectors: Option<List<'a>>,
 }

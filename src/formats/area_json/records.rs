@@ -153,6 +153,8 @@ pub struct LocationRecord<'a> {
     water: Option<WaterRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reachable: Option<bool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    ford: bool,
     exits: ExitsRecord,
 }
 
@@ -172,6 +174,7 @@ impl<'a> From<&'a Location> for LocationRecord<'a> {
             coast,
             water: location.kind.water().map(WaterRecord::new),
             reachable,
+            ford: matches!(location.kind, Kind::Bridge { ford: true, .. }),
             exits: ExitsRecord(location.exits),
         }
     }
@@ -183,14 +186,21 @@ impl LocationRecord<'_> {
         let water = self.water.map(WaterRecord::into_water).transpose()?;
         let word = self.kind.trim().to_ascii_lowercase();
         let needs = |fields| Err(format!("{at} is of the kind {word:?}, so it takes {fields}"));
+        let ford = self.ford;
         let kind = match (&*word, self.coast, water, self.reachable) {
+            ("land" | "coast" | "water", ..) if ford => needs(r#"no "ford": a ford is a bridge"#),
+            ("bridge", _, _, Some(false)) if ford => {
+                Err(format!("{at} is a ford, so it is \"reachable\""))
+            }
             ("land", None, None, None) => Ok(Kind::Land),
             ("land", ..) => needs(r#"no "coast", "water" or "reachable""#),
             ("coast", Some(Word(coast)), None, None) => Ok(Kind::Coast(coast)),
             ("coast", ..) => needs(r#"a "coast", such as "bank", and no "water" or "reachable""#),
             ("water", None, Some(water), None) => Ok(Kind::Water(water)),
             ("water", ..) => needs(r#""water", and no "coast" or "reachable""#),
-            ("bridge", None, Some(water), Some(reachable)) => Ok(Kind::Bridge { water, reachable }),
+            ("bridge", None, Some(water), Some(reachable)) => {
+                Ok(Kind::Bridge { water, reachable, ford })
+            }
             ("bridge", ..) => needs(r#""water" and "reachable", and no "coast""#),
             _ => Err(format!("the kind {word:?} is not one of land, coast, water, bridge")),
         }?;
@@ -202,6 +212,24 @@ impl LocationRecord<'_> {
             description: self.description.into(),
             exits: self.exits.0,
         })
+    }
+}
+
+/// The exits of a location that lead out of the area.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a seam, in braces")]
+pub struct SeamRecord {
+    from: Coordinates,
+    exits: ExitsRecord,
+}
+
+impl SeamRecord {
+    pub fn new(&(at, exits): &(At, Exits)) -> Self {
+        Self { from: Coordinates(at), exits: ExitsRecord(exits) }
+    }
+
+    pub fn into_exits(self) -> Result<(At, Exits), String> {
+        Ok((self.from.0, self.exits.0))
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::ser::{Formatter, Serializer};
 
 use super::{
     FORMAT,
-    records::{ItemRecord, LocationRecord, NpcRecord, SectorRecord},
+    records::{ItemRecord, LocationRecord, NpcRecord, SeamRecord, SectorRecord},
 };
 use crate::area::Area;
 
@@ -16,6 +16,10 @@ pub fn write(area: &Area, out: &mut impl Write) -> io::Result<()> {
     write!(out, "{{\n  \"format\": {FORMAT},\n  \"name\": ")?;
     serde_json::to_writer(&mut *out, &area.name)?;
     write!(out, ",\n  \"start\": {}", area.start)?;
+    if let Some(recipe) = &area.recipe {
+        write!(out, ",\n  \"recipe\": ")?;
+        recipe.serialize(&mut Serializer::with_formatter(&mut *out, Spaced))?;
+    }
     write_list(out, "locations", area.locations().iter().map(LocationRecord::from))?;
     if !area.items.is_empty() {
         let records = area.items.iter().map(|item| ItemRecord::new(Some(item.at), &item.what));
@@ -23,6 +27,12 @@ pub fn write(area: &Area, out: &mut impl Write) -> io::Result<()> {
     }
     if !area.npcs.is_empty() {
         write_list(out, "npcs", area.npcs.iter().map(NpcRecord::from))?;
+    }
+    if !area.seams.exits.is_empty() {
+        write_list(out, "seams", area.seams.exits.iter().map(SeamRecord::new))?;
+    }
+    if !area.seams.uncut.is_empty() {
+        write_list(out, "uncut", area.seams.uncut.iter().map(LocationRecord::from))?;
     }
     write_list(out, "sectors", area.sectors().iter().map(SectorRecord::from))?;
     writeln!(out, "\n}}")

@@ -21,7 +21,7 @@ const SWATCH_PX: f32 = 18.0;
 const ROW_PX: f32 = 25.0;
 const LEGEND_WIDTH_PX: f32 = 170.0;
 /// Coordinates are written at least this far apart.
-const COORDINATE_GAP_PX: f32 = 50.0;
+const COORDINATE_GAP_PX: f32 = 60.0;
 
 /// The font size of coordinates and of the legend.
 const LABEL_SIZE_PX: f32 = 15.0;
@@ -121,6 +121,7 @@ pub fn legend(chart: &Chart) -> (Vec<Mark>, Point) {
     row("cave stream", land, &|painter| painter.cave(east));
     let both = [east, Heading::West];
     row("road", land, &|painter| both.iter().for_each(|&way| painter.road(way)));
+    row("ford", river, &|painter| both.iter().for_each(|&way| painter.ford(way)));
     row("bridge", river, &|painter| both.iter().for_each(|&way| painter.deck(way, true)));
     row("high bridge", river, &|painter| both.iter().for_each(|&way| painter.deck(way, false)));
     for (coast, colour) in Coast::ALL.iter().filter_map(|&it| Some((it, palette::shore(it)?))) {

@@ -23,7 +23,7 @@ const LONGEST_PX: f32 = 3600.0;
 const SHORTEST_PX: f32 = 720.0;
 const LARGEST_SIDE_PX: f32 = 48.0;
 /// Room for the title above the locations, and for coordinates beside them.
-const ORIGIN: Point = Point::new(44.0, 52.0);
+const ORIGIN: Point = Point::new(56.0, 52.0);
 
 /// Smaller squares have no line between them, which would hide their colour.
 const LEAST_SEAMED_SIDE_PX: f32 = 8.0;

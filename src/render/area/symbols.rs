@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Chart, palette};
 use crate::{
-    area::{Heading, Kind, Location, Upstream, Way},
+    area::{Heading, Kind, Location, Terrain, Upstream, Way},
     grid::Point,
     render::{
         colour::Rgb,
@@ -42,7 +42,7 @@ pub fn marks(chart: &Chart) -> Vec<Mark> {
         let mut painter = SymbolPainter { strokes: &mut strokes, centre, side_px };
         painter.location(location);
         if let Some(water) = location.kind.water().filter(|water| water.current.is_some()) {
-            let is_still = |to| chart.area[to].kind.water().is_some_and(|it| it.current.is_none());
+            let is_still = |to| matches!(chart.area[to].terrain, Terrain::Lake | Terrain::Sea);
             let outlets = chart
                 .area
                 .exits(id)
@@ -79,6 +79,7 @@ impl SymbolPainter<'_> {
         for (heading, way) in location.exits.iter().filter(|_| location.at.z == 0) {
             match (location.kind, way) {
                 (_, Way::Walk) => {}
+                (Kind::Bridge { ford: true, .. }, Way::Road | Way::Bridge) => self.ford(heading),
                 (Kind::Bridge { reachable, .. }, Way::Road | Way::Bridge) => {
                     self.deck(heading, reachable)
                 }
@@ -147,6 +148,14 @@ impl SymbolPainter<'_> {
         for side in [-0.36, 0.36] {
             let start = left_normal(step(heading)) * side;
             self.line(Level::Deck, colour, 0.15, &[start, start + step(heading) * 0.65]);
+        }
+    }
+
+    /// Two rows of stones, where a bridge has its parapets.
+    pub fn ford(&mut self, heading: Heading) {
+        for side in [-0.36, 0.36] {
+            let stone = left_normal(step(heading)) * side + step(heading) * 0.25;
+            self.line(Level::Deck, palette::ROAD, 0.26, &[stone; 2]);
         }
     }
 

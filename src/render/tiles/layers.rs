@@ -132,7 +132,7 @@ impl<'a> Map<'a> {
         let shore = || self.neighbours(cell, |next| self.is_land(next));
         let (body, shore) = match self.grid.plots[cell] {
             Plot::Sea => (Body::Sea, shore()),
-            Plot::Lake(_) => (Body::Lake, shore()),
+            Plot::Lake(_) | Plot::Pond => (Body::Lake, shore()),
             Plot::River => (Body::River, 0),
             Plot::Dry | Plot::Absent => return None,
         };

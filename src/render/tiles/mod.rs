@@ -9,8 +9,7 @@ use std::collections::BTreeSet;
 use image::RgbaImage;
 
 use crate::{
-    area::coarse::{CoarseGrid, Extent, Layout, StepRules},
-    grid::Region,
+    area::coarse::{CoarseGrid, Extent, Layout, Rules},
     world::World,
 };
 pub use art::SIDE;
@@ -20,7 +19,7 @@ pub use tile::{Body, Tile};
 /// The tiles in a row of the tileset.
 pub const COLUMNS: usize = 16;
 /// The length of the rivers, for each tile of land. Beyond it a map is more water than land.
-const RIVER_LENGTH: f32 = 0.1;
+const RIVER_LENGTH: f64 = 0.1;
 
 pub struct TileMap {
     pub layout: Layout,
@@ -33,12 +32,10 @@ pub struct TileMap {
 impl TileMap {
     /// A map with `side` tiles on its longer side.
     pub fn new(world: &World, side: usize) -> Self {
-        let whole = Region::whole(world.frame.size());
-        let layout = Layout::new(&world.frame, whole, Extent::LongerSide(side));
-        let layout = layout.expect("the region is the whole world");
-        let rules = StepRules { diagonals: false, has_sectors: false };
+        let layout = Layout::whole(&world.frame, Extent::LongerSide(side));
+        let rules = Rules { diagonals: false, has_sectors: false, is_detailed: false };
         let mut grid = CoarseGrid::new(world, layout, rules);
-        grid.add_rivers((RIVER_LENGTH * grid.dry().count() as f32).max(side as f32));
+        grid.add_rivers((RIVER_LENGTH * grid.land_plots).max(side as f64), 1.0);
         grid.complete_mouths();
         let layers = layers::layers(grid);
         let used = layers.iter().flat_map(|layer| layer.tiles.values()).flatten().copied();

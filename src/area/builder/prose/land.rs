@@ -1,17 +1,16 @@
 //! The text of dry locations: the ground, its shape, and what is near.
 
-use super::{Draft, MIN_SENTENCES, landmarks::sea_name, water::flow_key};
+use super::{Draft, MIN_SENTENCES, water::flow_key};
 use crate::{
     area::{
-        Coast, Keyword,
-        builder::{
-            coasts::waterside,
-            plan::{LandUse, Town},
-        },
+        Coast, Keyword, Way,
+        builder::{coasts::waterside, plan::LandUse},
         coarse::{HILL_SLOPE, MOUNTAIN_SLOPE, Plot, bearing},
     },
     climate::Biome,
     grid::{Cell, Direction, Point},
+    hydro::Hydraulics,
+    world::names::is_open_sea,
 };
 
 /// Land with less slope than this is level.
@@ -26,20 +25,30 @@ const CLOSE_PEAK_CHANCE: f32 = 0.5;
 const FAR_PEAK_CHANCE: f32 = 0.25;
 const WATER_CHANCE: f32 = 0.6;
 const BROOK_CHANCE: f32 = 0.7;
+/// A wider stream cannot be jumped.
+const WIDEST_BROOK_M: f32 = 3.0;
 
-impl<'a> Draft<'a> {
+impl Draft<'_> {
     pub(super) fn land(&mut self, coast: Option<Coast>) {
         let cover = self.cover();
         let is_built = self.buildings();
         let is_seaside = coast.is_some_and(|coast| coast != Coast::Bank);
-        let is_wild = !is_built && !is_seaside;
+        let is_island = self.plan.grid.islands.contains(&self.plot);
+        let is_wild = !is_built && !is_seaside && !is_island;
         if is_wild {
             self.say("ground", cover, &[]);
+        } else if is_island {
+            self.say("shore", "island", &[]);
         }
         let is_summit = self.summit();
         self.dry_valley();
-        coast.inspect(|&coast| self.shore(coast));
+        // A road's title wins over a bank's, so that it can be followed by its name.
         self.road();
+        if is_island {
+            self.name("island", &[]);
+        }
+        coast.inspect(|&coast| self.shore(coast));
+        self.barred_water();
         if is_wild && !is_summit && (self.sentences < 2 || self.mentions("relief", RELIEF_CHANCE)) {
             self.relief();
         }
@@ -57,7 +66,7 @@ impl<'a> Draft<'a> {
 
     /// The key of what covers the ground.
     fn cover(&self) -> &'static str {
-        match self.plan.grid.ground[self.plot].biome {
+        match self.plan.patches[self.plot].biome {
             _ if self.plan.land_use.get(&self.plot) == Some(&LandUse::Farm) => "farm",
             Biome::Water | Biome::Outside => "marsh",
             Biome::SaltFlat => "salt",
@@ -65,39 +74,11 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub(super) fn town_at(&self, plot: Cell) -> &'a Town {
-        &self.plan.towns[self.narrator.landmarks.towns[&plot]]
-    }
-
-    /// Describes a settlement or a ruin, if there is one.
-    fn buildings(&mut self) -> bool {
-        match self.plan.land_use.get(&self.plot) {
-            Some(&LandUse::Street(centre)) if centre == self.plot => {
-                let town = self.town_at(centre);
-                self.name("town", &[("town", &town.name)]);
-                let key = if town.is_large { "town" } else { "village" };
-                self.say("built", key, &[("town", &town.name)]);
-            }
-            Some(&LandUse::Street(centre)) => {
-                let side = self.word(self.plan.grid.bearing(centre, self.plot));
-                let facts = [("town", &*self.town_at(centre).name), ("side", &side)];
-                self.name("street", &facts);
-                self.say("built", "street", &facts);
-            }
-            Some(LandUse::Ruin(name)) => {
-                self.name("ruin", &[("ruin", name)]);
-                self.say("built", "ruin", &[("ruin", name)]);
-            }
-            Some(LandUse::Farm) | None => return false,
-        }
-        true
-    }
-
     /// Describes a named peak, if there is one.
     fn summit(&mut self) -> bool {
-        let summit = self.narrator.landmarks.peaks.get(&self.plot);
-        if let Some(&(peak, height_m)) = summit {
-            let facts = [("peak", peak), ("height", &format!("{height_m:.0}"))];
+        let summit = self.plan.grid.summits.get(&self.plot);
+        if let Some(summit) = summit {
+            let facts = [("peak", &*summit.name), ("height", &format!("{:.0}", summit.height_m))];
             self.name("summit", &facts);
             self.say("relief", "summit", &facts);
         }
@@ -112,6 +93,10 @@ impl<'a> Draft<'a> {
                 let facts = [("lake", self.narrator.lake(lake)), ("way", &way), ("side", &side)];
                 self.name("lake_shore", &facts);
                 self.say("shore", "lake", &facts);
+            }
+            Plot::Pond => {
+                self.name("pond_shore", &[]);
+                self.say("shore", "pond", &[("way", &way)]);
             }
             Plot::River => {
                 let channel = &self.plan.grid.channels[&water];
@@ -132,8 +117,8 @@ impl<'a> Draft<'a> {
 
     /// The sea at a plot, with its article.
     pub(super) fn sea(&self, plot: Cell) -> String {
-        match sea_name(self.plan, plot) {
-            Some(name) if name.ends_with(" Sea") || name.starts_with("Gulf ") => {
+        match self.narrator.landmarks.sea_name(self.plan, plot) {
+            Some(name) if is_open_sea(name) || name.starts_with("Gulf ") => {
                 self.phrase("sea_name", "with_article", &[("sea", name)])
             }
             Some(name) => name.into(),
@@ -149,14 +134,18 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub(super) fn road(&mut self) {
-        let Some(&signpost) = self.plan.signposts.get(&self.plot) else { return };
-        let [(back, from), (way, to)] =
-            signpost.map(|(way, town)| (self.word(way), &*self.town_at(town).name));
-        let facts = [("back", &*back), ("from", from), ("way", &way), ("to", to)];
-        let key = if self.plan.roads.directions(self.plot).count() > 2 { "fork" } else { "road" };
-        self.name(key, &facts);
-        self.say("near", key, &facts);
+    /// Tells what keeps one from water that lies just over a sector's border.
+    fn barred_water(&mut self) {
+        let (plan, plot) = (self.plan, self.plot);
+        let is_barred = |&(way, _): &(Direction, Cell)| {
+            plan.way(plot, way).is_none() && plan.is_barred(plot, way)
+        };
+        if let Some((way, water)) = plan.grid.beside(plot).find(is_barred) {
+            let river = self.narrator.river(plan.grid.channels[&water].river);
+            let facts = [("river", river), ("way", &self.word(way))];
+            self.name("barred", &facts);
+            self.say("shore", "barred", &facts);
+        }
     }
 
     fn relief(&mut self) {
@@ -170,7 +159,7 @@ impl<'a> Draft<'a> {
                 (higher, around) = (higher + usize::from(rise_m > 0.0), around + 1);
             }
         }
-        let key = match here.slope {
+        let key = match plan.patches[self.plot].slope {
             ..GENTLE_SLOPE => "level",
             _ if higher == 0 && around == Direction::ALL.len() => "top",
             ..HILL_SLOPE => "gentle",
@@ -200,7 +189,7 @@ impl<'a> Draft<'a> {
         let is_in_town = matches!(self.plan.land_use.get(&plot), Some(LandUse::Street(_)));
         if let Some(town) = landmarks.town[plot].filter(|_| !is_in_town) {
             let (way, side) = (self.towards(town), self.word(self.plan.grid.bearing(town, plot)));
-            let town = &*self.town_at(town).name;
+            let town = &*self.plan.towns[landmarks.towns[&town]].name;
             self.name("near_town", &[("ground", ground), ("town", town), ("side", &side)]);
             if !self.plan.signposts.contains_key(&plot) && self.mentions("town", TOWN_CHANCE) {
                 self.say("near", "town", &[("town", town), ("way", &way)]);
@@ -226,18 +215,24 @@ impl<'a> Draft<'a> {
         if landmarks.dry_valleys.contains_key(&plot) {
             return;
         }
-        let is_wanted = self.mentions("water", WATER_CHANCE);
+        // Water is only said to lie some way if one can walk that way.
+        let is_wanted = |&water: &Cell| {
+            let way = plan.way(plot, plan.grid.bearing(plot, water));
+            matches!(way, Some(Way::Walk | Way::Road)) && self.mentions("water", WATER_CHANCE)
+        };
+        let [river, still] =
+            [&landmarks.river, &landmarks.still_water].map(|it| it[plot].filter(is_wanted));
         let pond = plan.grid.ground[plot].lake.filter(|_| landmarks.still_water[plot].is_none());
         if let Some(lake) = pond {
             let facts = [("ground", ground), ("lake", self.narrator.lake(lake))];
             self.name("near_lake", &facts);
             self.say("near", "pond", &facts);
-        } else if let Some(channel) = landmarks.river[plot].filter(|_| is_wanted) {
+        } else if let Some(channel) = river {
             let (way, flow) = (self.towards(channel), self.flow(channel));
             let river = self.narrator.river(plan.grid.channels[&channel].river);
             self.name("near_river", &[("ground", ground), ("river", river)]);
             self.say("near", "river", &[("river", river), ("way", &way), ("flow", &flow)]);
-        } else if let Some(water) = landmarks.still_water[plot].filter(|_| is_wanted) {
+        } else if let Some(water) = still {
             let way = self.towards(water);
             if let Plot::Lake(lake) = plan.grid.plots[water] {
                 let lake = self.narrator.lake(lake);
@@ -249,15 +244,16 @@ impl<'a> Draft<'a> {
         } else if let Some(brook) =
             plan.grid.brooks.get(&plot).filter(|_| self.mentions("brook", BROOK_CHANCE))
         {
-            let traced = landmarks.river[plot].map(|channel| plan.grid.channels[&channel].river);
-            if traced != Some(brook.river) {
-                let river = self.narrator.river(brook.river);
-                self.name("near_brook", &[("ground", ground), ("river", river)]);
-                self.say(
-                    "near",
-                    "brook",
-                    &[("river", river), ("flow", &self.word(brook.direction))],
-                );
+            let channel = landmarks.river[plot].map(|it| &plan.grid.channels[&it]);
+            if channel.is_none_or(|it| self.narrator.river(it.river) != brook.name) {
+                let is_narrow = Hydraulics::width_m(brook.discharge_m3s) <= WIDEST_BROOK_M;
+                let facts = [
+                    ("ground", ground),
+                    ("river", &brook.name),
+                    ("flow", &self.word(brook.direction)),
+                ];
+                self.name("near_brook", &facts);
+                self.say("near", if is_narrow { "brook" } else { "stream" }, &facts);
             }
         }
     }

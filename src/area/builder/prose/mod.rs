@@ -1,14 +1,15 @@
 //! Names and descriptions, composed from what is really at each place.
 
+mod built;
 mod land;
 mod landmarks;
 mod phrasebook;
 mod template;
 mod water;
 
-use super::plan::AreaPlan;
+use super::plan::{AreaPlan, Town};
 use crate::{
-    area::{Keyword, Kind, coarse::heading},
+    area::{At, Keyword, Kind, coarse::heading, seams::Text},
     grid::{Cell, Direction},
     hydro::{LakeId, RiverId},
     wording::capitalised,
@@ -22,13 +23,6 @@ const MAX_SENTENCES: usize = 4;
 /// A description with fewer sentences than this always gets a detail.
 const MIN_SENTENCES: usize = 3;
 
-/// The name and description of a location.
-#[derive(Default)]
-pub struct Text {
-    pub name: String,
-    pub description: String,
-}
-
 /// Writes the text of any location of a plan.
 pub struct Narrator<'a> {
     plan: &'a AreaPlan<'a>,
@@ -41,15 +35,18 @@ impl<'a> Narrator<'a> {
         Self { plan, phrases, landmarks: Landmarks::new(plan) }
     }
 
-    pub fn area_name(&self) -> String {
-        let mut draft = self.draft(Cell::new(0));
-        let channels = self.plan.grid.channels.values();
-        match (channels.max_by_key(|it| it.discharge_m3s.to_bits()), self.plan.towns.first()) {
-            (Some(channel), _) => draft.name("area_river", &[("river", self.river(channel.river))]),
-            (_, Some(town)) => draft.name("area_town", &[("town", &town.name)]),
-            _ => draft.name("area", &[]),
-        }
-        draft.text.name
+    /// An area is called after its largest river, and a part of a world after a settlement too, so
+    /// that neighbours differ.
+    pub fn area_name(&self, river: Option<RiverId>, town: Option<&Town>) -> String {
+        let (plan, town) = (self.plan, town.map(|town| ("town", &*town.name)));
+        let is_part = plan.window != plan.grid.layout.lattice.whole();
+        let (key, facts) = match (river.map(|it| ("river", self.river(it))), town) {
+            (Some(river), Some(town)) if is_part => ("area_river_town", vec![river, town]),
+            (Some(river), _) => ("area_river", vec![river]),
+            (None, Some(town)) => ("area_town", vec![town]),
+            (None, None) => ("area", vec![]),
+        };
+        capitalised(self.phrases.say("name", key, &facts, At::new(0, 0, 0), plan.seed).trim())
     }
 
     pub fn surface(&self, plot: Cell, kind: Kind) -> Text {
@@ -58,9 +55,19 @@ impl<'a> Narrator<'a> {
             Kind::Land => draft.land(None),
             Kind::Coast(coast) => draft.land(Some(coast)),
             Kind::Water(water) => draft.water(water),
-            Kind::Bridge { water, reachable } => draft.bridge(water, reachable),
+            Kind::Bridge { water, .. } => draft.bridge(water),
         }
         draft.text
+    }
+
+    /// The text that a bridge's plot has without it.
+    pub fn under_bridge(&self, plot: Cell) -> Text {
+        let water = self.plan.settings.water.of(&self.plan.grid.channels[&plot]);
+        self.surface(plot, Kind::Water(water))
+    }
+
+    pub fn is_over_cave(&self, plot: Cell) -> bool {
+        self.landmarks.dry_valleys.contains_key(&plot)
     }
 
     fn draft(&self, plot: Cell) -> Draft<'_> {

@@ -17,6 +17,8 @@ pub struct Phrasebook {
 #[derive(Clone, Debug)]
 struct Entry {
     phrases: Vec<Template>,
+    /// How far the cycle moves from one row to the next.
+    stride: u64,
     /// What the English phrases use is what is known where the key applies.
     facts: BTreeSet<String>,
     is_replaced: bool,
@@ -38,7 +40,7 @@ impl Default for Phrasebook {
             let parse = |phrase: &String| Template::parse(phrase).expect("English phrases parse");
             let phrases: Vec<_> = phrases.iter().map(parse).collect();
             let facts = phrases.iter().flat_map(Template::facts).map(String::from).collect();
-            (key, Entry { phrases, facts, is_replaced: false })
+            (key, Entry { stride: stride(phrases.len()), phrases, facts, is_replaced: false })
         };
         let english: BTreeMap<String, BTreeMap<_, _>> =
             toml::from_str(Self::ENGLISH).expect("the English phrases are TOML");
@@ -85,7 +87,7 @@ impl Phrasebook {
             |text: &str| parse(text).map_err(|cause| refuse(format!("{text:?} {cause}")));
         entry.phrases =
             phrases.iter().map(|text| explained(text.as_ref())).collect::<Result<_, _>>()?;
-        entry.is_replaced = true;
+        (entry.stride, entry.is_replaced) = (stride(phrases.len()), true);
         Ok(())
     }
 
@@ -100,9 +102,9 @@ impl Phrasebook {
         })
     }
 
-    /// A phrase for a location. Phrases cycle across the grid, so that with five or
-    /// more no location has the same one as any of its eight neighbours. Lists of one key
-    /// and length stay in step across sections.
+    /// A phrase for a location. Phrases cycle across the lattice, so that with four or more no
+    /// location has the same one as any of its eight neighbours. Lists of one key and length stay in
+    /// step across sections.
     pub(super) fn say(
         &self,
         section: &str,
@@ -111,12 +113,14 @@ impl Phrasebook {
         at: At,
         seed: Seed,
     ) -> String {
-        let phrases = &self.sections[section][key].phrases;
+        let Entry { phrases, stride, .. } = &self.sections[section][key];
         let (count, seed) = (phrases.len() as u64, seed.derive(key));
-        // A stride that shares no factor with the count also takes each column through them all.
-        let stride = [2, 3, 5].into_iter().find(|n| count % n != 0 && n + 1 < count).unwrap_or(2);
-        let turn = seed.0 % count + at.x as u64 + stride * at.y as u64;
-        let chance = seed.derive(section).nth(at.x as u64).nth(at.y as u64);
+        let turn = match count {
+            // No stride keeps four apart, but a square of them does.
+            4 => at.x as u64 % 2 + at.y as u64 % 2 * 2,
+            _ => at.x as u64 + stride * at.y as u64,
+        };
+        let (turn, chance) = (turn + seed.0 % count, seed.derive(section).at(at));
         let mut text = String::new();
         phrases[(turn % count) as usize].fill(facts, chance, &mut text);
         text
@@ -133,4 +137,17 @@ impl Phrasebook {
         let (name, description) = text.split_once(':').expect("a thing's phrase has a colon");
         (name.trim().into(), description.trim().into())
     }
+}
+
+/// The stride that keeps the locations which share one of `count` phrases furthest apart.
+fn stride(count: usize) -> u64 {
+    let count = count as u64;
+    let least_squared_distance = |stride: &u64| {
+        let squared = |rows: u64| {
+            let columns = rows * stride % count;
+            rows * rows + columns.min(count - columns).pow(2)
+        };
+        (1..=count.isqrt() + 1).map(squared).min()
+    };
+    (1..=count).max_by_key(least_squared_distance).unwrap_or(1)
 }

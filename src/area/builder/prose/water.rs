@@ -7,8 +7,9 @@ use crate::{
         builder::plan::Cave,
         coarse::{Channel, Plot},
     },
-    grid::Cell,
+    grid::{Cell, Direction},
     hydro::LakeKind,
+    wording::significant,
 };
 
 /// The chances of mentioning a river's depth and a distant peak, so that neighbours read
@@ -20,11 +21,17 @@ const LEAST_WIDTH_M: f32 = 2.0;
 /// In plots. A shore is close if it is one of the eight neighbours.
 const CLOSE_SHORE: f32 = 1.5;
 
+/// A river's width, as round a figure as a traveller would give.
+pub fn metres(width_m: f32) -> String {
+    significant(width_m.max(LEAST_WIDTH_M).into(), 1).to_string()
+}
+
 /// The key for how a river moves.
 pub fn flow_key(channel: &Channel, water: Water) -> &'static str {
     match water.strength {
         _ if channel.fall_m.is_some() => "waterfall",
         _ if channel.current == Some(Heading::Down) => "sink",
+        0 if channel.is_wide => "slack",
         0 => "pool",
         _ if channel.is_tidal => "tidal",
         1 => "slow",
@@ -44,6 +51,11 @@ impl Draft<'_> {
                 self.say("water", if is_salt { "salt_lake" } else { "lake" }, &facts);
                 self.still_water(water, "lake");
             }
+            Plot::Pond => {
+                self.name("pond", &[]);
+                self.say("water", "pond", &[]);
+                self.still_water(water, "lake");
+            }
             _ => {
                 let key = if self.plan.lanes.contains(&self.plot) { "lane" } else { "sea" };
                 let sea = self.sea(self.plot);
@@ -54,13 +66,12 @@ impl Draft<'_> {
         }
     }
 
-    /// The word for the direction of a river. Its last plot goes on as it came.
+    /// The word for the direction of a plot's current, or of its river if it has none.
     pub(super) fn flow(&self, plot: Cell) -> String {
-        let onward =
-            self.plan.grid.channels[&plot].next.map(|next| self.plan.grid.bearing(plot, next));
-        let inward =
-            || self.plan.grid.river_links.directions(plot).next().map(|way| way.opposite());
-        onward.or_else(inward).map(|way| self.word(way)).unwrap_or_default()
+        let channel = &self.plan.grid.channels[&plot];
+        self.word(
+            channel.next.map_or(channel.downstream, |next| self.plan.grid.bearing(plot, next)),
+        )
     }
 
     /// The plots that drain into this one, with their channels.
@@ -80,14 +91,20 @@ impl Draft<'_> {
         let facts =
             [("river", narrator.river(channel.river)), ("flow", &flow), ("height", &height)];
         let is_spring = narrator.landmarks.dry_valleys.contains_key(&self.plot);
+        // A river that comes in over the world's edge has its head elsewhere.
+        let is_head = !channel.is_wide
+            && plan.grid.river_links.directions(self.plot).count() < 2
+            && plan
+                .grid
+                .layout
+                .lattice
+                .whole()
+                .grown(-1)
+                .contains(plan.grid.layout.spot(self.plot));
         let key = match flow_key(channel, water) {
-            key @ ("waterfall" | "sink" | "pool") => key,
+            key @ ("waterfall" | "sink" | "pool" | "slack") => key,
             _ if is_spring => "spring",
-            _ if plan.grid.river_links.directions(self.plot).count() < 2
-                && !plan.grid.size.is_edge(self.plot) =>
-            {
-                "head"
-            }
+            "slow" | "swift" | "rapids" if is_head => "head",
             key => key,
         };
         self.say("water", key, &facts);
@@ -102,17 +119,25 @@ impl Draft<'_> {
             self.say("water", "junction", &facts);
         }
         self.river_ends(channel, key);
+        if channel.is_wide {
+            if ["waterfall", "slack"].contains(&key) {
+                self.name(key, &facts);
+            }
+            self.place_in_river(channel);
+        }
         self.name(key, &facts);
+        self.barred_way();
         self.waterfall_in_earshot();
         if ["slow", "swift", "rapids", "tidal"].contains(&key) {
-            let width = format!("{:.0}", channel.hydraulics.width_m.max(LEAST_WIDTH_M));
+            let width = metres(channel.hydraulics.width_m);
             let depth = if water.depth == Depth::Deep { "deep" } else { "shallow" };
-            if self.mentions("depth", DEPTH_CHANCE) {
+            if !channel.is_wide && self.mentions("depth", DEPTH_CHANCE) {
                 self.say("water", depth, &[("width", &width)]);
             }
             if self.sentences < MIN_SENTENCES {
                 let is_gorge = plan.grid.ground[self.plot].slope >= plan.settings.gorge_slope;
-                self.say("water", if is_gorge { "gorge" } else { "river_detail" }, &[]);
+                let key = if channel.is_wide { "wide_detail" } else { "river_detail" };
+                self.say("water", if is_gorge { "gorge" } else { key }, &[]);
             }
         }
     }
@@ -158,21 +183,40 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn bridge(&mut self, water: Water, is_reachable: bool) {
-        let channel = &self.plan.grid.channels[&self.plot];
-        let flow = self.flow(self.plot);
-        let facts = [("river", self.narrator.river(channel.river)), ("flow", &flow)];
-        let key = match (self.plan.bridges[&self.plot].has_road, is_reachable) {
-            (true, true) => "bridge",
-            (true, false) => "high_bridge",
-            (false, true) => "footbridge",
-            (false, false) => "rope_bridge",
+    /// Describes a wide river's plot by where it lies between the banks.
+    fn place_in_river(&mut self, channel: &Channel) {
+        let (plan, plot) = (self.plan, self.plot);
+        let is_landing =
+            |&(way, other): &(Direction, Cell)| plan.is_dry(other) && plan.way(plot, way).is_some();
+        let (river, width) =
+            (self.narrator.river(channel.river), metres(channel.hydraulics.width_m));
+        match plan.grid.beside(plot).find(is_landing) {
+            Some((way, land)) => {
+                let key = if plan.grid.islands.contains(&land) { "by_island" } else { "by_bank" };
+                let facts = [("river", river), ("way", &self.word(way))];
+                self.name(key, &facts);
+                self.say("water", key, &facts);
+            }
+            None if plan.grid.beside(plot).any(|(_, other)| plan.is_dry(other)) => {}
+            None => {
+                self.name("midstream", &[("river", river)]);
+                self.say("water", "midstream", &[("width", &width)]);
+            }
+        }
+    }
+
+    /// Tells what keeps a swimmer from a bank or from more water just over a sector's border.
+    fn barred_way(&mut self) {
+        let (plan, plot) = (self.plan, self.plot);
+        let is_wide = |it: Cell| plan.grid.channels.get(&it).is_some_and(|it| it.is_wide);
+        let is_barred = |&(way, other): &(Direction, Cell)| {
+            let is_near = plan.is_dry(other) || plan.grid.plots[other].is_wet() && is_wide(plot);
+            is_near && plan.way(plot, way).is_none() && plan.is_barred(plot, way)
         };
-        self.name(key, &facts);
-        self.say("built", key, &facts);
-        self.say("built", if water.strength > 1 { "over_fast" } else { "over_slow" }, &facts);
-        self.road();
-        self.waterfall_in_earshot();
+        if let Some((way, other)) = plan.grid.beside(plot).find(is_barred) {
+            let key = if plan.is_dry(other) { "barred_bank" } else { "barred_lane" };
+            self.say("water", key, &[("way", &self.word(way))]);
+        }
     }
 }
 
