@@ -1,15 +1,19 @@
 //! Biomes, from temperature and from the water that is really there.
 
-use super::{Biome, Climate};
-use crate::grid::{Cell, Frame, Point, Raster, filter::bilinear};
+use super::{Biome, Climate, ice::snow_line_c};
+use crate::grid::{Cell, Frame, Point, Raster, filter::bilinear, smoothstep};
 
-/// Mean temperatures: of the snow line, of the last plants, of the tree line, of the last conifers,
-/// and of the edge of the tropics.
-const SNOW_C: f32 = -4.0;
-const BARREN_C: f32 = -2.0;
-const TREE_LINE_C: f32 = 1.5;
+/// Plants need a warm season, however cold the winter is. The last of them grow where summers are
+/// this much warmer than at the snow line, and the last trees at this temperature.
+const BARREN_ABOVE_SNOW_C: f32 = 2.0;
+const TREE_LINE_C: f32 = 10.0;
+/// The yearly means of the last conifers, and of the edge of the tropics.
 const TAIGA_C: f32 = 6.0;
 const TROPICAL_C: f32 = 19.0;
+/// Trees lose little water while they rest. Between these yearly means, forest comes to need this
+/// much less of the aridity index.
+const LONG_WINTER_C: [f32; 2] = [12.0, 0.0];
+const LONG_WINTER_INDEX: f32 = 0.3;
 /// The steepest slopes that hold snow and soil, and the steepest that is too level to drain.
 const SNOW_SLOPE: f32 = 0.9;
 const SOIL_SLOPE: f32 = 0.8;
@@ -65,22 +69,27 @@ pub fn biomes(
             Wetting::Brine => return Biome::SaltFlat,
             Wetting::Rain | Wetting::Stream | Wetting::River => {}
         }
-        let celsius = climate.temperature_c[cell];
+        let (celsius, summer_c) = (climate.temperature_c[cell], climate.summer_c[cell]);
+        let above_snow_c = summer_c - snow_line_c(climate.rain_mm[cell]);
         let (slope, curvature) = slope_and_curvature(frame, surface_m, x, y);
         let index = climate.rain_mm[cell] / climate.evaporation_mm[cell].max(1.0)
             * (1.0 + CURVATURE_MOISTURE * curvature);
+        let forest_index = FOREST_INDEX
+            - LONG_WINTER_INDEX * smoothstep(LONG_WINTER_C[0], LONG_WINTER_C[1], celsius);
         let (is_riparian, is_tropical) = (riparian[cell], celsius > TROPICAL_C);
         let has_water = is_riparian || wetting(cell) == Wetting::Stream;
         match () {
-            () if celsius < SNOW_C && slope < SNOW_SLOPE => Biome::Snow,
-            () if celsius < BARREN_C || slope > SOIL_SLOPE => Biome::Rock,
-            () if celsius < TREE_LINE_C => Biome::Tundra,
+            // A river from warmer land keeps its own course clear.
+            () if climate.is_ice_sheet(cell) && wetting(cell) != Wetting::Rain => Biome::Rock,
+            () if above_snow_c < 0.0 && slope < SNOW_SLOPE => Biome::Snow,
+            () if above_snow_c < BARREN_ABOVE_SNOW_C || slope > SOIL_SLOPE => Biome::Rock,
+            () if summer_c < TREE_LINE_C => Biome::Tundra,
             () if has_water && index < GRASS_INDEX => Biome::Oasis,
             () if is_riparian && slope < MARSH_SLOPE && index > MARSH_INDEX => Biome::Marsh,
             () if index < SHRUB_INDEX => Biome::Desert,
             () if index < GRASS_INDEX => Biome::Shrubland,
-            () if index < FOREST_INDEX && !is_riparian && is_tropical => Biome::Savanna,
-            () if index < FOREST_INDEX && !is_riparian => Biome::Grassland,
+            () if index < forest_index && !is_riparian && is_tropical => Biome::Savanna,
+            () if index < forest_index && !is_riparian => Biome::Grassland,
             () if celsius < TAIGA_C => Biome::Taiga,
             () if is_tropical && index > TROPICAL_RAINFOREST_INDEX => Biome::Rainforest,
             () if index > TEMPERATE_RAINFOREST_INDEX => Biome::Rainforest,
@@ -94,11 +103,10 @@ pub fn biomes(
 fn slope_and_curvature(frame: &Frame, surface_m: &Raster<f32>, x: usize, y: usize) -> (f32, f32) {
     let (size, [width_m, height_m]) = (frame.size(), frame.row_cell_size_m(y));
     let rise_m = |to_x: usize, to_y: usize| {
-        let rise_m = surface_m[(to_x.min(size.width() - 1), to_y.min(size.height() - 1))]
-            - surface_m[(x, y)];
+        let rise_m = surface_m[(to_x, to_y.min(size.height() - 1))] - surface_m[(x, y)];
         if rise_m.is_nan() { 0.0 } else { rise_m }
     };
-    let (east, west) = (rise_m(x + 2, y), rise_m(x.saturating_sub(2), y));
+    let [east, west] = [2, -2].map(|by| rise_m(size.column(x as isize + by), y));
     let (south, north) = (rise_m(x, y + 2), rise_m(x, y.saturating_sub(2)));
     let (across, down) =
         ((east - west) / (4.0 * width_m) as f32, (south - north) / (4.0 * height_m) as f32);
@@ -135,10 +143,13 @@ fn riparian_zone(
     let mut water_m = river_m.clone();
     for (index, &level_m) in river_m.iter().enumerate().filter(|it| *it.1 > NO_WATER_M) {
         let (river_x, river_y) = (index % columns, index / columns);
-        for (x, y) in near(river_y, rows).flat_map(|y| near(river_x, columns).map(move |x| (x, y)))
-        {
+        // On a planet the columns are counted from one lap further east, and so go on across the seam.
+        let (river_x, side) =
+            if size.wraps() { (river_x + columns, 3 * columns) } else { (river_x, columns) };
+        for (x, y) in near(river_y, rows).flat_map(|y| near(river_x, side).map(move |x| (x, y))) {
             if x.abs_diff(river_x).pow(2) + y.abs_diff(river_y).pow(2) <= reach * (reach + 1) {
-                water_m[y * columns + x] = water_m[y * columns + x].max(level_m);
+                let water_m = &mut water_m[y * columns + x % columns];
+                *water_m = water_m.max(level_m);
             }
         }
     }

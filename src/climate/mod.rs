@@ -1,145 +1,164 @@
 //! Temperature, rain and evaporation before the hydrology, and biomes after it.
+//!
+//! The weather is worked out on a coarse `lattice`. The `surroundings` of each place bend the belts
+//! of the `circulation`, whose `winds` bring the rain. What the author has `placed` is laid over the
+//! result, and broad snow then becomes an `ice` sheet.
 
 mod biome;
+mod circulation;
 mod ecology;
+mod evaporation;
+mod footprint;
+mod ice;
+mod latitudes;
+mod lattice;
+mod placed;
+mod settings;
+mod surroundings;
+mod temperature;
 mod winds;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::grid::{Crs, Frame, Point, Raster};
+use crate::grid::{Frame, Raster};
 pub use biome::Biome;
+pub(crate) use circulation::prevailing_wind_deg;
 pub(crate) use ecology::{Wetting, biomes};
+pub(crate) use latitudes::DEFAULT_LATITUDE_DEG;
+pub use latitudes::Latitudes;
+use lattice::Lattice;
+pub use placed::{PlacedBiome, PlacedClimate};
+pub use settings::{ClimateModel, ClimateRecipe, ClimateSettings};
+use surroundings::Surroundings;
+use temperature::Temperatures;
+pub(crate) use temperature::{LAPSE_C_PER_M, MARITIME_SUMMER_C};
 
-/// The latitude of a map that does not give its own: temperate, with snow only on mountains.
-pub(crate) const DEFAULT_LATITUDE_DEG: f64 = 42.0;
 /// The share of the rain that runs off land in a uniform climate.
 const UNIFORM_RUNOFF: f32 = 0.4;
-/// The mean temperature on the equator, and its fall with the square and with the fourth power of
-/// the latitude's sine. These are roughly the Earth's.
-const EQUATOR_C: f64 = 27.0;
-const POLEWARD_COOLING_C: [f64; 2] = [26.0, 12.0];
-/// The lapse rate: the cooling of the air with height.
-pub(crate) const LAPSE_C_PER_M: f32 = 0.0062;
-
-/// How rain and evaporation vary over the map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum ClimateModel {
-    /// Winds carry moisture inland, drop it on slopes, and leave rain shadows.
-    Winds,
-    /// Not at all.
-    Uniform,
-}
-
-/// What the weather is like.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct ClimateSettings {
-    /// How rain and evaporation vary. By default `winds`, but `uniform` on a heightmap.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub model: Option<ClimateModel>,
-    /// A year's rain and snow, on average over the land.
-    pub rain_mm: f64,
-    /// What open water loses in a year, on average over the land.
-    pub evaporation_mm: f64,
-    /// The compass bearing that the prevailing wind comes from: 270 is a west wind.
-    pub wind_from_deg: f64,
-    /// The latitude of the map's middle, negative in the south. By default that of a heightmap in
-    /// degrees, and otherwise 42.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub latitude_deg: Option<f64>,
-}
-
-impl Default for ClimateSettings {
-    fn default() -> Self {
-        Self {
-            model: None,
-            rain_mm: 1000.0,
-            evaporation_mm: 900.0,
-            wind_from_deg: 255.0,
-            latitude_deg: None,
-        }
-    }
-}
-
-impl ClimateSettings {
-    /// The latitude of the middle of a map.
-    pub fn latitude_on(&self, frame: &Frame) -> f64 {
-        let middle = Point::new(0.0, frame.size().height() as f32 / 2.0);
-        self.latitude_deg.unwrap_or(match frame.placement().crs {
-            Crs::Geographic(_) => (frame.coordinates(middle)[1] * 100.0).round() / 100.0,
-            _ => DEFAULT_LATITUDE_DEG,
-        })
-    }
-}
+/// No cell gets more rain than about the wettest place on Earth, or loses more than the laws allow.
+const MOST_RAIN_MM: f32 = 20_000.0;
+const MOST_EVAPORATION_MM: f32 = 5_000.0;
 
 /// The weather of an average year. It is NaN outside the map.
 #[derive(Clone, Debug)]
 pub struct Climate {
     /// The mean temperature.
     pub temperature_c: Raster<f32>,
+    /// The mean temperature of the warmest month.
+    pub summer_c: Raster<f32>,
     /// Rain and snow.
     pub rain_mm: Raster<f32>,
-    /// What open water would lose.
+    /// What open water would lose. An ice sheet loses all that falls on it.
     pub evaporation_mm: Raster<f32>,
 }
 
 impl Climate {
-    /// The weather over a landscape, and what each cell would yield as dry land in a year.
+    /// The weather over a landscape, and what each cell would yield as dry land in a year. Settings
+    /// that have their defaults are left to the latitude and the land.
     pub fn over(
         frame: &Frame,
         elevation_m: &Raster<f32>,
         sea_level_m: f32,
         settings: &ClimateSettings,
     ) -> (Self, Raster<f32>) {
-        let size = frame.size();
-        // Unlike `max`, this keeps no-data.
-        let altitude_m = elevation_m
-            .map(|height_m| if height_m < sea_level_m { 0.0 } else { height_m - sea_level_m });
-        let (latitude_deg, row_deg) =
-            (settings.latitude_on(frame), frame.cell_size_m()[1] / Frame::METRES_PER_DEGREE);
-        let lowland_c: Vec<_> = (0..size.height())
-            .map(|y| sea_level_c(latitude_deg + row_deg * (size.height() as f64 / 2.0 - y as f64)))
-            .collect();
-        let temperature_c =
-            Raster::from_fn(size, |x, y| lowland_c[y] - LAPSE_C_PER_M * altitude_m[(x, y)]);
-
-        let everywhere = |mm: f64| {
-            altitude_m.map(|altitude_m| if altitude_m.is_nan() { f32::NAN } else { mm as f32 })
-        };
-        let (rain_mm, evaporation_mm) = match settings.model {
-            Some(ClimateModel::Uniform) => {
-                (everywhere(settings.rain_mm), everywhere(settings.evaporation_mm))
-            }
-            _ => winds::weather(frame, &altitude_m, &temperature_c, settings),
-        };
-        drop(altitude_m);
-        let climate = Self { temperature_c, rain_mm, evaporation_mm };
+        let climate =
+            Self::new(frame, elevation_m, sea_level_m, &ClimateRecipe::new(frame, settings));
         let runoff_mm = climate.land_runoff_mm(settings);
         (climate, runoff_mm)
     }
 
+    /// The weather that a recipe gives over a landscape.
+    pub fn new(
+        frame: &Frame,
+        elevation_m: &Raster<f32>,
+        sea_level_m: f32,
+        recipe: &ClimateRecipe,
+    ) -> Self {
+        // Unlike `max`, this keeps no-data.
+        let altitude_m = elevation_m
+            .map(|height_m| if height_m < sea_level_m { 0.0 } else { height_m - sea_level_m });
+        let lattice = Lattice::new(frame, &altitude_m, recipe.latitudes);
+        let surroundings = Surroundings::of(&lattice);
+        let anomalies = Temperatures::anomalies(&lattice, &surroundings);
+
+        let [rain_mm, evaporation_mm] = match recipe.model {
+            ClimateModel::Uniform => [
+                recipe.rain_mm.unwrap_or(ClimateSettings::DEFAULT.rain_mm),
+                recipe.evaporation_mm.unwrap_or(ClimateSettings::DEFAULT.evaporation_mm),
+            ]
+            .map(|mm| altitude_m.map(|m| if m.is_nan() { f32::NAN } else { mm as f32 })),
+            ClimateModel::Winds => {
+                let [rain_mm, evaporation_mm] =
+                    rain_and_evaporation(&lattice, &surroundings, &anomalies.on(&lattice), recipe);
+                [(rain_mm, MOST_RAIN_MM), (evaporation_mm, MOST_EVAPORATION_MM)].map(
+                    |(field, most)| {
+                        lattice.enlarged(&field, &|y, row| {
+                            for (mm, m) in row.iter_mut().zip(altitude_m.row(y)) {
+                                *mm = if m.is_nan() { f32::NAN } else { rounded_mm(*mm).min(most) };
+                            }
+                        })
+                    },
+                )
+            }
+        };
+        let Temperatures { year_c, summer_c } =
+            anomalies.on_map(&lattice, recipe.latitudes, &altitude_m);
+        let mut climate = Self { temperature_c: year_c, summer_c, rain_mm, evaporation_mm };
+        climate.place(frame, &altitude_m, recipe);
+        if recipe.model == ClimateModel::Winds {
+            climate.grow_ice_sheets(&lattice, &altitude_m);
+        }
+        climate
+    }
+
     /// What each cell would yield as dry land in a year.
     pub fn land_runoff_mm(&self, settings: &ClimateSettings) -> Raster<f32> {
-        match settings.model {
-            Some(ClimateModel::Uniform) => self.rain_mm.map(|mm| UNIFORM_RUNOFF * mm),
-            _ => self.rain_mm.zip_map(&self.evaporation_mm, runoff_of),
+        if settings.model == Some(ClimateModel::Uniform) {
+            return self.rain_mm.map(|mm| UNIFORM_RUNOFF * mm);
         }
+        let mut runoff_mm = self.summer_c.clone();
+        runoff_mm.update_rows(&|y, row| {
+            let water_mm = self.rain_mm.row(y).iter().zip(self.evaporation_mm.row(y));
+            for (value, (&rain, &lost)) in row.iter_mut().zip(water_mm) {
+                let (summer_c, mm) = (*value, evaporation::runoff_mm(rain, lost));
+                *value = if ice::is_ice_sheet(summer_c, rain, lost) { 0.0 } else { mm };
+            }
+        });
+        runoff_mm
     }
 }
 
-/// The mean temperature at sea level: 27 °C on the equator, 13 °C at 42°, and freezing near 62°.
-fn sea_level_c(latitude_deg: f64) -> f32 {
-    let sine = libm::sin(latitude_deg.clamp(-90.0, 90.0).to_radians());
-    let [square_c, fourth_c] = POLEWARD_COOLING_C;
-    (EQUATOR_C - square_c * sine * sine - fourth_c * sine * sine * sine * sine) as f32
+/// Rain and potential evaporation on the lattice. Only a mean that is chosen ties far places together.
+fn rain_and_evaporation(
+    lattice: &Lattice,
+    surroundings: &Raster<Surroundings>,
+    Temperatures { year_c, summer_c }: &Temperatures,
+    recipe: &ClimateRecipe,
+) -> [Raster<f32>; 2] {
+    let with_mean = |field: Raster<f32>, mean: Option<f64>| match mean {
+        Some(mean) => {
+            let factor = mean as f32 / lattice.mean_on_land(&field);
+            field.map(|value| value * factor)
+        }
+        None => field,
+    };
+    let rain_mm = winds::rain_mm(lattice, surroundings, recipe.wind_from_deg);
+    let rain_mm = with_mean(rain_mm, recipe.rain_mm);
+    let evaporation_mm = Raster::from_fn(lattice.size, |x, y| {
+        evaporation::potential_mm(year_c[(x, y)], summer_c[(x, y)], rain_mm[(x, y)])
+    });
+    [rain_mm, with_mean(evaporation_mm, recipe.evaporation_mm)]
 }
 
-/// The rain that land does not give back to the air, by the Turc-Pike curve.
+/// A temperature to 1/32 °C. Finer digits mean nothing, and their noise does not compress in a file.
 #[inline]
-fn runoff_of(rain_mm: f32, evaporation_mm: f32) -> f32 {
-    rain_mm
-        - rain_mm * evaporation_mm
-            / (rain_mm * rain_mm + evaporation_mm * evaporation_mm).sqrt().max(1e-3)
+fn rounded_c(celsius: f32) -> f32 {
+    /// A float of this size has such steps.
+    const LARGE: f32 = (3 << 17) as f32;
+    celsius + LARGE - LARGE
+}
+
+/// An amount of water to ten significant bits, or a millimetre in a thousand, for the same reason.
+#[inline]
+fn rounded_mm(mm: f32) -> f32 {
+    const DROPPED_BITS: u32 = 14;
+    f32::from_bits((mm.to_bits() + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS << DROPPED_BITS)
 }

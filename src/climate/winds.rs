@@ -1,137 +1,147 @@
-//! Rain and evaporation under a prevailing wind.
+//! Rain from the winds of all seasons.
 //!
 //! Air takes up moisture over the sea and drops a little of it everywhere. Forced up a slope it
-//! drops much more, and sinking behind a ridge hardly any. Weather is broad, so all this is worked
-//! out on one small grid.
+//! drops much more, and sinking behind a ridge hardly any. That is worked out once for a steady wind
+//! from each of twelve directions. Each place and season then mixes those by its own wind rose.
 
-use super::ClimateSettings;
-use crate::grid::{Frame, Raster, parallel};
+use super::{
+    circulation::{Belt, SEASONS},
+    latitudes::by_latitude,
+    lattice::Lattice,
+    surroundings::Surroundings,
+};
+use crate::grid::{Point, Raster, Size, parallel};
 
-/// The cells on the longer side of that grid, unless they would be smaller than weather is: one
-/// valley has one climate.
-const SIDE: usize = 160;
-const LEAST_CELL_M: f64 = 1200.0;
-/// Each wind as degrees off the prevailing one, with its share of the year.
-const WINDS: [(f64, f32); 7] = [
-    (0.0, 0.32),
-    (-17.0, 0.2),
-    (19.0, 0.2),
-    (-48.0, 0.11),
-    (52.0, 0.11),
-    (-130.0, 0.03),
-    (140.0, 0.03),
-];
+const DIRECTIONS: usize = 12;
+/// The first direction, unless a wind is chosen. The rest then mirror each other both ways.
+const FIRST_DIRECTION_DEG: f64 = 255.0;
+/// The share of the year in which the wind comes from any direction alike.
+const VARIABLE_SHARE: f32 = 0.09;
 /// Air that climbs this far drops all but 1/e of its moisture.
-const MOISTURE_SCALE_HEIGHT_M: f32 = 1250.0;
-/// The distances over which air dries out above a plain, and is refilled by the sea and by land.
-const DRYING_KM: f32 = 500.0;
-const SEA_KM: f32 = 60.0;
-const LAND_KM: f32 = 1500.0;
+const MOISTURE_SCALE_HEIGHT_M: f32 = 1400.0;
+/// The distance over which the sea refills the air.
+const SEA_KM: f32 = 340.0;
+/// Land gives back some of its rain, above all under forest. So far inland the air keeps this share
+/// of its moisture, at each 10° of latitude, and it nears that share over this distance.
+const INLAND_MOISTURE: [f32; 10] = [0.8, 0.85, 0.55, 0.35, 0.15, 0.35, 0.4, 0.4, 0.4, 0.3];
+const LAND_KM: f32 = 420.0;
 /// The most that a slope adds, in units of the rain on a windward plain, and the share of its
 /// moisture that air must lose in a kilometre to add half of that.
 const OROGRAPHIC_RAIN: f32 = 2.5;
-const HALF_OROGRAPHIC_PER_KM: f32 = 0.02;
+const HALF_OROGRAPHIC_PER_KM: f32 = 0.007;
 /// Sinking air clears: rain is divided by 1 plus this for each metre that it sinks in a kilometre.
 const RAIN_SHADOW_KM_PER_M: f32 = 0.06;
 /// The rain that comes whatever the wind, as a share of that on a windward plain.
-const STORM_RAIN: f32 = 0.08;
-/// Rounds of blur. Air flows over the broad shape of the land, and rain drifts as it falls.
-const GROUND_BLUR: usize = 3;
-const RAIN_BLUR: usize = 4;
-/// Potential evaporation grows with the degrees above this temperature, and counts at least a few.
-const EVAPORATION_ZERO_C: f32 = -14.0;
-const LEAST_EVAPORATION_DEGREES: f32 = 2.0;
-/// It is multiplied by `OVERCAST + SUNSHINE / (CLOUD_RAIN + rain)`, with the mean rain as 1, since
-/// dry country has clear skies. That is about three times as much in a desert as in the wettest
-/// place.
-const OVERCAST: f32 = 0.6;
-const SUNSHINE: f32 = 0.8;
-const CLOUD_RAIN: f32 = 0.6;
-/// No cell gets more rain than about the wettest place on Earth, or loses more than the laws allow.
-const MOST_RAIN_MM: f32 = 20_000.0;
-const MOST_EVAPORATION_MM: f32 = 5_000.0;
+const STORM_RAIN: f32 = 0.09;
+/// Air flows over the broad shape of the land, and rain drifts as it falls. Both are smoothed over
+/// so many cells, but no more than a distance.
+const BLUR_CELLS: f32 = 1.7;
+const MOST_BLUR_KM: f32 = 25.0;
 
-/// Rain and evaporation, whose means over the land are those of the settings.
-pub(super) fn weather(
-    frame: &Frame,
-    altitude_m: &Raster<f32>,
-    temperature_c: &Raster<f32>,
-    settings: &ClimateSettings,
-) -> (Raster<f32>, Raster<f32>) {
-    let [width_m, height_m] = frame.extent_m();
-    let side = SIDE.min((width_m.max(height_m) / LEAST_CELL_M) as usize);
-    let (size, coarse) = (frame.size(), frame.size().with_longer_side(side));
-    let ground_m = altitude_m.resampled(coarse).map(|altitude_m| altitude_m.max(0.0));
-    let is_land = ground_m.map(|altitude_m| altitude_m > 0.0);
-    let ground_m = ground_m.blurred(GROUND_BLUR);
-    let cell_km =
-        [width_m / coarse.width() as f64, height_m / coarse.height() as f64].map(|m| m / 1000.0);
-    let rains: Vec<_> = parallel::map(WINDS.iter(), |(off_deg, _)| {
-        advect(&ground_m, &is_land, cell_km, settings.wind_from_deg + off_deg)
-    });
-    let year =
-        |x, y| rains.iter().zip(WINDS).map(|(rain, (_, share))| rain[(x, y)] * share).sum::<f32>();
-
-    let rain = Raster::from_fn(coarse, year).blurred(RAIN_BLUR).map(|rain| rain + STORM_RAIN);
-    let rain = with_mean(rain, &is_land, 1.0);
-
-    let coarse_c = temperature_c.resampled(coarse);
-    let potential_evaporation = coarse_c.zip_map(&rain, |celsius, rain| {
-        let degrees = (celsius - EVAPORATION_ZERO_C).max(LEAST_EVAPORATION_DEGREES);
-        degrees * (OVERCAST + SUNSHINE / (CLOUD_RAIN + rain))
-    });
-    let evaporation_mm = with_mean(potential_evaporation, &is_land, settings.evaporation_mm as f32);
-
-    let on_map = |field: &Raster<f32>, factor: f32, most: f32| {
-        let at = |x, y| (factor * field.sample_share(size.share(x, y))).min(most);
-        Raster::from_fn(size, |x, y| if altitude_m[(x, y)].is_nan() { f32::NAN } else { at(x, y) })
-    };
-    let rain_mm = on_map(&rain, settings.rain_mm as f32, MOST_RAIN_MM);
-    (rain_mm, on_map(&evaporation_mm, 1.0, MOST_EVAPORATION_MM))
-}
-
-/// Scales a field to a mean over the land, or over everything if there is no land.
-fn with_mean(field: Raster<f32>, is_land: &Raster<bool>, mean: f32) -> Raster<f32> {
-    let has_land = is_land.values().contains(&true);
-    let values =
-        field.values().iter().zip(is_land.values()).filter(|(_, land)| **land || !has_land);
-    let (sum, count) =
-        values.fold((0.0, 0.0), |(sum, count), (&value, _)| (sum + f64::from(value), count + 1.0));
-    field.map(|value| value * mean * (count / sum) as f32)
-}
-
-/// The rain of one steady wind, in any unit.
-fn advect(
-    ground_m: &Raster<f32>,
-    is_land: &Raster<bool>,
-    cell_km: [f64; 2],
-    from_deg: f64,
+/// A year's rain on the lattice. A chosen wind prevails everywhere and in every season.
+pub(super) fn rain_mm(
+    lattice: &Lattice,
+    surroundings: &Raster<Surroundings>,
+    wind_from_deg: Option<f64>,
 ) -> Raster<f32> {
-    let size = ground_m.size();
-    let (east, south) = (-libm::sin(from_deg.to_radians()), libm::cos(from_deg.to_radians()));
-    // A cell's air is a mix of its two upwind neighbours', so a sweep from that corner has both.
-    let (from_x, from_y) = (east.abs() / cell_km[0], south.abs() / cell_km[1]);
-    let (across, step_km) = ((from_x / (from_x + from_y)) as f32, (1.0 / (from_x + from_y)) as f32);
-    let downwind =
-        |step: usize, side: usize, forward: bool| if forward { step } else { side - 1 - step };
-    let (column, row) =
-        (|i| downwind(i, size.width(), east > 0.0), |j| downwind(j, size.height(), south > 0.0));
+    let size = lattice.size;
+    let blur_km = (BLUR_CELLS * lattice.cell_height_km as f32).min(MOST_BLUR_KM);
+    let ground_m = lattice.smoothed(&lattice.altitude_m, blur_km);
+    let directions: [Point; DIRECTIONS] = std::array::from_fn(|n| {
+        let from_deg = wind_from_deg.unwrap_or(FIRST_DIRECTION_DEG);
+        let from = (from_deg + 360.0 * n as f64 / DIRECTIONS as f64).to_radians();
+        Point::new(-libm::sin(from) as f32, libm::cos(from) as f32)
+    });
+    let rains = parallel::map(&directions, |&wind| advect(lattice, &ground_m, wind));
 
-    let (mut moisture, mut rain) = (Raster::filled(size, 1.0_f32), Raster::filled(size, 0.0));
-    for (i, j) in (0..size.height()).flat_map(|j| (0..size.width()).map(move |i| (i, j))) {
-        let here = (column(i), row(j));
-        let upwind = |field: &Raster<f32>| {
-            across * field[(column(i.saturating_sub(1)), here.1)]
-                + (1.0 - across) * field[(here.0, row(j.saturating_sub(1)))]
-        };
-        let climb_m_per_km = (ground_m[here] - upwind(ground_m)) / step_km;
-        let shadow = 1.0 + RAIN_SHADOW_KM_PER_M * (-climb_m_per_km).max(0.0);
-        let loss_per_km = climb_m_per_km.max(0.0) / MOISTURE_SCALE_HEIGHT_M;
-        let left = upwind(&moisture) / (1.0 + (loss_per_km + 1.0 / DRYING_KM) * step_km);
-        let refill = step_km / (step_km + if is_land[here] { LAND_KM } else { SEA_KM });
-        moisture[here] = left + (1.0 - left) * refill;
-        let orographic = OROGRAPHIC_RAIN * loss_per_km / (loss_per_km + HALF_OROGRAPHIC_PER_KM);
-        rain[here] = left * (1.0 / shadow + orographic);
+    let mut rain_mm = Raster::filled(size, 0.0);
+    rain_mm.update_rows(&|y, row| {
+        let belt = Belt::at(lattice.latitude_deg[y]);
+        for (x, rain_mm) in row.iter_mut().enumerate() {
+            let rains = std::array::from_fn(|n| rains[n][(x, y)]);
+            for sun in SEASONS {
+                let air = belt.air(sun, surroundings[(x, y)]);
+                let wind = if wind_from_deg.is_some() { directions[0] } else { air.wind };
+                let share = mixed(&rains, &directions, wind) + STORM_RAIN;
+                *rain_mm += air.rain_mm * share / SEASONS.len() as f32;
+            }
+        }
+    });
+    lattice.smoothed(&rain_mm, blur_km)
+}
+
+/// The mean of the rains of all directions, by the wind rose around a mean wind. A steady wind
+/// strays by about 28°.
+#[inline]
+fn mixed(rains: &[f32; DIRECTIONS], directions: &[Point; DIRECTIONS], wind: Point) -> f32 {
+    let weights = directions.map(|way| (0..3).fold(1.0 + wind.dot(way), |it, _| it * it));
+    let weighted = rains.iter().zip(weights).map(|(rain, weight)| rain * weight).sum::<f32>();
+    (1.0 - VARIABLE_SHARE) * weighted / weights.iter().sum::<f32>()
+        + VARIABLE_SHARE * rains.iter().sum::<f32>() / DIRECTIONS as f32
+}
+
+/// How the air of one cell follows from that of the cell before it in its row.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    /// Its moisture is `kept` times that cell's, plus `gained`.
+    kept: f64,
+    gained: f64,
+    /// Its rain, for each unit of moisture.
+    rain: f32,
+}
+
+/// The rain of one steady wind, in units of that on a windward plain. Air enters a map moist.
+fn advect(lattice: &Lattice, ground_m: &Raster<f32>, wind: Point) -> Raster<f32> {
+    let size = lattice.size;
+    let downwind = |side: usize, is_forward: bool| {
+        Vec::from_iter((0..side).map(|step| if is_forward { step } else { side - 1 - step }))
+    };
+    let (columns, rows) =
+        (downwind(size.width(), wind.x > 0.0), downwind(size.height(), wind.y > 0.0));
+    let mut rain = Raster::filled(size, 0.0);
+    let mut moisture = vec![1.0_f32; size.width()];
+    let mut steps = vec![Step::default(); size.width()];
+    for (j, &y) in rows.iter().enumerate() {
+        // A cell's air is a mix of its two upwind neighbours', so a sweep from that corner has both.
+        let from_x = wind.x.abs() / lattice.cell_width_km[y] as f32;
+        let from_y = wind.y.abs() / lattice.cell_height_km as f32;
+        let (across, step_km) = (from_x / (from_x + from_y), 1.0 / (from_x + from_y));
+        let inland = by_latitude(&INLAND_MOISTURE, lattice.latitude_deg[y]);
+        let (row_m, row_before_m) = (ground_m.row(y), ground_m.row(rows[j.saturating_sub(1)]));
+        let mut before_m = row_m[columns[if size.wraps() { size.width() - 1 } else { 0 }]];
+        for (step, &x) in steps.iter_mut().zip(&columns) {
+            let upwind_m = across * before_m + (1.0 - across) * row_before_m[x];
+            let climb_m_per_km = (row_m[x] - upwind_m) / step_km;
+            before_m = row_m[x];
+
+            let loss_per_km = climb_m_per_km.max(0.0) / MOISTURE_SCALE_HEIGHT_M;
+            let land = lattice.land[(x, y)];
+            let (from_sea, from_land) = ((1.0 - land) * step_km / SEA_KM, land * step_km / LAND_KM);
+            let left = 1.0 / (1.0 + loss_per_km * step_km + from_sea + from_land);
+            let gained = (1.0 - across) * moisture[x] + from_sea + from_land * inland;
+            let shadow = 1.0 + RAIN_SHADOW_KM_PER_M * (-climb_m_per_km).max(0.0);
+            let orographic = OROGRAPHIC_RAIN * loss_per_km / (loss_per_km + HALF_OROGRAPHIC_PER_KM);
+            *step = Step {
+                kept: f64::from(left * across),
+                gained: f64::from(left * gained),
+                rain: 1.0 / shadow + orographic,
+            };
+        }
+        let mut air = entering(size, &steps);
+        for (step, &x) in steps.iter().zip(&columns) {
+            air = step.kept * air + step.gained;
+            (moisture[x], rain[(x, y)]) = (air as f32, air as f32 * step.rain);
+        }
     }
     rain
+}
+
+/// The moisture that enters a row. On a planet it is that which comes back the same after one lap.
+fn entering(size: Size, steps: &[Step]) -> f64 {
+    if !size.wraps() {
+        return 1.0;
+    }
+    let lap = |(kept, gained), step: &Step| (kept * step.kept, gained * step.kept + step.gained);
+    let (kept, gained) = steps.iter().fold((1.0, 0.0), lap);
+    (gained / (1.0 - kept).max(f64::EPSILON)).min(1.0)
 }

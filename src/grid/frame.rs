@@ -39,6 +39,7 @@ pub struct Frame {
     cell_size_m: [f64; 2],
     /// By row: cells in degrees narrow toward the pole.
     cell_width_m: Vec<f64>,
+    projected_latitude_deg: Option<f64>,
 }
 
 impl Frame {
@@ -60,14 +61,15 @@ impl Frame {
         };
         let cell_width_m = (0..size.height()).map(|y| size_at(y as f64 + 0.5)[0]).collect();
         let cell_size_m = size_at(size.height() as f64 / 2.0);
-        Self { size, placement, cell_size_m, cell_width_m }
+        Self { size, placement, cell_size_m, cell_width_m, projected_latitude_deg: None }
     }
 
     /// The same grid, scaled on the ground so that a cell in its middle has this width and height.
     ///
     /// A placement alone does not tell a planet's radius, or that a projection stretches one axis.
     pub fn with_cell_size_m(self, cell_size_m: [f64; 2]) -> Self {
-        let mut frame = Self::new(self.size, self.placement);
+        let mut frame = Self::new(self.size, self.placement)
+            .with_projected_latitude(self.projected_latitude_deg);
         let middle_width_m = std::mem::replace(&mut frame.cell_size_m, cell_size_m)[0];
         if middle_width_m != cell_size_m[0] {
             for width_m in &mut frame.cell_width_m {
@@ -86,6 +88,7 @@ impl Frame {
         let scaled = |sides: [f64; 2]| [sides[0] * factors[0], sides[1] * factors[1]];
         let placement = Placement { step: scaled(self.placement.step), ..self.placement.clone() };
         Self::new(size.wrapping(self.size.wraps()), placement)
+            .with_projected_latitude(self.projected_latitude_deg)
             .with_cell_size_m(scaled(self.cell_size_m))
     }
 
@@ -93,6 +96,17 @@ impl Frame {
     #[must_use]
     pub fn wrapping(self, wraps: bool) -> Self {
         Self { size: self.size.wrapping(wraps), ..self }
+    }
+
+    /// The same grid, with the latitude of its middle, which a placement on a plane does not tell.
+    #[must_use]
+    pub fn with_projected_latitude(self, projected_latitude_deg: Option<f64>) -> Self {
+        Self { projected_latitude_deg, ..self }
+    }
+
+    /// The latitude of the middle of a projected map, if it is known.
+    pub fn projected_latitude_deg(&self) -> Option<f64> {
+        self.projected_latitude_deg
     }
 
     /// The frame of an invented place, centred on 0°, 0°.

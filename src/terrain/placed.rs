@@ -29,6 +29,9 @@ pub struct Placed {
     /// Rivers that enter the map, and springs. These work on a heightmap too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inflow: Vec<PlacedInflow>,
+    /// Deserts, rainforests, and colder or wetter country. These work on a heightmap too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub climate: Vec<crate::climate::PlacedClimate>,
 }
 
 impl Placed {

@@ -85,7 +85,7 @@ impl World {
         let (lakes, rivers) = stages::rivers(&config, &frame, &water);
         let current = Current::solve(&frame, &water, &lakes);
         Self {
-            config: config.into(),
+            config: config.recording(&frame, &elevation_m, &climate),
             frame,
             elevation_m,
             geology,

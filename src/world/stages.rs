@@ -26,8 +26,8 @@
 //! ```
 
 use super::{
-    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, inflows, names,
-    placed_water,
+    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, freeze_lakes, inflows,
+    names, placed_water,
 };
 use crate::{
     climate::{self, Biome, Climate, Wetting},
@@ -137,7 +137,10 @@ fn recipe<'a>(config: &'a Config, sketch: Option<&'a Sketch>) -> Recipe<'a> {
 /// The weather, and the runoff of each cell as dry land, in millimetres a year.
 pub fn climate(config: &ResolvedConfig, terrain: &Terrain) -> (Climate, Raster<f32>) {
     let sea_level_m = config.world.sea_level_m as f32;
-    Climate::over(&terrain.frame, &terrain.elevation_m, sea_level_m, &config.climate)
+    let recipe = config.climate_recipe(&terrain.frame);
+    let climate = Climate::new(&terrain.frame, &terrain.elevation_m, sea_level_m, &recipe);
+    let runoff_mm = climate.land_runoff_mm(&config.climate);
+    (climate, runoff_mm)
 }
 
 /// Carves and floods the land, and runs the rain and the inflows over it.
@@ -151,13 +154,17 @@ pub fn water(
     enter(Phase::Runoff);
     let Terrain { frame, elevation_m, .. } = terrain;
     if frame.size().wraps() {
-        return super::planet::water(config, frame, elevation_m, (climate, land_runoff_mm), enter);
+        let mut water =
+            super::planet::water(config, frame, elevation_m, (climate, land_runoff_mm), enter)?;
+        freeze_lakes(config, frame, climate, &mut water);
+        return Ok(water);
     }
     let mut water =
         placed_water::with_springs(config, land_runoff_mm, &mut |runoff_mm, springs| {
             let land = land(config, frame, elevation_m)?.with_inflows(springs);
             Ok(hydro::run(land, weather(climate, runoff_mm), &config.hydrology(), enter).0)
         })?;
+    freeze_lakes(config, frame, climate, &mut water);
     inflows::confirm(config, &water)?;
     placed_water::confirm(config, &water)?;
     enter(Phase::Carve);

@@ -3,7 +3,7 @@
 use super::Window;
 use crate::{
     climate::{Climate, LAPSE_C_PER_M},
-    grid::{Frame, Point, Raster},
+    grid::{Point, Raster},
     hydro::{SeaExtent, YEAR_S},
     terrain::Geology,
     wording::significant,
@@ -40,9 +40,7 @@ pub fn config(parent: &World, window: Window) -> Config {
     let pond_km2 = at_most(old.lakes.min_area_km2, POND_M2.max(LEAST_POND_CELLS * cell_m2) / 1e6);
 
     let [_, y, _, height] = window.settings().region;
-    let north_m = (parent.frame.size().height() as f64 / 2.0 - y - height / 2.0)
-        * parent.frame.cell_size_m()[1];
-    let latitude_deg = old.climate.latitude_on(&parent.frame) + north_m / Frame::METRES_PER_DEGREE;
+    let latitudes = old.climate.latitudes(&parent.frame);
 
     let mut config = Config {
         zoom: Some(window.settings()),
@@ -69,7 +67,9 @@ pub fn config(parent: &World, window: Window) -> Config {
     (config.terrain.sketch, config.terrain.sketch_kind) = (None, None);
     (config.terrain.sketch_sea, config.terrain.sketch_roughness) = (None, None);
     config.world.size = Some(window.size());
-    config.climate.latitude_deg = Some(significant(latitude_deg.clamp(-90.0, 90.0), 4));
+    config.climate.latitude_deg = Some(significant(latitudes.at(y + height / 2.0), 4));
+    config.climate.latitude_span_deg =
+        Some(significant(latitudes.at(y) - latitudes.at(y + height), 4));
     config
 }
 
@@ -102,10 +102,13 @@ fn carried(
 pub(super) fn climate(parent: &World, window: Window, elevation_m: &Raster<f32>) -> Climate {
     let (old, sea_level_m) = (&parent.climate, parent.config.world.sea_level_m as f32);
     let cooling_c = |m: f32| LAPSE_C_PER_M * (m - sea_level_m).max(0.0);
-    let lowland_c =
-        old.temperature_c.zip_map(&parent.elevation_m, |celsius, m| celsius + cooling_c(m));
+    let lapsed = |layer: &Raster<f32>| {
+        let lowland_c = layer.zip_map(&parent.elevation_m, |celsius, m| celsius + cooling_c(m));
+        carried(window, elevation_m, |at, m| sample(&lowland_c, at) - cooling_c(m))
+    };
     Climate {
-        temperature_c: carried(window, elevation_m, |at, m| sample(&lowland_c, at) - cooling_c(m)),
+        temperature_c: lapsed(&old.temperature_c),
+        summer_c: lapsed(&old.summer_c),
         rain_mm: carried(window, elevation_m, |at, _| sample(&old.rain_mm, at)),
         evaporation_mm: carried(window, elevation_m, |at, _| sample(&old.evaporation_mm, at)),
     }

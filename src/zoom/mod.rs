@@ -111,6 +111,7 @@ pub fn zoom_with(
     let enter_phase = &mut |phase| enter(Stage::Water(phase));
     let (mut water, _) = hydro::run(land, weather, &config.hydrology(), enter_phase);
     drop(evaporation_mm);
+    crate::world::freeze_lakes(&config, &terrain.frame, &climate, &mut water);
     enter_phase(Phase::Carve);
     stages::river_beds(&config, &terrain, &mut water);
 

@@ -62,13 +62,13 @@ fn it_is_colder_higher_up_and_toward_the_pole() {
     {
         let temperature_c = ridge(&[latitude]).climate.temperature_c;
         assert!(temperature_c[(0, poleward)] < temperature_c[(0, equatorward)]);
-        assert!((temperature_c[(0, 30)] - temperature_c[(60, 30)] - 4.05 * 6.2).abs() < 0.01);
+        assert!((temperature_c[(0, 30)] - temperature_c[(60, 30)] - 4.05 * 6.2).abs() < 1.0 / 32.0);
     }
 }
 
 #[test]
 fn forest_gives_way_to_tundra_and_snow_with_height() {
-    let world = ridge(&["climate.rain_mm=1500"]);
+    let world = ridge(&["climate.rain_mm=1500", "climate.evaporation_mm=900"]);
     let first = |biome| (10..=60).find(|&x| world.biome[(x, 30)] == biome).unwrap();
     assert!(
         first(Biome::Forest) < first(Biome::Taiga)

@@ -101,9 +101,7 @@ fn paths_count_from_the_config_file() {
 
 #[test]
 fn the_continent_preset_is_the_default() {
-    let mut default = Config::default();
-    default.climate.latitude_deg = Some(42.0);
-    assert_eq!(preset("continent", &[]), default);
+    assert_eq!(preset("continent", &[]), Config::default());
 }
 
 #[test]

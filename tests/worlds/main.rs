@@ -1,6 +1,7 @@
 //! Whole worlds: the command line, the folder, the config, terrain and climate.
 
 mod author;
+mod belts;
 mod climate;
 #[path = "../common/mod.rs"]
 mod common;
@@ -11,6 +12,7 @@ mod generated_planets;
 mod lines;
 mod overwriting;
 mod pictures;
+mod placed_climate;
 mod planets;
 mod released;
 mod settings;

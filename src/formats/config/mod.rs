@@ -55,12 +55,15 @@ impl ConfigLayers {
             None => format_1::derived(path, &config),
         };
         if let Some(derived) = derived {
-            let config = Config { derived, ..config };
+            let mut config = Config { derived, ..config };
             let chosen = Table::try_from(config.chosen()).in_file(path)?;
-            let is_chosen = |section: &str, key: &str| match key {
-                "sea_level_m" => config.chooses_sea_level(),
-                "max_depth_m" => config.chooses_carve_depth(),
-                _ => chosen.get(section).is_some_and(|section| section.get(key).is_some()),
+            let chooses_carve_depth = config.chooses_carve_depth();
+            let defaulted = config.defaulted_keys();
+            let defaulted = |name: &str| defaulted.iter().find(|key| key.name == name);
+            let is_chosen = |section: &str, key: &str| match defaulted(key) {
+                Some(key) => *key.derived != Some(*key.value),
+                None if key == "max_depth_m" => chooses_carve_depth,
+                None => chosen.get(section).is_some_and(|section| section.get(key).is_some()),
             };
             for (name, section) in table.iter_mut() {
                 section
@@ -158,14 +161,16 @@ fn read_table(path: &Path) -> Result<(Table, Config), FileError> {
 }
 
 fn typed(table: Table) -> Result<Config, ConfigError> {
-    let sets_sea_level = table.get("world").is_some_and(|it| it.get("sea_level_m").is_some());
-    let sets_carve_depth = table.get("carve").is_some_and(|it| it.get("max_depth_m").is_some());
     let is_users = !table.contains_key("derived");
-    let mut config = explain::deserialize(table)?;
-    if sets_sea_level && is_users {
-        config.derived.sea_level_m = None;
+    let sets =
+        |section: &str, key: &str| table.get(section).is_some_and(|it| it.get(key).is_some());
+    let mut config: Config = explain::deserialize(table.clone())?;
+    for key in config.defaulted_keys() {
+        if is_users && sets(key.section, key.name) {
+            *key.derived = None;
+        }
     }
-    if sets_carve_depth && is_users {
+    if is_users && sets("carve", "max_depth_m") {
         config.choose_carve_depth();
     }
     config.check_ranges()?;

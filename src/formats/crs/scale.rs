@@ -23,6 +23,8 @@ const DEGREE_CODES: [u16; 4] = [9102, 9122, 0, keys::USER_DEFINED];
 pub struct GroundScale {
     /// The metres in one unit along each axis. A degree of longitude is given at the equator.
     pub metres_per_unit: [f64; 2],
+    /// The latitude there, if the map has a known projection.
+    pub latitude_deg: Option<f64>,
     /// A sentence for the user, if the scale is in doubt.
     pub note: Option<String>,
 }
@@ -34,14 +36,14 @@ impl GroundScale {
             return Self::of_degrees(keys);
         }
         if !keys.names_a_system() {
-            return Ok(Self { metres_per_unit: [1.0; 2], note: None });
+            return Ok(Self { metres_per_unit: [1.0; 2], latitude_deg: None, note: None });
         }
         let unit_m = linear_unit_m(keys).ok_or_else(|| match keys.horizontal_code() {
             Some(code) => format!("has the coordinate system EPSG:{code}, whose unit is unknown"),
             None => "has a coordinate system whose unit is unknown".to_owned(),
         })?;
         if !keys.is_projected() || keys.is_fictional() {
-            return Ok(Self { metres_per_unit: [unit_m; 2], note: None });
+            return Ok(Self { metres_per_unit: [unit_m; 2], latitude_deg: None, note: None });
         }
         let projection = proj_string::of(keys).and_then(|text| Projection::new(&text));
         let measure = |east: f64, north: f64| {
@@ -53,7 +55,7 @@ impl GroundScale {
                 "Could not work out the projection's scale here, so took each unit for {unit_m} m \
                  on the ground: set heightmap.cell_size_m if it is not."
             );
-            return Ok(Self { metres_per_unit: [unit_m; 2], note: Some(note) });
+            return Ok(Self { metres_per_unit: [unit_m; 2], latitude_deg: None, note: Some(note) });
         };
         let edges = [(-0.5, 0.0), (0.5, 0.0), (0.0, -0.5), (0.0, 0.5)];
         let edges = edges.into_iter().filter_map(|(east, north)| measure(east, north));
@@ -63,7 +65,10 @@ impl GroundScale {
              size of those in the middle: reproject it with gdalwarp for true areas and slopes."
                 .to_owned()
         });
-        Ok(Self { metres_per_unit: at_middle.scale.map(|scale| unit_m * tidy(scale)), note })
+        let metres_per_unit = at_middle.scale.map(|scale| unit_m * tidy(scale));
+        // Like the scale, this is rounded to hide the platform's last bits.
+        let latitude_deg = Some((at_middle.latitude_deg * 10.0).round() / 10.0);
+        Ok(Self { metres_per_unit, latitude_deg, note })
     }
 
     fn of_degrees(keys: &Keys) -> Result<Self, String> {
@@ -84,13 +89,14 @@ impl GroundScale {
                         Earth: set heightmap.cell_size_m if it is not.";
             return Ok(Self {
                 metres_per_unit: [Frame::METRES_PER_DEGREE; 2],
+                latitude_deg: None,
                 note: Some(note.into()),
             });
         };
         let degree_m = ((2.0 * major + minor) / 3.0).to_radians();
         let is_earth = (degree_m / Frame::METRES_PER_DEGREE - 1.0).abs() < TRUE_WITHIN;
         let degree_m = if is_earth { Frame::METRES_PER_DEGREE } else { degree_m };
-        Ok(Self { metres_per_unit: [degree_m; 2], note: None })
+        Ok(Self { metres_per_unit: [degree_m; 2], latitude_deg: None, note: None })
     }
 }
 
@@ -107,6 +113,8 @@ struct Distortion {
     scale: [f64; 2],
     /// The sine of the angle on the ground between the axes, which is 1 without shear.
     squareness: f64,
+    /// The geocentric latitude, which is within 0.2° of the geodetic.
+    latitude_deg: f64,
 }
 
 impl Distortion {
@@ -151,6 +159,12 @@ impl Projection {
         let cosine = dot(axes[0], axes[1]) / (scale[0] * scale[1]);
         // No map is drawn a hundred times too large or too small: the point lies off the planet.
         let is_sound = scale.iter().all(|scale| (0.01..100.0).contains(scale));
-        is_sound.then(|| Distortion { scale, squareness: (1.0 - cosine * cosine).sqrt() })
+        let point = in_space(x, y)?;
+        let latitude_deg = libm::asin(point[2] / dot(point, point).sqrt()).to_degrees();
+        is_sound.then(|| Distortion {
+            scale,
+            squareness: (1.0 - cosine * cosine).sqrt(),
+            latitude_deg,
+        })
     }
 }

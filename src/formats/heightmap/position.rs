@@ -63,7 +63,7 @@ fn with_own_cells(
     let in_degrees =
         is_unnamed && (contents.is_in_degrees || looks_like_degrees(&contents.values, transform));
     let keys = if in_degrees { Keys::geographic(WGS_84) } else { contents.keys.clone() };
-    let GroundScale { metres_per_unit, note } =
+    let GroundScale { metres_per_unit, latitude_deg, note } =
         transform.measure(size, &keys).map_err(|cause| {
             let fix = match keys.is_geographic() {
                 true => format!(
@@ -75,7 +75,7 @@ fn with_own_cells(
             format!("{cause}: {fix}")
         })?;
     let frame = transform.frame(size, keys, metres_per_unit)?;
-    let frame = without_repeated_meridian(frame, contents);
+    let frame = without_repeated_meridian(frame, contents).with_projected_latitude(latitude_deg);
     contents.assumed.extend(note);
     if is_unnamed {
         let [width, height] = frame.cell_size_m().map(|side| (side * 100.0).round() / 100.0);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{CONFIG, CURRENT, GEOLOGY, INFLOW, KIND, NAMES, REPORT, RIVERS, layer, names};
 use crate::{
-    climate::{Biome, Climate},
+    climate::{Biome, Climate, MARITIME_SUMMER_C},
     formats::{
         FileError, InFile, area_json, config, geojson, geotiff, output,
         text::{SETTINGS_LIMIT_MIB, read_text},
@@ -230,8 +230,15 @@ pub fn read(folder: &Path) -> Result<World, FileError> {
 pub fn read_rest(folder: &Path, layers: Layers) -> Result<World, FileError> {
     let reader = LayerReader { folder, header: read_header(folder)? };
     let Layers { config, frame, elevation_m, water } = layers;
+    let temperature_c = reader.floats("temperature")?;
+    let summer_c = match reader.optional(["summer"])? {
+        Some([summer_c]) => summer_c,
+        // Worlds from before the seasons had the tree line that this gives.
+        None => temperature_c.map(|celsius| celsius + MARITIME_SUMMER_C),
+    };
     let climate = Climate {
-        temperature_c: reader.floats("temperature")?,
+        temperature_c,
+        summer_c,
         rain_mm: reader.floats("rain")?,
         evaporation_mm: reader.floats("evaporation")?,
     };

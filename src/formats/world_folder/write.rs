@@ -46,13 +46,14 @@ const PICTURES: [(&str, View); 2] = [("map.png", View::Map), ("flow.png", View::
 const VECTORS: [(&str, Writer); 3] =
     [(RIVERS, geojson::write_rivers), (LAKES, geojson::write_lakes), (NAMES, names::write)];
 
-const LAYERS: [(&str, Writer); 11] = [
+const LAYERS: [(&str, Writer); 12] = [
     ("elevation", |out, w| geotiff::write_f32(out, &w.elevation_m, &w.frame)),
     ("ground", |out, w| geotiff::write_f32(out, &w.water.ground_m, &w.frame)),
     ("surface", |out, w| geotiff::write_f32(out, &w.water.surface_m, &w.frame)),
     ("runoff", |out, w| geotiff::write_f32(out, &w.water.runoff_mm, &w.frame)),
     ("discharge", |out, w| geotiff::write_f32(out, &w.water.discharge_m3s, &w.frame)),
     ("temperature", |out, w| geotiff::write_f32(out, &w.climate.temperature_c, &w.frame)),
+    ("summer", |out, w| geotiff::write_f32(out, &w.climate.summer_c, &w.frame)),
     ("rain", |out, w| geotiff::write_f32(out, &w.climate.rain_mm, &w.frame)),
     ("evaporation", |out, w| geotiff::write_f32(out, &w.climate.evaporation_mm, &w.frame)),
     ("receiver", |out, w| geotiff::write_u8(out, &receiver_codes(w), &w.frame)),

@@ -10,7 +10,7 @@ use super::{
     sections::{Written, read_size},
 };
 use crate::{
-    climate::ClimateModel,
+    climate::{ClimateModel, ClimateSettings},
     grid::{Size, parallel},
     hydro::{self, YEAR_S, carve::CarveSettings, coast},
     seed::Seed,
@@ -77,8 +77,19 @@ pub struct Derived {
     pub volcanoes: Option<f64>,
     /// Of `climate.model`.
     pub model: Option<ClimateModel>,
+    /// Of `climate.rain_mm`. Like the next two, it has the key's default in a default config.
+    #[serde(default)]
+    pub rain_mm: Option<f64>,
+    /// Of `climate.evaporation_mm`.
+    #[serde(default)]
+    pub evaporation_mm: Option<f64>,
+    /// Of `climate.wind_from_deg`.
+    #[serde(default)]
+    pub wind_from_deg: Option<f64>,
     /// Of `climate.latitude_deg`.
     pub latitude_deg: Option<f64>,
+    /// Of `climate.latitude_span_deg`.
+    pub latitude_span_deg: Option<f64>,
     /// Of `carve.max_depth_m`, which is worked out only for the heightmap of a planet.
     #[serde(skip_serializing_if = "is_usual_depth")]
     pub max_depth_m: Option<f64>,
@@ -110,7 +121,11 @@ impl Default for Derived {
             folding: None,
             volcanoes: None,
             model: None,
+            rain_mm: Some(ClimateSettings::DEFAULT.rain_mm),
+            evaporation_mm: Some(ClimateSettings::DEFAULT.evaporation_mm),
+            wind_from_deg: Some(ClimateSettings::DEFAULT.wind_from_deg),
             latitude_deg: None,
+            latitude_span_deg: None,
             max_depth_m: Some(CarveSettings::default().max_depth_m),
             stream_m3s: None,
             river_m3s: None,
@@ -216,15 +231,23 @@ impl Rule for Fill {
     }
 }
 
+/// A key that always has a value, so that only its record tells whether it was chosen.
+pub(crate) struct DefaultedKey<'a> {
+    pub section: &'static str,
+    pub name: &'static str,
+    pub value: &'a mut f64,
+    pub derived: &'a mut Option<f64>,
+}
+
 impl Config {
     /// The config without the values that were worked out for an earlier world.
     #[must_use]
     pub fn chosen(&self) -> Self {
-        let mut chosen = self.clone().under::<Forget>();
-        if self.chooses_sea_level() {
-            chosen.derived.sea_level_m = None;
-        } else {
-            (chosen.world.sea_level_m, chosen.derived) = (0.0, Derived::default());
+        let (mut chosen, mut default) = (self.clone().under::<Forget>(), Self::default());
+        for (key, default) in chosen.defaulted_keys().into_iter().zip(default.defaulted_keys()) {
+            if key.derived.take() == Some(*key.value) {
+                (*key.value, *key.derived) = (*default.value, *default.derived);
+            }
         }
         if !self.chooses_carve_depth() {
             chosen.carve.max_depth_m = CarveSettings::default().max_depth_m;
@@ -243,6 +266,22 @@ impl Config {
     /// Marks `carve.max_depth_m` as chosen, even if it has the usual value.
     pub(crate) fn choose_carve_depth(&mut self) {
         self.derived.max_depth_m.take_if(|&mut depth_m| depth_m == self.carve.max_depth_m);
+    }
+
+    pub(crate) fn defaulted_keys(&mut self) -> [DefaultedKey<'_>; 4] {
+        let Self { world, climate, derived, .. } = self;
+        [
+            ("world", "sea_level_m", &mut world.sea_level_m, &mut derived.sea_level_m),
+            ("climate", "rain_mm", &mut climate.rain_mm, &mut derived.rain_mm),
+            ("climate", "evaporation_mm", &mut climate.evaporation_mm, &mut derived.evaporation_mm),
+            ("climate", "wind_from_deg", &mut climate.wind_from_deg, &mut derived.wind_from_deg),
+        ]
+        .map(|(section, name, value, derived)| DefaultedKey {
+            section,
+            name,
+            value,
+            derived,
+        })
     }
 
     pub(crate) fn chooses_sea_level(&self) -> bool {
@@ -266,6 +305,7 @@ impl Config {
         R::apply(&mut self.terrain.volcanoes, &mut derived.volcanoes);
         R::apply(&mut self.climate.model, &mut derived.model);
         R::apply(&mut self.climate.latitude_deg, &mut derived.latitude_deg);
+        R::apply(&mut self.climate.latitude_span_deg, &mut derived.latitude_span_deg);
         R::apply(&mut self.rivers.stream_m3s, &mut derived.stream_m3s);
         R::apply(&mut self.rivers.river_m3s, &mut derived.river_m3s);
         R::apply(&mut self.rivers.meanders, &mut derived.meanders);
@@ -291,9 +331,15 @@ impl ResolvedConfig {
             / if is_planet { CONTINENTS } else { 1.0 };
         let cell_m2 = frame.cell_size_m().iter().product();
         let Derived { sea_level_m, sea, level_water, step_m, .. } = config.derived;
+        let Derived { rain_mm, evaporation_mm, wind_from_deg, .. } = config.derived;
+        let latitudes = config.climate.latitudes(frame);
         let derived = Derived {
             size: Some(frame.size().wrapping(false)),
-            latitude_deg: Some(config.climate.latitude_on(frame)),
+            rain_mm,
+            evaporation_mm,
+            wind_from_deg,
+            latitude_deg: Some(latitudes.middle_deg),
+            latitude_span_deg: Some(latitudes.span_deg),
             ..Derived::for_land(&config, land_m2, cell_m2, *origin == Origin::Generated)
         };
         let derived = match origin {
@@ -302,7 +348,7 @@ impl ResolvedConfig {
                 frame,
                 Seed(config.world.seed),
             )),
-            _ => derived,
+            _ => Derived { model: Some(ClimateModel::for_heightmap(frame)), ..derived },
         };
         // Bends that could be seen among a planet's cells would be hundreds of kilometres long.
         let derived = Derived { meanders: derived.meanders.map(|it| it && !is_planet), ..derived };

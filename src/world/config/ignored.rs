@@ -33,7 +33,7 @@ impl Config {
         let (is_imported, is_sketched) = (self.is_imported(), self.terrain.sketch.is_some());
         let shape = self.terrain.shape_on(self.world.width_km);
         let is_landlocked = !is_imported && !is_sketched && !shape.has_sea();
-        let is_uniform = self.climate.model.map_or(is_imported, |it| it == ClimateModel::Uniform);
+        let is_uniform = self.climate.model == Some(ClimateModel::Uniform);
         let rules = [
             (is_imported, TERRAIN_KEYS, "the heightmap gives the land and its extent"),
             (

@@ -1,10 +1,12 @@
 //! The config: everything that a world is made from.
 
+mod climate;
 mod derived;
 mod error;
 mod heightmap;
 mod ignored;
 mod placed;
+mod placed_climate;
 mod presets;
 mod sections;
 mod validate;

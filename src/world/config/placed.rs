@@ -25,7 +25,7 @@ impl Entry {
         Ok(Self(key))
     }
 
-    fn refuse(&self, field: &str, cause: impl Into<String>) -> Result<(), ConfigError> {
+    pub fn refuse(&self, field: &str, cause: impl Into<String>) -> Result<(), ConfigError> {
         Err(ConfigError::new(format!("{}.{field}", self.0), cause.into()))
     }
 

@@ -47,6 +47,7 @@ impl Config {
             ("climate.evaporation_mm", Some(climate.evaporation_mm), 0.0..=MAX_LOSS_MM.into()),
             ("climate.wind_from_deg", Some(climate.wind_from_deg), 0.0..=360.0),
             ("climate.latitude_deg", climate.latitude_deg, -90.0..=90.0),
+            ("climate.latitude_span_deg", climate.latitude_span_deg, 0.0..=180.0),
             ("runoff.exponent", Some(self.runoff.exponent), 0.0..=100.0),
             ("carve.max_depth_m", Some(self.carve.max_depth_m), 0.0..=10_000.0),
             ("rivers.stream_m3s", rivers.stream_m3s, 1e-15..=1e9),
@@ -62,6 +63,9 @@ impl Config {
         expect::check(&self.expect)?;
         if let Some((old, _)) = self.rename.iter().find(|(_, new)| new.trim().is_empty()) {
             return Err(ConfigError::new(format!("rename.{old}"), "needs a new name"));
+        }
+        for (index, placed) in self.place.climate.iter().enumerate() {
+            super::placed_climate::check(index, placed)?;
         }
         self.check_placed()
     }
@@ -91,7 +95,8 @@ impl Config {
             }
             Self { place, .. } if self.is_imported() && place.shapes_land() => refuse(
                 "place",
-                "ranges, lakes and rivers shape generated land: a heightmap takes only inflows",
+                "ranges, lakes and rivers shape generated land: a heightmap takes only inflows \
+                 and climates",
             ),
             _ => Ok(()),
         }

@@ -1,6 +1,7 @@
 //! What was assumed about the water of a heightmap, in sentences for its user.
 
 use crate::{
+    climate::{ClimateModel, ClimateSettings},
     grid::Cell,
     hydro::{Cover, SeaExtent},
     wording::significant,
@@ -23,10 +24,19 @@ impl World {
     /// What was assumed about the sea and the level ground of a heightmap, each with the key that
     /// changes it.
     pub fn assumptions(&self, shades: Option<ShadeScale>) -> Vec<String> {
-        [self.assumed_sea_level(shades), self.assumed_sea(), self.assumed_level_water()]
-            .into_iter()
-            .flatten()
-            .collect()
+        let water =
+            [self.assumed_sea_level(shades), self.assumed_sea(), self.assumed_level_water()];
+        water.into_iter().chain([self.assumed_climate()]).flatten().collect()
+    }
+
+    /// Only the map's extent tells whether a wind has any effect, so the config alone cannot.
+    fn assumed_climate(&self) -> Option<String> {
+        let has_wind = self.config.climate.wind_from_deg != ClimateSettings::DEFAULT.wind_from_deg;
+        (has_wind && self.config.derived.model == Some(ClimateModel::Uniform)).then(|| {
+            "Gave this small map one climate, so climate.wind_from_deg is ignored: set \
+             climate.model = \"winds\" for rain shadows."
+                .into()
+        })
     }
 
     fn assumed_sea_level(&self, shades: Option<ShadeScale>) -> Option<String> {

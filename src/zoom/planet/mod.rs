@@ -124,9 +124,9 @@ fn flatten(planet: &World, projection: &Projection) -> World {
     let nearest = sources.map(|at| planet.frame.size().cell_at(at).index() as u32);
     let carried = |layer: &Raster<f32>| sources.map(|at| inherit::sample(layer, at));
     let (water, lakes, rivers) = waters::flatten(planet, projection, &sources);
-    let Climate { temperature_c, rain_mm, evaporation_mm } = &planet.climate;
-    let [temperature_c, rain_mm, evaporation_mm] =
-        [temperature_c, rain_mm, evaporation_mm].map(carried);
+    let Climate { temperature_c, summer_c, rain_mm, evaporation_mm } = &planet.climate;
+    let [temperature_c, summer_c, rain_mm, evaporation_mm] =
+        [temperature_c, summer_c, rain_mm, evaporation_mm].map(carried);
     let mut config = planet.config.clone();
     (config.world.planet, config.rivers.meanders) = (Some(false), Some(false));
 
@@ -141,7 +141,7 @@ fn flatten(planet: &World, projection: &Projection) -> World {
         config,
         elevation_m: carried(&planet.elevation_m),
         geology: planet.geology.as_ref().map(|geology| geology.map(carried)),
-        climate: Climate { temperature_c, rain_mm, evaporation_mm },
+        climate: Climate { temperature_c, summer_c, rain_mm, evaporation_mm },
         water,
         current: None,
         lakes,
