@@ -3,8 +3,8 @@
 mod blocks;
 
 use super::{
-    Picture, texture,
-    world::{self as map, OptionError, PictureSize, View},
+    texture,
+    world::{BaseMap, OptionError, PictureSize, View, base_map},
 };
 use crate::world::World;
 pub use blocks::Blocks;
@@ -15,13 +15,18 @@ const LEAST_VIEW_PIXELS: usize = 768;
 const PAGE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/style.css");
 /// In the order in which they build on each other. They share one scope.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 12] = [
     include_str!("page/world.js"),
+    include_str!("page/features.js"),
     include_str!("page/words.js"),
     include_str!("page/stage.js"),
+    include_str!("page/lines.js"),
+    include_str!("page/labels.js"),
     include_str!("page/overlay.js"),
     include_str!("page/profile.js"),
     include_str!("page/panel.js"),
+    include_str!("page/legend.js"),
+    include_str!("page/search.js"),
     include_str!("page/main.js"),
 ];
 
@@ -32,18 +37,16 @@ pub fn page() -> [String; 2] {
     <[&str; 2]>::from(halves).map(String::from)
 }
 
-/// Each view of the whole world by name, for a page with `side` blocks on its longer side.
-pub fn views(world: &World, side: usize) -> Result<Vec<(String, Picture)>, OptionError> {
+/// Each view of the whole world by name, for a page with `side` blocks on its longer side. The page
+/// draws the rivers, roads, names and legends itself.
+pub fn views(world: &World, side: usize) -> Result<Vec<(String, BaseMap)>, OptionError> {
     let view = |view: View| {
-        let mut options = map::Options::of(world, view);
-        options.map.grid = false;
-        options.map.legend &= view != View::Map;
-        // Only the map has lines and lettering finer than a cell.
-        options.size = match view {
+        // Only the map has shores and shading finer than a cell.
+        let size = match view {
             View::Map => texture::sharp_size(side),
             _ => PictureSize::LongerSide(side.max(LEAST_VIEW_PIXELS) as u32),
         };
-        Ok((format!("{view:?}").to_lowercase(), map::draw(world, &options)?))
+        Ok((format!("{view:?}").to_lowercase(), base_map(world, view, size)?))
     };
     View::ALL.into_iter().map(view).collect()
 }

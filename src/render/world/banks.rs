@@ -20,6 +20,12 @@ const LEAST_CELLS: f32 = 1.6;
 /// A tributary is within the river that it joins for up to this many of that river's widths.
 const CROSSING_WIDTHS: f32 = 1.0;
 
+/// The width from which a river is water between its own banks.
+pub fn least_width_m(viewport: Viewport) -> f32 {
+    (LEAST_PENS * viewport.pen_px).max(LEAST_CELLS * viewport.cell_side_px())
+        * viewport.metres_per_px
+}
+
 /// The cover as a map shows it. Such a river is [`Cover::RiverSide`] from bank to bank, and no
 /// other has any.
 pub fn cover(world: &World, viewport: Viewport) -> Cow<'_, Raster<Cover>> {
@@ -31,9 +37,8 @@ pub fn cover(world: &World, viewport: Viewport) -> Cow<'_, Raster<Cover>> {
         true => Cover::RiverSide,
         false => water.cover[(x, y)],
     });
-    let least_px = (LEAST_PENS * viewport.pen_px).max(LEAST_CELLS * viewport.cell_side_px());
     let mut widths_m: Vec<f32> = Vec::new();
-    let is_wide = |width_m: f32| width_m >= least_px * viewport.metres_per_px;
+    let is_wide = |width_m: f32| width_m >= least_width_m(viewport);
     for (id, reach) in world.rivers.reaches() {
         // A river that has become an area stays one, however it narrows.
         let own_m = usual_width_m(world, reach);

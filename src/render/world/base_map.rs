@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    Map, OptionError, Options, PictureSize, View, compose,
+    Map, OptionError, Options, PictureSize, View, banks, compose,
     key::{Bar, Key, Symbol},
     scale::format_number,
 };
@@ -18,6 +18,8 @@ pub struct BaseMap {
     pub picture: Picture,
     /// What its colours mean.
     pub legend: LegendData,
+    /// A river that is at least this wide, and wider than a cell, is open water in the picture.
+    pub banked_m: f32,
 }
 
 /// A legend. Colours are written as in CSS.
@@ -101,7 +103,8 @@ pub fn base_map(world: &World, view: View, size: PictureSize) -> Result<BaseMap,
     };
     let (bars, patches) =
         (bars.iter().map(bar).collect(), symbols.into_iter().filter_map(patch).collect());
-    Ok(BaseMap { picture: map.picture(), legend: LegendData { bars, patches, inks } })
+    let banked_m = banks::least_width_m(map.backdrop.viewport);
+    Ok(BaseMap { banked_m, picture: map.picture(), legend: LegendData { bars, patches, inks } })
 }
 
 fn bar(&Bar { caption, scale, ends }: &Bar) -> LegendBar {

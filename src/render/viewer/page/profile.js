@@ -28,7 +28,7 @@ function drawProfile(canvas, way, marked) {
   context.lineTo(1, floor);
   Object.assign(context, { fillStyle: "#3b3d33" }).fill();
 
-  context.fillStyle = "#62bdf090";
+  context.fillStyle = "#4f84a0";
   way.forEach((step, index) => {
     const span = x(way[index + 1] ?? step) - x(step);
     if (step.cover === COVER.lake) context.fillRect(x(step), y(step), span + 0.5, floor - y(step));

@@ -10,39 +10,68 @@ function freshContext(canvas) {
   return context;
 }
 
+/** The most pixels that a block may cover. */
+const CLOSEST = 24;
+
 class Stage {
   #pointers = new Map();
   #press = null;
   isBoxing = false;
 
-  /** `on` has `move()`, `hover(point, pixel)`, `click(point)` and `box(corner, opposite)`. */
+  /**
+   * `on` has `move()`, `hover(pixel)`, `click(pixel, how)` with "mouse", "touch", "pen" or "key", and
+   * `box(corner, opposite, isDone)`.
+   */
   constructor(canvas, world, on) {
-    Object.assign(this, { canvas, world, on });
+    Object.assign(this, { canvas, world, on, size: [canvas.clientWidth, canvas.clientHeight] });
     canvas.onpointerdown = (event) => this.#down(event);
     canvas.onpointermove = (event) => this.#move(event);
     canvas.onpointerup = canvas.onpointercancel = (event) => this.#up(event);
-    canvas.onpointerleave = () => on.hover(null);
-    canvas.onkeydown = (event) => this.#key(event);
+    canvas.onpointerleave = (event) => event.pointerType === "mouse" && on.hover(null);
     canvas.onwheel = (event) => {
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), [event.offsetX, event.offsetY]);
     };
-    new ResizeObserver(on.move).observe(canvas);
+    addEventListener("keydown", (event) => this.#key(event));
+    new ResizeObserver(() => {
+      this.size = [canvas.clientWidth, canvas.clientHeight];
+      this.zoom(1);
+    }).observe(canvas);
     this.fit();
   }
 
-  get size() {
-    return [this.canvas.clientWidth, this.canvas.clientHeight];
+  /** How many times larger the map is than when all of it shows. */
+  get zoomed() {
+    return this.pixelsAMetre / this.#fitting([0, 0], this.world.extentM);
+  }
+
+  get isClosest() {
+    return this.pixelsAMetre >= this.#bounded(Infinity);
+  }
+
+  /** The canvas's size, as a share of that of a desktop's. */
+  get roominess() {
+    return Math.min(Math.sqrt(this.size[0] * this.size[1]) / 800, 1);
+  }
+
+  /** What turns points into pixels, on the copy of the map that lies `lap` to the east. */
+  projection(lap = 0) {
+    const scale = this.pixelsAMetre;
+    const [left, top] = [lap, 0].map((metres, axis) => (metres - this.centre[axis]) * scale + this.size[axis] / 2);
+    return ([x, y]) => [left + x * scale, top + y * scale];
   }
 
   pixel(point) {
-    const size = this.size;
-    return point.map((metres, axis) => (metres - this.centre[axis]) * this.pixelsAMetre + size[axis] / 2);
+    return this.projection()(point);
   }
 
   point(pixel) {
-    const size = this.size;
-    return pixel.map((at, axis) => (at - size[axis] / 2) / this.pixelsAMetre + this.centre[axis]);
+    return pixel.map((at, axis) => (at - this.size[axis] / 2) / this.pixelsAMetre + this.centre[axis]);
+  }
+
+  /** Whether the box between two pixels comes within a margin of the canvas. */
+  shows([from, to], margin) {
+    return from[0] < this.size[0] + margin && from[1] < this.size[1] + margin && to[0] > -margin && to[1] > -margin;
   }
 
   /** Shows the box between two corners, filling this share of the canvas. */
@@ -58,12 +87,14 @@ class Stage {
     this.pan(this.pixel(held).map((at, axis) => pixel[axis] - at));
   }
 
-  /** Stops where the map's edge has come out from under the buttons. */
+  /** Stops where the map's edge has come out from under the buttons. A planet goes round for ever. */
   pan(pixels) {
-    this.centre = this.world.extentM.map((extent, axis) => {
+    const centre = this.world.extentM.map((extent, axis) => {
+      const moved = this.centre[axis] - pixels[axis] / this.pixelsAMetre;
       const least = Math.min((this.size[axis] / 2 - 60) / this.pixelsAMetre, extent / 2);
-      return Math.min(Math.max(this.centre[axis] - pixels[axis] / this.pixelsAMetre, least), extent - least);
+      return axis === 0 && this.world.wraps ? moved : clamp(moved, least, extent - least);
     });
+    this.centre = this.world.wrapped(centre);
     this.on.move();
   }
 
@@ -73,7 +104,7 @@ class Stage {
 
   #bounded(pixelsAMetre) {
     const whole = this.#fitting([0, 0], this.world.extentM);
-    return Math.min(Math.max(pixelsAMetre, whole), Math.max(whole * 2, 16 / this.world.blockM[0]));
+    return clamp(pixelsAMetre, whole, Math.max(whole * 2, CLOSEST / this.world.blockM[0]));
   }
 
   #down(event) {
@@ -82,29 +113,32 @@ class Stage {
     this.canvas.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, pixel);
     const isPinch = this.#pointers.size > 1;
-    this.#press = { pixel, isClick: !isPinch, isBox: !isPinch && (this.isBoxing || event.shiftKey) };
+    this.#press = { pixel, how: event.pointerType, isClick: !isPinch, isBox: !isPinch && (this.isBoxing || event.shiftKey) };
   }
 
   #move(event) {
     const pixel = [event.offsetX, event.offsetY];
     const before = this.#pointers.get(event.pointerId);
-    if (!before) return this.on.hover(this.point(pixel), pixel);
-    const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-    this.#press.isClick &&= apart(pixel, this.#press.pixel) < 4;
+    if (!before) return this.on.hover(pixel);
+    this.#press.isClick &&= apart(pixel, this.#press.pixel) < (this.#press.how === "mouse" ? 4 : 10);
     if (this.#press.isClick) return;
     this.on.hover(null);
     this.#pointers.set(event.pointerId, pixel);
     const other = [...this.#pointers.values()].find((at) => at !== pixel);
     if (other) this.zoom(apart(pixel, other) / Math.max(apart(before, other), 1), other);
-    else if (this.#press.isBox) this.on.box(this.point(this.#press.pixel), this.point(pixel));
+    else if (this.#press.isBox) this.on.box(this.point(this.#press.pixel), this.point(pixel), false);
     else this.pan(pixel.map((at, axis) => at - before[axis]));
   }
 
   #up(event) {
-    const wasDown = this.#pointers.delete(event.pointerId);
-    if (wasDown && event.type === "pointerup" && this.#press.isClick) this.on.click(this.point(this.#press.pixel));
+    const pixel = this.#pointers.get(event.pointerId);
+    if (!this.#pointers.delete(event.pointerId)) return;
+    const { isClick, isBox, how } = this.#press;
+    if (isClick && event.type === "pointerup") this.on.click(this.#press.pixel, how);
+    else if (isBox && !isClick) this.on.box(this.point(this.#press.pixel), this.point(pixel), true);
   }
 
+  /** The keys work wherever the focus is, apart from those that a field or a button uses itself. */
   #key(event) {
     const action = {
       ArrowLeft: () => this.pan([60, 0]),
@@ -115,9 +149,10 @@ class Stage {
       "=": () => this.zoom(1.5),
       "-": () => this.zoom(1 / 1.5),
       0: () => this.fit(),
-      Enter: () => this.on.click(this.centre),
+      Enter: () => this.on.click(this.size.map((side) => side / 2), "key"),
     }[event.key];
-    if (!action || event.ctrlKey || event.metaKey) return;
+    const isTaken = event.defaultPrevented || event.target.matches?.(event.key === "Enter" ? "input, button, summary" : "input");
+    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();
   }
