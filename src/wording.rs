@@ -13,6 +13,15 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// The first few of some names, and how many more there are.
+pub fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 4;
+    match names.split_at_checked(SHOWN) {
+        Some((shown, more @ [_, ..])) => format!("{} and {} more", shown.join(", "), more.len()),
+        _ => names.join(", "),
+    }
+}
+
 /// The known name that is most like `typed`, however little that is. Case is ignored. A name with
 /// a typo or two comes first, then one that contains `typed`, then the one fewest edits away.
 pub fn nearest_name<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {

@@ -5,6 +5,7 @@ use std::{fmt::Display, path::PathBuf};
 use crate::{
     formats::{picture_file, world_folder},
     render::{difference, text::Fonts},
+    wording::some_of,
     world::difference::{Change, Difference, LayerChange},
 };
 use anyhow::Result;
@@ -70,23 +71,22 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
 }
 
 fn describe(difference: &Difference, cells: usize) -> String {
-    let Difference { settings, grid, figures, layers, names } = difference;
+    let Difference { settings, grid, figures, layers, names, towns, roads } = difference;
     let figure = |it: &Change<f64>| match (it.after / it.before - 1.0) * 100.0 {
         percent if it.before > 0.0 => format!("{}  ({percent:+.1} %)", line(it)),
         _ => line(it),
     };
     let listed = |(what, names): (&str, &Vec<String>)| {
-        let shown = names[..names.len().min(4)].join(", ");
-        let more =
-            if names.len() > 4 { format!(" and {} more", names.len() - 4) } else { String::new() };
-        (!names.is_empty()).then(|| format!("{what:24} {shown}{more}"))
+        (!names.is_empty()).then(|| format!("{what:24} {}", some_of(names)))
     };
-    let sections: [(&str, Vec<String>); 5] = [
+    let sections: [(&str, Vec<String>); 7] = [
         ("Settings", settings.iter().map(|it| line(it).replace(" null", " unset")).collect()),
         ("Grid", grid.iter().map(line).collect()),
         ("Figures", figures.iter().map(figure).collect()),
         ("Layers", layers.iter().map(|layer| layer_line(layer, cells)).collect()),
         ("Names", ["gone", "new"].into_iter().zip(names).filter_map(listed).collect()),
+        ("Towns", listed(("moved or changed", towns)).into_iter().collect()),
+        ("Roads", listed(("on another line", roads)).into_iter().collect()),
     ];
     let mut text = String::new();
     for (heading, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {

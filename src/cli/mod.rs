@@ -21,6 +21,7 @@ mod oblique;
 mod open_area;
 mod open_world;
 mod paint;
+mod pin;
 mod play;
 mod playtest;
 mod recipe;
@@ -77,6 +78,7 @@ enum Command {
     Init(init::Args),
     Generate(generate::Args),
     Search(search::Args),
+    Pin(pin::Args),
     Zoom(zoom::Args),
     Area(Box<area::Args>),
     Join(join::Args),
@@ -118,6 +120,7 @@ fn run() -> Result<Outcome> {
         Command::Init(args) => init::run(&args, &console),
         Command::Generate(args) => generate::run(&args, &console),
         Command::Search(args) => search::run(&args, &console),
+        Command::Pin(args) => pin::run(&args, &console),
         Command::Zoom(args) => zoom::run(&args, &console),
         Command::Area(args) => area::run(&args, &console),
         Command::Join(args) => join::run(&args, &console),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Console, Outcome, stopwatch::Stopwatch};
 use crate::{
     formats::world_folder::{Extent, Provenance, WorldWriter},
-    wording::significant,
+    wording::{significant, some_of},
     world::{Report, World, expect, names},
 };
 
@@ -65,6 +65,12 @@ impl Destination {
 
         let missed = expect::misses(&world.config.expect, &report);
         report.assumed.iter().for_each(|sentence| console.note(format_args!("note: {sentence}")));
+        if !report.lost_names.is_empty() {
+            console.fault(format_args!(
+                "lost: the places of these pinned names are gone: {} (see lost_names in report.json)",
+                some_of(&report.lost_names)
+            ));
+        }
         missed.iter().for_each(|miss| console.fault(format_args!("missed: {miss}")));
         let printed = if self.json {
             console.print_json(&TimedReport {
@@ -103,7 +109,7 @@ fn figure(value: f64) -> String {
 fn summary(report: &Report) -> String {
     let (counts, balance) = (&report.counts, &report.balance);
     let [cell_width, cell_height] = report.cell_size_m.map(figure);
-    let mut lines = [
+    let mut lines = vec![
         format!(
             "Grid    {} × {} cells of {cell_width} × {cell_height} m",
             report.width, report.height
@@ -140,6 +146,13 @@ fn summary(report: &Report) -> String {
     }
     if let Some(lake) = report.largest_lakes.first() {
         lines[3] += &format!("; the largest is {}, {} km²", lake.name, figure(lake.area_km2));
+    }
+    if let Some(town) = report.largest_towns.first() {
+        let (towns, road_km) = (HumanCount(counts.towns as u64), figure(report.road_km));
+        lines.push(format!(
+            "Towns   {towns}, with {road_km} km of road; the largest is {}",
+            town.name
+        ));
     }
     lines.join("\n")
 }

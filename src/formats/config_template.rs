@@ -9,11 +9,12 @@ use crate::world::{Config, ConfigError, config::PRESETS, figure::Figure};
 /// The schema's file, beside the config that names it.
 pub const SCHEMA_FILE: &str = "thalweg.schema.json";
 
-const SECTIONS: &str = "world heightmap terrain place climate runoff carve rivers lakes map rename";
+const SECTIONS: &str =
+    "world heightmap terrain place climate runoff carve rivers lakes people names map rename";
 const LEADING_KEYS: &str =
     "seed size file shape model method style min_m max_m stream_m3s river_m3s";
 /// The sections that thalweg writes, and a user does not.
-const RECORDS: [&str; 2] = ["derived", "zoom"];
+const RECORDS: [&str; 3] = ["derived", "zoom", "pin"];
 
 /// For the keys that have no default to show.
 const EXAMPLES: &[(&str, &str)] = &[
@@ -61,6 +62,13 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("rivers.river_m3s", "8"),
     ("rivers.meanders", "true"),
     ("lakes.min_area_km2", "1"),
+    ("place.town", "[{ at = [0.5, 0.5], name = \"Alder\", size = \"city\" }]"),
+    ("place.name", "[{ kind = \"region\", name = \"Mark\", path = [[0.4, 0.5], [0.6, 0.5]] }]"),
+    ("people.towns", "true"),
+    ("people.spacing_km", "20"),
+    ("names.language", "\"norse\""),
+    ("names.seed", "2"),
+    ("names.file", "\"names.toml\""),
     ("map.labels", "true"),
     ("map.projection", "\"globe\""),
     ("map.font", "\"NotoSerif-Regular.ttf\""),

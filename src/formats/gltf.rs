@@ -55,6 +55,7 @@ pub fn write(
         model.node("sea", sea, material([0.03, 0.16, 0.32, 0.55], WATER_ROUGHNESS)),
         model.node("lakes", lakes, material([0.04, 0.2, 0.36, 0.8], WATER_ROUGHNESS)),
         model.node("rivers", mesh::rivers(&field), material([1.0; 4], WATER_ROUGHNESS)),
+        model.towns(world, &field),
     ];
     let [west, north] = span_m(&world.frame).map(|metres| (-metres / 2.0 * scale) as f32);
     let Model { mut root, bytes } = model;
@@ -126,6 +127,18 @@ impl Model {
             extras: extras(),
         });
         Ok(Info { index, tex_coord: 0, extensions: None, extras: extras() })
+    }
+
+    /// Adds an empty node for each town, under one for them all, unless there are none.
+    fn towns(&mut self, world: &World, field: &Heightfield) -> Option<Index<Node>> {
+        world.people.towns.first()?;
+        let towns = world.people.towns.iter().map(|town| {
+            let at_m = field.lattice.metres(town.at);
+            let translation = Some([at_m.x, field.top_m(at_m), at_m.y]);
+            self.root.push(Node { name: Some(town.name.clone()), translation, ..Node::default() })
+        });
+        let children = Some(towns.collect());
+        Some(self.root.push(Node { name: Some("towns".into()), children, ..Node::default() }))
     }
 
     /// Adds a mesh with its node, unless it is empty, which glTF forbids.

@@ -96,6 +96,8 @@ fn tileset(palette: &[Tile]) -> Value {
                 property("strength", "int", strength),
                 property("depth", "int", depth),
             ],
+            Tile::Road { class, .. } => vec![text("road", class.name())],
+            Tile::Town(size) => vec![text("town", size.name())],
             Tile::Edge { .. } | Tile::Deep { .. } => return None,
         };
         Some(json!({"id": id, "properties": properties}))

@@ -32,6 +32,12 @@ pub struct Placed {
     /// Deserts, rainforests, and colder or wetter country. These work on a heightmap too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub climate: Vec<crate::climate::PlacedClimate>,
+    /// Towns. These work on a heightmap too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub town: Vec<super::PlacedTown>,
+    /// Names for the rivers, lakes, peaks, seas, towns, ranges and regions at given positions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub name: Vec<super::PlacedName>,
 }
 
 impl Placed {
@@ -64,7 +70,7 @@ pub struct PlacedRange {
     /// The height of its summit above the sea. By default that of `terrain.peak_m`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub height_m: Option<f64>,
-    /// The name of its highest peak.
+    /// Its name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }

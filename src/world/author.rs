@@ -1,11 +1,9 @@
-//! Finds each feature that the config places or renames, and gives it the author's name.
+//! Finds each feature that the config places.
 
-use super::{Config, ConfigError, Gazetteer, Place, PlaceKind};
 use crate::{
     grid::{Cell, Point, Size},
     hydro::{Cover, Lake, LakeId, RiverId, RiverNetwork, Water},
-    terrain::{PlacedLake, PlacedRange, PlacedRiver},
-    wording::nearest_name,
+    terrain::{PlacedLake, PlacedRiver},
 };
 
 /// A feature is at a position if it comes within this share of the map's longer side, or two cells.
@@ -16,8 +14,15 @@ pub(super) fn on_grid(size: Size, &[x, y]: &[f64; 2]) -> Point {
     size.at_share(Point::new(x as f32, y as f32))
 }
 
+/// A point on a grid as a position in the config, with enough digits to tell its cell.
+pub(super) fn position(size: Size, point: Point) -> [f64; 2] {
+    let steps = 10_f64.powi(size.longer_side().ilog10() as i32 + 2);
+    let share = size.share_of(point);
+    [share.x, share.y].map(|share| (f64::from(share) * steps).round() / steps)
+}
+
 /// How many cells count as near.
-fn near(size: Size) -> f32 {
+pub(super) fn near(size: Size) -> f32 {
     (NEAR * size.width().max(size.height()) as f32).max(2.0)
 }
 
@@ -33,82 +38,7 @@ pub(super) struct Features<'a> {
     pub rivers: &'a RiverNetwork,
 }
 
-impl Features<'_> {
-    /// The generated names, with the config's own in their place.
-    pub fn apply_names(
-        self,
-        config: &Config,
-        generated: &Gazetteer,
-    ) -> Result<Gazetteer, ConfigError> {
-        let mut places = renamed(config, generated.places())?;
-        let mut named = Vec::new();
-        let mut assign_name = |kind: PlaceKind, name: &Option<String>| {
-            let place = places.iter_mut().find(|place| place.kind == kind);
-            let Some((place, name)) = place.zip(name.as_ref()) else { return Ok(()) };
-            if named.contains(&kind) {
-                return Err(format!(
-                    "is the same water as `{}`: move it, or drop one name",
-                    place.name
-                ));
-            }
-            named.push(kind);
-            place.name.clone_from(name);
-            Ok(())
-        };
-        let (placed, size) = (&config.place, self.water.cover.size());
-        for (index, lake) in placed.lake.iter().enumerate() {
-            let found = find_lake(self, lake).map_err(String::from);
-            let named = found.and_then(|id| assign_name(PlaceKind::Lake(id), &lake.name));
-            named.map_err(|cause| ConfigError::new(format!("place.lake[{index}]"), cause))?;
-        }
-        for (index, river) in placed.river.iter().enumerate() {
-            let named = find_river(self, river)
-                .and_then(|id| assign_name(PlaceKind::River(id), &river.name));
-            named.map_err(|cause| ConfigError::new(format!("place.river[{index}]"), cause))?;
-        }
-        for (range, name) in placed.range.iter().filter_map(|it| Some((it, it.name.clone()?))) {
-            let cell = summit(self.water, range);
-            places.retain(|place| {
-                place.kind != PlaceKind::Peak
-                    || (size.centre(place.cell) - size.centre(cell)).length() > near(size)
-            });
-            places.insert(0, Place::new(PlaceKind::Peak, name, cell));
-        }
-        Ok(Gazetteer::new(places))
-    }
-}
-
-/// The places, with the names that `[rename]` gives them.
-pub(crate) fn renamed(config: &Config, generated: &[Place]) -> Result<Vec<Place>, ConfigError> {
-    let mut places = generated.to_vec();
-    for (old, new) in &config.rename {
-        let mut names = generated.iter().map(|place| &place.name);
-        let Some(at) = names.clone().position(|name| name.eq_ignore_ascii_case(old.trim())) else {
-            let hint =
-                nearest_name(old, &mut names).map(|name| format!("; the nearest is `{name}`"));
-            let cause = "no place of this world was generated with that name";
-            return Err(ConfigError::new(
-                format!("rename.{old}"),
-                cause.to_owned() + &hint.unwrap_or_default(),
-            ));
-        };
-        places[at].name.clone_from(new);
-    }
-    Ok(places)
-}
-
-fn summit(water: &Water, range: &PlacedRange) -> Cell {
-    let size = water.cover.size();
-    let along = |ends: &[[f64; 2]]| {
-        let (from, to) = (on_grid(size, &ends[0]), on_grid(size, &ends[1]));
-        let steps = ((to - from).length() / near(size)) as usize + 1;
-        (0..=steps).map(move |step| from.towards(to, step as f32 / steps as f32))
-    };
-    let cells = range.path.windows(2).flat_map(along).flat_map(|point| near_cells(size, point));
-    cells.max_by(|&a, &b| water.ground_m[a].total_cmp(&water.ground_m[b])).unwrap_or(Cell::new(0))
-}
-
-fn find_lake(
+pub(super) fn find_lake(
     Features { water, lakes, .. }: Features,
     lake: &PlacedLake,
 ) -> Result<LakeId, &'static str> {
@@ -128,7 +58,7 @@ fn find_lake(
 }
 
 /// The river that carries the placed river's water past its last point on land.
-fn find_river(
+pub(super) fn find_river(
     Features { water, lakes, rivers }: Features,
     river: &PlacedRiver,
 ) -> Result<RiverId, String> {

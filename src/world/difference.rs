@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Config, Report, World, figure::Figure};
+use super::{Config, Report, Town, World, figure::Figure};
 use crate::grid::{Cell, Point, parallel};
 
 /// What changed from one world to another. Each list holds only what did.
@@ -21,6 +21,10 @@ pub struct Difference {
     pub layers: Vec<LayerChange>,
     /// The names that only the first world has, and those that only the second has.
     pub names: [Vec<String>; 2],
+    /// The towns of both worlds that have another size, or lie elsewhere by more than a cell.
+    pub towns: Vec<String>,
+    /// The roads of both worlds that have another line, if the grids are of one size.
+    pub roads: Vec<String>,
 }
 
 /// Something with another value.
@@ -96,10 +100,12 @@ impl Difference {
             names: [0, 1].map(|own| {
                 names[own].difference(&names[1 - own]).map(|&name| name.clone()).collect()
             }),
+            towns: changed_towns(worlds),
+            roads: changed_roads(worlds),
         }
     }
 
-    /// Whether the grid, every layer, every figure and every name is the same.
+    /// Whether the grid, every layer, every figure, name, town and road is the same.
     pub fn is_same_world(&self) -> bool {
         *self == Self { settings: self.settings.clone(), ..Self::default() }
     }
@@ -123,6 +129,33 @@ fn keys(config: &Config) -> BTreeMap<String, Value> {
         entries(keys).into_iter().map(move |(key, value)| (format!("{section}.{key}"), value))
     });
     keys.collect()
+}
+
+fn changed_towns([before, after]: [&World; 2]) -> Vec<String> {
+    let [old_size, new_size] = [before, after].map(|world| world.frame.size());
+    let cell = 1.0 / old_size.longer_side().min(new_size.longer_side()) as f32;
+    let mut new: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    after.people.towns.iter().for_each(|town| new.entry(&town.name).or_default().push(town));
+    let changed = before.people.towns.iter().filter(|old| {
+        let is_same = |new: &&Town| {
+            let apart = old_size.share_of(old.at) - new_size.share_of(new.at);
+            old.size == new.size && apart.length() <= cell
+        };
+        new.get(&old.name).is_some_and(|namesakes| !namesakes.iter().any(is_same))
+    });
+    changed.map(|town| town.name.clone()).collect()
+}
+
+fn changed_roads(worlds: [&World; 2]) -> Vec<String> {
+    let [old, new] = worlds.map(|world| {
+        let mut lines: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        world.people.roads.iter().for_each(|it| lines.entry(&it.name).or_default().push(&it.line));
+        lines
+    });
+    let changed =
+        old.iter().filter(|(name, lines)| new.get(*name).is_some_and(|new| new != *lines));
+    let is_comparable = worlds[0].frame.size() == worlds[1].frame.size();
+    changed.filter(|_| is_comparable).map(|(&name, _)| name.clone()).collect()
 }
 
 fn grid_changes(worlds: [&World; 2]) -> Vec<Change<String>> {

@@ -14,7 +14,7 @@ pub struct Figure {
 
 impl Figure {
     /// Every figure that a search or an expectation can use.
-    pub const ALL: [Self; 23] = [
+    pub const ALL: [Self; 27] = [
         Self { name: "land_share", read: |report| report.land_share },
         Self { name: "land_km2", read: |report| report.land_km2 },
         Self { name: "highest_m", read: |report| report.highest_m },
@@ -30,6 +30,10 @@ impl Figure {
             name: "largest_lake_km2",
             read: |report| report.largest_lakes.first().map_or(0.0, |lake| lake.area_km2),
         },
+        Self { name: "towns", read: |report| report.counts.towns as f64 },
+        Self { name: "cities", read: |report| report.counts.cities as f64 },
+        Self { name: "road_km", read: |report| report.road_km },
+        Self { name: "lost_names", read: |report| report.lost_names.len() as f64 },
         Self { name: "lowest_m", read: |report| report.lowest_m },
         Self { name: "reaches", read: |report| report.counts.reaches as f64 },
         Self { name: "rapids", read: |report| report.counts.rapids as f64 },

@@ -1,6 +1,7 @@
 //! The config, the pipeline, and the [`World`] that it makes.
 
 mod author;
+pub(crate) mod chart;
 pub mod config;
 pub(crate) mod difference;
 pub(crate) mod expect;
@@ -28,7 +29,6 @@ use crate::{
     hydro::{Current, Lake, RiverNetwork, Water},
     terrain::Geology,
 };
-pub(crate) use author::renamed;
 pub use config::{Config, ConfigError};
 pub use expect::{Bounds, Expectations};
 pub use font_file::FontFile;

@@ -1,7 +1,8 @@
-//! From a config to a [`World`]: terrain, climate, hydrology, rivers, biomes and names.
+//! From a config to a [`World`]: terrain, climate, hydrology, rivers, biomes, names and people.
 
 use super::{
-    Config, ConfigError, Gazetteer, People, Source, World, config::ResolvedConfig, stages,
+    Config, ConfigError, Gazetteer, People, Source, World, config::ResolvedConfig,
+    names::Fingerprint, stages,
 };
 use crate::{
     climate::Climate,
@@ -22,7 +23,7 @@ pub enum Stage {
     Climate,
     /// A phase of the hydrology. They take turns.
     Water(Phase),
-    /// Lakes, rivers and names.
+    /// Lakes, rivers, names, towns and roads.
     Rivers,
 }
 
@@ -56,6 +57,7 @@ impl World {
             return Err(ConfigError::new("zoom", cause));
         }
         enter(Stage::Terrain(0.0));
+        let fingerprint = Fingerprint::of(&source);
         let terrain =
             stages::checked_terrain(&config, source, &mut |done| enter(Stage::Terrain(done)))?;
         let config = ResolvedConfig::new(&config, &terrain);
@@ -64,13 +66,18 @@ impl World {
         let (climate, runoff_mm) = stages::climate(&config, &terrain);
         let enter_phase = &mut |phase| enter(Stage::Water(phase));
         let water = stages::water(&config, &terrain, &climate, runoff_mm, enter_phase)?;
-        let mut world = Self::unnamed(config.clone(), terrain, climate, water, enter);
-        let Self { frame, water, lakes, rivers, .. } = &world;
-        world.names = stages::places(&config, frame, water, lakes, rivers)?;
+        let mut world = Self::unnamed(config, terrain, climate, water, enter);
+        world.inhabit(&fingerprint)?;
         Ok(world)
     }
 
-    /// Runs the stages that follow the hydrology, apart from the names.
+    /// Runs the last stage, which gives the world its names, towns and roads.
+    pub(crate) fn inhabit(&mut self, source: &Fingerprint) -> Result<(), ConfigError> {
+        (self.names, self.people) = stages::people(self, source)?;
+        Ok(())
+    }
+
+    /// Runs the stages that follow the hydrology, apart from the last.
     pub(crate) fn unnamed(
         config: ResolvedConfig,
         Terrain { frame, elevation_m, geology, .. }: Terrain,

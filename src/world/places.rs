@@ -6,6 +6,7 @@ use super::TownId;
 use crate::{
     grid::{Cell, Point},
     hydro::{LakeId, RiverId},
+    terrain::NamedKind,
 };
 
 /// What a name belongs to.
@@ -30,14 +31,19 @@ pub enum PlaceKind {
 impl PlaceKind {
     /// Its name in files.
     pub fn name(self) -> &'static str {
+        self.named().name()
+    }
+
+    /// The kind alone, as a config gives it.
+    pub fn named(self) -> NamedKind {
         match self {
-            Self::River(_) => "river",
-            Self::Lake(_) => "lake",
-            Self::Peak => "peak",
-            Self::Sea => "sea",
-            Self::Town(_) => "town",
-            Self::Range => "range",
-            Self::Region => "region",
+            Self::River(_) => NamedKind::River,
+            Self::Lake(_) => NamedKind::Lake,
+            Self::Peak => NamedKind::Peak,
+            Self::Sea => NamedKind::Sea,
+            Self::Town(_) => NamedKind::Town,
+            Self::Range => NamedKind::Range,
+            Self::Region => NamedKind::Region,
         }
     }
 }
@@ -68,13 +74,23 @@ impl Place {
 pub struct Gazetteer {
     places: Vec<Place>,
     by_kind: BTreeMap<PlaceKind, usize>,
+    lost: Vec<String>,
 }
 
 impl Gazetteer {
     /// Indexes places. Within a kind, the most notable comes first.
     pub fn new(places: Vec<Place>) -> Self {
         let by_kind = places.iter().enumerate().map(|(index, place)| (place.kind, index)).collect();
-        Self { places, by_kind }
+        Self { places, by_kind, lost: Vec::new() }
+    }
+
+    pub(crate) fn with_lost(self, lost: Vec<String>) -> Self {
+        Self { lost, ..self }
+    }
+
+    /// The pinned names whose places are gone.
+    pub fn lost(&self) -> &[String] {
+        &self.lost
     }
 
     /// Every place. Within a kind, the most notable comes first.
@@ -90,6 +106,11 @@ impl Gazetteer {
     /// A lake's name, if it has one.
     pub fn lake(&self, lake: LakeId) -> Option<&str> {
         self.name_of(PlaceKind::Lake(lake))
+    }
+
+    /// A town's name, if it has one.
+    pub fn town(&self, town: TownId) -> Option<&str> {
+        self.name_of(PlaceKind::Town(town))
     }
 
     fn name_of(&self, kind: PlaceKind) -> Option<&str> {

@@ -26,8 +26,12 @@
 //! ```
 
 use super::{
-    Config, ConfigError, Gazetteer, Source, author, config::ResolvedConfig, freeze_lakes, inflows,
-    names, placed_water,
+    Config, ConfigError, Gazetteer, People, Source, TownSize, World,
+    config::ResolvedConfig,
+    freeze_lakes, inflows,
+    names::{Fingerprint, Geography, Namer, given},
+    people::{Country, towns},
+    placed_water,
 };
 use crate::{
     climate::{self, Biome, Climate, Wetting},
@@ -243,8 +247,8 @@ pub fn rivers(config: &ResolvedConfig, frame: &Frame, water: &Water) -> (Vec<Lak
     (lakes, rivers)
 }
 
-/// Names the rivers, lakes, peaks and seas. It fails if something that the config places or renames
-/// is not there.
+/// Names the rivers, lakes, peaks and seas alone, for a program that needs no more. It fails if
+/// something that the config places, names or renames is not among them.
 pub fn places(
     config: &ResolvedConfig,
     frame: &Frame,
@@ -252,6 +256,26 @@ pub fn places(
     lakes: &[Lake],
     rivers: &RiverNetwork,
 ) -> Result<Gazetteer, ConfigError> {
-    let generated = names::name_places(Seed(config.world.seed), frame, water, lakes, rivers);
-    author::Features { water, lakes, rivers }.apply_names(config, &generated)
+    named(config, &Geography::of_water(frame, water, lakes, rivers), &Fingerprint::default())
+}
+
+/// Places the towns, names every place, and lays the roads. The names and the people that `world`
+/// has already are not looked at. It fails if something that the config places, names or renames is
+/// not there.
+pub fn people(world: &World, source: &Fingerprint) -> Result<(Gazetteer, People), ConfigError> {
+    let country = Country::new(world);
+    let towns = towns::settle(&country, towns::placed(&country)?, TownSize::City);
+    let names = named(&world.config, &Geography::new(&country, &towns), source)?;
+    let people = People::new(&country, towns, &names);
+    Ok((names, people))
+}
+
+fn named(
+    config: &Config,
+    geography: &Geography,
+    source: &Fingerprint,
+) -> Result<Gazetteer, ConfigError> {
+    let mut namer = Namer::new(config);
+    let generated = namer.by_markers(geography, source);
+    given::apply(config, geography, generated, namer)
 }

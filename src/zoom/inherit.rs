@@ -9,7 +9,7 @@ use crate::{
     wording::significant,
     world::{
         Config, MapSettings, World,
-        config::{HeightmapSettings, LakeSettings, RiverSettings},
+        config::{HeightmapSettings, LakeSettings, PeopleSettings, RiverSettings},
     },
 };
 
@@ -60,6 +60,12 @@ pub fn config(parent: &World, window: Window) -> Config {
             meanders: Some(false),
         },
         lakes: LakeSettings { min_area_km2: Some(pond_km2) },
+        people: PeopleSettings {
+            towns: Some(old.generates_towns() && !parent.people.towns.is_empty()),
+            roads: old.people.roads,
+            spacing_km: None,
+        },
+        names: old.names.clone(),
         map: MapSettings { labels: Some(old.map.shows_names(old)), ..old.map.clone() },
         terrain: old.terrain.clone(),
         ..Config::default()

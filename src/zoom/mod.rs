@@ -27,6 +27,7 @@ mod lakes;
 mod level;
 mod lines;
 mod names;
+mod people;
 mod planet;
 mod profiles;
 mod pyramid;
@@ -39,7 +40,7 @@ mod window;
 use crate::{
     hydro::{self, Phase, Weather},
     terrain::{Origin, Terrain},
-    world::{Config, Gazetteer, Stage, World, config::ResolvedConfig, renamed, stages},
+    world::{Config, Stage, World, config::ResolvedConfig, names::Geography, stages},
 };
 pub use find::find_place;
 pub(crate) use find::named_place;
@@ -68,8 +69,8 @@ pub fn config(parent: &World, window: Window) -> Config {
 }
 
 /// The sections of a zoom's config that may be changed. All else is the parent's to decide.
-pub const OWN_SECTIONS: [&str; 7] =
-    ["runoff", "carve", "rivers", "lakes", "rename", "map", "expect"];
+pub const OWN_SECTIONS: [&str; 8] =
+    ["runoff", "carve", "rivers", "lakes", "people", "rename", "map", "expect"];
 
 /// The same, with the [`OWN_SECTIONS`] of `own` in place of those of [`config`].
 pub fn zoom_with(
@@ -83,8 +84,8 @@ pub fn zoom_with(
     let (parent, window) =
         flat.as_ref().map_or((parent, window), |(flat, window)| (&flat.world, *window));
     window.check(parent)?;
-    let Config { runoff, carve, rivers, lakes, rename, map, expect, .. } = own.clone();
-    let config = Config { runoff, carve, rivers, lakes, rename, map, expect, ..inherited };
+    let Config { runoff, carve, rivers, lakes, people, rename, map, expect, .. } = own.clone();
+    let config = Config { runoff, carve, rivers, lakes, people, rename, map, expect, ..inherited };
     config.validate()?;
     enter(Stage::Terrain(0.0));
     let relief = pyramid::refine(parent, window, &mut |done| enter(Stage::Terrain(done)));
@@ -117,7 +118,7 @@ pub fn zoom_with(
 
     let mut world = World::unnamed(config, terrain, climate, water, enter);
     lakes.show_as_surveyed(parent, &mut world);
-    let names = names::inherit(parent, window, &world, &paths, &lakes);
-    world.names = Gazetteer::new(renamed(&world.config, names.places())?);
+    let places = |it: &Geography| names::inherit(parent, window, &world, it, &paths, &lakes);
+    (world.names, world.people) = people::inherit(parent, window, &world, &places)?;
     Ok(world)
 }

@@ -2,22 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::{Window, crossings::Path, lakes::Lakes};
 use crate::{
-    grid::Cell,
+    grid::{Cell, Point},
     hydro::{Cover, LakeId, Mouth, RiverId},
     seed::Seed,
-    world::{Gazetteer, Place, PlaceKind, World, names},
+    world::{
+        Place, PlaceKind, TownId, World,
+        names::{self, Geography, Namer},
+    },
 };
 
 /// A cell carries one of the parent's rivers if its discharge is within this factor of the parent's.
 const SAME_RIVER_RATIO: f32 = 2.0;
 /// A summit may have moved by this many of the parent's cells.
 const SUMMIT_CELLS: f32 = 1.25;
-/// A new peak rises at least this far above every way to higher ground, or to the rim.
-const LEAST_PROMINENCE_M: f32 = 30.0;
+/// A range or a region keeps its name if the window holds most of its spine, or if that is at least
+/// this share of the window long.
+const SPINE_SHARE: f32 = 0.3;
 /// Two names for seas are at least this share of the window apart.
 const SEA_SPACING_SHARE: f32 = 0.25;
 
@@ -25,26 +27,29 @@ pub(super) fn inherit(
     parent: &World,
     window: Window,
     world: &World,
+    geography: &Geography,
     paths: &[Path],
     lakes: &Lakes,
-) -> Gazetteer {
+) -> Vec<Place> {
     let size = window.size();
     // A new name depends on where its place is, so that windows mostly agree on it.
-    let word_seed = |seed: Seed, _, cell: Cell| {
+    let word_seed = |seed: Seed, cell: Cell| {
         let (x, y) = size.xy(cell);
         let [x, y] = [window.cells.x as usize + x, window.cells.y as usize + y];
         seed.nth(window.factor as u64).nth(x as u64).nth(y as u64)
     };
-    let World { frame, water, rivers, .. } = world;
-    let naming = names::Naming { taken: parent.names.places(), word_seed: &word_seed };
-    let generated =
-        naming.name_places(Seed(world.config.world.seed), frame, water, &world.lakes, rivers);
+    let mut namer = Namer::new(&world.config);
+    parent.names.places().iter().for_each(|place| namer.reserve(&place.name));
+    // New ranges and regions would be only what the window leaves of them.
+    let generated = namer.by_cells(&Geography { biome: None, ..*geography }, &word_seed);
 
     let mut kept: BTreeMap<_, _> =
         river_names(parent, world, paths).chain(lake_names(parent, world, lakes)).collect();
+    let towns = geography.towns.iter().enumerate().filter(|(_, town)| !town.name.is_empty());
+    kept.extend(towns.map(|(id, town)| (PlaceKind::Town(TownId(id)), town.name.as_str())));
     let mut places = landmarks(parent, window, world);
     let inherited = places.len();
-    for mut place in generated.places().iter().cloned() {
+    for mut place in generated {
         let apart = |other: &Place| (size.centre(other.cell) - size.centre(place.cell)).length();
         let spacing = match place.kind {
             PlaceKind::Peak => SUMMIT_CELLS * window.factor as f32,
@@ -53,7 +58,7 @@ pub(super) fn inherit(
         if places[..inherited]
             .iter()
             .any(|other| other.kind == place.kind && apart(other) < spacing)
-            || place.kind == PlaceKind::Peak && !is_prominent(world, place.cell)
+            || place.kind == PlaceKind::Peak && !names::is_prominent(&world.water, place.cell)
         {
             continue;
         }
@@ -68,22 +73,7 @@ pub(super) fn inherit(
             places.push(place);
         }
     }
-    Gazetteer::new(places)
-}
-
-/// Whether a summit stands out. The land may rise on beyond the rim, so that counts as higher ground.
-fn is_prominent(world: &World, summit: Cell) -> bool {
-    let (size, surface_m) = (world.frame.size(), &world.water.surface_m);
-    let (mut seen, mut front) = (FxHashSet::from_iter([summit]), vec![summit]);
-    while let Some(cell) = front.pop() {
-        if size.is_edge(cell) || surface_m[cell] > surface_m[summit] {
-            return false;
-        }
-        let is_high = |&other: &Cell| surface_m[other] > surface_m[summit] - LEAST_PROMINENCE_M;
-        let high = size.neighbours(cell).map(|(_, other)| other).filter(is_high);
-        front.extend(high.filter(|&other| seen.insert(other)));
-    }
-    true
+    places
 }
 
 /// Each river takes the name of the parent's river whose water it mostly carries. Only a river that
@@ -93,9 +83,7 @@ fn river_names<'a>(
     world: &World,
     paths: &[Path],
 ) -> impl Iterator<Item = (PlaceKind, &'a str)> {
-    let reaches = world.rivers.reaches().map(|(_, reach)| reach);
-    let river_at: FxHashMap<_, _> =
-        reaches.flat_map(|it| it.cells.iter().map(|&cell| (cell, it.river))).collect();
+    let river_at = world.rivers.by_cell();
     let size = world.frame.size();
     let mut votes = BTreeMap::<(RiverId, RiverId), f64>::new();
     for (old, step) in
@@ -143,10 +131,13 @@ fn lake_names<'a>(
     })
 }
 
-/// The parent's peaks and seas that lie in the window.
+/// The parent's peaks, seas, ranges and regions that lie in the window.
 fn landmarks(parent: &World, window: Window, world: &World) -> Vec<Place> {
     let (size, water) = (window.size(), &world.water);
     let moved = |place: &Place| {
+        if !place.spine.is_empty() {
+            return tract(window, place);
+        }
         let under = window.cell_under(parent.frame.size(), place.cell)?;
         let cell = match place.kind {
             PlaceKind::Peak => {
@@ -161,6 +152,16 @@ fn landmarks(parent: &World, window: Window, world: &World) -> Vec<Place> {
         Some(Place { cell, ..place.clone() })
     };
     parent.names.places().iter().filter_map(moved).collect()
+}
+
+/// A range or a region with the longest part of its spine that the window holds.
+fn tract(window: Window, place: &Place) -> Option<Place> {
+    let (size, whole) = (window.size(), window.locate_line(&place.spine));
+    let part = size.clip(&whole).into_iter().max_by_key(|part| size.length_of(part).to_bits())?;
+    let least = (SPINE_SHARE * size.longer_side() as f32).min(0.5 * size.length_of(&whole));
+    let spine: Vec<_> = part.into_iter().map(Point::snapped).collect();
+    let cell = size.cell_at(spine[(spine.len() - 1) / 2].towards(spine[spine.len() / 2], 0.5));
+    (size.length_of(&spine) >= least).then(|| Place { cell, spine, ..place.clone() })
 }
 
 fn nearest_sea(parent: &World, window: Window, cell: Cell) -> Option<&str> {

@@ -209,6 +209,11 @@ impl Window {
         Point::new(at(position[0], self.cells.x), at(position[1], self.cells.y))
     }
 
+    /// Points of the parent, as points in its own cells. They may lie outside.
+    pub(super) fn locate_line(self, line: &[Point]) -> Vec<Point> {
+        line.iter().map(|point| self.locate([point.x.into(), point.y.into()])).collect()
+    }
+
     /// The middle of a cell of the parent, as a point in its own cells. It may lie outside.
     pub(super) fn centre_of(self, parent: Size, cell: Cell) -> Point {
         let centre = parent.centre(cell);

@@ -12,8 +12,10 @@ use crate::{
 /// The config that a table holds.
 pub(super) fn deserialize(table: Table) -> Result<Config, ConfigError> {
     // Serde would fill a section from a list, by position.
+    let is_section =
+        |name: &str| schema()["properties"].get(name).is_some_and(|it| it["type"] != "array");
     let mut lists = table.iter().filter(|(_, value)| value.is_array());
-    if let Some((name, _)) = lists.find(|(name, _)| schema()["properties"].get(name).is_some()) {
+    if let Some((name, _)) = lists.find(|(name, _)| is_section(name)) {
         let cause = format!("is one section: head it [{name}], with single brackets");
         return Err(ConfigError::new(name, cause));
     }

@@ -2,6 +2,7 @@
 
 mod explain;
 mod format_1;
+pub mod pins;
 mod sources;
 
 use std::path::Path;
@@ -105,6 +106,7 @@ impl ConfigLayers {
     pub fn finish(self) -> Result<Config, ConfigError> {
         let mut config = typed(self.merged)?;
         font::load_all(&mut config.map)?;
+        pins::load(&mut config)?;
         Ok(config)
     }
 
@@ -128,6 +130,7 @@ fn merge(old: &mut Table, new: Table) {
 pub fn read(path: &Path) -> Result<Config, FileError> {
     let (_, mut config) = read_table(path)?;
     font::load_all(&mut config.map).in_file(path)?;
+    pins::load(&mut config).in_file(path)?;
     Ok(config)
 }
 
@@ -147,7 +150,7 @@ fn read_table(path: &Path) -> Result<(Table, Config), FileError> {
         };
         at(offset, &format_args!("{}{hint}", error.message()))
     })?;
-    for (section, key) in [("heightmap", "file"), ("terrain", "sketch")] {
+    for (section, key) in [("heightmap", "file"), ("terrain", "sketch"), ("names", "file")] {
         if let Some(Value::String(file)) =
             table.get_mut(section).and_then(|section| section.get_mut(key))
             && !file.is_empty()

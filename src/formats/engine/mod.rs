@@ -1,10 +1,11 @@
 //! Terrain for Unity, Unreal and Godot: heights, water, flow, weights, splines and a note.
 //!
 //! `tiling` chooses sizes that the engine takes, `terrain` samples the world at them, and `images`,
-//! `records` and `note` write it down.
+//! `records`, `people` and `note` write it down.
 
 mod images;
 mod note;
+mod people;
 mod records;
 mod terrain;
 mod terrain3d;
@@ -33,6 +34,7 @@ pub fn write(
         images::write_tile(&terrain, tile, colour, folder)?;
     }
     folder.write("rivers.json", |out| records::write_splines(out, &terrain))?;
+    folder.write("towns.json", |out| people::write(out, &terrain))?;
     folder.write("terrain.json", |out| records::write_figures(out, &terrain))?;
     folder.write(NOTE, |out| out.write_all(note::text(&terrain).as_bytes()))
 }

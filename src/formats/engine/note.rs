@@ -13,8 +13,8 @@ const LAST_WORDS: &str = "\
 Import the images at their own size, not scaled to a power of two, and all but colour as linear
 data: sRGB off, no compression.
 
-rivers.json has the rivers as splines over this terrain, with their falls. terrain.json has these
-numbers for scripts.
+rivers.json has the rivers as splines over this terrain, with their falls, and towns.json has the
+towns and roads. terrain.json has these numbers for scripts.
 ";
 
 type Fields = Vec<(String, String)>;
@@ -33,7 +33,7 @@ pub fn text(terrain: &Terrain) -> String {
     let mut paragraphs = vec![steps.to_owned(), table(&fields), heights];
     if tiling.scale != 1.0 {
         paragraphs.push(format!(
-            "A metre of the world is {} m in the engine, in the numbers above and in rivers.json.",
+            "A metre of the world is {} m in the engine, in the numbers above and in the splines.",
             tiling.scale
         ));
     }

@@ -12,7 +12,7 @@ use crate::{
     world::{heightfield::Channel, waterways::falls},
 };
 
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 
 /// Objects and flat fields only, which even Unity's `JsonUtility` reads.
 #[derive(Serialize)]
@@ -38,10 +38,10 @@ struct Fall {
 }
 
 #[derive(Serialize)]
-struct Position {
-    x: f32,
-    y: f32,
-    z: f32,
+pub struct Position {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
 }
 
 #[derive(Serialize)]
@@ -54,12 +54,16 @@ struct SplinePoint {
     speed: f32,
 }
 
-pub fn write_splines(out: &mut impl Write, terrain: &Terrain) -> io::Result<()> {
-    let axes = match terrain.tiling.engine {
+pub fn axes(engine: Engine) -> &'static str {
+    match engine {
         Engine::Unity => "x east, y up, z north, in metres",
         Engine::Unreal => "x east, y south, z up, in centimetres",
         Engine::Godot => "x east, y up, z south, in metres",
-    };
+    }
+}
+
+pub fn write_splines(out: &mut impl Write, terrain: &Terrain) -> io::Result<()> {
+    let axes = axes(terrain.tiling.engine);
     write!(out, r#"{{"format":{FORMAT},"axes":"{axes}","rivers":["#)?;
     for (index, channel) in terrain.field.channels.iter().enumerate() {
         writeln!(out, "{}", if index == 0 { "" } else { "," })?;

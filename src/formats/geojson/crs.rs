@@ -80,6 +80,12 @@ impl<'a> Projection<'a> {
         self.round([(longitude - 360.0 * turn as f64).clamp(-180.0, 180.0), latitude])
     }
 
+    /// The position of a point that is no part of a line, with its longitude within ±180°.
+    pub fn lone_position(&self, point: Point) -> Position {
+        let position = self.position(point);
+        if self.is_in_degrees() { self.wrap(position, turn_of(position[0])) } else { position }
+    }
+
     /// A line in one part, or in several if it crosses the antimeridian (RFC 7946, section 3.1.9).
     pub fn line(&self, points: impl Iterator<Item = Point>) -> Vec<Vec<Position>> {
         let mut line: Vec<_> = points.map(|point| self.position(point)).collect();

@@ -1,7 +1,8 @@
-//! GeoJSON: rivers as lines and lakes as polygons, in coordinates that lie over the layers.
+//! GeoJSON: rivers and roads as lines, lakes as polygons and towns as points, in coordinates that lie over the layers.
 
 mod crs;
 mod outline;
+mod people;
 mod read;
 
 use std::io::{self, Write};
@@ -14,6 +15,8 @@ use crate::{
     world::World,
 };
 use crs::{Position, Projection};
+pub(crate) use people::{read_roads, read_towns};
+pub use people::{write_roads, write_towns};
 pub(crate) use read::{count_features, read_river_lines};
 
 #[derive(Serialize)]
@@ -26,10 +29,20 @@ struct Feature<P> {
 #[derive(Serialize)]
 #[serde(tag = "type", content = "coordinates")]
 enum Geometry {
+    Point(Position),
     LineString(Vec<Position>),
     MultiLineString(Vec<Vec<Position>>),
     Polygon(Vec<Vec<Position>>),
     MultiPolygon(Vec<Vec<Vec<Position>>>),
+}
+
+impl Geometry {
+    fn line(parts: Vec<Vec<Position>>) -> Self {
+        match <[_; 1]>::try_from(parts) {
+            Ok([whole]) => Self::LineString(whole),
+            Err(parts) => Self::MultiLineString(parts),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -81,11 +94,7 @@ pub fn write_rivers(out: &mut impl Write, world: &World) -> io::Result<()> {
             None => (reach_properties(world, reach), &world.rivers[reach].course[..]),
             Some(arm) => (arm_properties(world, id, reach, arm), arm),
         };
-        let parts = projection.line(course.iter().map(|vertex| vertex.at));
-        let geometry = match <[_; 1]>::try_from(parts) {
-            Ok([whole]) => Geometry::LineString(whole),
-            Err(parts) => Geometry::MultiLineString(parts),
-        };
+        let geometry = Geometry::line(projection.line(course.iter().map(|vertex| vertex.at)));
         Feature { properties, geometry }
     })
 }

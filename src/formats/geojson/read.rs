@@ -30,14 +30,23 @@ struct Properties {
 
 #[derive(Deserialize)]
 #[serde(tag = "type", content = "coordinates")]
-enum Geometry {
+pub(super) enum Geometry {
     LineString(Vec<Position>),
     MultiLineString(Vec<Vec<Position>>),
 }
 
+impl Geometry {
+    pub fn into_parts(self) -> Vec<Vec<Position>> {
+        match self {
+            Self::LineString(whole) => vec![whole],
+            Self::MultiLineString(parts) => parts,
+        }
+    }
+}
+
 /// A GIS that saves the file may add a height to each position.
 #[derive(Deserialize)]
-struct Position(f64, f64, #[serde(default)] serde::de::IgnoredAny);
+pub(super) struct Position(pub f64, pub f64, #[serde(default)] serde::de::IgnoredAny);
 
 /// The lines in a world's `rivers.geojson`. Each part of a line in several parts is a line.
 pub fn read_river_lines(path: &Path, frame: &Frame) -> Result<Vec<RiverLine>, FileError> {
@@ -45,15 +54,11 @@ pub fn read_river_lines(path: &Path, frame: &Frame) -> Result<Vec<RiverLine>, Fi
     let projection = Projection::new(frame);
     let point = |Position(x, y, _)| LinePoint { position: [x, y], cell: projection.cell([x, y]) };
     let lines = features.into_iter().flat_map(|Feature { properties, geometry }| {
-        let parts = match geometry {
-            Geometry::LineString(whole) => vec![whole],
-            Geometry::MultiLineString(parts) => parts,
-        };
         let line = move |part: Vec<_>| RiverLine {
             id: properties.id,
             points: part.into_iter().map(point).collect(),
         };
-        parts.into_iter().map(line)
+        geometry.into_parts().into_iter().map(line)
     });
     Ok(lines.collect())
 }
@@ -63,7 +68,7 @@ pub fn count_features(path: &Path) -> Result<usize, FileError> {
     Ok(features::<serde::de::IgnoredAny>(path)?.len())
 }
 
-fn features<F: serde::de::DeserializeOwned>(path: &Path) -> Result<Vec<F>, FileError> {
+pub(super) fn features<F: serde::de::DeserializeOwned>(path: &Path) -> Result<Vec<F>, FileError> {
     let text = DecodeReaderBytes::new(File::open(path).in_file(path)?);
     let Collection { features } = serde_json::from_reader(BufReader::new(text)).in_file(path)?;
     Ok(features)

@@ -5,6 +5,7 @@
 
 mod names;
 mod own_config;
+mod people;
 mod read;
 mod source;
 mod vectors;
@@ -23,6 +24,8 @@ const KIND: &str = "world";
 const CONFIG: &str = "world.toml";
 const RIVERS: &str = "rivers.geojson";
 const LAKES: &str = "lakes.geojson";
+const SETTLEMENTS: &str = "settlements.geojson";
+const ROADS: &str = "roads.geojson";
 const NAMES: &str = "names.json";
 
 /// The layers that only some worlds have.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{CONFIG, CURRENT, GEOLOGY, INFLOW, KIND, NAMES, REPORT, RIVERS, layer, names};
+use super::{CONFIG, CURRENT, GEOLOGY, INFLOW, KIND, NAMES, REPORT, RIVERS, layer, names, people};
 use crate::{
     climate::{Biome, Climate, MARITIME_SUMMER_C},
     formats::{
@@ -17,7 +17,7 @@ use crate::{
         laws::{Examiner, RiverLine},
     },
     terrain::Geology,
-    world::{Config, Report, World, lakes_and_rivers},
+    world::{Config, Report, World, lakes_and_rivers, people::take_names},
 };
 
 /// What the water laws speak of. It may break them.
@@ -244,7 +244,6 @@ pub fn read_rest(folder: &Path, layers: Layers) -> Result<World, FileError> {
     };
     let biome = reader.codes("biome", Biome::from_code)?;
     let (lakes, rivers) = lakes_and_rivers(&config, &frame, &water);
-    let names = names::read(&folder.join(NAMES), frame.size(), &lakes, &rivers)?;
     let geology = (reader.optional(GEOLOGY)?).map(|[hardness, sediment_m, eroded_m]| Geology {
         hardness,
         sediment_m,
@@ -252,7 +251,7 @@ pub fn read_rest(folder: &Path, layers: Layers) -> Result<World, FileError> {
     });
     let current =
         reader.optional(CURRENT)?.map(|[east_ms, north_ms]| Current { east_ms, north_ms });
-    Ok(World {
+    let mut world = World {
         config,
         frame,
         elevation_m,
@@ -263,7 +262,11 @@ pub fn read_rest(folder: &Path, layers: Layers) -> Result<World, FileError> {
         lakes,
         rivers,
         biome,
-        names,
+        names: Default::default(),
         people: Default::default(),
-    })
+    };
+    world.people = people::read(folder, &reader.header.files, &world)?;
+    world.names = names::read(&folder.join(NAMES), &world)?;
+    take_names(&mut world.people.towns, &world.names);
+    Ok(world)
 }

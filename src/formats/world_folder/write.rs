@@ -7,8 +7,8 @@ use std::{
 };
 
 use super::{
-    CONFIG, CURRENT, GEOLOGY, INFLOW, KIND, LAKES, NAMES, Provenance, REPORT, RIVERS, layer, names,
-    own_config, read::read_header,
+    CONFIG, CURRENT, GEOLOGY, INFLOW, KIND, LAKES, NAMES, Provenance, REPORT, RIVERS, ROADS,
+    SETTLEMENTS, layer, names, own_config, read::read_header,
 };
 use crate::{
     formats::{
@@ -43,8 +43,13 @@ const LISTING: Listing = Listing { replaces_links: true, ..Listing::single(KIND)
 
 const PICTURES: [(&str, View); 2] = [("map.png", View::Map), ("flow.png", View::Flow)];
 
-const VECTORS: [(&str, Writer); 3] =
-    [(RIVERS, geojson::write_rivers), (LAKES, geojson::write_lakes), (NAMES, names::write)];
+const VECTORS: [(&str, Writer); 5] = [
+    (RIVERS, geojson::write_rivers),
+    (LAKES, geojson::write_lakes),
+    (SETTLEMENTS, geojson::write_towns),
+    (ROADS, geojson::write_roads),
+    (NAMES, names::write),
+];
 
 const LAYERS: [(&str, Writer); 12] = [
     ("elevation", |out, w| geotiff::write_f32(out, &w.elevation_m, &w.frame)),

@@ -12,6 +12,7 @@ mod trace;
 use std::ops::Index;
 
 use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
 
 use super::LakeId;
 use crate::grid::{Cell, Point};
@@ -134,6 +135,12 @@ impl RiverNetwork {
     /// Every river, longest first.
     pub fn rivers(&self) -> &[River] {
         &self.rivers
+    }
+
+    /// The river that each channel cell is part of.
+    pub(crate) fn by_cell(&self) -> FxHashMap<Cell, RiverId> {
+        let reaches = self.reaches().map(|(_, reach)| reach);
+        reaches.flat_map(|reach| reach.cells.iter().map(|&cell| (cell, reach.river))).collect()
     }
 
     /// The reach that gets this one's water, at a junction or through a lake.

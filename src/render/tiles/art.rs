@@ -1,6 +1,9 @@
 //! The pixels of each tile.
 
-use super::tile::{Body, Feature, Neighbours, Tile};
+use super::{
+    people,
+    tile::{Body, Feature, Neighbours, Tile},
+};
 use crate::{
     climate::Biome,
     grid::{Direction, Point},
@@ -10,9 +13,9 @@ use crate::{
 /// The pixels on a tile's side.
 pub const SIDE: usize = 16;
 
-type Rgba = [u8; 4];
+pub type Rgba = [u8; 4];
 
-const CLEAR: Rgba = [0; 4];
+pub const CLEAR: Rgba = [0; 4];
 const MIDDLE: Point = Point::new(8.0, 8.0);
 
 /// The most by which a pixel's distance from a neighbouring biome is randomly increased.
@@ -40,7 +43,7 @@ const SHORE_RADIUS_PX: f32 = 8.0;
 /// Still water ends this far within its tile, which leaves room for a beach.
 const SHORE_INSET_PX: f32 = 2.5;
 
-const fn rgb(hex: u32) -> Rgba {
+pub const fn rgb(hex: u32) -> Rgba {
     (hex << 8 | 0xff).to_be_bytes()
 }
 
@@ -70,6 +73,10 @@ pub fn pixel(tile: Tile, x: usize, y: usize) -> Rgba {
                 * DEEP_BAND_ALPHA;
             [0x1c, 0x48, 0x8c, opacity as u8]
         }
+        Tile::Road { arms, class, is_bridge } => {
+            people::road_pixel(arms, class, is_bridge, at - MIDDLE)
+        }
+        Tile::Town(size) => people::town_pixel(size, x, y),
         Tile::Current { toward, strength, .. } => {
             toward.map_or(CLEAR, |side| chevrons(side, strength, at))
         }

@@ -1,6 +1,9 @@
 //! Which tile goes where, in each layer.
 
-use super::tile::{Body, Feature, Neighbours, Tile};
+use super::{
+    people,
+    tile::{Body, Feature, Neighbours, Tile},
+};
 use crate::{
     area::coarse::{Channel, CoarseGrid, Plot},
     climate::Biome,
@@ -33,18 +36,25 @@ pub struct Layer {
 
 /// The layers, from the bottom up.
 pub fn layers(grid: CoarseGrid) -> Vec<Layer> {
+    let (roads, towns) = (people::roads(&grid), people::towns(&grid));
     let (size, map) = (grid.size, Map::new(grid));
     let layer = |name, tile: fn(&Map, Cell) -> Option<Tile>| Layer {
         name,
         tiles: Raster::from_fn(size, |x, y| tile(&map, size.cell(x, y))),
     };
+    let mut features = layer("features", |map, cell| map.feature(cell).map(Tile::Feature));
+    for built in [&roads, &towns] {
+        features.tiles.update_with(built, |feature, built| feature.filter(|_| built.is_none()));
+    }
     vec![
         layer("ground", |map, cell| map.ground(cell)),
         layer("edges", |map, cell| map.edge(cell)),
         layer("water", |map, cell| map.water(cell)),
         layer("deep", |map, cell| map.deep(cell)),
-        layer("features", |map, cell| map.feature(cell).map(Tile::Feature)),
+        features,
         layer("current", |map, cell| map.current(cell)),
+        Layer { name: "roads", tiles: roads },
+        Layer { name: "towns", tiles: towns },
     ]
 }
 

@@ -2,6 +2,7 @@
 
 mod art;
 mod layers;
+mod people;
 mod tile;
 
 use std::collections::BTreeSet;

@@ -1,6 +1,10 @@
 //! The kinds of tile.
 
-use crate::{climate::Biome, grid::Direction};
+use crate::{
+    climate::Biome,
+    grid::Direction,
+    world::{RoadClass, TownSize},
+};
 
 /// A bit for each of the eight neighbours, as in [`Direction::code`].
 pub type Neighbours = u8;
@@ -32,6 +36,13 @@ pub enum Tile {
         strength: u8,
         depth: u8,
     },
+    /// A road to these neighbours. Over a lake or the sea it is a bridge, or stands for a ferry.
+    Road {
+        arms: Neighbours,
+        class: RoadClass,
+        is_bridge: bool,
+    },
+    Town(TownSize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

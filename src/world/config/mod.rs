@@ -5,6 +5,7 @@ mod derived;
 mod error;
 mod heightmap;
 mod ignored;
+mod people;
 mod placed;
 mod placed_climate;
 mod presets;
@@ -23,12 +24,14 @@ use crate::{
     climate::ClimateSettings,
     grid::{Frame, Raster, Size},
     hydro::{Boundary, carve::CarveSettings, coast, laws::Terms, runoff::RunoffSettings},
-    terrain::{Placed, Sketch, TerrainSettings},
+    terrain::{Placed, PlacedName, Sketch, TerrainSettings},
 };
 pub use derived::{Derived, ResolvedConfig};
 pub use error::ConfigError;
 pub use heightmap::{ByteOrder, Encoding, FirstRow, HeightmapSettings, SampleType};
 pub use ignored::Ignored;
+pub(crate) use people::MOST_PINS;
+pub use people::{LanguageFamily, NameSettings, PeopleSettings};
 pub use presets::PRESETS;
 pub use sections::{LakeSettings, RiverSettings, WorldSettings};
 pub use zoom::ZoomSettings;
@@ -63,6 +66,12 @@ pub struct Config {
     pub rivers: RiverSettings,
     /// What counts as a lake.
     pub lakes: LakeSettings,
+    /// Towns and roads.
+    #[serde(skip_serializing_if = "people::is_default")]
+    pub people: PeopleSettings,
+    /// How places get their names.
+    #[serde(skip_serializing_if = "people::is_default")]
+    pub names: NameSettings,
     /// New names for places, by their generated names.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub rename: BTreeMap<String, String>,
@@ -75,6 +84,9 @@ pub struct Config {
     /// Which values of a world's own config were worked out, and not chosen.
     #[serde(skip_serializing_if = "Derived::is_empty")]
     pub derived: Derived,
+    /// The names of an earlier world, each kept wherever its place still is.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pin: Vec<PlacedName>,
 }
 
 impl Config {

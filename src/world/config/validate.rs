@@ -61,6 +61,7 @@ impl Config {
             return Err(ConfigError::new(*key, "is empty: name a file, or leave the key out"));
         }
         expect::check(&self.expect)?;
+        self.check_people()?;
         if let Some((old, _)) = self.rename.iter().find(|(_, new)| new.trim().is_empty()) {
             return Err(ConfigError::new(format!("rename.{old}"), "needs a new name"));
         }
@@ -95,8 +96,8 @@ impl Config {
             }
             Self { place, .. } if self.is_imported() && place.shapes_land() => refuse(
                 "place",
-                "ranges, lakes and rivers shape generated land: a heightmap takes only inflows \
-                 and climates",
+                "ranges, lakes and rivers shape generated land: a heightmap takes only inflows, \
+                 climates, towns and names",
             ),
             _ => Ok(()),
         }

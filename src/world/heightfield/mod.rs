@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     climate::Biome,
-    grid::{Cell, Raster, parallel},
+    grid::{Cell, Point, Raster, parallel},
     hydro::{Hydraulics, Reach, ReachId, Vertex},
 };
 pub use lattice::{Lattice, span_m};
@@ -62,13 +62,24 @@ impl Heightfield {
     /// The lowest ground, and the highest ground or water.
     pub fn range_m(&self) -> (f32, f32) {
         let none = (f32::INFINITY, f32::NEG_INFINITY);
-        let top = |s: &Sample| if s.wetness == Wetness::Dry { s.ground_m } else { s.water_m };
         let widen = |a: (f32, f32), b: (f32, f32)| (a.0.min(b.0), a.1.max(b.1));
         let of_row =
-            |y| self.samples.row(y).iter().map(|it| (it.ground_m, top(it))).fold(none, widen);
+            |y| self.samples.row(y).iter().map(|it| (it.ground_m, it.top_m())).fold(none, widen);
         let (low, high) =
             parallel::map(0..self.samples.size().height(), of_row).into_iter().fold(none, widen);
         if low <= high { (low + 0.0, high + 0.0) } else { (0.0, 0.0) }
+    }
+
+    /// The height of the ground, or of the water on it, at a point east and south of the first
+    /// sample. No-data is left out, and counts as 0 if there is nothing else.
+    pub fn top_m(&self, at_m: Point) -> f32 {
+        let [east_m, south_m] = self.lattice.spacing_m.map(|m| m as f32);
+        let at = Point::new(at_m.x / east_m + 0.5, at_m.y / south_m + 0.5);
+        let tops =
+            self.lattice.size.cells_around(at).map(|(cell, it)| (self.samples[cell].top_m(), it));
+        let known = tops.into_iter().filter(|(top_m, _)| !top_m.is_nan());
+        let (sum_m, weights) = known.fold((0.0, 0.0), |(m, all), it| (m + it.0 * it.1, all + it.1));
+        sum_m / f32::max(weights, 1e-6)
     }
 
     /// The water's level. It goes on one sample under the shore, so that a mesh of it stays level

@@ -32,6 +32,11 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// The level of the water, or the ground where it is dry.
+    pub fn top_m(&self) -> f32 {
+        if self.wetness == Wetness::Dry { self.ground_m } else { self.water_m }
+    }
+
     /// The velocity, east and south.
     pub fn flow_ms(&self) -> Point {
         Point::new(self.flow_mms[0].into(), self.flow_mms[1].into()) * 1e-3

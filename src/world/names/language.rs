@@ -1,9 +1,12 @@
 //! An invented language, which generates words that sound alike and never repeat.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
 use super::phonologies::PHONOLOGIES;
-use crate::seed::Seed;
+use crate::{seed::Seed, world::config::LanguageFamily};
 
 /// What no word may contain, in ROT13 so that nobody has to read it here.
 const OFFENSIVE: &str = "nany nahf nefr nff ovgpu obbo ohgg puvax pyvg pbpx pbba penc phz phag qnza \
@@ -38,19 +41,22 @@ pub struct Language {
     middles: Sounds,
     endings: Sounds,
     stream: &'static str,
-    taken: HashSet<String>,
+    /// The words that are not free, and whether each was given or only reserved.
+    taken: HashMap<String, bool>,
 }
 
 impl Language {
-    pub fn new(seed: Seed) -> Self {
-        let phonology = &PHONOLOGIES[(seed.derive("tongue").0 % PHONOLOGIES.len() as u64) as usize];
+    /// The seed chooses the family, unless one is given.
+    pub fn new(seed: Seed, family: Option<LanguageFamily>) -> Self {
+        let drawn = (seed.derive("tongue").0 % PHONOLOGIES.len() as u64) as usize;
+        let phonology = &PHONOLOGIES[family.map_or(drawn, |family| family as usize)];
         Self {
             starts: Sounds::new(phonology.starts, seed.derive("starts")),
             vowels: Sounds::new(phonology.vowels, seed.derive("vowels")),
             middles: Sounds::new(phonology.middles, seed.derive("middles")),
             endings: Sounds::new(phonology.endings, seed.derive("endings")),
             stream: phonology.stream,
-            taken: HashSet::new(),
+            taken: HashMap::new(),
         }
     }
 
@@ -60,7 +66,12 @@ impl Language {
 
     /// Keeps a word from being given.
     pub fn reserve(&mut self, word: &str) {
-        self.taken.insert(word.to_lowercase());
+        self.taken.entry(word.to_lowercase()).or_insert(false);
+    }
+
+    /// Whether a word was given.
+    pub fn has_given(&self, word: &str) -> bool {
+        self.taken.get(&word.to_lowercase()) == Some(&true)
     }
 
     /// A capitalised word that was not given before.
@@ -70,12 +81,12 @@ impl Language {
         let mut word = loop {
             let word =
                 self.candidate(seed.nth(attempt), shortest as u64 + attempt / TRIES_PER_LENGTH);
-            if is_pronounceable(&word) && !self.taken.contains(&word) && !is_offensive(&word) {
+            if is_pronounceable(&word) && !self.taken.contains_key(&word) && !is_offensive(&word) {
                 break word;
             }
             attempt += 1;
         };
-        self.taken.insert(word.clone());
+        self.taken.insert(word.clone(), true);
         word[..1].make_ascii_uppercase();
         word
     }

@@ -1,6 +1,7 @@
 //! The summits that stand out most.
 
 use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashSet;
 
 use crate::{
     grid::{Cell, Raster, Size},
@@ -13,10 +14,11 @@ const BLOCKS: usize = 192;
 const LEAST_PROMINENCE: f32 = 0.05;
 /// More names than this would crowd a map.
 const MOST_PEAKS: usize = 80;
+/// Any other peak rises at least this far above every way to higher ground, or to the rim.
+const LEAST_PROMINENCE_M: f32 = 30.0;
 
 /// The summits by prominence, the greatest first. A slope that runs off the map has none.
 pub fn find(water: &Water) -> Vec<Cell> {
-    let size = water.cover.size();
     let tops = highest_in_blocks(&water.surface_m);
     let height = |block: Cell| tops[block].map_or(f32::NAN, |cell| water.surface_m[cell]);
     let mut descending: Vec<_> =
@@ -46,13 +48,30 @@ pub fn find(water: &Water) -> Vec<Cell> {
     peaks.retain(|&(prominence_m, _)| prominence_m > LEAST_PROMINENCE * relief_m);
     peaks.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-    let is_summit = |&cell: &Cell| {
-        let is_lower = |(_, other)| water.surface_m[other] <= water.surface_m[cell];
-        let is_dry = !water.cover[cell].is_open_water();
-        is_dry && !size.is_edge(cell) && size.neighbours(cell).all(is_lower)
-    };
     let cells = peaks.into_iter().filter_map(|(_, block)| tops[block]);
-    cells.filter(is_summit).take(MOST_PEAKS).collect()
+    cells.filter(|&cell| is_summit(water, cell)).take(MOST_PEAKS).collect()
+}
+
+/// Whether a cell is dry, and no neighbour is higher or off the map.
+pub fn is_summit(water: &Water, cell: Cell) -> bool {
+    let size = water.cover.size();
+    let is_lower = |(_, other)| water.surface_m[other] <= water.surface_m[cell];
+    !water.cover[cell].is_open_water() && !size.is_edge(cell) && size.neighbours(cell).all(is_lower)
+}
+
+/// Whether a summit stands out. The land may rise on beyond the rim, so that counts as higher ground.
+pub fn is_prominent(water: &Water, summit: Cell) -> bool {
+    let (size, surface_m) = (water.cover.size(), &water.surface_m);
+    let (mut seen, mut front) = (FxHashSet::from_iter([summit]), vec![summit]);
+    while let Some(cell) = front.pop() {
+        if size.is_edge(cell) || surface_m[cell] > surface_m[summit] {
+            return false;
+        }
+        let is_high = |&other: &Cell| surface_m[other] > surface_m[summit] - LEAST_PROMINENCE_M;
+        let high = size.neighbours(cell).map(|(_, other)| other).filter(is_high);
+        front.extend(high.filter(|&other| seen.insert(other)));
+    }
+    true
 }
 
 /// The highest cell of each block, unless the block is outside the map.
@@ -61,7 +80,7 @@ fn highest_in_blocks(height_m: &Raster<f32>) -> Raster<Option<Cell>> {
     let side = size.longer_side().div_ceil(BLOCKS);
     let count = |cells: usize| cells.div_ceil(side).max(Size::MIN_SIDE);
     let blocks = Size::new(count(size.width()), count(size.height())).expect("no larger a grid");
-    Raster::from_fn(blocks, |column, row| {
+    Raster::from_fn(blocks.wrapping(size.wraps()), |column, row| {
         let mut top = (f32::NEG_INFINITY, None);
         for y in row * side..((row + 1) * side).min(size.height()) {
             for x in column * side..((column + 1) * side).min(size.width()) {

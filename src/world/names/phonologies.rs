@@ -12,8 +12,9 @@ pub struct Phonology {
     pub stream: &'static str,
 }
 
+/// In the order of [`LanguageFamily`](crate::world::config::LanguageFamily).
 pub const PHONOLOGIES: [Phonology; 7] = [
-    // Soft and western.
+    // Celtic.
     Phonology {
         starts: "- - b br c d dr g gl gw l m n p r t tr v",
         vowels: "a a e e i o ae y",
@@ -21,7 +22,7 @@ pub const PHONOLOGIES: [Phonology; 7] = [
         endings: "en yn on an eth ach or wyn ith oc el a ey",
         stream: "Brook",
     },
-    // Hard and northern.
+    // Norse.
     Phonology {
         starts: "- b br d f fj g gr h j k r s sk st sv t th v",
         vowels: "a a e i o o u ei au",
@@ -29,7 +30,7 @@ pub const PHONOLOGIES: [Phonology; 7] = [
         endings: "a en ar ik und al um ir e heim ey stad",
         stream: "Beck",
     },
-    // Open and southern.
+    // Romance.
     Phonology {
         starts: "- - b c d f l m n p r s t v br tr",
         vowels: "a a e e i o o u",
@@ -37,7 +38,7 @@ pub const PHONOLOGIES: [Phonology; 7] = [
         endings: "a o ia ena ano ora ino era ona ez ella ento",
         stream: "Creek",
     },
-    // Long and of the lakes.
+    // Finnic.
     Phonology {
         starts: "- h j k l m n p r s t v",
         vowels: "a a e i i o u ai uo au",
@@ -45,7 +46,7 @@ pub const PHONOLOGIES: [Phonology; 7] = [
         endings: "a i o ala ari ola inen ava emi ua as",
         stream: "Brook",
     },
-    // Of the islands.
+    // Polynesian.
     Phonology {
         starts: "- h k l m n p r t v w",
         vowels: "a a a e i o o u ai",
@@ -53,7 +54,7 @@ pub const PHONOLOGIES: [Phonology; 7] = [
         endings: "a i u oa ani ea ari olo ua ele iki",
         stream: "Stream",
     },
-    // Of the dry east.
+    // Persian.
     Phonology {
         starts: "- - b d h j k kh m n q r s sh t z",
         vowels: "a a a e i i u",
@@ -61,7 +62,7 @@ pub const PHONOLOGIES: [Phonology; 7] = [
         endings: "an ar ir un ah im ad esh ul at iya",
         stream: "Creek",
     },
-    // Of the plains.
+    // Slavic.
     Phonology {
         starts: "- b d dr k kr l m n p r s sl t v vl z",
         vowels: "a e e i o o u",

@@ -1,9 +1,26 @@
 //! Towns, and the roads between them.
+//!
+//! `country` surveys the land at the scale of the distance between towns. `sites` lists where towns
+//! could stand, and `towns` chooses among those. `routes` decides which are joined, `network` lays the
+//! roads on the world's cells, and `crossings` finds their fords, bridges and ferries.
 
-use schemars::JsonSchema;
+mod country;
+pub(crate) mod crossings;
+mod network;
+pub(crate) mod routes;
+mod sites;
+pub(crate) mod towns;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{grid::Point, hydro::RiverId};
+use super::Gazetteer;
+pub use crate::terrain::TownSize;
+use crate::{
+    grid::{Frame, Point},
+    hydro::RiverId,
+};
+pub(crate) use country::Country;
+pub(crate) use network::Network;
 
 /// Where the people of a world live and travel.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,22 +48,6 @@ pub struct Town {
     pub site: Site,
 }
 
-/// How large a settlement is.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum TownSize {
-    /// A few farms. They are generated only where cells are fine enough to show them.
-    Hamlet,
-    /// A village.
-    Village,
-    /// A market town.
-    Town,
-    /// A city.
-    City,
-}
-
 /// Why a town stands where it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,7 +73,7 @@ pub enum Site {
 /// A stretch of road between two towns or junctions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Road {
-    /// The name of the route that it is part of, as in "Alder–Birch Road".
+    /// The name of the route that it is part of, as in "Alder-Birch Road".
     pub name: String,
     /// How much traffic it carries.
     pub class: RoadClass,
@@ -119,10 +120,32 @@ pub enum CrossingKind {
     Ferry,
 }
 
-impl TownSize {
-    /// Its name in files.
-    pub fn name(self) -> &'static str {
-        ["hamlet", "village", "town", "city"][self as usize]
+impl People {
+    /// The towns with the names that they were given, and the roads between them if the config asks.
+    pub(super) fn new(country: &Country, mut towns: Vec<Town>, names: &Gazetteer) -> Self {
+        take_names(&mut towns, names);
+        if !country.world.config.people.roads || towns.len() < 2 {
+            return Self { towns, roads: Vec::new() };
+        }
+        let mut network = Network::new(country);
+        routes::plan(country, &Vec::from_iter(&towns), &[]).iter().for_each(|it| network.lay(it));
+        let size = country.world.frame.size();
+        let stops: Vec<_> = towns.iter().map(|town| size.cell_at(town.at)).collect();
+        Self { towns, roads: network.into_roads(&stops) }
+    }
+}
+
+/// Gives each town the name that the gazetteer has for it.
+pub(crate) fn take_names(towns: &mut [Town], names: &Gazetteer) {
+    for (id, town) in towns.iter_mut().enumerate() {
+        town.name = names.town(TownId(id)).unwrap_or(&town.name).to_owned();
+    }
+}
+
+impl Road {
+    /// Its length on the ground.
+    pub fn length_m(&self, frame: &Frame) -> f64 {
+        self.line.array_windows().map(|&[from, to]| frame.distance_m(from, to)).sum()
     }
 }
 

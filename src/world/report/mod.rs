@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 pub use assumptions::ShadeScale;
 
-use super::{World, config::ZoomSettings};
+use super::{CrossingKind, Site, TownSize, World, config::ZoomSettings};
 use crate::wording::significant;
 use crate::{
     grid::parallel,
     hydro::{Cover, DropKind, LakeId, LakeKind, Mouth, RiverId, laws::Balance},
 };
 
-/// How many rivers and lakes are listed.
+/// How many rivers, lakes and towns are listed.
 const LISTED: usize = 10;
 
 /// The figures of a world.
@@ -49,6 +49,9 @@ pub struct Report {
     pub highest_order: u8,
     /// The length of the longest river.
     pub longest_river_km: f64,
+    /// The length of all roads.
+    #[serde(default)]
+    pub road_km: f64,
     /// How many there are of each thing.
     pub counts: Counts,
     /// Where the water goes.
@@ -57,6 +60,12 @@ pub struct Report {
     pub longest_rivers: Vec<RiverFigures>,
     /// The largest lakes and salt pans.
     pub largest_lakes: Vec<LakeFigures>,
+    /// The largest towns.
+    #[serde(default)]
+    pub largest_towns: Vec<TownFigures>,
+    /// The pinned names whose places are gone.
+    #[serde(default)]
+    pub lost_names: Vec<String>,
     /// What was assumed about a heightmap.
     pub assumed: Vec<String>,
     /// The files of the world folder.
@@ -65,6 +74,7 @@ pub struct Report {
 
 /// How many there are of each thing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[expect(missing_docs, reason = "each name says what is counted")]
 pub struct Counts {
     pub rivers: usize,
@@ -75,6 +85,12 @@ pub struct Counts {
     pub lakes: usize,
     pub salt_lakes: usize,
     pub salt_pans: usize,
+    /// Settlements of every size.
+    pub towns: usize,
+    pub cities: usize,
+    pub fords: usize,
+    pub bridges: usize,
+    pub ferries: usize,
     pub carved_cells: usize,
     pub silted_cells: usize,
     pub no_data_cells: usize,
@@ -128,6 +144,17 @@ pub struct LakeFigures {
     pub depth_m: f64,
 }
 
+/// One town.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TownFigures {
+    /// Its name.
+    pub name: String,
+    /// How large it is.
+    pub size: TownSize,
+    /// Why it stands where it does.
+    pub site: Site,
+}
+
 /// Six digits are all that a layer holds.
 fn rounded(value: impl Into<f64>) -> f64 {
     significant(value.into(), 6)
@@ -140,7 +167,7 @@ impl Report {
     /// Measures a world. What only the reader and the writer of files know is left empty.
     pub fn of(world: &World) -> Self {
         let size = world.frame.size();
-        let mut counts = count_waters(world);
+        let mut counts = count_features(world);
         let [land_m2, sea_m2, lake_m2] = survey_cells(world, &mut counts);
         let (lowest_m, highest_m) = world.water.ground_m.range().unwrap_or_default();
         let balance = Balance::of(&world.frame, &world.water);
@@ -160,6 +187,9 @@ impl Report {
             highest_m: rounded(highest_m),
             highest_order: world.rivers.reaches().map(|(_, reach)| reach.order).max().unwrap_or(0),
             longest_river_km: rounded(rivers.first().map_or(0.0, |river| river.length_km)),
+            road_km: rounded(
+                world.people.roads.iter().fold(0.0, |m, it| m + it.length_m(&world.frame)) / 1000.0,
+            ),
             counts,
             balance: WaterBalance {
                 runoff_m3s: rounded(balance.gained_m3s),
@@ -174,13 +204,17 @@ impl Report {
             largest_lakes: (0..world.lakes.len().min(LISTED))
                 .map(|id| lake_figures(world, LakeId(id)))
                 .collect(),
+            largest_towns: (world.people.towns.iter().take(LISTED))
+                .map(|it| TownFigures { name: it.name.clone(), size: it.size, site: it.site })
+                .collect(),
+            lost_names: world.names.lost().to_vec(),
             assumed: Vec::new(),
             files: Vec::new(),
         }
     }
 }
 
-fn count_waters(world: &World) -> Counts {
+fn count_features(world: &World) -> Counts {
     let drops = |kind| {
         world
             .rivers
@@ -190,6 +224,9 @@ fn count_waters(world: &World) -> Counts {
             .count()
     };
     let lakes = |kind| world.lakes.iter().filter(|lake| lake.kind == kind).count();
+    let (towns, roads) = (&world.people.towns, &world.people.roads);
+    let crossings =
+        |kind| roads.iter().flat_map(|it| &it.crossings).filter(|it| it.kind == kind).count();
     Counts {
         rivers: world.rivers.rivers().len(),
         reaches: world.rivers.reaches().len(),
@@ -198,6 +235,11 @@ fn count_waters(world: &World) -> Counts {
         lakes: world.lakes.len() - lakes(LakeKind::SaltPan),
         salt_lakes: lakes(LakeKind::Salt),
         salt_pans: lakes(LakeKind::SaltPan),
+        towns: towns.len(),
+        cities: towns.iter().filter(|town| town.size == TownSize::City).count(),
+        fords: crossings(CrossingKind::Ford),
+        bridges: crossings(CrossingKind::Bridge),
+        ferries: crossings(CrossingKind::Ferry),
         ..Counts::default()
     }
 }

@@ -1,0 +1,223 @@
+//! Lays routes on the world's own cells, and cuts the network that they make into roads.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Road, RoadClass,
+    country::{self, Country},
+    crossings,
+    routes::Route,
+};
+use crate::{
+    grid::{Cell, Direction, Point, Raster, parallel, paths::Paths},
+    hydro::Cover,
+};
+
+/// Following a road that is there costs this share of making one, so roads merge.
+const REUSE_SHARE: f32 = 0.55;
+/// The cost of the steepest slope at a cell, in easy grades. It keeps roads on the floors of valleys.
+const SIDE_SLOPE_COST: f32 = 0.5;
+/// A river's line costs this many cells to cross, and so many spacings for each unit of its size.
+const BROOK_CELLS: f32 = 2.0;
+const RIVER_SPACINGS: f32 = 0.1;
+/// Water costs this many times as much as land, and taking to a lake or the sea so many spacings.
+const WATER_COST: f32 = 20.0;
+const EMBARKING_SPACINGS: f32 = 0.5;
+/// The passes that round the corners of a path of cells.
+const SMOOTHING_PASSES: usize = 8;
+/// Smoothing leaves this much between a road and the shore.
+const SHORE_MARGIN_CELLS: f32 = 0.1;
+
+/// The roads so far.
+pub(crate) struct Network<'a> {
+    country: &'a Country<'a>,
+    /// For each cell, the D8 codes of the neighbours that a road leads to.
+    joins: Raster<u8>,
+    /// The parts of routes that no earlier one had laid, with their names and classes.
+    runs: Vec<(String, RoadClass, Vec<Cell>)>,
+    /// For each spot of the chart, the number of the last route that was allowed there.
+    corridor: Raster<u32>,
+    routes: u32,
+    paths: Paths,
+}
+
+impl<'a> Network<'a> {
+    pub fn new(country: &'a Country<'a>) -> Self {
+        let size = country.world.frame.size();
+        Self {
+            country,
+            joins: Raster::filled(size, 0),
+            runs: Vec::new(),
+            corridor: Raster::filled(country.chart.size, 0),
+            routes: 0,
+            paths: Paths::new(size.count()),
+        }
+    }
+
+    /// The dry cells that roads pass through.
+    pub fn cells(&self) -> Vec<Cell> {
+        let cells = self.runs.iter().flat_map(|run| &run.2).copied();
+        cells.filter(|&cell| self.country.world.water.cover[cell] == Cover::Land).collect()
+    }
+
+    /// Lays the cheapest road near a route's guide. There is none if no-data is in the way.
+    pub fn lay(&mut self, route: &Route) {
+        let (chart, size) = (&self.country.chart, self.joins.size());
+        self.routes += 1;
+        let [start, end] = route.ends.map(|cell| size.centre(cell));
+        let guide = [&[start], &route.guide[..], &[end]].concat();
+        let spots = chart.locate(Point::new(route.leeway, route.leeway));
+        for point in size.points_along(&guide, route.leeway) {
+            for spot in chart.size.square_around(chart.locate(point), spots.x.max(spots.y)) {
+                self.corridor[spot] = self.routes;
+            }
+        }
+        let ground = Ground::new(self.country, &self.joins);
+        let path = self.paths.between(route.ends[0], route.ends[1], &|cell, step| {
+            if self.corridor[chart.spot_at(size.centre(cell))] == self.routes {
+                ground.steps(cell, step);
+            }
+        });
+        let mut run = Vec::new();
+        for &[from, to] in path.unwrap_or_default().array_windows() {
+            let Some((way, _)) = size.neighbours(from).find(|it| it.1 == to) else { continue };
+            if self.joins[from] & way.code() == 0 {
+                self.joins[from] |= way.code();
+                self.joins[to] |= way.opposite().code();
+                run.extend(run.is_empty().then_some(from));
+                run.push(to);
+            } else if !run.is_empty() {
+                self.runs.push((route.name.clone(), route.class, std::mem::take(&mut run)));
+            }
+        }
+        self.runs.extend((!run.is_empty()).then(|| (route.name.clone(), route.class, run)));
+    }
+
+    /// The roads between junctions and `stops`, which are the only places where one may end.
+    pub fn into_roads(self, stops: &[Cell]) -> Vec<Road> {
+        let stops: FxHashSet<_> = stops.iter().copied().collect();
+        let mut stretches = Vec::new();
+        for (name, class, cells) in &self.runs {
+            let mut start = 0;
+            for (index, cell) in cells.iter().enumerate().skip(1) {
+                let is_last = index == cells.len() - 1;
+                if is_last || self.joins[*cell].count_ones() != 2 || stops.contains(cell) {
+                    stretches.push((name, *class, &cells[start..=index]));
+                    start = index;
+                }
+            }
+        }
+        // Two routes that were planned to meet may have merged before they got there.
+        loop {
+            let ends = |cells: &[Cell]| [cells[0], cells[cells.len() - 1]];
+            let mut meeting = FxHashMap::<Cell, u32>::default();
+            for end in stretches.iter().flat_map(|it| ends(it.2)) {
+                *meeting.entry(end).or_default() += 1;
+            }
+            let before = stretches.len();
+            stretches
+                .retain(|it| ends(it.2).iter().all(|it| meeting[it] > 1 || stops.contains(it)));
+            if stretches.len() == before {
+                break;
+            }
+        }
+        let mut roads = parallel::map(&stretches[..], |&(name, class, cells)| Road {
+            name: name.clone(),
+            class,
+            line: smooth_line(self.country, cells),
+            crossings: Vec::new(),
+        });
+        crossings::add(self.country.world, &mut roads);
+        roads
+    }
+}
+
+/// The cost of each step between cells, in metres of the easiest road.
+struct Ground<'a> {
+    country: &'a Country<'a>,
+    joins: &'a Raster<u8>,
+    easy_grade: f32,
+}
+
+impl<'a> Ground<'a> {
+    fn new(country: &'a Country<'a>, joins: &'a Raster<u8>) -> Self {
+        let easy_grade = country::easy_grade(&country.world.frame);
+        Self { country, joins, easy_grade }
+    }
+
+    fn steps(&self, cell: Cell, step: &mut dyn FnMut(Cell, f32)) {
+        let (country, size) = (self.country, self.joins.size());
+        let (frame, water) = (&country.world.frame, &country.world.water);
+        let (row, is_afloat) = (size.xy(cell).1, water.is_submerged(cell));
+        // By direction: the neighbour, the length of the step, and its grade in easy grades.
+        let mut around = [None; 8];
+        for (way, next) in size.neighbours(cell).filter(|it| water.cover[it.1] != Cover::Outside) {
+            let length_m = frame.step_m(row, way) as f32;
+            let grade = (water.surface_m[next] - water.surface_m[cell]).abs() / length_m;
+            around[way.index()] = Some((next, length_m, grade / self.easy_grade));
+        }
+        let steepest = around.iter().flatten().map(|it| it.2).fold(0.0, f32::max);
+        let going = country::hardship(country.world.biome[cell])
+            * country.patchiness(size.centre(cell))
+            + SIDE_SLOPE_COST * steepest;
+
+        for way in Direction::ALL {
+            let Some((next, length_m, grade)) = around[way.index()] else { continue };
+            let cost_m = length_m * (going + country::climbing_cost(grade));
+            if self.joins[cell] & way.code() != 0 {
+                step(next, REUSE_SHARE * cost_m);
+                continue;
+            }
+            let is_wet = water.is_submerged(next);
+            // A diagonal neither cuts the corner of water nor crosses a road without meeting it.
+            let is_clear = |turn: i32| {
+                around[way.turned(turn).index()].is_some_and(|(side, ..)| {
+                    (is_afloat && is_wet || !water.is_submerged(side))
+                        && self.joins[side] & way.turned(-2 * turn).code() == 0
+                })
+            };
+            if !way.is_diagonal() || is_clear(-1) && is_clear(1) {
+                step(next, cost_m + self.water_cost_m(next, length_m, is_wet, is_afloat));
+            }
+        }
+    }
+
+    fn water_cost_m(&self, cell: Cell, length_m: f32, is_wet: bool, is_afloat: bool) -> f32 {
+        let (country, spacing_m) = (self.country, self.country.spacing_m as f32);
+        let river_m = country.river_at(cell).map_or(0.0, |river_size| {
+            BROOK_CELLS * length_m + RIVER_SPACINGS * spacing_m * river_size
+        });
+        let embarks = is_wet && !is_afloat && !country.world.water.is_wide_river(cell);
+        river_m
+            + if is_wet { WATER_COST * length_m } else { 0.0 }
+            + if embarks { EMBARKING_SPACINGS * spacing_m } else { 0.0 }
+    }
+}
+
+/// A smooth line through cells. No point is moved onto a river's line, and no step on land into
+/// water.
+fn smooth_line(country: &Country, cells: &[Cell]) -> Vec<Point> {
+    let (size, water) = (country.world.frame.size(), &country.world.water);
+    let mut line: Vec<_> = cells.iter().map(|&cell| size.centre(cell)).collect();
+    let is_river = |point| country.river_at(size.cell_at(point)).is_some();
+    for index in (0..SMOOTHING_PASSES).flat_map(|_| 1..cells.len() - 1) {
+        let is_wet = [index - 1, index, index + 1].map(|it| water.is_submerged(cells[it]));
+        let (here, neighbours) = (line[index], [line[index - 1], line[index + 1]]);
+        let moved = size.smoothed(&line, index).snapped();
+        let is_like =
+            |cell| water.cover[cell] != Cover::Outside && water.is_submerged(cell) == is_wet[1];
+        let stays = |from: Point| {
+            let aside = size.offset(from, moved).unit().perpendicular() * SHORE_MARGIN_CELLS;
+            [aside, aside * -1.0]
+                .iter()
+                .all(|&by| size.cells_along(from + by, moved + by).all(is_like))
+        };
+        if is_wet == [is_wet[1]; 3]
+            && (is_river(here) || !is_river(moved))
+            && neighbours.into_iter().all(stays)
+        {
+            line[index] = moved;
+        }
+    }
+    line
+}
