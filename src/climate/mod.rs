@@ -75,37 +75,49 @@ impl Climate {
         // Unlike `max`, this keeps no-data.
         let altitude_m = elevation_m
             .map(|height_m| if height_m < sea_level_m { 0.0 } else { height_m - sea_level_m });
-        let lattice = Lattice::new(frame, &altitude_m, recipe.latitudes);
+        match recipe.model {
+            ClimateModel::Uniform => Self::uniform(frame, &altitude_m, recipe),
+            ClimateModel::Winds => Self::of_winds(frame, &altitude_m, recipe),
+        }
+    }
+
+    fn uniform(frame: &Frame, altitude_m: &Raster<f32>, recipe: &ClimateRecipe) -> Self {
+        let [rain_mm, evaporation_mm] = [
+            recipe.rain_mm.unwrap_or(ClimateSettings::DEFAULT.rain_mm),
+            recipe.evaporation_mm.unwrap_or(ClimateSettings::DEFAULT.evaporation_mm),
+        ]
+        .map(|mm| altitude_m.map(|m| if m.is_nan() { f32::NAN } else { mm as f32 }));
+        let Temperatures { year_c, summer_c } =
+            Temperatures::maritime(recipe.latitudes, altitude_m);
+        let mut climate = Self { temperature_c: year_c, summer_c, rain_mm, evaporation_mm };
+        climate.place(frame, altitude_m, recipe);
+        climate
+    }
+
+    fn of_winds(frame: &Frame, altitude_m: &Raster<f32>, recipe: &ClimateRecipe) -> Self {
+        let lattice = Lattice::new(frame, altitude_m, recipe.latitudes);
         let surroundings = Surroundings::of(&lattice);
         let anomalies = Temperatures::anomalies(&lattice, &surroundings);
+        let [rain_mm, evaporation_mm] =
+            rain_and_evaporation(&lattice, &surroundings, &anomalies.on(&lattice), recipe);
 
-        let [rain_mm, evaporation_mm] = match recipe.model {
-            ClimateModel::Uniform => [
-                recipe.rain_mm.unwrap_or(ClimateSettings::DEFAULT.rain_mm),
-                recipe.evaporation_mm.unwrap_or(ClimateSettings::DEFAULT.evaporation_mm),
-            ]
-            .map(|mm| altitude_m.map(|m| if m.is_nan() { f32::NAN } else { mm as f32 })),
-            ClimateModel::Winds => {
-                let [rain_mm, evaporation_mm] =
-                    rain_and_evaporation(&lattice, &surroundings, &anomalies.on(&lattice), recipe);
-                [(rain_mm, MOST_RAIN_MM), (evaporation_mm, MOST_EVAPORATION_MM)].map(
-                    |(field, most)| {
-                        lattice.enlarged(&field, &|y, row| {
-                            for (mm, m) in row.iter_mut().zip(altitude_m.row(y)) {
-                                *mm = if m.is_nan() { f32::NAN } else { rounded_mm(*mm).min(most) };
-                            }
-                        })
-                    },
-                )
-            }
+        let on_map = |field: &Raster<f32>, most_mm: f32| {
+            lattice.enlarged(field, &|y, row| {
+                for (mm, m) in row.iter_mut().zip(altitude_m.row(y)) {
+                    *mm = if m.is_nan() { f32::NAN } else { rounded_mm(*mm).min(most_mm) };
+                }
+            })
         };
         let Temperatures { year_c, summer_c } =
-            anomalies.on_map(&lattice, recipe.latitudes, &altitude_m);
-        let mut climate = Self { temperature_c: year_c, summer_c, rain_mm, evaporation_mm };
-        climate.place(frame, &altitude_m, recipe);
-        if recipe.model == ClimateModel::Winds {
-            climate.grow_ice_sheets(&lattice, &altitude_m);
-        }
+            anomalies.on_map(&lattice, recipe.latitudes, altitude_m);
+        let mut climate = Self {
+            temperature_c: year_c,
+            summer_c,
+            rain_mm: on_map(&rain_mm, MOST_RAIN_MM),
+            evaporation_mm: on_map(&evaporation_mm, MOST_EVAPORATION_MM),
+        };
+        climate.place(frame, altitude_m, recipe);
+        climate.grow_ice_sheets(&lattice, altitude_m);
         climate
     }
 

@@ -83,20 +83,31 @@ impl Temperatures {
 
     /// The temperatures that these anomalies give on the lattice.
     pub fn on(&self, lattice: &Lattice) -> Self {
-        let with_anomalies = |field: &Raster<f32>, summer_c| {
-            let mut field = field.clone();
-            field.update_rows(&|y, row| {
-                add_climate(row, summer_c, lattice.latitude_deg[y], lattice.altitude_m.row(y));
-            });
-            field
-        };
-        Self {
-            year_c: with_anomalies(&self.year_c, 0.0),
-            summer_c: with_anomalies(&self.summer_c, MARITIME_SUMMER_C),
-        }
+        let anomalies = [self.year_c.clone(), self.summer_c.clone()];
+        Self::with_anomalies(anomalies, &lattice.latitude_deg, &lattice.altitude_m)
     }
 
-    /// The temperatures that they give on the map.
+    /// The temperatures of the latitude and the height alone.
+    pub fn maritime(latitudes: Latitudes, altitude_m: &Raster<f32>) -> Self {
+        let size = altitude_m.size();
+        let none = [0.0; 2].map(|celsius| Raster::filled(size, celsius));
+        Self::with_anomalies(none, &latitudes.of_rows(size.height()), altitude_m)
+    }
+
+    fn with_anomalies(
+        [mut year_c, mut summer_c]: [Raster<f32>; 2],
+        latitude_deg: &[f32],
+        altitude_m: &Raster<f32>,
+    ) -> Self {
+        for (field, season_c) in [(&mut year_c, 0.0), (&mut summer_c, MARITIME_SUMMER_C)] {
+            field.update_rows(&|y, row| {
+                add_climate(row, season_c, latitude_deg[y], altitude_m.row(y))
+            });
+        }
+        Self { year_c, summer_c }
+    }
+
+    /// The temperatures that these anomalies give on the map.
     pub fn on_map(
         &self,
         lattice: &Lattice,

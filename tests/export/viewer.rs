@@ -11,8 +11,8 @@ pub fn data(sandbox: &Sandbox, folder: &str) -> Value {
     serde_json::from_str(rest.split_once('<').unwrap().0).unwrap()
 }
 
-fn layer(data: &Value, name: &str) -> Vec<i32> {
-    let deflated = BASE64_STANDARD.decode(data["layers"][name].as_str().unwrap()).unwrap();
+fn unpacked(text: &Value) -> Vec<i32> {
+    let deflated = BASE64_STANDARD.decode(text.as_str().unwrap()).unwrap();
     let mut planes = Vec::new();
     flate2::read::ZlibDecoder::new(&deflated[..]).read_to_end(&mut planes).unwrap();
     let (count, mut value) = (planes.len() / 4, 0);
@@ -30,7 +30,8 @@ fn all_the_valleys_water_runs_down_to_the_sea_in_blocks_of_any_size() {
     for (side, blocks) in [(65, 65 * 33), (22, 22 * 11)] {
         sandbox.run(&format!("export w --to html -o out --force --size {side}"));
         let data = data(&sandbox, "out");
-        let [next, fate, surface] = ["next", "fate", "surface"].map(|name| layer(&data, name));
+        let [next, fate, surface] =
+            ["next", "fate", "surface"].map(|name| unpacked(&data["layers"][name]));
         assert_eq!(next.len(), blocks);
         let step = |&at: &usize| (next[at] != 0).then(|| at.wrapping_add_signed(next[at] as isize));
         for start in (0..blocks).filter(|block| {
@@ -53,6 +54,25 @@ fn a_map_in_degrees_has_each_rows_own_width() {
     for (row, latitude) in [(0, 61.0_f64), (1200, 60.0)] {
         let expected_m = 111_195.0 / 1200.0 * latitude.to_radians().cos();
         assert!((number(&data["rowCellWidthM"][row]) - expected_m).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_planets_page_has_every_name_and_lines_that_do_not_jump_at_the_seam() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --preset planet --size 192 -o w");
+    sandbox.run("export w --to html -o out");
+    let (data, names) = (data(&sandbox, "out"), json(&sandbox, "w/names.json"));
+    let items = |list: &str| data[list].as_array().unwrap().iter();
+    for named in names.as_array().unwrap() {
+        let mut all = ["rivers", "lakes", "places"].into_iter().flat_map(items);
+        assert!(all.any(|it| it["name"] == named["name"]), "{named}");
+    }
+    let x = unpacked(&data["vertices"]["x"]);
+    let lines = items("rivers").flat_map(|river| river["lines"].as_array().unwrap());
+    for span in lines.chain(items("roads").map(|road| &road["line"])) {
+        let line = &x[number(&span[0]) as usize..][..number(&span[1]) as usize];
+        assert!(line.len() > 1 && line.windows(2).all(|it| it[0].abs_diff(it[1]) < 32 * 96));
     }
 }
 
