@@ -35,6 +35,7 @@ async function open(path, width, height) {
   await settle();
 }
 
+const pause = () => new Promise((done) => setTimeout(done, 300));
 const settle = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 const text = (id) => settle().then(() => page.$eval(`#${id}`, (it) => (it.checkVisibility() ? it.innerText : "")));
 const boxOf = (selector) => page.$eval(selector, (it) => it.getBoundingClientRect().toJSON());
@@ -68,6 +69,8 @@ async function drag(from, to) {
 async function swipe(from, to) {
   const finger = await page.touchscreen.touchStart(...from);
   for (const share of [0.25, 0.5, 0.75, 1]) await finger.move(...from.map((at, axis) => Math.round(at + (to[axis] - at) * share)));
+  // A finger that rests before it lifts does not fling the panel on.
+  await pause();
   await finger.end();
 }
 
@@ -79,7 +82,7 @@ async function markBox(from, to) {
 
 async function showView(view) {
   const before = await text("key");
-  await page.click(`#views ::-p-text(${view})`);
+  await page.click(`::-p-xpath(//nav/button[.="${view}"])`);
   await page.waitForFunction((before) => document.getElementById("key").innerText !== before, {}, before);
 }
 
@@ -97,7 +100,7 @@ async function keysWorkAtOnce() {
   await page.mouse.move(310, 310);
   await page.mouse.move(300, 300);
   assert.ok(after !== before && after === (await text("hover")), "the note is stale after a zoom by keys");
-  await assertRedraws("the wheel", () => page.mouse.wheel({ deltaY: -300 }).then(() => new Promise((done) => setTimeout(done, 200))));
+  await assertRedraws("the wheel", () => page.mouse.wheel({ deltaY: -300 }).then(pause));
   await assertRedraws("a drag", () => drag([400, 400], [450, 430]));
 }
 

@@ -19,8 +19,12 @@ function inView(stage, lines, draw) {
 
 function drawRivers(context, stage, features, { bankedM, legend: { inks } }) {
   const { world, pixelsAMetre } = stage;
-  // The picture has the widest rivers already, between their own banks.
-  const isPainted = (point, m3s) => UNIT_WIDTH_M * Math.sqrt(m3s) > bankedM && world.layers.depth[world.blockAt(point)] > 0;
+  // The picture has the widest rivers already, and a brook ends at a wide river's bank.
+  const isPainted = (point, m3s) => {
+    const [block, widthM] = [world.blockAt(point), UNIT_WIDTH_M * Math.sqrt(m3s)];
+    const isInRiver = world.layers.depth[block] > 0 && ![COVER.lake, COVER.sea].includes(world.layers.cover[block]);
+    return widthM > bankedM ? world.layers.depth[block] > 0 : isInRiver && widthM < world.cellM[1];
+  };
   const widthOf = features.riverWidths(pixelsAMetre);
   // One path for each width, in steps of 6 %.
   const paths = new Map();

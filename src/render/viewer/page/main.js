@@ -45,7 +45,7 @@ function spotAt(pixel, aim) {
 function refreshNote() {
   const { note, view } = state;
   const pixel = note && (note.pixel ?? stage.pixel(world.beside(stage.centre, note.point)));
-  const spot = view && pixel && stage.shows([pixel, pixel], 0) && (note.spot ?? spotAt(pixel, AIM.mouse));
+  const spot = view && pixel && stage.shows([pixel, pixel], 1) && (note.spot ?? spotAt(pixel, AIM.mouse));
   showNote(spot && noteLines(world, spot, view.name), pixel, stage.size, !!note?.point);
   stage.canvas.style.cursor = spot?.place ? "pointer" : "";
 }

@@ -12,7 +12,7 @@ function shapeOf(world, marks) {
   const isMarked = (x, y) => (world.wraps || (x >= 0 && x < width)) && marks[y * width + ((x + width) % width)] === 1;
   for (let block = marks.indexOf(1); block >= 0; block = marks.indexOf(1, block + 1)) {
     const [x, y] = [block % width, Math.floor(block / width)];
-    image.data.set([255, 150, 30, 62], block * 4);
+    if (world.layers.cover[block] !== COVER.lake) image.data.set([255, 150, 30, 62], block * 4);
     // From the middle of each open side to that of the next, clockwise, which cuts the corners.
     for (const [across, down] of SIDES) {
       if (isMarked(x + across, y + down)) continue;

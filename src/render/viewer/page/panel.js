@@ -49,7 +49,8 @@ function showTrace(world, trace, pickRiver) {
   const fate = world.layers.fate[onward.at(-1).block];
   byId("trace-title").textContent = river?.title ?? "This raindrop";
   byId("story").textContent = story(river ? onward : way, fate, river?.name);
-  showFigures("figures", {
+  byId("chart").hidden = way.length < 2;
+  showFigures("figures", first.cover === COVER.sea ? { "Depth here": height(first.depthM) } : {
     [river ? "Source" : "Height here"]: height(first.heightM),
     Fall: height(first.heightM - last.heightM),
     Length: distance(last.goneM),
