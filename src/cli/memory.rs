@@ -5,9 +5,9 @@ use sysinfo::System;
 use crate::grid::Size;
 
 // Peaks, rounded up from what is measured.
-const BYTES_PER_CELL_MADE: u64 = 72;
-const BYTES_PER_CELL_ZOOMED: u64 = 80;
-const BYTES_PER_CELL_READ: u64 = 62;
+const BYTES_PER_CELL_MADE: u64 = 76;
+const BYTES_PER_CELL_ZOOMED: u64 = 84;
+const BYTES_PER_CELL_READ: u64 = 66;
 const BYTES_BESIDES: u64 = 64 << 20;
 
 /// Passes a size of world to make; otherwise says what it needs, and what would fit.

@@ -1,7 +1,8 @@
 //! How land and sea lie around each place, over thousands of kilometres.
 //!
 //! The sea is taken to surround a map that is not a planet, so all of this is next to nothing on a
-//! small one. Only high ground of a continent's size counts, so one range acts nearby and no further.
+//! small one. Only high ground of a continent's size counts, so one range acts mainly
+//! nearby.
 
 use super::lattice::{Beyond, Lattice};
 use crate::grid::{Raster, smoothstep};

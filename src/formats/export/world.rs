@@ -82,7 +82,7 @@ impl WorldFormat {
             }
             Self::Gltf { .. } => 170 * samples,
             Self::Tiled { .. } => 130 * samples,
-            Self::Html { .. } => 90 * samples,
+            Self::Html { .. } => 105 * samples,
         };
         Ok(bytes as u64)
     }

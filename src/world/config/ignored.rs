@@ -48,6 +48,11 @@ impl Config {
                 "world.width_km terrain.folding terrain.sediment terrain.sketch_roughness",
                 "the world is a planet, which has world.radius_km, and cells too coarse for the others",
             ),
+            (
+                self.is_planet(),
+                "climate.latitude_deg climate.latitude_span_deg",
+                "a planet has its own latitudes",
+            ),
             (self.world.planet == Some(false), "world.radius_km", "world.planet is false"),
             (
                 is_landlocked,
