@@ -31,6 +31,7 @@ mod scene;
 mod search;
 mod self_description;
 mod stopwatch;
+mod watch;
 mod zoom;
 
 use std::{io, num::NonZeroU16, process::ExitCode};

@@ -2,7 +2,13 @@
 //!
 //! Lengths are in map sides.
 
-use super::{Paint, Sketch, curves::Ramp, erosion::Ground, lakes, plan::PlanGrid};
+use super::{
+    Paint, Sketch,
+    curves::{Linear, Ramp},
+    erosion::Ground,
+    lakes::Bed,
+    plan::PlanGrid,
+};
 use crate::{
     grid::{
         Joined, Patch, Point, Raster, Size, clearance,
@@ -18,13 +24,20 @@ const GRADIENTS: [f32; 2] = [15.0, 2.0];
 const GRADIENT_REACH: [f32; 2] = [0.01, 0.08];
 
 /// The noise that makes the shore ragged, in waves a side, and the mean of its size.
-const SHORE_NOISE: Spectrum = Spectrum::new(30.0, 6, 0.68);
-const MEAN_SHORE_NOISE: f32 = 0.4;
+const SHORE_NOISE: Spectrum = Spectrum::new(26.0, 6, 0.7);
+const MEAN_SHORE_NOISE: f32 = 0.52;
+/// By broader noise, the factor on it. Rugged stretches between smooth ones look far more like a real
+/// coast than the same change spread evenly.
+const RUGGED_NOISE: Spectrum = Spectrum::new(7.0, 2, 0.5);
+const RUGGED: Ramp = Ramp(-0.05, 0.5);
+const RUGGEDNESS: Linear = Linear(0.35, 2.1);
 /// With a roughness of 1, the share of the land that this moves.
 const ROUGHEST_SHARE: f32 = 0.08;
 /// The shore moves only where there are this many amplitudes of land or sea behind it. So no island,
 /// isthmus or strait is lost.
 const ROOM_AMPLITUDES: Ramp = Ramp(1.6, 3.0);
+/// Where there is no room for that, it tries again with this share of the amplitude.
+const NARROW_SHARE: f32 = 0.3;
 /// Smoothing leaves each pixel at least this many pixels on its own side of the shore.
 const LEAST_PIXELS: f32 = 0.2;
 
@@ -50,6 +63,7 @@ pub(super) struct DrawnCoast {
     islands: Vec<Point>,
     pub has_sea: bool,
     noise: Fractal,
+    rugged: Fractal,
     amplitude: f32,
 }
 
@@ -82,6 +96,7 @@ impl DrawnCoast {
             inland,
             in_lake: is_lake.as_ref().map(signed_distance),
             noise: SHORE_NOISE.seeded(seed.derive("shore")),
+            rugged: RUGGED_NOISE.seeded(seed.derive("rugged shores")),
             // In steps, so that redrawing one cape seldom moves any other.
             amplitude: libm::exp2f((3.0 * libm::log2f(amplitude.min(1.0))).floor() / 3.0),
         }
@@ -99,12 +114,10 @@ impl DrawnCoast {
 
     /// The plan's `land` on a grid. Every island has at least one cell.
     pub fn land(&self, size: Size) -> Raster<f32> {
-        let mut land = self.inland.enlarged(size);
-        land.update(|x, y, value| {
-            let inland = *value + self.raggedness(size.share(x, y), *value);
+        let mut land = self.ragged(&self.inland, size).map(|inland| {
             let rise =
                 |n: usize| GRADIENTS[n] * inland.clamp(-GRADIENT_REACH[n], GRADIENT_REACH[n]);
-            *value = rise(0) + rise(1);
+            rise(0) + rise(1)
         });
         let least = GRADIENTS[0] * LEAST_PIXELS / size.longer_side() as f32;
         for cell in self.islands.iter().map(|&share| size.cell_at(size.at_share(share))) {
@@ -113,20 +126,31 @@ impl DrawnCoast {
         land
     }
 
-    /// How far the shore moves out to sea at a point that lies so far inland.
-    fn raggedness(&self, share: Point, inland: f32) -> f32 {
-        let reach = ROOM_AMPLITUDES.1 * self.amplitude;
-        if inland.abs() >= ROOM_AMPLITUDES.0 * self.amplitude {
-            return 0.0;
-        }
-        let position = self.grid.position(share);
-        let at = |off: Point| self.inland.sample_share(self.grid.share(position + off * reach));
-        let slope = |way: Point| at(way) - at(way * -1.0);
-        let landward = Point::new(slope(Point::new(0.3, 0.0)), slope(Point::new(0.0, 0.3)));
-        let landward = (landward * (1.0 / reach)).unit();
-        let room = (at(landward) - inland).min(inland - at(landward * -1.0)) / self.amplitude;
-        let noise = self.noise.at(position).clamp(-ROOM_AMPLITUDES.0, ROOM_AMPLITUDES.0);
-        self.amplitude * ROOM_AMPLITUDES.at(room) * noise
+    /// A distance from a shore on another grid, with that shore made ragged.
+    fn ragged(&self, distance: &Raster<f32>, size: Size) -> Raster<f32> {
+        let (mut ragged, most) = (distance.enlarged(size), ROOM_AMPLITUDES.0);
+        ragged.update(|x, y, inside| {
+            if inside.abs() >= most * self.amplitude * RUGGEDNESS.at(1.0) {
+                return;
+            }
+            let position = self.grid.position(size.share(x, y));
+            let with_room = |amplitude: f32| {
+                let reach = ROOM_AMPLITUDES.1 * amplitude;
+                let at =
+                    |way: Point| distance.sample_share(self.grid.share(position + way * reach));
+                let slope = |way: Point| (at(way) - at(way * -1.0)) / reach;
+                let inward =
+                    Point::new(slope(Point::new(0.3, 0.0)), slope(Point::new(0.0, 0.3))).unit();
+                let room = (at(inward) - *inside).min(*inside - at(inward * -1.0));
+                amplitude * ROOM_AMPLITUDES.at(room / amplitude)
+            };
+            let amplitude = self.amplitude * RUGGEDNESS.at(RUGGED.at(self.rugged.at(position)));
+            if inside.abs() < most * amplitude {
+                let amplitude = with_room(amplitude).max(with_room(NARROW_SHARE * amplitude));
+                *inside += amplitude * self.noise.at(position).clamp(-most, most);
+            }
+        });
+        ragged
     }
 
     /// Puts each cell on its own side of sea level. `land` is [`Self::land`] on the same grid.
@@ -146,7 +170,7 @@ impl DrawnCoast {
 
     /// The lakes on a grid, and the distance from their shores.
     fn lakes(&self, size: Size) -> Option<(Vec<Patch>, Raster<f32>)> {
-        let in_lake = self.in_lake.as_ref()?.enlarged(size);
+        let in_lake = self.ragged(self.in_lake.as_ref()?, size);
         Some((patches(&in_lake.map(|distance| distance > 0.0), Joined::ByCornersToo), in_lake))
     }
 
@@ -165,14 +189,14 @@ impl DrawnCoast {
         }
     }
 
-    /// Digs the lakes into finished land, whose surface is `level_m`.
-    pub fn dig_lakes(&self, height_m: &mut Raster<f32>, level_m: &Raster<f32>) {
-        let Some((lakes, in_lake)) = self.lakes(height_m.size()) else { return };
-        for lake in lakes {
+    /// The beds of the lakes on a grid.
+    pub fn lake_beds(&self, size: Size) -> Vec<Bed> {
+        let Some((lakes, in_lake)) = self.lakes(size) else { return Vec::new() };
+        let bed = |lake: &Patch| {
             let widest = lake.cells().map(|cell| in_lake[cell]).fold(0.0, f32::max);
-            let bed = lake.cells().map(|cell| (cell, LAKE_BED.at(in_lake[cell] / widest)));
-            lakes::dig_below_rim(height_m, level_m, &Vec::from_iter(bed));
-        }
+            Bed(lake.cells().map(|cell| (cell, LAKE_BED.at(in_lake[cell] / widest))).collect())
+        };
+        lakes.iter().map(bed).collect()
     }
 }
 

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     grid::{
-        Cell, Point, Raster,
+        Cell, Point, Raster, Size,
         noise::{Spectrum, ValueNoise},
     },
     hydro::Drainage,
@@ -159,9 +159,9 @@ pub(super) fn dig_random(
 /// The share of a typical map of this shape that lies near a valley which can hold a lake.
 fn typical_valley_share(shape: Shape) -> f32 {
     match shape {
-        Shape::Archipelago => 0.15,
-        Shape::Continent | Shape::Island => 0.38,
-        Shape::SouthCoast | Shape::WestCoast => 0.65,
+        Shape::Archipelago => 0.1,
+        Shape::Continent | Shape::Island => 0.32,
+        Shape::SouthCoast | Shape::WestCoast => 0.5,
         _ => 0.9,
     }
 }
@@ -283,25 +283,32 @@ pub(super) fn silt_up_others(
     ground.height_m = height_m;
 }
 
-/// Digs a placed lake's basin out again, below all the ground that it touches, whatever erosion has
-/// done to it.
-pub(super) fn reopen(height_m: &mut Raster<f32>, level_m: &Raster<f32>, basin: &Raster<f32>) {
-    let (size, basin) = (height_m.size(), basin.resampled(height_m.size()));
-    let cells = size.cells().filter(|&cell| basin[cell] > PLACED_BED.0);
-    let bed: Vec<_> = cells.map(|cell| (cell, PLACED_BED.at(basin[cell]))).collect();
-    dig_below_rim(height_m, level_m, &bed);
-}
+/// The cells of one of the author's lakes, each with its share of the full depth.
+pub(super) struct Bed(pub Vec<(Cell, f32)>);
 
-/// Digs each cell of a bed, by its share of the full depth, below all of `level_m` that it touches.
-pub(super) fn dig_below_rim(
-    height_m: &mut Raster<f32>,
-    level_m: &Raster<f32>,
-    bed: &[(Cell, f32)],
-) {
-    let touched = bed.iter().flat_map(|&(cell, _)| level_m.size().neighbours(cell));
-    let lowest_m = touched.map(|(_, cell)| level_m[cell]).fold(f32::MAX, f32::min);
-    for &(cell, share) in bed {
-        height_m[cell] = height_m[cell].min(lowest_m - DEEPENING_M * share);
+impl Bed {
+    /// That of a placed lake's basin, on a grid of any size.
+    pub fn of_basin(basin: &Raster<f32>, size: Size) -> Self {
+        let basin = basin.resampled(size);
+        let cells = size.cells().filter(|&cell| basin[cell] > PLACED_BED.0);
+        Self(cells.map(|cell| (cell, PLACED_BED.at(basin[cell]))).collect())
+    }
+
+    /// Levels the surface of land and lakes over it, to the lowest that it touches. Returns that.
+    pub fn level(&self, level_m: &mut Raster<f32>) -> f32 {
+        let size = level_m.size();
+        let touched = self.0.iter().flat_map(|&(cell, _)| size.neighbours(cell));
+        let lowest_m = touched.map(|(_, cell)| level_m[cell]).fold(f32::MAX, f32::min);
+        self.0.iter().for_each(|&(cell, _)| level_m[cell] = lowest_m);
+        lowest_m
+    }
+
+    /// Digs it out below that level, whatever erosion has done to it.
+    pub fn dig(&self, height_m: &mut Raster<f32>, level_m: &mut Raster<f32>) {
+        let lowest_m = self.level(level_m);
+        for &(cell, share) in &self.0 {
+            height_m[cell] = height_m[cell].min(lowest_m - DEEPENING_M * share);
+        }
     }
 }
 

@@ -6,10 +6,11 @@ use super::{
     deltas::Delta,
     erosion::{Ground, finer_grids, glaciers, sediment},
     lake_edits::Hollows,
-    lakes, orogeny, placed_rivers,
+    lakes::{self, Bed},
+    orogeny, placed_rivers,
     plan::{self, Plan},
     summits::{self, Peak},
-    volcanoes,
+    volcanoes, waterfalls,
 };
 use crate::{
     grid::{Raster, Size},
@@ -40,13 +41,16 @@ pub(super) fn build(
     advance: &mut dyn FnMut(f32),
 ) -> (Raster<f32>, Geology, Option<EditError>) {
     let (size, mut tuning) = (plan.frame().size(), Vec::new());
-    let unedited = plan.authored.unedited.as_ref();
-    let peak = unedited.map(|plan| Peak::of(&orogeny::raise(plan, &mut tuning).0, plan));
+    let unedited = plan.authored.unedited.as_ref().map(|plan| {
+        let (mut ground, _, conditions) = orogeny::raise(plan, &mut tuning);
+        add_large_landforms(&mut ground, plan, &conditions, recipe);
+        Peak::of(&ground.height_m)
+    });
     let (mut ground, mut shoreline, conditions) = orogeny::raise(plan, &mut tuning);
-    let peak = peak.unwrap_or_else(|| Peak::of(&ground, plan));
     plan.authored.coast.iter().for_each(|coast| coast.level_lakes(&mut ground));
     let (mut open, deltas) = add_large_landforms(&mut ground, plan, &conditions, recipe);
     let coarse_m = ground.height_m.clone();
+    let peak = unedited.unwrap_or_else(|| Peak::of(&coarse_m));
 
     let grids = finer_grids(plan::SIDE, size);
     let work = |grids: &[Size]| {
@@ -75,7 +79,7 @@ pub(super) fn build(
         conditions.sculpt(&mut ground);
     }
 
-    let (lift_m, of_height) = summits::raise(&mut ground.height_m, plan, peak);
+    let (lift_m, of_height) = summits::raise(&mut ground.height_m, plan, peak, &coarse_m);
     let geology = conditions.geology(&ground);
     if plan.shape.has_sea() {
         let drowning_m = if plan.is_painted { 0.0 } else { recipe.settings.drowning_m as f32 };
@@ -85,14 +89,15 @@ pub(super) fn build(
     } else if plan.shape == Shape::Basins {
         shoreline.shape_basin_floors(&mut ground);
     }
-    let of_lake = finish_lakes(&mut ground, &shoreline, plan, recipe, &open, &mut placed_basins);
+    let (mut level_m, of_lake) =
+        edit_lakes(&mut ground, &shoreline, plan, recipe, &open, &mut placed_basins);
     let Ground { mut height_m, sediment_m, .. } = ground;
     let mut geology = Geology { sediment_m, ..geology };
     if height_m.size() != size {
-        height_m = shrink(&height_m, size, plan, &placed_basins);
+        [height_m, level_m] = [height_m, level_m].map(|it| shrink(&it, size, plan));
         geology = geology.map(|layer| layer.resampled(size));
     }
-    placed_rivers::cut_waterfalls(&mut height_m, &plan.rivers);
+    finish_placed_water(&mut height_m, level_m, plan, &placed_basins);
     height_m.update(|_, _, height_m| *height_m += plan.base_m + lift_m);
     (height_m, geology, plan.authored.fault.clone().or(of_height).or(of_lake))
 }
@@ -103,16 +108,16 @@ fn keep_drawn_coast(ground: &mut Ground, shoreline: &Shoreline, plan: &Plan) {
     }
 }
 
-/// Silts the land up, and gives it the author's lakes. Moved ones are added to `placed_basins`.
-/// Returns the first edit that picks no lake.
-fn finish_lakes(
+/// Silts the land up, and the lakes that are removed or moved. Moved ones are added to
+/// `placed_basins`. Returns the surface of land and lakes, and the first edit that picks no lake.
+fn edit_lakes(
     ground: &mut Ground,
     shoreline: &Shoreline,
     plan: &Plan,
     recipe: &Recipe,
     open: &Raster<f32>,
     placed_basins: &mut Vec<Raster<f32>>,
-) -> Option<EditError> {
+) -> (Raster<f32>, Option<EditError>) {
     placed_rivers::incise(&mut ground.height_m, plan, placed_basins);
     if recipe.placed.moves(Feature::Lake).next().is_some() {
         // Only finished land shows how large a lake is.
@@ -125,9 +130,29 @@ fn finish_lakes(
     let missing = recipe.placed.vacated(Feature::Lake).next().and_then(|_| {
         Hollows::new(&ground.height_m, &level_m).fill(&mut ground.height_m, recipe.placed)
     });
-    placed_basins.iter().for_each(|basin| lakes::reopen(&mut ground.height_m, &level_m, basin));
-    plan.authored.coast.iter().for_each(|coast| coast.dig_lakes(&mut ground.height_m, &level_m));
-    missing
+    (level_m, missing)
+}
+
+/// Digs the author's lakes, leads the placed rivers through them, and cuts the waterfalls.
+fn finish_placed_water(
+    height_m: &mut Raster<f32>,
+    mut level_m: Raster<f32>,
+    plan: &Plan,
+    placed_basins: &[Raster<f32>],
+) {
+    let size = height_m.size();
+    let mut beds: Vec<_> = placed_basins.iter().map(|basin| Bed::of_basin(basin, size)).collect();
+    beds.extend(plan.authored.coast.iter().flat_map(|coast| coast.lake_beds(size)));
+    if !plan.rivers.is_empty() {
+        // A river that is cut below a lake's level surface becomes its lowest way out.
+        beds.iter().for_each(|bed| _ = bed.level(&mut level_m));
+        placed_rivers::incise(&mut level_m, plan, &[]);
+        for cell in plan.rivers.iter().flat_map(|valley| valley.cells(size)) {
+            height_m[cell] = height_m[cell].min(level_m[cell]);
+        }
+    }
+    beds.iter().for_each(|bed| bed.dig(height_m, &mut level_m));
+    waterfalls::cut(height_m, level_m, plan);
 }
 
 /// Adds volcanoes, troughs, floodplains, fans and lakes on the plan's grid, so that they lie in the
@@ -230,7 +255,7 @@ fn silt_up(
 
 /// Averages the land onto a smaller grid, but keeps a drawn coast, and the beds of placed rivers as
 /// low as they were.
-fn shrink(fine_m: &Raster<f32>, size: Size, plan: &Plan, lakes: &[Raster<f32>]) -> Raster<f32> {
+fn shrink(fine_m: &Raster<f32>, size: Size, plan: &Plan) -> Raster<f32> {
     let (mut height_m, fine) = (fine_m.resampled(size), fine_m.size());
     for bed in plan.rivers.iter().flat_map(|valley| valley.cells(fine)) {
         let (x, y) = fine.xy(bed);
@@ -240,6 +265,5 @@ fn shrink(fine_m: &Raster<f32>, size: Size, plan: &Plan, lakes: &[Raster<f32>]) 
     if let Some(coast) = plan.drawn_coast() {
         coast.impose(&mut height_m, &coast.land(size));
     }
-    placed_rivers::incise(&mut height_m, plan, lakes);
     height_m
 }

@@ -27,6 +27,7 @@ mod settings;
 mod sketch;
 mod summits;
 mod volcanoes;
+mod waterfalls;
 
 pub(crate) use character::Character;
 pub use edits::{EditError, Feature, Move, Removal};

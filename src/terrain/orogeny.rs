@@ -13,7 +13,7 @@ use super::{
     plan::{self, Plan},
 };
 use crate::grid::{
-    Raster, Size,
+    Raster, Size, clearance,
     noise::{Spectrum, white},
 };
 
@@ -39,6 +39,9 @@ const FIRST_SWELLS_M: f32 = 14.0;
 const PAINTED_SWELLS_M: f32 = 60.0;
 /// It sinks this much toward a drawn lake, so that the streams around gather there.
 const DRAWN_LAKE_M: f32 = 40.0;
+/// By the distance in map sides, it sinks toward a placed river too, which gives that its basin.
+const PLACED_BASIN: Ramp = Ramp(0.2, -0.1);
+const PLACED_BASIN_M: f32 = 130.0;
 
 /// Each step tunes the mountains' steepness until they reach this share of the planned relief.
 /// Ice and rockfall take a little off again.
@@ -102,6 +105,9 @@ fn first_surface(plan: &Plan, size: Size) -> Raster<f32> {
     let bumps = white(size, plan.seed.derive("bumps"));
     let swells = FIRST_SWELL_NOISE.seeded(plan.seed.derive("first swells"));
     let lakes = plan.authored.coast.as_ref().and_then(|coast| coast.lake_nearness(size));
+    let mut is_clear = Raster::filled(size, true);
+    plan.rivers.iter().flat_map(|it| it.cells(size)).for_each(|cell| is_clear[cell] = false);
+    let from_river = clearance(&is_clear).map(|cells| cells / size.longer_side() as f32);
     Raster::from_fn(size, |x, y| {
         let (off_centre, inland) = (size.share(x, y) - plan::MIDDLE, land[(x, y)].max(0.0));
         let tilt_m = match plan.shape {
@@ -117,5 +123,6 @@ fn first_surface(plan: &Plan, size: Size) -> Raster<f32> {
                 * swells.at(plan.grid.position(size.share(x, y))).abs()
             + FIRST_BUMPS_M * (1.0 + bumps[(x, y)])
             - lakes.as_ref().map_or(0.0, |nearness| DRAWN_LAKE_M * nearness[(x, y)])
+            - PLACED_BASIN_M * PLACED_BASIN.at(from_river[(x, y)])
     })
 }

@@ -1,33 +1,25 @@
-//! The beds and the waterfalls of placed rivers.
+//! The beds of placed rivers.
 
 use super::{
     erosion::{Ground, stream_power::area_factor},
-    plan::{Plan, Valley},
+    plan::Plan,
+    waterfalls::{STEP_FACTOR, gorge_cells},
 };
-use crate::grid::{Cell, Point, Raster, Size};
+use crate::grid::Raster;
 
 /// A placed river is taken to rise this share of the map's side above its first point, and to climb
 /// half as fast as its catchment would have it, so that its valley is lower than its rivals.
 const HEADWATER_SHARE: f32 = 0.05;
 const CLIMB_M_PER_KM: f32 = 500.0;
 /// Each cell of its bed has at most this share of the last one's height, so it falls.
-const BED_FALL_SHARE: f32 = 0.9999;
-/// A waterfall has cut a gorge of this many map sides back into the step that it fell from. The step
-/// is higher than the fall, since erosion wears it down.
-const GORGE_LENGTH: f32 = 0.025;
-const STEP_FACTOR: f32 = 1.3;
-/// A waterfall takes at most this share of the river's height above the sea.
-const GREATEST_FALL_SHARE: f32 = 0.95;
+pub(super) const BED_FALL_SHARE: f32 = 0.9999;
 
 /// Gives each river its bed, from the mouth up, and makes that an outlet for the land around it.
 pub(super) fn fix_valleys(plan: &Plan, steepness: &Raster<f32>, ground: &mut Ground) {
     let (size, cell_km) = (ground.size(), ground.cell_m() / 1000.0);
-    let gorge_cells = (GORGE_LENGTH * size.longer_side() as f32).ceil() as usize;
     for valley in &plan.rivers {
         let (cells, mut height_m) = (valley.cells(size), 0.0);
-        let mut steps: Vec<_> = (valley.waterfalls.iter())
-            .map(|&(share, fall_m)| (nearest(&cells, size, share) + gorge_cells, fall_m))
-            .collect();
+        let mut brinks = valley.brinks(&cells, size);
         for (from_source, &cell) in cells.iter().enumerate().rev() {
             if ground.is_outlet[cell] {
                 height_m = ground.height_m[cell];
@@ -36,7 +28,8 @@ pub(super) fn fix_valleys(plan: &Plan, steepness: &Raster<f32>, ground: &mut Gro
             let length_km = from_source as f32 * cell_km + HEADWATER_SHARE * plan.grid.side_km;
             // The catchment is the square of the length, which is Hack's law roughly.
             let slope = CLIMB_M_PER_KM * steepness[cell] * area_factor(length_km * length_km);
-            let passed = steps.extract_if(.., |&mut (at, _)| at >= from_source);
+            let passed =
+                brinks.extract_if(.., |&mut (at, _)| at + gorge_cells(size) >= from_source);
             height_m += slope * cell_km + STEP_FACTOR * passed.map(|it| it.1).sum::<f32>();
             (ground.height_m[cell], ground.is_outlet[cell]) = (height_m, true);
         }
@@ -66,33 +59,4 @@ pub(super) fn incise(height_m: &mut Raster<f32>, plan: &Plan, lakes: &[Raster<f3
             height_m[cell] = bed_m;
         }
     }
-}
-
-/// Cuts the gorge below each waterfall. It is done once, to the finished land.
-pub(super) fn cut_waterfalls(height_m: &mut Raster<f32>, valleys: &[Valley]) {
-    let size = height_m.size();
-    for valley in valleys {
-        let cells = valley.cells(size);
-        let brink = |&(share, fall_m): &(Point, f32)| (nearest(&cells, size, share), fall_m);
-        let mut falls: Vec<_> = valley.waterfalls.iter().map(brink).collect();
-        falls.sort_by_key(|&(brink, _)| brink);
-        for (brink, fall_m) in falls {
-            // Where the bed turns a corner, water would pass the brink by.
-            let above = &cells[brink.saturating_sub(2)..=brink];
-            let top_m = above.iter().map(|&cell| height_m[cell]).fold(f32::MAX, f32::min);
-            let mut bed_m = top_m - fall_m.min(GREATEST_FALL_SHARE * top_m);
-            for &cell in &cells[brink + 1..] {
-                if height_m[cell] <= bed_m.max(0.0) {
-                    break;
-                }
-                (height_m[cell], bed_m) = (bed_m, BED_FALL_SHARE * bed_m);
-            }
-        }
-    }
-}
-
-/// Which of a valley's cells is nearest to a point.
-fn nearest(cells: &[Cell], size: Size, share: Point) -> usize {
-    let distance = |index: usize| (size.centre(cells[index]) - size.at_share(share)).length();
-    (0..cells.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
 }

@@ -6,9 +6,7 @@
 use super::{
     EditError,
     curves::Ramp,
-    erosion::Ground,
     plan::{Massif, Plan},
-    volcanoes,
 };
 use crate::grid::{Point, Raster};
 
@@ -40,22 +38,22 @@ pub(super) struct Peak {
 }
 
 impl Peak {
-    /// That of a plan's land, once its volcanoes stand on it.
-    pub fn of(ground: &Ground, plan: &Plan) -> Self {
-        let (mut ground, size) = (ground.clone(), ground.size());
-        volcanoes::erupt(&mut ground, plan);
-        let top = size.cells().max_by(|&a, &b| ground.height_m[a].total_cmp(&ground.height_m[b]));
+    pub fn of(height_m: &Raster<f32>) -> Self {
+        let size = height_m.size();
+        let top = size.cells().max_by(|&a, &b| height_m[a].total_cmp(&height_m[b]));
         let (x, y) = top.map_or((0, 0), |cell| size.xy(cell));
-        Self { share: size.share(x, y), height_m: ground.height_m[(x, y)] }
+        Self { share: size.share(x, y), height_m: height_m[(x, y)] }
     }
 }
 
 /// Gives the peak and the massifs their heights. Inland the peak is stretched only a little, and the
 /// rest is returned, to lift the map by. Also returns the first massif that cannot have its height.
+/// `coarse_m` is the same land on the plan's grid.
 pub(super) fn raise(
     height_m: &mut Raster<f32>,
     plan: &Plan,
     peak: Peak,
+    coarse_m: &Raster<f32>,
 ) -> (f32, Option<EditError>) {
     let massifs = &plan.authored.massifs;
     let mut unclaimed = Raster::filled(plan.grid.size, 1.0_f32);
@@ -70,7 +68,7 @@ pub(super) fn raise(
         let at = plan.grid.position(peak.share);
         let mut weight = plan.grid.field(|other| AROUND_PEAK.at((other - at).length()));
         weight.update_with(&unclaimed, |near, unclaimed| near * unclaimed);
-        if summit_m(height_m, &weight) > LEAST_PEAK_SHARE * top_m {
+        if summit_m(coarse_m, &weight) > LEAST_PEAK_SHARE * peak.height_m {
             stretch(height_m, &[(&weight, top_m)]);
         }
         relief_m - top_m

@@ -20,6 +20,7 @@ mod planet;
 pub mod report;
 pub mod search;
 mod source;
+mod stage_cache;
 pub mod stages;
 pub(crate) mod waterways;
 
@@ -40,6 +41,7 @@ pub(crate) use pipeline::lakes_and_rivers;
 pub use places::{Gazetteer, Place, PlaceKind};
 pub use report::Report;
 pub use source::Source;
+pub use stage_cache::StageCache;
 
 /// A landscape and its water.
 #[derive(Clone, Debug)]

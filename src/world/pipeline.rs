@@ -1,7 +1,7 @@
 //! From a config to a [`World`]: terrain, climate, hydrology, rivers, biomes, names and people.
 
 use super::{
-    Config, ConfigError, Gazetteer, People, Source, World, config::ResolvedConfig,
+    Config, ConfigError, Gazetteer, People, Source, StageCache, World, config::ResolvedConfig,
     names::Fingerprint, stages,
 };
 use crate::{
@@ -51,6 +51,16 @@ impl World {
         source: Source,
         enter: &mut dyn FnMut(Stage),
     ) -> Result<Self, ConfigError> {
+        Self::build_cached(config, source, &mut StageCache::off(), enter)
+    }
+
+    /// The same world, without running the stages that `cache` has kept for the same inputs.
+    pub fn build_cached(
+        config: Config,
+        source: Source,
+        cache: &mut StageCache,
+        enter: &mut dyn FnMut(Stage),
+    ) -> Result<Self, ConfigError> {
         config.validate()?;
         if config.is_zoomed() {
             let cause = "this is the config of a zoom, whose land only its parent world can give";
@@ -58,15 +68,18 @@ impl World {
         }
         enter(Stage::Terrain(0.0));
         let fingerprint = Fingerprint::of(&source);
-        let terrain =
-            stages::checked_terrain(&config, source, &mut |done| enter(Stage::Terrain(done)))?;
-        let config = ResolvedConfig::new(&config, &terrain);
-
-        enter(Stage::Climate);
-        let (climate, runoff_mm) = stages::climate(&config, &terrain);
-        let enter_phase = &mut |phase| enter(Stage::Water(phase));
-        let water = stages::water(&config, &terrain, &climate, runoff_mm, enter_phase)?;
-        let mut world = Self::unnamed(config, terrain, climate, water, enter);
+        let terrain = cache.terrain(&config, source, &mut |source| {
+            stages::checked_terrain(&config, source, &mut |done| enter(Stage::Terrain(done)))
+        })?;
+        let resolved = ResolvedConfig::new(&config, &terrain);
+        let (climate, water) = cache.water(&config, &mut || {
+            enter(Stage::Climate);
+            let (climate, runoff_mm) = stages::climate(&resolved, &terrain);
+            let enter_phase = &mut |phase| enter(Stage::Water(phase));
+            let water = stages::water(&resolved, &terrain, &climate, runoff_mm, enter_phase)?;
+            Ok((climate, water))
+        })?;
+        let mut world = Self::unnamed(resolved, terrain, climate, water, enter);
         world.inhabit(&fingerprint)?;
         Ok(world)
     }

@@ -127,8 +127,9 @@ fn sediment_lies_low_and_hard_rock_stands_steep() {
     let world = World::generate(preset("fold-belt", &["world.size=400"])).unwrap();
     let (geology, size) = (world.geology.as_ref().unwrap(), world.frame.size());
     let mean_fall_m = |is_chosen: &dyn Fn(thalweg::grid::Cell) -> bool| {
-        let fall_m =
-            |cell| Some(world.elevation_m[cell] - world.elevation_m[world.water.downstream(cell)?]);
+        // A shore falls to the surface of its lake, and not to the bed.
+        let surface_m = &world.water.surface_m;
+        let fall_m = |cell| Some(surface_m[cell] - surface_m[world.water.downstream(cell)?]);
         let falls_m: Vec<_> =
             size.cells().filter(|&cell| is_chosen(cell)).filter_map(fall_m).collect();
         falls_m.iter().sum::<f32>() / falls_m.len() as f32

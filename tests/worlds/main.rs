@@ -6,6 +6,7 @@ mod climate;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+mod edits;
 mod erosion;
 mod folder;
 mod generated_planets;
@@ -18,7 +19,9 @@ mod placed_climate;
 mod planets;
 mod released;
 mod settings;
+mod sketches;
 mod terrain;
+mod watch;
 mod zoom;
 mod zoom_command;
 

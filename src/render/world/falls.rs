@@ -63,6 +63,9 @@ pub struct Falls(Vec<FallSign>);
 impl Falls {
     pub fn new(world: &World, viewport: Viewport, rivers: &Rivers) -> Self {
         let least_m = LEAST_HEIGHT_SHARE * viewport.pen_px * viewport.metres_per_px;
+        // A waterfall that its author placed is marked at any scale.
+        let placed = world.config.place.river.iter().flat_map(|river| &river.waterfalls);
+        let least_fall_m = placed.map(|it| 0.5 * it.height_m as f32).fold(least_m, f32::min);
         let reaches = world.rivers.reaches().map(|(_, reach)| reach);
         let greatest_m3s = reaches.map(|reach| reach.discharge_m3s).fold(0.0, f32::max);
         let least_m3s = (LEAST_DISCHARGE_RATIO * rivers.least_m3s).min(0.5 * greatest_m3s);
@@ -71,6 +74,7 @@ impl Falls {
         let mut ranked: Vec<_> = great
             .flat_map(|reach| falls::of(world, reach).map(move |fall| (reach, fall)))
             .filter(|(_, it)| {
+                let least_m = if it.kind == DropKind::Waterfall { least_fall_m } else { least_m };
                 it.height_m >= least_m && viewport.shows(viewport.to_px(it.lip.at), 0.0)
             })
             .map(|(reach, fall)| {

@@ -23,8 +23,10 @@ use crate::{
     terrain::curves::{Linear, Ramp},
 };
 
-/// The slope that the greatest river needs to move its sediment.
-const TRANSPORT_SLOPE: f32 = 0.001;
+/// The slope that the greatest river needs to move its sediment. A map that is wider than the given
+/// side has greater rivers, which need less, down to the second slope.
+const TRANSPORT_SLOPES: [f32; 2] = [0.001, 0.000_15];
+const TRANSPORT_SIDE_M: f32 = 450_000.0;
 /// The catchment at which the concavity changes from that of gullies to that of rivers.
 const RIVER_KM2: f32 = 1.5;
 /// Every catchment counts as this many cells larger, or each cell of a ridge would be a pimple.
@@ -95,6 +97,9 @@ impl StreamPower {
         drainage: &Drainage,
     ) -> Raster<f32> {
         let cell_km2 = ground.cell_km2();
+        let side_m = ground.cell_m() * ground.size().longer_side() as f32;
+        let [most, least] = TRANSPORT_SLOPES;
+        let transport = (most * TRANSPORT_SIDE_M / side_m).clamp(least, most);
         let mut slope = Raster::filled(ground.size(), 0.0);
         slope.update_rows(&|y, row| {
             let [steepness, hillslope_m, hardness] =
@@ -111,7 +116,7 @@ impl StreamPower {
                         / (1.0 + FLATTENING_PER_KM * self.ice * area_km2.min(FLATTEST_KM2).sqrt());
                 // Landslides keep the slope under the steepest that the rock can hold.
                 let limit = steepest_slope(hardness[x]);
-                row[x] = TRANSPORT_SLOPE + steady / (1.0 + (steady / limit).powi(4)).sqrt().sqrt();
+                row[x] = transport + steady / (1.0 + (steady / limit).powi(4)).sqrt().sqrt();
             }
         });
         slope

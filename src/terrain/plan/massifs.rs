@@ -12,7 +12,7 @@ use crate::{
 
 /// A massif's summit comes out this many times as high as the climb of one straight valley, since
 /// rivers wind and the land around it rises too.
-const SUMMIT_FACTOR: f32 = 1.75;
+const SUMMIT_FACTOR: f32 = 2.05;
 /// That valley's catchment is the square of its length, counted from this many cells beyond the crest.
 const CREST_CELLS: f32 = 1.5;
 const STEEPNESS: [f32; 2] = [0.002, 2.5];

@@ -195,8 +195,14 @@ impl<'a> Layout<'a> {
             character.shape = if coast.has_sea { Shape::Continent } else { Shape::Inland };
             let land =
                 if coast.has_sea { coast.land(grid.size) } else { outline::inland(grid, seed) };
-            let is_wanted = settings.mountains.is_some() || recipe.placed.range.is_empty();
-            let amount = f32::from(painting.is_none() && is_wanted) * character.mountains as f32;
+            // The seed adds high ground only where its author shows none, or asks for it.
+            let share = |chosen: Option<f64>| {
+                f64::from(
+                    painting.is_none() && (chosen.is_some() || recipe.placed.range.is_empty()),
+                )
+            };
+            character.plateaus *= share(settings.plateaus);
+            let amount = (character.mountains * share(settings.mountains)) as f32;
             let ranges = Range::random(grid, character.shape, &land, amount, seed);
             (land, ranges, 0.0)
         } else {

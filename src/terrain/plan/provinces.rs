@@ -160,7 +160,7 @@ impl Provinces<'_> {
 
     /// From 0 to 1 on a plateau.
     fn plateaus(&self) -> Raster<f32> {
-        let amount = if self.painting.is_some() { 0.0 } else { self.character.plateaus as f32 };
+        let amount = self.character.plateaus as f32;
         let plateau = |noise| {
             PLATEAUS.at(PLATEAU_SHIFT.shift(noise, amount) + 2.0 * PLATEAU_SPREAD.at(amount))
                 * PLATEAU_AMOUNT.at(amount)
