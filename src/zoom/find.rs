@@ -1,8 +1,8 @@
 //! Where to look to see a named place.
 
-use super::{ZoomError, courses, planet::Flattened, pyramid};
+use super::{ZoomError, planet::Flattened, river_line};
 use crate::{
-    grid::{Cell, Point, Region},
+    grid::{Cell, Point},
     hydro::RiverId,
     wording::nearest_name,
     world::{Place, PlaceKind, World},
@@ -66,11 +66,7 @@ fn view_of_river(world: &World, river: RiverId) -> [f64; 2] {
         let flat = Flattened::around(world, [x as f64 + 0.5, y as f64 + 0.5], 0.0);
         return flat.on_planet(view_of_river(&flat.world, river));
     }
-    let near = Region { x: x as i32, y: y as i32, width: 1, height: 1 };
-    let valleys = courses::within(world, near, pyramid::seed_of(world));
-    let own = valleys.iter().filter(|valley| valley.axis.reach == Some(reach));
-    let lines = own.map(|valley| valley.channel(usize::MAX).map_or(&valley.axis, |it| &it.line));
-    let points = lines.flat_map(|line| line.stations.iter().map(|it| line.position(it.at)));
+    let points = river_line(world, reach, cell, usize::MAX).into_iter().map(|point| point.at);
     let centre = [x as f64 + 0.5, y as f64 + 0.5];
     let squared = |[x, y]: &[f64; 2]| (x - centre[0]).powi(2) + (y - centre[1]).powi(2);
     let on_map =

@@ -24,8 +24,8 @@ mod floors;
 mod inherit;
 mod interpolate;
 mod lakes;
+mod land;
 mod level;
-mod lines;
 mod names;
 mod people;
 mod planet;
@@ -44,7 +44,7 @@ use crate::{
 };
 pub use find::find_place;
 pub(crate) use find::named_place;
-pub(crate) use lines::{LinePoint, river_lines};
+pub(crate) use land::{LinePoint, ZoomedLand, river_line};
 use planet::Flattened;
 pub use window::{Window, ZoomError};
 
@@ -89,11 +89,25 @@ pub fn zoom_with(
     config.validate()?;
     enter(Stage::Terrain(0.0));
     let relief = pyramid::refine(parent, window, &mut |done| enter(Stage::Terrain(done)));
+    let (mut world, paths, lakes) = with_water(parent, window, &config, relief, enter);
+    let places = |it: &Geography| names::inherit(parent, window, &world, it, &paths, &lakes);
+    (world.names, world.people) = people::inherit(parent, window, &world, &places)?;
+    Ok(world)
+}
+
+/// The world of a window's relief, with no names yet, and where the parent's rivers and lakes lie in it.
+fn with_water(
+    parent: &World,
+    window: Window,
+    config: &Config,
+    relief: pyramid::Relief,
+    enter: &mut dyn FnMut(Stage),
+) -> (World, Vec<crossings::Path>, lakes::Lakes) {
     let pyramid::Relief { elevation_m, area_m2, body, lines } = relief;
     let frame = window.frame(&parent.frame);
     let geology = inherit::geology(parent, window, &elevation_m);
     let terrain = Terrain { frame, elevation_m, origin: Origin::Generated, geology };
-    let config = ResolvedConfig::new(&config, &terrain);
+    let config = ResolvedConfig::new(config, &terrain);
 
     enter(Stage::Climate);
     let climate = inherit::climate(parent, window, &terrain.elevation_m);
@@ -118,7 +132,5 @@ pub fn zoom_with(
 
     let mut world = World::unnamed(config, terrain, climate, water, enter);
     lakes.show_as_surveyed(parent, &mut world);
-    let places = |it: &Geography| names::inherit(parent, window, &world, it, &paths, &lakes);
-    (world.names, world.people) = people::inherit(parent, window, &world, &places)?;
-    Ok(world)
+    (world, paths, lakes)
 }

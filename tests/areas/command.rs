@@ -66,7 +66,8 @@ fn it_takes_phrases_from_a_file() {
     let sandbox = with_world();
     let cut = |folder: &str, more: &str| {
         sandbox.run(&format!("area world --size 30 -o {folder} {more}"));
-        sandbox.read(&format!("{folder}/area.json"))
+        let file = sandbox.read(&format!("{folder}/area.json"));
+        file.lines().filter(|line| !line.contains("\"recipe\"")).collect::<String>()
     };
     sandbox.write("all.toml", sandbox.run("area --print-phrases"));
     assert!(cut("printed", "--phrases all.toml") == cut("built-in", ""));

@@ -4,16 +4,20 @@ use std::collections::BTreeSet;
 
 use thalweg::{
     area::{
-        Area, At, Heading, Item, JoinError, Kind, Location, Placed, Terrain, Upstream, Way,
+        Area, At, Coast, Depth, Exits, Heading, Item, JoinError, Kind, Location, Placed, Terrain,
+        Upstream, Water, Way,
         builder::{self, Around, Part, Phrasebook, Recipe, Settings, Window},
         join, laws,
     },
     formats::area_json,
     seed::Seed,
-    world::World,
+    world::{World, config::PRESETS},
 };
 
-use crate::worlds::{GENERATED, WIDE_RIVER, cut, sized};
+use crate::{
+    landscapes::valley_m,
+    worlds::{GENERATED, WIDE_RIVER, cut, modelled, sized},
+};
 
 fn cut_window(world: &World, recipe: &Recipe, window: Window) -> Option<Area> {
     let parts = vec![Part { window, ..recipe.parts[0].clone() }];
@@ -55,14 +59,15 @@ fn assert_quarters_make_whole(world: &World, recipe: &Recipe, split: [usize; 2])
 
 #[test]
 fn quarters_joined_are_the_whole_wherever_they_are_split() {
-    let world = &GENERATED[0];
+    // Quarters with only sea between them would not join.
+    let world = &GENERATED[PRESETS.iter().position(|&(name, _)| name == "alpine").unwrap()];
     let mut ways = BTreeSet::new();
     for (trial, locations) in [120, 170, 200].into_iter().enumerate() {
         let room_m = Some(world.frame.extent_m()[0] / f64::from(locations));
         let around = Some(Around::Best);
         let settings = Settings { room_m, around, diagonals: trial != 1, ..sized("40") };
         let split = [0, 1].map(|axis| 12 + Seed(trial as u64).nth(axis).0 as usize % 16);
-        let recipe = Recipe::new(world, &Settings { longest_lane: 99, ..settings }).unwrap();
+        let recipe = Recipe::new(world, &settings).unwrap();
         ways.extend(assert_quarters_make_whole(world, &recipe, split));
     }
     assert!([Way::Walk, Way::Road, Way::Swim].iter().all(|way| ways.contains(way)), "{ways:?}");
@@ -119,7 +124,7 @@ fn neighbours_share_no_name_and_a_joined_area_can_be_cut_again() {
 #[test]
 fn edits_at_a_seam_are_kept_and_break_no_law() {
     let [mut west, east] = neighbours();
-    let walks_east = |&&(at, exits): &&(At, thalweg::area::Exits)| {
+    let walks_east = |&&(at, exits): &&(At, Exits)| {
         let is_plain = west[west.find(at).unwrap()].exits.iter().all(|(_, way)| way == Way::Walk);
         is_plain
             && exits.get(Heading::East) == Some(Way::Walk)
@@ -133,13 +138,11 @@ fn edits_at_a_seam_are_kept_and_break_no_law() {
     for exit in Vec::from_iter(west.exits(id)) {
         west.edit(id, |it| it.exits.set(exit.heading, Some(Way::Swim)));
         west.edit(exit.to, |it| {
-            it.kind = Kind::Coast(thalweg::area::Coast::Bank);
+            it.kind = Kind::Coast(Coast::Bank);
             it.exits.set(exit.heading.opposite(), Some(Way::Swim));
         });
     }
-    west.edit(id, |it| {
-        it.kind = Kind::Water(thalweg::area::Water::still(thalweg::area::Depth::Deep))
-    });
+    west.edit(id, |it| it.kind = Kind::Water(Water::still(Depth::Deep)));
     west.npcs.retain(|npc| npc.at != pond);
     assert_eq!(laws::first_breach(&west), None);
 
@@ -153,9 +156,7 @@ fn edits_at_a_seam_are_kept_and_break_no_law() {
 
 #[test]
 fn a_waterfall_blocks_only_where_the_window_has_a_way_round() {
-    let world = crate::worlds::modelled(|x, y| {
-        crate::landscapes::valley_m(x, y, 0.05) + if y < 70.0 { 60.0 } else { 0.0 }
-    });
+    let world = modelled(|x, y| valley_m(x, y, 0.05) + if y < 70.0 { 60.0 } else { 0.0 });
     let recipe =
         Recipe::new(&world, &Settings { rivers: 0.3, caves: Some(0), ..sized("30") }).unwrap();
     let rule =

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use thalweg::{
     area::{
-        Area, Kind,
+        Area, Kind, Way,
         builder::{
             self, BuildError, BuiltArea, Extent, Phrasebook, Region, Settings, WaterSettings,
         },
@@ -13,7 +13,7 @@ use thalweg::{
     grid::{Point, Size},
     hydro::Cover,
     seed::Seed,
-    world::World,
+    world::{Town, World},
 };
 
 use crate::worlds::{GENERATED, cut, end_of, flowing, modelled, sized};
@@ -186,4 +186,28 @@ fn the_seed_changes_the_settlements_but_not_the_shores() {
     let (one, other) = (seeded(1), seeded(2));
     assert_eq!(wet(&one), wet(&other));
     assert_ne!(one.settlements, other.settlements);
+}
+
+#[test]
+fn an_area_has_the_worlds_towns_and_roads() {
+    let world = &GENERATED[0];
+    let cut = cut(world, &sized("160"));
+    let towns = &world.people.towns;
+    let is_in_place = |town: &&Town| {
+        let own = cut.settlements.iter().find(|(name, _)| *name == town.name);
+        own.is_some_and(|&(_, at)| locations_apart(&cut, cut.layout.centre(at), town.at) < 2.5)
+    };
+    // The rest are on islands that no lane reaches.
+    let placed = towns.iter().filter(is_in_place).count();
+    assert!(towns.len() > 10 && placed * 10 >= towns.len() * 9, "{placed} of {}", towns.len());
+
+    let paved =
+        cut.area.locations().iter().filter(|it| it.exits.iter().any(|it| it.1 == Way::Road));
+    let paved: Vec<_> = paved.map(|location| cut.layout.centre(location.at)).collect();
+    let is_ashore =
+        |at: &&Point| !world.water.cover[world.frame.size().cell_at(**at)].is_open_water();
+    let points = || world.people.roads.iter().flat_map(|road| &road.line).filter(is_ashore);
+    let is_paved = |&&at: &&Point| paved.iter().any(|&road| locations_apart(&cut, at, road) < 2.5);
+    let (near, all) = (points().filter(is_paved).count(), points().count());
+    assert!(all > 200 && near * 10 >= all * 9, "{near} of {all}");
 }

@@ -1,5 +1,7 @@
 //! Rivers that are several locations wide.
 
+use std::collections::BTreeSet;
+
 use thalweg::{
     area::{
         Area, At, Heading, Kind, Location, Terrain, Way,
@@ -24,7 +26,7 @@ fn crossings(area: &Area) -> impl Iterator<Item = &Location> {
 
 #[test]
 fn each_location_of_a_canal_has_the_water_of_its_formulas() {
-    let water = WaterSettings { strong_ms: 1.2, deep_m: 1.5, ..WaterSettings::default() };
+    let water = WaterSettings { strong_ms: 1.2, deep_m: 1.45, ..WaterSettings::default() };
     let region = "0,0,257x65".parse().ok();
     let settings =
         Settings { room_m: Some(canal::CELL_M.into()), region, water, ..Settings::default() };
@@ -47,7 +49,9 @@ fn each_location_of_a_canal_has_the_water_of_its_formulas() {
                 let strength = 1 + u8::from(speed_ms >= 1.2) + u8::from(speed_ms >= 1.6);
                 assert_eq!(
                     (water.strength, water.depth as u8),
-                    (strength, 1 + u8::from(depth_m >= 1.5))
+                    (strength, 1 + u8::from(depth_m >= 1.45)),
+                    "{}, {depth_m} m deep",
+                    location.at
                 );
                 assert_eq!(water.current.unwrap().offset().0, 1, "{} flows east", location.at);
                 lanes += 1;
@@ -66,7 +70,7 @@ fn each_location_of_a_canal_has_the_water_of_its_formulas() {
 fn a_zoomed_river_has_its_true_width_with_midstream_slack_edges_and_islands() {
     let (_, _, area) = &*WIDE_RIVER;
     // The river is 60 m wide and runs south, and a location is 10 m.
-    let rows = area.locations().iter().map(|it| it.at.y).collect::<std::collections::BTreeSet<_>>();
+    let rows = area.locations().iter().map(|it| it.at.y).collect::<BTreeSet<_>>();
     let river = area.locations().iter().filter(|it| it.terrain == Terrain::River);
     let mean_width = river.clone().count() as f32 / rows.len() as f32;
     assert!((5.0..9.0).contains(&mean_width), "{mean_width}");

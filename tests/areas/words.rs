@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use thalweg::{
     area::{
-        Area, Coast, Heading, Kind, Terrain, Way,
+        Area, Heading, Terrain, Way,
         builder::{self, Phrasebook, Settings},
     },
     world::{Gazetteer, Place, PlaceKind},
@@ -69,7 +69,7 @@ fn water_that_a_border_puts_out_of_reach_is_described_so() {
     let mut phrases = Phrasebook::default();
     phrases.replace("shore", "barred", &["Barred."]).unwrap();
     phrases.replace("near", "river", &["Walk <{way}>."]).unwrap();
-    let (mut barred, mut banks) = (0, 0);
+    let (mut barred, mut straight, mut skirting) = (0, 0, 0);
     for world in GENERATED.iter() {
         let area = builder::build(world, &sized("80"), &phrases).unwrap().area;
         for (id, location) in area.iter().filter(|(_, it)| !it.kind.is_wet() && it.at.z == 0) {
@@ -83,11 +83,19 @@ fn water_that_a_border_puts_out_of_reach_is_described_so() {
                 assert!(location.exits.iter().any(|it| it.0.to_string() == way), "{}", location.at);
             }
             barred += usize::from(is_barred);
-            banks += usize::from(matches!(location.kind, Kind::Coast(Coast::Bank)));
+        }
+        for (_, location) in flowing(&area) {
+            let across = match location.current().unwrap().offset() {
+                (0, _, 0) => location.at.x,
+                (_, 0, 0) => location.at.y,
+                _ => continue,
+            };
+            (straight, skirting) =
+                (straight + 1, skirting + usize::from([0, 9].contains(&(across % 10))));
         }
     }
-    // A river that took no notice of borders would have a tenth of its banks beyond one.
-    assert!(barred > 0 && barred * 16 < banks, "{barred} of {banks}");
+    // A river that took no notice of borders would take a fifth of its straight steps along one.
+    assert!(barred > 0 && skirting * 10 < straight, "{skirting} of {straight}");
 }
 
 #[test]

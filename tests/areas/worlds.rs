@@ -42,6 +42,8 @@ pub fn with_river(discharge_m3s: f32, slope: f32, side_slope: f32) -> World {
     let mut layers = ConfigLayers::default();
     let inflow = format!("place.inflow=[{{at=[0.504, 0.0], discharge_m3s={discharge_m3s}}}]");
     layers.set(&inflow).unwrap();
+    layers.set("rivers.stream_m3s=1").unwrap();
+    layers.set("rivers.river_m3s=1").unwrap();
     let height_m = |x: f32, y: f32| 200.0 + 100.0 * (side_slope * (x - 60.0).abs() - slope * y);
     modelled_with(layers.finish().unwrap(), height_m)
 }

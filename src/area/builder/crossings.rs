@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::plan::{AreaPlan, Bridge, Deck};
+use super::{
+    plan::{AreaPlan, Bridge, Deck},
+    settlements::hamlet_gap,
+};
 use crate::{
     area::{
         Heading,
@@ -17,8 +20,11 @@ use crate::{
 
 /// No bridge has more plots than this.
 const MOST_SPANS: usize = 24;
-/// Nor is it longer than this many widths of its river, and a plot.
+/// It is between these many widths of its river long, and may have a plot more.
+const SHORTEST_WIDTHS: f32 = 0.5;
 const LONGEST_WIDTHS: f32 = 1.9;
+/// The sides of a gorge are measured over this many plots, which reaches past its floor.
+const GORGE_PLOTS: usize = 3;
 /// A river can be waded if it is nowhere deeper or faster than this. Where the world has a ford, its
 /// bed is taken to be this many times as kind as a plot's mean.
 const FORD_DEPTH_M: f32 = 1.0;
@@ -27,9 +33,11 @@ const KNOWN_FORD_FACTOR: f32 = 1.5;
 /// The share of crossings of narrow rivers that are fords, where they could be.
 const FORD_CHANCE: f32 = 0.4;
 
-/// A crossing with no road is the best site within the first number of steps, and more than the
-/// second from any other.
-const FOOT_CROSSING_GAPS: [usize; 2] = [12, 6];
+/// A crossing with no road is the best site within this many times the gap between hamlets.
+const FOOTWAY_GAPS: f32 = 1.4;
+/// It is this many plots and widths of its river from a road's, as far as that gap goes.
+const ROAD_GAP_PLOTS: f32 = 6.0;
+const ROAD_GAP_WIDTHS: f32 = 3.0;
 /// A gorge's site scores so many times a plain one, and so does a ford over a wide river.
 const FAVOURED_SCORE: f32 = 4.0;
 /// A footbridge is at most this long.
@@ -54,7 +62,10 @@ impl Crossing {
             let channel = &grid.channels[&to];
             let passes =
                 |turns: [i32; 3]| turns.iter().any(|&n| links.has(to, direction.turned(n)));
-            let flows_under = channel.is_wide || passes([1, 2, 3]) && passes([-1, -2, -3]);
+            let flows_under = match channel.is_wide {
+                true => ![direction, direction.opposite()].contains(&channel.downstream),
+                false => passes([1, 2, 3]) && passes([-1, -2, -3]),
+            };
             // The deck takes the two exits along it.
             let is_free = !links.has(to, direction) && !links.has(to, direction.opposite());
             let is_calm = channel.fall_m.is_none() && channel.current != Some(Heading::Down);
@@ -67,7 +78,18 @@ impl Crossing {
             to = grid.size.neighbour(to, direction)?;
         }
         let crossing = Self { from, direction, spans, to };
-        (plan.is_dry(to) && crossing.plots(plan).any(|it| grid.flows(it))).then_some(crossing)
+        // Anything shorter only cuts off a bend of one bank.
+        let is_across = |channel: &Channel| {
+            let length_m = spans as f32 * grid.layout.room_m;
+            !channel.is_wide || length_m >= SHORTEST_WIDTHS * channel.hydraulics.width_m
+        };
+        let is_whole = crossing.ends_on_island(plan) || crossing.channels(plan).all(is_across);
+        (plan.is_dry(to) && is_whole && crossing.plots(plan).any(|it| grid.flows(it)))
+            .then_some(crossing)
+    }
+
+    fn ends_on_island(self, plan: &AreaPlan) -> bool {
+        [self.from, self.to].iter().any(|end| plan.grid.islands.contains(end))
     }
 
     pub fn plots(self, plan: &AreaPlan) -> impl Iterator<Item = Cell> + use<> {
@@ -85,11 +107,18 @@ impl Crossing {
         self.plots(plan).min().expect("a crossing has a span")
     }
 
-    /// Whether both its banks are steep, or the land in its own plot if the river is narrow.
+    /// Whether the land rises steeply from both its banks, or is steep in its own plot if the river
+    /// is narrow.
     fn is_in_gorge(self, plan: &AreaPlan) -> bool {
-        let slope = |plot: Cell| plan.grid.ground[plot].slope;
-        let own = if self.spans == 1 { slope(self.site(plan)) } else { 0.0 };
-        own.max(slope(self.from).min(slope(self.to))) >= plan.settings.gorge_slope
+        let (grid, water) = (&plan.grid, plan.grid.ground[self.site(plan)]);
+        let side = |bank: Cell, away: Direction| {
+            let plots = std::iter::successors(Some(bank), |&plot| grid.size.neighbour(plot, away));
+            let top_m =
+                plots.take(GORGE_PLOTS).map(|it| grid.ground[it].height_m).fold(f32::MIN, f32::max);
+            (top_m - water.height_m) / (GORGE_PLOTS as f32 * grid.layout.room_m)
+        };
+        let sides = side(self.from, self.direction.opposite()).min(side(self.to, self.direction));
+        sides.max(if self.spans == 1 { water.slope } else { 0.0 }) >= plan.settings.gorge_slope
     }
 
     /// How it would be crossed, given how the world's road crosses near here.
@@ -129,10 +158,15 @@ impl Crossing {
 
 /// Gives footbridges and fords to the rivers that roads leave uncrossed.
 pub fn add_footways(plan: &mut AreaPlan) {
-    let [gap, road_gap] = FOOT_CROSSING_GAPS;
-    let bridged = nearest(plan.grid.size, plan.bridges.keys().copied(), road_gap);
+    let apart = (FOOTWAY_GAPS * hamlet_gap(plan) as f32) as usize;
+    let bridged = nearest(plan.grid.size, plan.bridges.keys().copied(), apart);
     let (mut sites, mut scores) = (BTreeMap::new(), BTreeMap::new());
-    for &plot in plan.grid.channels.keys().filter(|&&plot| bridged[plot].is_none()) {
+    for (&plot, channel) in &plan.grid.channels {
+        let (layout, width_m) = (&plan.grid.layout, channel.hydraulics.width_m);
+        let gap = ROAD_GAP_PLOTS + ROAD_GAP_WIDTHS * width_m / layout.room_m;
+        if bridged[plot].is_some_and(|bridge| layout.distance(plot, bridge) <= gap) {
+            continue;
+        }
         let from_bank = |direction: Direction| {
             let bank = plan.grid.size.neighbour(plot, direction.opposite())?;
             Crossing::find(plan, Some(bank).filter(|&it| plan.is_dry(it))?, direction)
@@ -140,10 +174,7 @@ pub fn add_footways(plan: &mut AreaPlan) {
         let found = [Direction::East, Direction::South].into_iter().filter_map(from_bank);
         let Some(crossing) = found.min_by_key(|crossing| crossing.spans) else { continue };
         let deck = crossing.deck(plan, None);
-        let is_too_long = plan.grid.channels[&plot].hydraulics.width_m > LONGEST_FOOTBRIDGE_M;
-        let ends_on_island =
-            [crossing.from, crossing.to].iter().any(|it| plan.grid.islands.contains(it));
-        if deck != Deck::Ford && is_too_long || ends_on_island {
+        if deck != Deck::Ford && width_m > LONGEST_FOOTBRIDGE_M || crossing.ends_on_island(plan) {
             continue;
         }
         let is_favoured = deck == Deck::High || deck == Deck::Ford && crossing.spans > 1;
@@ -151,7 +182,7 @@ pub fn add_footways(plan: &mut AreaPlan) {
         scores.insert(plot, weight * plan.random("footbridge", plot));
         sites.insert(plot, (crossing, deck));
     }
-    for plot in local_best(&plan.grid.layout, &scores, gap) {
+    for plot in local_best(&plan.grid.layout, &scores, apart) {
         let (crossing, deck) = sites[&plot];
         crossing.build(plan, deck, false);
     }

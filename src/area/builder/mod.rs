@@ -15,6 +15,7 @@ mod populate;
 mod prose;
 mod recipe;
 mod report;
+mod riverside;
 mod roads;
 mod sea;
 mod settings;

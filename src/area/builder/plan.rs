@@ -9,9 +9,9 @@ use super::{
 use crate::{
     area::{
         Way,
-        coarse::{Channel, CoarseGrid, Links, Plot},
+        coarse::{Channel, CoarseGrid, Links, Plot, layout::position},
     },
-    grid::{Cell, Direction, Raster, Region},
+    grid::{Cell, Direction, Point, Raster, Region},
     seed::Seed,
     world::TownSize,
 };
@@ -101,6 +101,8 @@ pub struct AreaPlan<'a> {
     pub ports: BTreeSet<Cell>,
     /// The most notable first.
     pub towns: Vec<Town>,
+    /// The towns of the world that have moved with their rivers, by the [`bits`] of where they were.
+    pub town_sites: BTreeMap<[u32; 2], [f64; 2]>,
     pub land_use: BTreeMap<Cell, LandUse>,
     pub roads: Links,
     pub routes: Vec<Route>,
@@ -123,6 +125,7 @@ impl<'a> AreaPlan<'a> {
             caves: Vec::new(),
             ports: BTreeSet::new(),
             towns: Vec::new(),
+            town_sites: BTreeMap::new(),
             land_use: BTreeMap::new(),
             roads: Links::new(size),
             routes: Vec::new(),
@@ -140,6 +143,11 @@ impl<'a> AreaPlan<'a> {
     /// The plots of the area, without the margin.
     pub fn inside(&self) -> impl Iterator<Item = Cell> + use<> {
         self.grid.layout.plots_in(self.window)
+    }
+
+    /// Where a point of a road or a town of the world lies here, in the world's cells.
+    pub fn moved(&self, point: Point) -> [f64; 2] {
+        self.town_sites.get(&bits(point)).copied().unwrap_or(position(point))
     }
 
     pub fn is_dry(&self, plot: Cell) -> bool {
@@ -190,4 +198,9 @@ impl<'a> AreaPlan<'a> {
         grid.border_crossed(plot, direction).is_some()
             && (grid.flows(plot) || grid.flows(grid.size.step(plot, direction)))
     }
+}
+
+/// A point as a key.
+pub fn bits(point: Point) -> [u32; 2] {
+    [point.x.to_bits(), point.y.to_bits()]
 }

@@ -14,13 +14,13 @@ use crate::{
     area::{
         Way,
         coarse::{
-            layout::{between, middle, position, resampled, spot_under},
+            layout::{between, middle, resampled, spot_under},
             routes::Routes,
             stride,
         },
     },
     climate::Biome,
-    grid::{Cell, parallel},
+    grid::{Cell, noise::ValueNoise, parallel},
     world::{CrossingKind, Road, RoadClass, TownSize},
 };
 
@@ -28,24 +28,26 @@ use crate::{
 const LEG_PLOTS: usize = 12;
 /// A leg is at most this many plots longer than straight, as the sum of the distances to its ends.
 const DETOUR_PLOTS: f32 = 16.0;
-/// A lane joins two settlements that are at most this many times the least gap apart.
-const LANE_GAPS: f32 = 2.4;
+/// A lane joins two settlements that are at most this many plots apart.
+const LONGEST_LANE: f32 = 34.0;
 /// A crossing is one of the world's if it is within this many cells or plots of it.
 const SAME_CROSSING: f32 = 2.5;
 
 // What a plot of road costs beyond that of level grassland, which is 1.
-const SLOPE_COST: f32 = 6.0; // for each unit of the land's slope: roads avoid hillsides
-const GRADE_COST: f32 = 25.0; // for each unit of the road's own slope: 4 % doubles the cost
-const RANDOM_COST: f32 = 0.5; // keeps roads on level land from being ruled lines
-const STRAYING_COST: f32 = 0.3; // for each plot from the world's line
+const SLOPE_COST: f32 = 9.0; // for each unit of the land's slope: roads avoid hillsides
+const GRADE_COST: f32 = 40.0; // for each unit of the road's own slope: 5 % doubles the usual cost
+const RANDOM_COST: f32 = 2.0; // keeps roads on level land from being ruled lines
+const STRAYING_COST: f32 = 0.5; // for each plot from the world's line
+/// That random cost changes over about this many plots.
+const BEND_PLOTS: f64 = 3.5;
 /// The share of its cost that a plot has if a road is there already.
 const PAVED_SHARE: f32 = 0.3;
 /// The costs of a ford and of a bridge, and of each of their plots. Each site adds up to the last at
 /// random, so that two roads which cross near each other choose the same one.
-const FORD_COST: f32 = 3.0;
-const BRIDGE_COST: f32 = 8.0;
-const SPAN_COST: f32 = 2.0;
-const SITE_COST: f32 = 4.0;
+const FORD_COST: f32 = 6.0;
+const BRIDGE_COST: f32 = 14.0;
+const SPAN_COST: f32 = 3.5;
+const SITE_COST: f32 = 6.0;
 
 pub fn build(plan: &mut AreaPlan) {
     let world = plan.grid.world;
@@ -69,28 +71,25 @@ pub fn build(plan: &mut AreaPlan) {
 
 /// The dry plots of a road, in unbroken runs. It breaks at a ferry, and at the edge of the grid.
 fn follow(plan: &AreaPlan, road: &Road) -> Vec<Vec<Cell>> {
-    let layout = &plan.grid.layout;
-    let line: Vec<_> = road.line.iter().map(|&point| position(point)).collect();
-    let mut runs: Vec<Vec<Cell>> = Vec::new();
-    for line in layout.lines_near(plan.grid.world.frame.size(), &line, 0.0) {
-        let points: Vec<_> = resampled(&line, 1.0).into_iter().map(|sample| sample.at).collect();
-        let (last, plot) =
-            (points.len() - 1, |index: usize| layout.plot(spot_under(points[index])));
-        let legs = last.div_ceil(LEG_PLOTS).max(1);
-        // A point beside a river may be on the wrong bank, so every second one gives way.
-        let is_kept = |&leg: &usize| {
-            let is_clear = |plot| layout.around(plot, 1).all(|near| plan.is_dry(near));
-            leg % 2 == 0 || leg == legs || plot(leg * last / legs).is_none_or(is_clear)
-        };
-        let stops: Vec<_> = (0..=legs).filter(is_kept).map(|leg| leg * last / legs).collect();
-        for &[first, end] in stops.array_windows() {
-            let [from, to] = [first, end].map(|stop| dry_plot_near(plan, plot(stop)?));
-            let leg =
-                from.zip(to).and_then(|(from, to)| search(plan, from, to, &points[first..=end]));
-            match (runs.last_mut(), leg) {
-                (Some(run), Some(leg)) if run.last() == leg.first() => extend(run, &leg),
-                (_, leg) => runs.extend(leg),
-            }
+    let (layout, mut runs) = (&plan.grid.layout, Vec::<Vec<Cell>>::new());
+    let Some(line) = layout.line_near(&mut road.line.iter().map(|&it| plan.moved(it)), 0.0) else {
+        return runs;
+    };
+    let points: Vec<_> = resampled(&line, 1.0).into_iter().map(|sample| sample.at).collect();
+    let (last, plot) = (points.len() - 1, |index: usize| layout.plot(spot_under(points[index])));
+    let legs = last.div_ceil(LEG_PLOTS).max(1);
+    // A point beside a river may be on the wrong bank, so every second one gives way.
+    let is_kept = |&leg: &usize| {
+        let is_clear = |plot| layout.around(plot, 1).all(|near| plan.is_dry(near));
+        leg % 2 == 0 || leg == legs || plot(leg * last / legs).is_none_or(is_clear)
+    };
+    let stops: Vec<_> = (0..=legs).filter(is_kept).map(|leg| leg * last / legs).collect();
+    for &[first, end] in stops.array_windows() {
+        let [from, to] = [first, end].map(|stop| dry_plot_near(plan, plot(stop)?));
+        let leg = from.zip(to).and_then(|(from, to)| search(plan, from, to, &points[first..=end]));
+        match (runs.last_mut(), leg) {
+            (Some(run), Some(leg)) if run.last() == leg.first() => extend(run, &leg),
+            (_, leg) => runs.extend(leg),
         }
     }
     runs
@@ -139,7 +138,7 @@ fn lanes(plan: &AreaPlan) -> Vec<(Route, Vec<Cell>)> {
         spurs[index].is_some() || plan.roads.directions(towns[index].plot).next().is_some()
     };
     // A chosen number of settlements can be any distance apart.
-    let longest = plan.settings.settlements.map_or(LANE_GAPS * gap as f32, |_| f32::MAX);
+    let longest = plan.settings.settlements.map_or(LONGEST_LANE, |_| f32::MAX);
     let by_plot: BTreeMap<_, _> = towns.iter().enumerate().map(|(at, it)| (it.plot, at)).collect();
     let apart = |a: usize, b: usize| layout.distance(towns[a].plot, towns[b].plot);
     let links = parallel::flat_map(&by_plot, |(_, &one)| {
@@ -185,6 +184,7 @@ fn search(plan: &AreaPlan, from: Cell, to: Cell, line: &[[f64; 2]]) -> Option<Ve
 
 /// A road leads from dry land to dry land, so none ends in water.
 fn steps<'a>(plan: &'a AreaPlan, plot: Cell) -> impl Iterator<Item = (Cell, f32)> + 'a {
+    let bends = ValueNoise(plan.seed.derive("bends"));
     plan.grid.line_steps(plot).filter_map(move |(direction, next)| {
         let (end, crossing_cost) = match plan.way(plot, direction) {
             Some(Way::Walk | Way::Road) if plan.is_dry(next) => (next, 0.0),
@@ -197,7 +197,7 @@ fn steps<'a>(plan: &'a AreaPlan, plot: Cell) -> impl Iterator<Item = (Cell, f32)
         let terrain = terrain_cost(plan.patches[end].biome)
             + SLOPE_COST * there.slope
             + GRADE_COST * (there.height_m - here.height_m).abs() / run_m
-            + RANDOM_COST * plan.random("road", end);
+            + RANDOM_COST * bends.at(middle(plan.grid.layout.spot(end)).map(|at| at / BEND_PLOTS));
         let share = if plan.roads.has(plot, direction) { PAVED_SHARE } else { 1.0 };
         Some((end, share * (stride(direction) * terrain + crossing_cost)))
     })

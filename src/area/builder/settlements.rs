@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::plan::{AreaPlan, LandUse, Town};
+use super::{
+    plan::{AreaPlan, LandUse, Town, bits},
+    riverside::{on_bank, river_of},
+};
 use crate::{
     area::{
         SectorAt,
         coarse::{
             Plot,
+            layout::spot_under,
             routes::{best_apart, local_best, nearest},
         },
     },
@@ -22,7 +26,7 @@ const LEAST_PLOTS_PER_TOWN: f64 = 40.0;
 /// A town or a road moves up to this many plots to be on dry land.
 const DRY_REACH: usize = 8;
 /// The least steps between two hamlets: where plots are fields, and where they are districts.
-const HAMLET_GAPS: [usize; 2] = [15, 9];
+const HAMLET_GAPS: [usize; 2] = [15, 10];
 const LARGEST_FIELD_M: f32 = 100.0;
 /// A hamlet keeps this share of that gap from a town of the world.
 const TOWN_GAP_SHARE: f32 = 0.8;
@@ -43,6 +47,8 @@ const RUIN_CLEARANCE: usize = 5;
 /// has no use for a thousand rooms of street.
 const STREETS_M: [f32; 4] = [0.0, 80.0, 300.0, 800.0];
 const STREET_PLOTS: [[f32; 2]; 4] = [[0.0, 0.0], [0.0, 1.5], [1.0, 3.2], [1.0, 5.1]];
+/// Only a city has streets in larger plots.
+const LARGEST_STREET_M: f32 = 2500.0;
 /// Farms reach this far beyond the streets, and between so many plots.
 const FARMS_M: f32 = 1500.0;
 const FARM_PLOTS: [f32; 2] = [1.9, 4.4];
@@ -120,8 +126,14 @@ pub fn dry_plot_near(plan: &AreaPlan, plot: Cell) -> Option<Cell> {
 
 fn add_world_towns(plan: &mut AreaPlan) {
     let (least, mut taken) = (least_town_size(plan), BTreeSet::new());
-    for town in plan.grid.world.people.towns.iter().filter(|town| town.size >= least) {
-        let plot = plan.grid.layout.plot_of(town.at).and_then(|plot| dry_plot_near(plan, plot));
+    let (world, layout) = (plan.grid.world, plan.grid.layout);
+    for town in world.people.towns.iter().filter(|town| town.size >= least) {
+        let river = (plan.grid.factor > 1).then(|| river_of(world, town)).flatten();
+        if let Some(line) = river.and_then(|(reach, _)| plan.grid.zoomed_lines.get(&reach)) {
+            plan.town_sites.insert(bits(town.at), on_bank(world, town, line, layout.room_m));
+        }
+        let plot = layout.plot(spot_under(layout.on_lattice(plan.moved(town.at))));
+        let plot = plot.and_then(|plot| dry_plot_near(plan, plot));
         if let Some(plot) = plot.filter(|&plot| taken.insert(plot)) {
             plan.towns.push(Town {
                 plot,
@@ -255,7 +267,9 @@ fn prominence(plan: &AreaPlan, plot: Cell) -> f32 {
 /// In plots.
 fn street_radius(plan: &AreaPlan, size: TownSize) -> f32 {
     let [least, most] = STREET_PLOTS[size as usize];
-    (STREETS_M[size as usize] / plan.grid.layout.room_m).clamp(least, most)
+    let room_m = plan.grid.layout.room_m;
+    let least = if room_m > LARGEST_STREET_M && size < TownSize::City { 0.0 } else { least };
+    (STREETS_M[size as usize] / room_m).clamp(least, most)
 }
 
 fn add_streets(plan: &mut AreaPlan, town: usize) {

@@ -2,17 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use super::{Around, BuildError, Lattice};
+use super::{
+    Around, BuildError, Lattice,
+    riverside::{on_bank, river_of},
+};
 use crate::{
     area::coarse::{
         layout::{between, position},
         zoom_factor,
     },
-    grid::{Cell, Point, Region, Size},
+    grid::{Cell, Point, Size},
     hydro::{Hydraulics, Mouth, ReachId, RiverId},
     wording::significant,
     world::{CrossingKind, PlaceKind, World},
-    zoom::{find_place, named_place, river_lines},
+    zoom::{find_place, named_place, river_line},
 };
 
 /// A river is shown this many locations wide, which gives it edges, a midstream and room for islands.
@@ -25,15 +28,18 @@ const COUNTRY_ROOM_M: f64 = 200.0;
 /// Only reaches with this share of the greatest discharge are considered.
 const LEAST_DISCHARGE_SHARE: f32 = 0.2;
 // The terms of a stretch's score, in which twice the discharge counts 0.7.
-const CROSSING_SCORE: f32 = 1.5;
-const TOWN_SCORE: f32 = 0.8;
+const CROSSING_SCORE: f32 = 2.0;
+const TOWN_SCORE: f32 = 0.5;
 const JUNCTION_SCORE: f32 = 0.6;
 const SIDES_SCORE: f32 = 0.5;
 const END_PENALTY: f32 = 3.0;
 /// Valley sides of this slope, or more, score in full.
 const STEEP_SIDES: f32 = 0.1;
 /// In cells. A stretch is near a town, a crossing or the river's end within this many.
-const NEAR_CELLS: usize = 2;
+const NEAR_CELLS: usize = 3;
+/// The view moves toward a road within this many cells, whose distance counts so many times its own.
+const ROAD_CELLS: f32 = 1.5;
+const ROAD_WEIGHT: f32 = 4.0;
 
 /// The stretch of a river that has most to show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,9 +60,15 @@ impl Stretch {
         let reaches = || network.reaches().filter(|it| river.is_none_or(|own| own == it.1.river));
         let most_m3s = reaches().map(|(_, reach)| reach.discharge_m3s).fold(0.0, f32::max);
         let is_large = |discharge_m3s: f32| discharge_m3s >= LEAST_DISCHARGE_SHARE * most_m3s;
-        let crossings = world.people.roads.iter().flat_map(|road| &road.crossings);
-        let crossings = crossings.filter(|it| it.kind != CrossingKind::Ferry);
-        let crossed: BTreeSet<_> = crossings.map(|crossing| size.cell_at(crossing.at)).collect();
+        // A crossing lies on the river's drawn bends, which a zoom replaces. Its road stays.
+        let approaches = world.people.roads.iter().flat_map(|road| {
+            let is_near = move |point: &&Point| {
+                let mut dry = road.crossings.iter().filter(|it| it.kind != CrossingKind::Ferry);
+                dry.any(|crossing| (crossing.at - **point).length() <= NEAR_CELLS as f32)
+            };
+            road.line.iter().filter(is_near)
+        });
+        let crossed: BTreeSet<_> = approaches.flat_map(|&at| size.square_around(at, 0.5)).collect();
         let near = |at: Point| size.square_around(at, NEAR_CELLS as f32);
         let settled: BTreeSet<_> = world.people.towns.iter().flat_map(|it| near(it.at)).collect();
 
@@ -84,14 +96,22 @@ impl Stretch {
         best.map(|(_, stretch)| stretch)
     }
 
-    /// Where it is in a zoom, whose meanders may be far from the world's own line.
+    /// Where it is in a zoom, whose meanders may be far from the world's own line. If a road crosses
+    /// near, it is there.
     fn centre(self, world: &World, factor: usize) -> [f64; 2] {
-        let size = world.frame.size();
-        let ((x, y), centre) = (size.xy(self.cell), position(size.centre(self.cell)));
-        let cells = Region { x: x as i32, y: y as i32, width: 1, height: 1 };
-        let line = (factor > 1).then(|| river_lines(world, cells, factor).remove(&self.reach));
-        let points = line.flatten().into_iter().flatten().map(|point| point.at);
-        points.min_by_key(|&at| between(centre, at).length().to_bits()).unwrap_or(centre)
+        let centre = world.frame.size().centre(self.cell);
+        let is_near = |ends: &&[Point; 2]| centre.project(ends[0], ends[1]).1.length() < ROAD_CELLS;
+        let roads = world.people.roads.iter().flat_map(|road| road.line.array_windows());
+        let roads: Vec<_> = roads.filter(is_near).collect();
+        let cost = |at: &[f64; 2]| {
+            let way = between(position(centre), *at);
+            let to_road =
+                roads.iter().map(|[from, to]| (centre + way).project(*from, *to).1.length());
+            (way.length() + ROAD_WEIGHT * to_road.fold(ROAD_CELLS, f32::min)).to_bits()
+        };
+        let line = (factor > 1).then(|| river_line(world, self.reach, self.cell, factor));
+        let points = line.into_iter().flatten().map(|point| point.at);
+        points.min_by_key(cost).unwrap_or(position(centre))
     }
 }
 
@@ -146,8 +166,16 @@ impl<'a> Subject<'a> {
     /// In the world's cells.
     pub fn centre(&self, world: &World, lattice: Lattice, locations: Size) -> [f64; 2] {
         let cells = lattice.cells(world.frame.size());
+        let factor = zoom_factor(&world.frame, cells);
         match *self {
-            Self::Stretch(stretch) => stretch.centre(world, zoom_factor(&world.frame, cells)),
+            Self::Stretch(stretch) => stretch.centre(world, factor),
+            Self::Place(PlaceKind::Town(id), _) => {
+                let (town, room_m) =
+                    (&world.people.towns[id.0], cells[1] * world.frame.cell_size_m()[1]);
+                let river = river_of(world, town).filter(|_| factor > 1);
+                let line = river.map(|(reach, cell)| river_line(world, reach, cell, factor));
+                on_bank(world, town, &line.unwrap_or_default(), room_m as f32)
+            }
             Self::Place(_, name) => {
                 let span = cells[0] * locations.width().min(locations.height()) as f64;
                 find_place(world, name, span).expect("the place was found before")

@@ -13,13 +13,16 @@ use super::{
     survey::{Source, survey},
 };
 use crate::{
-    grid::{Cell, Frame, Point, Region, Size},
+    grid::{Cell, Frame, Point, Region, Size, parallel},
     hydro::{Lake, LakeId},
-    zoom::{Window, ZoomError, zoom},
+    world::World,
+    zoom::{Window, ZoomError, ZoomedLand},
 };
 
-/// In plots. A block's zoom is about one of the tiles that zooms are made of.
-const BLOCK_SIDE: usize = 160;
+/// In plots.
+const BLOCK_SIDE: usize = 100;
+/// A zoom's heights are the same in any window, so they are made for so many blocks a side at once.
+const BATCH_BLOCKS: usize = 8;
 /// In plots. A river's bed feels the rim of a zoom for a few widths.
 const BLOCK_MARGIN: i32 = 24;
 /// Plots of this many cells a side, or more, are surveyed on the world itself.
@@ -44,38 +47,64 @@ pub fn zoom_factor(frame: &Frame, cells: [f64; 2]) -> usize {
 pub fn survey_all(grid: &mut CoarseGrid) {
     let (world, lattice) = (grid.world, grid.layout.lattice);
     let lakes = lake_cells(&world.lakes, &|index, _| Some(LakeId(index)));
-    let blocks = grid.layout.spots.rescaled(BLOCK_SIDE, 1);
-    for (x, y) in blocks.rows().flat_map(|y| blocks.columns().map(move |x| (x, y))) {
-        let own = Region { x, y, width: 1, height: 1 }.rescaled(1, BLOCK_SIDE);
-        let seen = own.grown(BLOCK_MARGIN).overlap(lattice.whole());
-        let layout = Layout::new(&world.frame, lattice, seen);
-        let mut block = CoarseGrid::empty(world, layout, grid.rules, grid.factor);
-        match grid.factor {
-            1 => survey(&mut block, &Source { world, corner: [0.0; 2], lakes: &lakes }),
-            _ => survey_zoom(&mut block, &lakes),
+    let seen = |blocks: Region| blocks.grown(BLOCK_MARGIN).overlap(lattice.whole());
+    let wanted = grid.layout.spots.rescaled(BLOCK_SIDE, 1).rescaled(1, BLOCK_SIDE);
+    for batch in squares(wanted, BATCH_BLOCKS * BLOCK_SIDE) {
+        let window = zoom_window(grid, seen(batch));
+        // A zoom fails only where the world has no data, and there the blocks stay empty.
+        let land = window.and_then(|(window, _)| ZoomedLand::new(world, window).ok());
+        grid.zoomed_lines.extend(land.iter().flat_map(ZoomedLand::river_lines));
+        let surveyed = |&own: &Region| {
+            let layout = Layout::new(&world.frame, lattice, seen(own));
+            let mut block = CoarseGrid::empty(world, layout, grid.rules, grid.factor);
+            if grid.factor == 1 {
+                survey(&mut block, &Source { world, corner: [0.0; 2], lakes: &lakes });
+            } else if let Some((land, (window, corner))) =
+                land.as_ref().zip(zoom_window(grid, seen(own)))
+                && let Ok(zoomed) = land.zoom(window)
+            {
+                survey_zoom(&mut block, &zoomed, corner, &lakes);
+            }
+            shores::keep_whole(&mut block);
+            block
+        };
+        let blocks = squares(batch, BLOCK_SIDE);
+        for (block, &own) in parallel::map(&blocks, surveyed).into_iter().zip(&blocks) {
+            take(grid, block, own);
         }
-        shores::keep_whole(&mut block);
-        take(grid, block, own);
     }
 }
 
-fn survey_zoom(block: &mut CoarseGrid, world_lakes: &FxHashMap<Cell, LakeId>) {
-    let (world, spots, factor) = (block.world, block.layout.spots, block.factor as f64);
-    let size = world.frame.size();
-    let [columns, rows] = [(0, spots.columns(), size.width()), (1, spots.rows(), size.height())]
-        .map(|(axis, range, side)| {
-            let fine = |edge: i32| f64::from(edge) * block.layout.cells[axis] * factor;
-            [fine(range.start).floor(), fine(range.end).ceil().min(side as f64 * factor)]
-        });
-    let corner = [columns[0], rows[0]];
+/// A region cut into squares from its own corner. The last ones may be smaller.
+fn squares(region: Region, side: usize) -> Vec<Region> {
+    let square = |x, y| Region { x, y, width: side, height: side }.overlap(region);
+    let row = |y| region.columns().step_by(side).map(move |x| square(x, y));
+    region.rows().step_by(side).flat_map(row).collect()
+}
+
+/// The zoom's window that holds some plots, and its corner. None if the grid needs no zoom.
+fn zoom_window(grid: &CoarseGrid, spots: Region) -> Option<(Window, [f64; 2])> {
+    let (frame, factor) = (&grid.world.frame, grid.factor as f64);
+    let sides = [frame.size().width(), frame.size().height()];
+    let [columns, rows] = [(0, spots.columns()), (1, spots.rows())].map(|(axis, range)| {
+        let fine = |edge: i32| f64::from(edge) * grid.layout.cells[axis] * factor;
+        let end = fine(range.end).ceil().clamp(Size::MIN_SIDE as f64, sides[axis] as f64 * factor);
+        [fine(range.start).floor().min(end - Size::MIN_SIDE as f64), end]
+    });
     let centre = [columns, rows].map(|[first, end]| first.midpoint(end) / factor);
     let [width, height] = [columns, rows].map(|[first, end]| (end - first) as usize);
-    let fine = Size::new(width.max(Size::MIN_SIDE), height.max(Size::MIN_SIDE));
-    let window =
-        fine.ok().and_then(|it| Window::around(&world.frame, centre, it, block.factor).ok());
-    // A zoom fails only where the world has no data, and there the block stays empty.
-    let Some(zoomed) = window.and_then(|it| zoom(world, it, &mut |_| {}).ok()) else { return };
+    let window = Window::around(frame, centre, Size::new(width, height).ok()?, grid.factor);
+    Some((window.ok()?, [columns[0], rows[0]]))
+}
 
+fn survey_zoom(
+    block: &mut CoarseGrid,
+    zoomed: &World,
+    corner: [f64; 2],
+    world_lakes: &FxHashMap<Cell, LakeId>,
+) {
+    let (world, factor) = (block.world, block.factor as f64);
+    let size = world.frame.size();
     let same_lake = |_, lake: &Lake| {
         let samples = lake.cells.iter().step_by(lake.cells.len().div_ceil(LAKE_SAMPLES));
         let near = samples.flat_map(|&cell| {
@@ -87,7 +116,7 @@ fn survey_zoom(block: &mut CoarseGrid, world_lakes: &FxHashMap<Cell, LakeId>) {
         ids.find(|id| (world.lakes[id.0].level_m - lake.level_m).abs() < SAME_LEVEL_M)
     };
     let lakes = lake_cells(&zoomed.lakes, &same_lake);
-    survey(block, &Source { world: &zoomed, corner, lakes: &lakes });
+    survey(block, &Source { world: zoomed, corner, lakes: &lakes });
 }
 
 fn lake_cells(
@@ -108,5 +137,4 @@ fn take(grid: &mut CoarseGrid, block: CoarseGrid, own: Region) {
     }
     grid.brooks.extend(block.brooks.into_iter().filter_map(|(at, it)| Some((moved(at)?, it))));
     grid.falls.extend(block.falls.into_iter().filter_map(|(at, it)| Some((moved(at)?, it))));
-    grid.summits.extend(block.summits.into_iter().filter_map(|(at, it)| Some((moved(at)?, it))));
 }

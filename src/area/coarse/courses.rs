@@ -9,9 +9,9 @@ use super::{
     plots::{CoarseGrid, Plot},
 };
 use crate::{
-    grid::{Point, Region},
+    grid::Point,
     hydro::{Hydraulics, LakeId, Mouth, ReachId, RiverId},
-    zoom::{LinePoint, river_lines},
+    zoom::LinePoint,
 };
 
 /// The distance between a course's stations, in plots.
@@ -19,7 +19,9 @@ pub const SPACING: f32 = 1.0 / 3.0;
 /// A river of this many plots from bank to bank has plots beside its line.
 const WIDE_PLOTS: f32 = 1.4;
 /// A river that nothing joins is left to the descriptions, unless it is this many plots long.
-const LEAST_PLOTS: f64 = 4.0;
+const LEAST_PLOTS: f64 = 3.0;
+/// A tributary may meet its river early in the last so many plots of its course.
+const MEETING_PLOTS: f32 = 400.0;
 /// The mean length of a step from one cell of a channel to the next, in cells.
 const STEP_CELLS: f64 = 1.2;
 /// A course matters to the grid from this many plots off it, and its width further.
@@ -67,6 +69,21 @@ pub struct Course {
 }
 
 impl Course {
+    /// The first station at which its banks touch those of a greater, wide river, and the position of
+    /// that river's line there. In a zoom, two may meander into each other above their junction.
+    fn meeting(&self, other: &Self) -> Option<(usize, [f64; 2])> {
+        let wide = other.stations.iter().filter(|it| it.is_wide() && other.rank > self.rank);
+        let wide: Vec<_> = wide.step_by((1.0 / SPACING) as usize).collect();
+        let touched = |(index, own): (usize, &Station)| {
+            let gap = |it: &Station| between(own.at, it.at).length() - own.width.midpoint(it.width);
+            let nearest =
+                wide.iter().filter(|it| gap(it) < 0.0).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            Some((index, nearest?.at))
+        };
+        let last = self.stations.len().saturating_sub((MEETING_PLOTS / SPACING) as usize);
+        self.stations.iter().enumerate().skip(last).find_map(touched)
+    }
+
     /// The way that the water goes at a station, in plots, and how far it falls on that way.
     pub fn descent(&self, index: usize) -> (Point, f32) {
         let span = (SLOPE_PLOTS.max(SLOPE_WIDTHS * self.stations[index].width) / SPACING) as usize;
@@ -149,13 +166,14 @@ impl<'a> Choice<'a> {
         steps as f64 * plots_per_step(self.grid) < LEAST_PLOTS && !reaches().any(is_fed)
     }
 
-    /// The courses along some reaches of one river. A planet's may come near from two sides.
-    fn courses(&self, reaches: &[ReachId], line_of: &LineOf) -> Vec<Course> {
-        let (grid, network) = (self.grid, &self.grid.world.rivers);
+    /// The course along some reaches of one river, if it comes near the grid.
+    fn course(&self, reaches: &[ReachId], line_of: &LineOf) -> Option<Course> {
+        let (layout, network) = (&self.grid.layout, &self.grid.world.rivers);
         let (first, last) = (reaches[0], reaches[reaches.len() - 1]);
+        let (rank, into, from_lake) =
+            (self.ranks[last.0]?, self.water_below(last), self.lake_above(first));
         let mut line: Vec<_> = reaches.iter().filter_map(|&it| line_of(it)).flatten().collect();
-        let (into, from_lake) = (self.water_below(last), self.lake_above(first));
-        let (Some(&end), Some(rank)) = (line.last(), self.ranks[last.0]) else { return vec![] };
+        let end = *line.last()?;
         // It ends where the next course starts, also beyond a lake that has no plot.
         let onward = network.next(last).filter(|_| into.is_none()).and_then(line_of);
         line.push(LinePoint { at: onward.map_or(end.at, |it| it[0].at), ..end });
@@ -164,24 +182,25 @@ impl<'a> Choice<'a> {
             line.drain(..small.min(line.len() - 2));
         }
 
-        let width = |discharge_m3s| Hydraulics::width_m(discharge_m3s) / grid.layout.room_m;
-        let course = |on_lattice: Vec<[f64; 2]>| {
-            let stations = resampled(&on_lattice, SPACING).into_iter().map(|sample| {
-                let [from, to] = [line[sample.vertex], line[sample.vertex + 1]];
-                Station {
-                    at: sample.at,
-                    level_m: from.surface_m + (to.surface_m - from.surface_m) * sample.share,
-                    discharge_m3s: from.discharge_m3s,
-                    width: width(from.discharge_m3s),
-                }
-            });
-            let river = network[last].river;
-            Course { river, rank, stations: stations.collect(), from_lake, into }
-        };
-        let positions: Vec<_> = line.iter().map(|point| point.at).collect();
+        let width = |discharge_m3s| Hydraulics::width_m(discharge_m3s) / layout.room_m;
         let margin = NEAR_PLOTS + width(end.discharge_m3s);
-        let near = grid.layout.lines_near(grid.world.frame.size(), &positions, margin.into());
-        near.into_iter().map(course).collect()
+        let on_lattice = layout.line_near(&mut line.iter().map(|it| it.at), margin.into())?;
+        let stations = resampled(&on_lattice, SPACING).into_iter().map(|sample| {
+            let [from, to] = [line[sample.vertex], line[sample.vertex + 1]];
+            Station {
+                at: sample.at,
+                level_m: from.surface_m + (to.surface_m - from.surface_m) * sample.share,
+                discharge_m3s: from.discharge_m3s,
+                width: width(from.discharge_m3s),
+            }
+        });
+        Some(Course {
+            river: network[last].river,
+            rank,
+            stations: stations.collect(),
+            from_lake,
+            into,
+        })
     }
 }
 
@@ -192,11 +211,21 @@ type LineOf<'a> = dyn Fn(ReachId) -> Option<Vec<LinePoint>> + 'a;
 pub fn near(grid: &CoarseGrid, least_m3s: f32) -> Vec<Course> {
     let (network, choice) = (&grid.world.rivers, Choice::new(grid, least_m3s));
     if grid.factor > 1 {
-        let margin = f64::from(NEAR_PLOTS) * grid.layout.cells[0].max(grid.layout.cells[1]);
-        let cells: Region = grid.layout.region.grown(margin.ceil() as i32);
-        let lines: BTreeMap<_, _> = river_lines(grid.world, cells, grid.factor);
-        let line_of = |reach: ReachId| lines.get(&reach).cloned();
-        return lines.keys().flat_map(|&reach| choice.courses(&[reach], &line_of)).collect();
+        let line_of = |reach: ReachId| grid.zoomed_lines.get(&reach).cloned();
+        let course = |&reach: &ReachId| Some((reach, choice.course(&[reach], &line_of)?));
+        let mut courses: BTreeMap<_, _> = grid.zoomed_lines.keys().filter_map(course).collect();
+        for reach in Vec::from_iter(courses.keys().copied()) {
+            let Mouth::Junction(next) = network[reach].mouth else { continue };
+            let others = network.tributaries(next).chain([next]).filter_map(|it| courses.get(&it));
+            let meetings = others.filter_map(|other| courses[&reach].meeting(other));
+            if let Some((index, at)) = meetings.min_by_key(|&(index, _)| index) {
+                let stations = &mut courses.get_mut(&reach).expect("it is a key").stations;
+                let bank = stations[index];
+                let across = resampled(&[bank.at, at], SPACING).into_iter();
+                stations.splice(index.., across.map(|sample| Station { at: sample.at, ..bank }));
+            }
+        }
+        return courses.into_values().collect();
     }
     let line_of = |reach: ReachId| {
         let points = network[reach].course.iter().map(|vertex| LinePoint {
@@ -215,7 +244,7 @@ pub fn near(grid: &CoarseGrid, least_m3s: f32) -> Vec<Course> {
     for river in network.rivers() {
         let kept: Vec<_> = river.reaches.iter().copied().filter(|&it| choice.has(it)).collect();
         for reaches in kept.split_inclusive(ends_course) {
-            courses.extend(choice.courses(reaches, &line_of));
+            courses.extend(choice.course(reaches, &line_of));
         }
     }
     courses

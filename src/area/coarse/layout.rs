@@ -1,6 +1,6 @@
 //! Where the grid of plots lies on the world.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, ops::Range, str::FromStr};
 
 use super::lattice::{Lattice, Spot, Window};
 use crate::{
@@ -120,31 +120,18 @@ impl Layout {
         [x / self.cells[0], y / self.cells[1]]
     }
 
-    /// A line of the world on the lattice, if it comes within `margin` plots. On a planet it runs
-    /// on past the lattice's edge, and so may come near from either side.
-    pub(crate) fn lines_near(
+    /// A line of the world on the lattice, unless it stays more than `margin` plots to one side.
+    pub(crate) fn line_near(
         &self,
-        world: Size,
-        line: &[[f64; 2]],
+        line: &mut dyn Iterator<Item = [f64; 2]>,
         margin: f64,
-    ) -> Vec<Vec<[f64; 2]>> {
-        let (width, mut last_x) = (world.width() as f64, line[0][0]);
-        let unwrapped = |&[x, y]: &[f64; 2]| {
-            last_x = if world.wraps() { x - ((x - last_x) / width).round() * width } else { x };
-            [last_x, y]
+    ) -> Option<Vec<[f64; 2]>> {
+        let line: Vec<_> = line.map(|at| self.on_lattice(at)).collect();
+        let is_near = |(axis, range): (usize, Range<i32>)| {
+            line.iter().any(|at| at[axis] >= f64::from(range.start) - margin)
+                && line.iter().any(|at| at[axis] <= f64::from(range.end) + margin)
         };
-        let line: Vec<_> = line.iter().map(unwrapped).collect();
-        let shifted = |turn: &f64| -> Vec<_> {
-            line.iter().map(|[x, y]| self.on_lattice([x + turn * width, *y])).collect()
-        };
-        let is_near = |line: &Vec<[f64; 2]>| {
-            [self.spots.columns(), self.spots.rows()].iter().enumerate().all(|(axis, range)| {
-                line.iter().any(|at| at[axis] >= f64::from(range.start) - margin)
-                    && line.iter().any(|at| at[axis] <= f64::from(range.end) + margin)
-            })
-        };
-        let turns: &[f64] = if world.wraps() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
-        turns.iter().map(shifted).filter(is_near).collect()
+        (is_near((0, self.spots.columns())) && is_near((1, self.spots.rows()))).then_some(line)
     }
 
     pub(crate) fn spot(&self, plot: Cell) -> Spot {

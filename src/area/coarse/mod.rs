@@ -33,6 +33,8 @@ impl<'a> CoarseGrid<'a> {
         let land = world.water.cover.values().iter().filter(|cover| cover.is_land()).count();
         grid.land_plots = land as f64 / layout.cells.iter().product::<f64>();
         blocks::survey_all(&mut grid);
+        survey::name_brooks(&mut grid);
+        survey::record_summits(&mut grid);
         grid
     }
 

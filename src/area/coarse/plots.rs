@@ -7,8 +7,9 @@ use crate::{
     area::Heading,
     climate::Biome,
     grid::{Cell, Direction, Point, Raster, Size},
-    hydro::{Hydraulics, LakeId, LakeKind, RiverId},
+    hydro::{Hydraulics, LakeId, LakeKind, ReachId, RiverId},
     world::World,
+    zoom::LinePoint,
 };
 
 /// The slopes from which land is hills, and mountain.
@@ -85,9 +86,10 @@ pub struct Channel {
 }
 
 /// A stream that is too small to be locations.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Brook {
-    pub name: String,
+    /// None for one that only a zoom has.
+    pub river: Option<RiverId>,
     pub direction: Direction,
     pub discharge_m3s: f32,
 }
@@ -125,6 +127,8 @@ pub struct CoarseGrid<'a> {
     pub rules: Rules,
     /// The factor of the zoom that was surveyed, or 1 for the world itself.
     pub factor: usize,
+    /// The lines of the world's rivers in that zoom.
+    pub zoomed_lines: BTreeMap<ReachId, Vec<LinePoint>>,
     /// About how many plots of the whole lattice are land.
     pub land_plots: f64,
     pub plots: Raster<Plot>,
@@ -149,6 +153,7 @@ impl<'a> CoarseGrid<'a> {
             size,
             rules,
             factor,
+            zoomed_lines: BTreeMap::new(),
             land_plots: 0.0,
             plots: Raster::filled(size, Plot::Absent),
             ground: Raster::filled(size, Ground::default()),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     lattice::Spot,
-    layout::{position, spot_under},
+    layout::{between, position, resampled, spot_under},
     plots::{Brook, CoarseGrid, Fall, Ground, Plot, Summit, bearing},
 };
 use crate::{
@@ -14,10 +14,16 @@ use crate::{
     world::{PlaceKind, World},
 };
 
+/// A plot of this many cells a side is surveyed cell by cell. A smaller one is interpolated.
+const COARSE_CELLS: f64 = 3.0;
 /// A brook's direction is measured over this many cells each way.
 const BROOK_CELLS: usize = 2;
-/// With more named peaks than one for this many plots, none would be a landmark.
-const PLOTS_PER_PEAK: f64 = 250.0;
+/// Along a line, it is measured over this many plots.
+const BROOK_STEP_PLOTS: f32 = 0.7;
+/// With more named peaks than one for this many plots of land, none would be a landmark.
+const PLOTS_PER_PEAK: f64 = 120.0;
+/// In a zoom, a summit is sought within a cell of the world's, and at most this many plots.
+const SUMMIT_PLOTS: usize = 25;
 
 /// The cells that are surveyed.
 pub struct Source<'a> {
@@ -29,24 +35,34 @@ pub struct Source<'a> {
 }
 
 pub fn survey(grid: &mut CoarseGrid, source: &Source) {
+    let size = source.world.frame.size();
+    let is_coarse = grid.layout.cells.iter().all(|&it| it * grid.factor as f64 >= COARSE_CELLS);
     let surveyed = Raster::from_fn(grid.size, |x, y| {
         let mut tally = Tally::default();
-        samples(grid, source, grid.layout.spot(grid.size.cell(x, y)))
-            .flat_map(|point| source.world.frame.size().cells_around(point))
-            .filter(|&(_, weight)| weight > 0.0)
-            .for_each(|(cell, weight)| tally.add(source, cell, weight));
+        for point in samples(grid, source, grid.layout.spot(grid.size.cell(x, y)), is_coarse) {
+            if is_coarse {
+                tally.add(source, size.cell_at(point), 1.0);
+            } else {
+                let around = size.cells_around(point).into_iter().filter(|it| it.1 > 0.0);
+                around.for_each(|(cell, weight)| tally.add(source, cell, weight));
+            }
+        }
         tally.finish()
     });
     (grid.plots, grid.ground) = (surveyed.map(|(plot, _)| plot), surveyed.map(|it| it.1));
     record_streams(grid, source);
-    record_summits(grid, source);
 }
 
 /// Points of the source, spread evenly over a plot and about a cell apart.
-fn samples(grid: &CoarseGrid, source: &Source, spot: Spot) -> impl Iterator<Item = Point> {
+fn samples(
+    grid: &CoarseGrid,
+    source: &Source,
+    spot: Spot,
+    is_coarse: bool,
+) -> impl Iterator<Item = Point> {
     let spread = |axis: usize, first: i32| {
         let (cells, corner) = (grid.layout.cells[axis] * grid.factor as f64, source.corner[axis]);
-        let count = cells.round().max(1.0);
+        let count = if is_coarse { cells.ceil() } else { cells.round().max(1.0) };
         let sample = move |n| (f64::from(first) + (n as f64 + 0.5) / count) * cells - corner;
         (0..count as usize).map(move |n| sample(n) as f32)
     };
@@ -62,7 +78,7 @@ fn plot_over(grid: &CoarseGrid, source: &Source, cell: Cell) -> Option<Cell> {
 }
 
 fn record_streams(grid: &mut CoarseGrid, source: &Source) {
-    let World { frame, water, rivers, names, .. } = source.world;
+    let World { frame, water, rivers, .. } = source.world;
     for (_, reach) in rivers.reaches() {
         for (index, &cell) in reach.cells.iter().enumerate() {
             let Some(plot) = plot_over(grid, source, cell) else { continue };
@@ -70,11 +86,12 @@ fn record_streams(grid: &mut CoarseGrid, source: &Source) {
             let ends = [index.saturating_sub(BROOK_CELLS), index + BROOK_CELLS];
             let [from, to] =
                 ends.map(|end| frame.size().centre(reach.cells[end.min(reach.cells.len() - 1)]));
-            if let Some(name) = names.river(reach.river).filter(|_| from != to)
+            if from != to
                 && grid.brooks.get(&plot).is_none_or(|it| it.discharge_m3s < discharge_m3s)
             {
-                let (name, direction) = (name.into(), bearing(to - from));
-                grid.brooks.insert(plot, Brook { name, direction, discharge_m3s });
+                let (river, direction) =
+                    ((grid.factor == 1).then_some(reach.river), bearing(to - from));
+                grid.brooks.insert(plot, Brook { river, direction, discharge_m3s });
             }
         }
         for drop in reach.drops.iter().filter(|drop| drop.kind == DropKind::Waterfall) {
@@ -90,14 +107,38 @@ fn record_streams(grid: &mut CoarseGrid, source: &Source) {
     }
 }
 
-fn record_summits(grid: &mut CoarseGrid, source: &Source) {
-    let World { frame, water, names, .. } = source.world;
-    let cells_per_plot = grid.layout.cells.iter().product::<f64>() * (grid.factor as f64).powi(2);
-    let most = 1 + (frame.size().count() as f64 / cells_per_plot / PLOTS_PER_PEAK) as usize;
+/// A zoom's streams have no names, so those of the world are laid over them.
+pub fn name_brooks(grid: &mut CoarseGrid) {
+    for (&reach, line) in &grid.zoomed_lines {
+        let Some(line_near) = grid.layout.line_near(&mut line.iter().map(|it| it.at), 0.0) else {
+            continue;
+        };
+        for [here, ahead] in resampled(&line_near, BROOK_STEP_PLOTS).array_windows() {
+            let Some(plot) = grid.layout.plot(spot_under(here.at)) else { continue };
+            let (river, discharge_m3s) =
+                (grid.world.rivers[reach].river, line[here.vertex].discharge_m3s);
+            let direction = bearing(between(here.at, ahead.at));
+            let is_lesser = |it: &Brook| it.river.is_none() || it.discharge_m3s < discharge_m3s;
+            if grid.brooks.get(&plot).is_none_or(is_lesser) {
+                grid.brooks.insert(plot, Brook { river: Some(river), direction, discharge_m3s });
+            }
+        }
+    }
+}
+
+/// Puts the world's most notable peaks on the highest plots near them.
+pub fn record_summits(grid: &mut CoarseGrid) {
+    let (World { frame, water, names, .. }, layout) = (grid.world, grid.layout);
+    let most = 1 + (grid.land_plots / PLOTS_PER_PEAK) as usize;
+    let reach = ((1.0 / layout.cells[0].max(layout.cells[1])) as usize).min(SUMMIT_PLOTS);
     for peak in names.places().iter().filter(|place| place.kind == PlaceKind::Peak).take(most) {
-        if let Some(plot) = plot_over(grid, source, peak.cell) {
-            let summit = Summit { name: peak.name.clone(), height_m: water.surface_m[peak.cell] };
-            grid.summits.entry(plot).or_insert(summit);
+        let near = layout.plot_of(frame.size().centre(peak.cell)).into_iter();
+        let near = near.flat_map(|plot| layout.around(plot, reach));
+        if let Some(plot) =
+            near.max_by(|&a, &b| grid.ground[a].height_m.total_cmp(&grid.ground[b].height_m))
+        {
+            let height_m = water.surface_m[peak.cell].max(grid.ground[plot].height_m);
+            grid.summits.entry(plot).or_insert(Summit { name: peak.name.clone(), height_m });
         }
     }
 }

@@ -16,10 +16,11 @@ use crate::{
     seed::Seed,
 };
 
-/// A river's water is sought up to this many widths and plots from its line. A surveyed river can be
-/// much wider than its discharge says.
-const REACH_WIDTHS: f32 = 1.2;
-const REACH_PLOTS: f32 = 1.5;
+/// A river's water is sought up to this many widths and plots from its line. One that the world
+/// itself shows can be much wider than its discharge says.
+const REACH_WIDTHS: f32 = 0.7;
+const SHOWN_REACH_WIDTHS: f32 = 1.5;
+const REACH_PLOTS: f32 = 1.0;
 /// The line is taken in straight pieces of this many widths.
 const PIECE_WIDTHS: f32 = 0.25;
 /// Water by a bank is slack if it has less than this share of the greatest speed within half a width.
@@ -50,10 +51,19 @@ struct Fit<'a> {
     along: f32,
     right: f32,
     beyond: f32,
+    is_wet: bool,
 }
 
 pub fn widen(grid: &mut CoarseGrid, courses: &[Course], claims: &mut Claims) {
-    let fits = fits(grid, courses);
+    let near = fits(grid, courses);
+    let mut fits = near.clone();
+    fits.retain(|_, fit| fit.is_wet);
+    let is_free = |plot: &Cell| !claims.plots.contains_key(plot) && is_island(grid, &fits, *plot);
+    let islands: BTreeSet<_> = fits.keys().copied().filter(is_free).collect();
+    // A river widens to pass an island, or the lesser channel would be broken.
+    let channels: BTreeSet<_> = islands.iter().flat_map(|&it| grid.layout.around(it, 1)).collect();
+    fits.extend(channels.iter().filter_map(|plot| Some((*plot, *near.get(plot)?))));
+
     let mut lanes = BTreeMap::new();
     for (&plot, fit) in &fits {
         let order = Order::at(fit.course, fit.along);
@@ -63,15 +73,13 @@ pub fn widen(grid: &mut CoarseGrid, courses: &[Course], claims: &mut Claims) {
         };
         match claims.plots.get(&plot) {
             Some(claim) if !is_swallowed(claim) => continue,
-            None if is_island(grid, &fits, plot) => {
-                grid.islands.insert(plot);
-                continue;
-            }
-            None if is_slack(grid, &fits, plot) => {}
+            None if islands.contains(&plot) => continue,
+            None if !channels.contains(&plot) && is_slack(grid, &fits, plot) => {}
             _ => _ = lanes.insert(plot, flow(grid, plot, fit)),
         }
         claims.plots.insert(plot, Claim::new(grid, fit.course, fit.station, plot, order));
     }
+    grid.islands = islands;
     let flowing = claims.plots.iter().filter(|(_, claim)| claim.channel.next.is_some());
     let mut flowing: BTreeSet<_> = flowing.map(|it| *it.0).chain(lanes.keys().copied()).collect();
     for _ in 0..SETTLING_ROUNDS {
@@ -85,22 +93,24 @@ pub fn widen(grid: &mut CoarseGrid, courses: &[Course], claims: &mut Claims) {
     }
 }
 
-/// The plots that the survey found to be wide river, each with the course whose bank is nearest.
+/// The plots near wide rivers, each with the course whose bank is nearest.
 fn fits<'a>(grid: &CoarseGrid, courses: &'a [Course]) -> BTreeMap<Cell, Fit<'a>> {
     let mut fits: BTreeMap<Cell, Fit> = BTreeMap::new();
+    let is_surveyed = |plot: Cell| grid.ground[plot].river_share >= WET_SHARE;
+    let widths = if grid.world.current.is_some() { SHOWN_REACH_WIDTHS } else { REACH_WIDTHS };
     for course in courses {
         let (stations, last) = (&course.stations, course.stations.len() - 1);
         let length = ((PIECE_WIDTHS * stations[last].width).max(1.0) / SPACING) as usize;
         for first in (0..last).step_by(length).filter(|&it| stations[it].is_wide()) {
             let (from, end) = (stations[first], last.min(first + length));
             let (piece, reach) =
-                (between(from.at, stations[end].at), REACH_WIDTHS * from.width + REACH_PLOTS);
+                (between(from.at, stations[end].at), widths * from.width + REACH_PLOTS);
             let (x, y) = spot_under(from.at);
+            // A block's zoom can lose a river that grazes its rim. It then has its nominal width.
+            let mut own = grid.layout.plots_in(Region { x, y, width: 1, height: 1 }.grown(1));
+            let has_bed = own.any(is_surveyed);
             let near = Region { x, y, width: 1, height: 1 }.grown((reach + piece.length()) as i32);
-            for plot in grid.layout.plots_in(near) {
-                if grid.plots[plot] != Plot::Dry || grid.ground[plot].river_share < WET_SHARE {
-                    continue;
-                }
+            for plot in grid.layout.plots_in(near).filter(|&plot| grid.plots[plot] == Plot::Dry) {
                 let centre = between(from.at, middle(grid.layout.spot(plot)));
                 let (share, away) = centre.project(Point::default(), piece);
                 let beyond = away.length() - from.width / 2.0;
@@ -108,7 +118,8 @@ fn fits<'a>(grid: &CoarseGrid, courses: &'a [Course]) -> BTreeMap<Cell, Fit<'a>>
                     let station = first + (share * (end - first) as f32) as usize;
                     let along = first as f32 * SPACING + centre.dot(piece.unit());
                     let right = piece.unit().cross(centre);
-                    fits.insert(plot, Fit { course, station, along, right, beyond });
+                    let is_wet = is_surveyed(plot) || beyond < 0.0 && !has_bed;
+                    fits.insert(plot, Fit { course, station, along, right, beyond, is_wet });
                 }
             }
         }

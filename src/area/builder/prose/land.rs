@@ -244,16 +244,21 @@ impl Draft<'_> {
         } else if let Some(brook) =
             plan.grid.brooks.get(&plot).filter(|_| self.mentions("brook", BROOK_CHANCE))
         {
-            let channel = landmarks.river[plot].map(|it| &plan.grid.channels[&it]);
-            if channel.is_none_or(|it| self.narrator.river(it.river) != brook.name) {
-                let is_narrow = Hydraulics::width_m(brook.discharge_m3s) <= WIDEST_BROOK_M;
-                let facts = [
-                    ("ground", ground),
-                    ("river", &brook.name),
-                    ("flow", &self.word(brook.direction)),
-                ];
-                self.name("near_brook", &facts);
-                self.say("near", if is_narrow { "brook" } else { "stream" }, &facts);
+            let traced = landmarks.river[plot].map(|channel| plan.grid.channels[&channel].river);
+            let flow = self.word(brook.direction);
+            match brook.river {
+                Some(river) if traced != Some(river) => {
+                    let is_narrow = Hydraulics::width_m(brook.discharge_m3s) <= WIDEST_BROOK_M;
+                    let facts = [
+                        ("ground", ground),
+                        ("river", self.narrator.river(river)),
+                        ("flow", &flow),
+                    ];
+                    self.name("near_brook", &facts);
+                    self.say("near", if is_narrow { "brook" } else { "stream" }, &facts);
+                }
+                None if traced.is_none() => self.say("near", "rill", &[("flow", &flow)]),
+                _ => {}
             }
         }
     }

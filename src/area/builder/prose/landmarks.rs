@@ -78,7 +78,7 @@ impl<'a> Landmarks<'a> {
     pub fn sea_name(&self, plan: &AreaPlan, plot: Cell) -> Option<&'a str> {
         let (world, layout) = (plan.grid.world, &plan.grid.layout);
         let (size, here) = (world.frame.size(), layout.centre(layout.at(plot)));
-        let way = |sea: &Place| size.offset(here, size.centre(sea.cell));
+        let way = |sea: &Place| size.centre(sea.cell) - here;
         let (seas, distance) =
             (|| self.seas.iter().copied(), |sea: &&Place| way(sea).length().to_bits());
         let is_in_sight = |sea: &&Place| {

@@ -197,7 +197,7 @@ impl Draft<'_> {
                 self.name(key, &facts);
                 self.say("water", key, &facts);
             }
-            None if plan.grid.beside(plot).any(|(_, other)| plan.is_dry(other)) => {}
+            None if plan.grid.size.neighbours(plot).any(|(_, other)| plan.is_dry(other)) => {}
             None => {
                 self.name("midstream", &[("river", river)]);
                 self.say("water", "midstream", &[("width", &width)]);
