@@ -25,7 +25,7 @@ const MAX_OFFSET: i32 = 2;
 const OFFSET_COST: f32 = 2.0;
 /// For crossing a sector's border. A river that weaves along one draws a ladder on the world map.
 const CROSSING_COST: f32 = 2.0;
-/// For a narrow river's step along a border, beyond which its bank can have no way into it.
+/// For a narrow river's plot beside a border, beyond which its bank can have no way into it.
 const SKIRTING_COST: f32 = 4.0;
 /// For a plot in the sea, which would end the river early, or off the lattice.
 const OFF_LAND_COST: f32 = 3.0;
@@ -90,8 +90,8 @@ fn follow(grid: &CoarseGrid, course: &Course) -> Vec<Step> {
             let &(offset, station) = corridor.get(&next)?;
             let passed = station.abs_diff(corridor[&spot].1) as f32 * SPACING;
             let is_narrow = !course.stations[station].is_wide();
-            let is_beside_border = |turn| grid.border_at(next, direction.turned(turn)).is_some();
-            let skirts = !direction.is_diagonal() && (is_beside_border(2) || is_beside_border(-2));
+            let mut sides = Direction::ALL.into_iter().step_by(2);
+            let skirts = sides.any(|side| grid.border_at(next, side).is_some());
             let cost = stride(direction)
                 + OFFSET_COST * offset * offset
                 + SHORTCUT_COST * (passed - STEP_PLOTS).max(0.0)
