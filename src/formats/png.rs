@@ -37,9 +37,7 @@ pub fn write_animation(
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Rgba);
     encoder.set_animated(frames.len() as u32, 0)?;
-    // Most of a frame is unchanged, and so zero. Filtering or searching it gains little.
-    encoder.set_deflate_compression(DeflateCompression::Level(1));
-    encoder.set_filter(Filter::NoFilter);
+    encoder.set_deflate_compression(DeflateCompression::Level(2));
     let mut writer = encoder.write_header()?;
     let mut before: Option<Picture> = None;
     for frame in frames {
@@ -53,6 +51,8 @@ pub fn write_animation(
                 pixels.zip(before.as_chunks().0).map(changed).collect()
             }
         };
+        // Later frames are mostly zeros, which a filter would only spread.
+        writer.set_filter(if before.is_some() { Filter::NoFilter } else { Filter::Paeth });
         writer.set_frame_delay(pause.as_millis() as u16, 1000)?;
         writer.set_blend_op(BlendOp::Over)?;
         writer.write_image_data(changes.as_flattened())?;

@@ -130,16 +130,18 @@ impl World {
         self.run_hydrology(carve).unwrap_or_default()
     }
 
-    /// The world as it would be if carving stopped after these incisions, with every hollow full of
-    /// water. It has no names and no people.
-    pub(crate) fn flooded_after(&self, incisions: &[Incision]) -> Result<Self, ConfigError> {
+    /// The water, lakes and rivers as they would be if carving stopped after these incisions, with
+    /// every hollow full.
+    pub(crate) fn flooded_after(
+        &self,
+        incisions: &[Incision],
+    ) -> Result<(Water, Vec<Lake>, RiverNetwork), ConfigError> {
         let water = self.run_hydrology(|land, weather, settings| {
             let settings = hydro::Settings { min_lake_km2: 0.0, ..settings };
             hydro::flood(land.with_incisions(incisions), weather, &settings)
         })?;
         let (lakes, rivers) = lakes_and_rivers(&self.config, &self.frame, &water);
-        let (names, people) = Default::default();
-        Ok(Self { water, lakes, rivers, names, people, ..self.clone() })
+        Ok((water, lakes, rivers))
     }
 
     /// Gives `run` the inputs that this world's hydrology had.

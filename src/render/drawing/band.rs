@@ -73,7 +73,11 @@ impl Band {
         self.rasterise(lines);
         let pixels = self.canvas.data_mut().as_chunks_mut().0.iter_mut();
         for ((pixel, &colour), share) in pixels.zip(colours).zip(self.coverage.data_mut()) {
-            blend(pixel, colour, std::mem::take(share));
+            match std::mem::take(share) {
+                0 => {}
+                u8::MAX => *pixel = [colour[0], colour[1], colour[2], u8::MAX],
+                share => blend(pixel, colour, share),
+            }
         }
     }
 

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Rounds are split over frames, by their share of the cuts, to make about this many.
-const CARVING_FRAMES: usize = 14;
+const CARVING_FRAMES: usize = 10;
 const FLOODING_FRAMES: usize = 8;
 const BLOCKED: Rgb = Rgb::hex(0xf7b538);
 const NEW_CUT: Rgb = Rgb::hex(0xf0201c);
@@ -58,6 +58,8 @@ pub struct Animation<'w> {
     washes: Vec<Washes>,
     /// Where the legend stands, which is also the same.
     legend_room: Option<CollisionGrid>,
+    /// A copy of the world to hold each frame's water, while it is being carved.
+    so_far: Option<World>,
     /// The finished world's lakes as they are before they fill, once flooding has begun.
     empty_lakes: Option<Vec<Mark>>,
     cuts: Vec<Incision>,
@@ -112,7 +114,7 @@ impl<'w> Animation<'w> {
             (0..FLOODING_FRAMES).map(|it| Step::Flooding(it as f32 / FLOODING_FRAMES as f32)),
         );
         steps.push(Step::Finished);
-        Ok(Self { map, washes, legend_room, empty_lakes: None, cuts, steps })
+        Ok(Self { map, washes, legend_room, so_far: None, empty_lakes: None, cuts, steps })
     }
 
     /// The width and height in pixels.
@@ -134,9 +136,12 @@ impl<'w> Animation<'w> {
         let world = self.map.backdrop.world;
         let (title, pause_ms, marks) = match step {
             Step::Carving { title, fresh, made } => {
-                let so_far = world.flooded_after(&self.cuts[..made])?;
+                let mut so_far = self.so_far.take().unwrap_or_else(|| world.clone());
+                (so_far.water, so_far.lakes, so_far.rivers) =
+                    world.flooded_after(&self.cuts[..made])?;
                 self.show_rivers(&so_far);
                 let blocked = self.lakes(&so_far.water, BLOCKED);
+                self.so_far = Some(so_far);
                 let cuts = [
                     self.dots(&self.cuts[..fresh], OLD_CUT),
                     self.dots(&self.cuts[fresh..made], NEW_CUT),
@@ -149,6 +154,7 @@ impl<'w> Animation<'w> {
             }
             Step::Flooding(share) => {
                 let empty = self.empty_lakes.take().unwrap_or_else(|| {
+                    self.so_far = None;
                     self.show_rivers(world);
                     self.lakes(&world.water, BLOCKED)
                 });

@@ -201,7 +201,8 @@ fn wash_symbols(
     });
     shown.sort_by_key(|&(_, biome)| biome);
     let patch = |wash: Ink| Symbol::Patch(ground.towards(wash.colour, wash.opacity));
-    shown.into_iter().map(|(wash, biome)| (patch(wash), capitalised(biome.name()))).collect()
+    let name = |biome: Biome| if biome == Biome::Snow { "ice, snow" } else { biome.name() };
+    shown.into_iter().map(|(wash, biome)| (patch(wash), capitalised(name(biome)))).collect()
 }
 
 /// An even sample of the cells in the picture.

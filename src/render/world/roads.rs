@@ -76,7 +76,8 @@ impl<'w> Roads<'w> {
                     && matches!(world.water.cover[viewport.cell_at(px)], Cover::Lake | Cover::Sea)
             };
             for line in viewport.lines(road.line.iter().copied()) {
-                if !line.iter().any(|&px| viewport.shows(px, 2.0 * viewport.cell_side_px())) {
+                let ([from, to], corner) = (Point::bounds(line.iter().copied()), viewport.corner());
+                if to.x < 0.0 || to.y < 0.0 || from.x > corner.x || from.y > corner.y {
                     continue;
                 }
                 let line = generalised(&line, FINEST_BEND * viewport.pen_px);
@@ -84,10 +85,10 @@ impl<'w> Roads<'w> {
                 for part in line.chunk_by(|a, b| is_afloat(a) == is_afloat(b)) {
                     let points = line[start.saturating_sub(1)..start + part.len()].to_vec();
                     start += part.len();
-                    match is_afloat(&part[0]) {
-                        true => roads.ferries.push(RoadLine { road, points }),
-                        false => roads.lines.push(RoadLine { road, points }),
-                    }
+                    let is_in_view = points.iter().any(|&px| viewport.shows(px, 0.0));
+                    let lines =
+                        if is_afloat(&part[0]) { &mut roads.ferries } else { &mut roads.lines };
+                    lines.extend(is_in_view.then_some(RoadLine { road, points }));
                 }
             }
         }

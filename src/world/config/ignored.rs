@@ -34,6 +34,8 @@ impl Config {
         let shape = self.terrain.shape_on(self.world.width_km);
         let is_landlocked = !is_imported && !is_sketched && !shape.has_sea();
         let is_uniform = self.climate.model == Some(ClimateModel::Uniform);
+        // A heightmap may yet turn out to be a planet, and a zoom keeps the keys of its parent.
+        let is_flat = !self.is_planet() && !is_imported && !self.is_zoomed();
         let rules = [
             (is_imported, TERRAIN_KEYS, "the heightmap gives the land and its extent"),
             (
@@ -69,6 +71,7 @@ impl Config {
                 "carve.max_depth_m",
                 "carve.method is \"none\"",
             ),
+            (is_flat, "map.projection", "the world is not a planet"),
             (!self.map.legend, "map.title", "map.legend is false, and the title heads the legend"),
         ];
         let [values, defaults] =

@@ -65,6 +65,8 @@ impl<'w> Ruggedness<'w> {
         });
         let lowest_m = around_m.into_iter().fold(height_m, f32::min);
         let mean_m = around_m.into_iter().sum::<f32>() / around_m.len() as f32;
-        Some((height_m - lowest_m + CREST_WEIGHT * (height_m - mean_m), height_m))
+        // The dome of an ice sheet is high, but only its crests are mountains.
+        let slope_m = if self.world.climate.is_ice_sheet(cell) { 0.0 } else { height_m - lowest_m };
+        Some((slope_m + CREST_WEIGHT * (height_m - mean_m), height_m))
     }
 }
