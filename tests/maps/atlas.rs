@@ -97,7 +97,7 @@ fn villages_show_only_where_there_is_room_but_the_authors_own_always_do() {
         .people
         .towns
         .push(Town { site: Site::Placed, ..town("Mine", 50.0, 5.0, TownSize::Hamlet) });
-    let counts = [400, 1200].map(|side| {
+    let counts = [400, 1500].map(|side| {
         let text = svg_of(&world, &labelled(MapStyle::Atlas, side));
         [">Elm<", ">Mine<"].map(|name| text.matches(name).count())
     });

@@ -88,7 +88,7 @@ fn write_names(labeller: &mut Labeller, features: &Features, named: bool) {
     labeller.towns(&features.towns, TownSize::City..=TownSize::City, named);
     if named {
         labeller.seas();
-        labeller.sweeping(PlaceKind::Range);
+        labeller.sparing_peaks(|labeller| labeller.sweeping(PlaceKind::Range));
     }
     labeller.towns(&features.towns, TownSize::Town..=TownSize::Town, named);
     if named {
@@ -99,6 +99,8 @@ fn write_names(labeller: &mut Labeller, features: &Features, named: bool) {
     labeller.towns(&features.towns, TownSize::Hamlet..=TownSize::Village, named);
     if named {
         labeller.rivers(&features.rivers.runs);
+    }
+    if named && features.towns.least <= TownSize::Village {
         labeller.roads(&features.roads);
     }
     labeller.contours(features.contours.as_ref().map_or(&[], |contours| &contours.lines));
@@ -113,7 +115,9 @@ pub fn check_lettering(config: &Config) -> Result<(), OptionError> {
     let names = (placed.range.iter().map(|range| &range.name))
         .chain(placed.lake.iter().map(|lake| &lake.name))
         .chain(placed.river.iter().map(|river| &river.name))
+        .chain(placed.town.iter().map(|town| &town.name))
         .flatten()
+        .chain(placed.name.iter().map(|place| &place.name))
         .chain(config.rename.values());
     let options = Options { map: config.map.clone(), ..Options::default() };
     Ok(check_text(&Fonts::new(&config.map.font)?, &options, config, names.map(String::as_str))?)

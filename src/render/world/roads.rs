@@ -19,7 +19,7 @@ const FERRY_WIDTH: f32 = 0.7;
 const OBSTACLE_WIDTH: f32 = 0.9;
 
 /// There is at most one crossing's sign to a square of this many pens a side.
-const CROSSING_SPACING: f32 = 170.0;
+const CROSSING_SPACING: f32 = 210.0;
 /// The least distance from it to a town's sign or to another crossing, in pens.
 const CROSSING_GAP: f32 = 9.0;
 /// A crossing is marked only on a river with this many times the least discharge that is drawn.
@@ -92,7 +92,10 @@ impl<'w> Roads<'w> {
                 }
             }
         }
-        roads.crossings = roads.choose_crossings(viewport, towns, least_m3s);
+        // A bridge is too small a thing for a map of the world.
+        if viewport.has_one_scale {
+            roads.crossings = roads.choose_crossings(viewport, towns, least_m3s);
+        }
         roads
     }
 

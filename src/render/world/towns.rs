@@ -9,9 +9,11 @@ use crate::{
 
 const SIZES: [TownSize; 4] = [TownSize::Hamlet, TownSize::Village, TownSize::Town, TownSize::City];
 /// Settlements of a size are drawn if they and the larger ones lie this many pens apart on average.
-const LEAST_MEAN_SPACING: f32 = 72.0;
+const LEAST_MEAN_SPACING: f32 = 90.0;
 /// The least gap between two signs, in pens. The smaller settlement is left out.
 const LEAST_GAP: f32 = 5.0;
+/// A sign stays this many pens within a projection's outline, which would cut it.
+const OUTLINE_GAP: f32 = 10.0;
 
 /// A settlement in the picture.
 #[derive(Clone, Copy)]
@@ -48,13 +50,15 @@ impl<'w> Towns<'w> {
 
         let placed = towns.iter().filter(|town| town.site == Site::Placed);
         let generated = towns.iter().filter(|town| town.site != Site::Placed && town.size >= least);
+        let inset_px = if viewport.projector.is_some() { OUTLINE_GAP * pen } else { 0.0 };
         let mut signs: Vec<TownSign> = Vec::new();
         for town in placed.chain(generated) {
             let (at, radius_px) = (viewport.to_px(town.at), radius(town.size, backdrop) * pen);
             let touches = |other: &TownSign| {
                 (other.at - at).length() < other.radius_px + radius_px + LEAST_GAP * pen
             };
-            if viewport.shows(at, 0.0) && (town.site == Site::Placed || !signs.iter().any(touches))
+            if viewport.shows(at, -inset_px)
+                && (town.site == Site::Placed || !signs.iter().any(touches))
             {
                 signs.push(TownSign { town, at, radius_px });
             }

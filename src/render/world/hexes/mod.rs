@@ -30,8 +30,8 @@ const MOST_HEXES: f32 = 60_000.0;
 const COLUMN_SHARE: f32 = 0.866_025_4;
 
 /// The width of the lines in pens, and their opacity.
-const LINE_WIDTH: f32 = 0.6;
-const LINE_OPACITY: f32 = 0.5;
+const LINE_WIDTH: f32 = 0.8;
+const LINE_OPACITY: f32 = 0.6;
 /// A number's font size as a share of its hex, but at least so many pixels and at most so many pens.
 const NUMBER_SHARE: f32 = 0.16;
 const LEAST_NUMBER_PX: f32 = 7.0;
@@ -42,8 +42,8 @@ const DIGIT_EMS: f32 = 0.47;
 /// How much a number deters a label, in the units of a river's width.
 const NUMBER_CLUTTER: f32 = 0.8;
 /// Rivers are drawn this share of a hex apart on average, but at most this many pens.
-const RIVER_SPACING_SHARE: f32 = 0.95;
-const MOST_RIVER_SPACING: f32 = 70.0;
+const RIVER_SPACING_SHARE: f32 = 1.25;
+const MOST_RIVER_SPACING: f32 = 85.0;
 
 /// A side of a hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,7 +131,7 @@ impl HexGrid {
         Ok(Self { viewport, origin, across_px, across_km, digits })
     }
 
-    /// The mean distance in pens between rivers that leaves most hexes with one river or none.
+    /// The mean distance in pens between rivers that leaves about one to a hex.
     pub fn river_spacing(self) -> f32 {
         (RIVER_SPACING_SHARE * self.across_px / self.viewport.pen_px).min(MOST_RIVER_SPACING)
     }

@@ -142,6 +142,13 @@ impl CollisionGrid {
         }
     }
 
+    /// Takes back [`Self::reserve_disc`].
+    pub fn release_disc(&mut self, centre: Point, radius_px: f32) {
+        for square in self.disc(centre, radius_px) {
+            self.squares[square].is_reserved = false;
+        }
+    }
+
     pub fn is_free(&self, centre: Point, radius_px: f32) -> bool {
         self.disc(centre, radius_px).all(|square| !self.squares[square].is_reserved)
     }

@@ -18,6 +18,8 @@ const LAKE_SPACING: f32 = 260.0;
 const LEAST_LAKE: f32 = 45.0;
 /// The least distance between marked peaks, in pens.
 const PEAK_SPACING: f32 = 165.0;
+/// Larger names keep off one peak to each square of this many pens a side.
+const SPARED_PEAK_SPACING: f32 = 520.0;
 
 /// The font sizes in pens for a sea's name in capitals, best first. Each step down costs 1.
 const SEA_CAPITAL_SIZES: [f32; 2] = [18.0, 14.5];
@@ -174,6 +176,17 @@ impl Labeller<'_> {
                 left -= 1;
             }
         }
+    }
+
+    /// Keeps the labels that `write` places off the most prominent peaks, which are named later.
+    pub fn sparing_peaks(&mut self, write: impl FnOnce(&mut Self)) {
+        let radius_px = PEAK_RESERVED_RADIUS * self.viewport.pen_px;
+        let mut spared = self.places(PlaceKind::Peak);
+        spared.truncate(self.viewport.quota(SPARED_PEAK_SPACING));
+        spared.retain(|&(_, at)| self.collisions.is_free(at, radius_px));
+        spared.iter().for_each(|&(_, at)| self.collisions.reserve_disc(at, radius_px));
+        write(self);
+        spared.iter().for_each(|&(_, at)| self.collisions.release_disc(at, radius_px));
     }
 
     /// Marks the most prominent peaks with their heights, and with their names if `named`.

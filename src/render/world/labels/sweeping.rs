@@ -10,8 +10,9 @@ use crate::{
     world::{Place, PlaceKind},
 };
 
-/// There is at most one name of each kind to a square of this many pens a side.
-const SPACING: f32 = 300.0;
+/// There is at most one range's name, and one region's, to a square of this many pens a side.
+const RANGE_SPACING: f32 = 300.0;
+const REGION_SPACING: f32 = 380.0;
 /// A spine in view is named from this many pens long.
 const SHORTEST: f32 = 55.0;
 /// The font size in pens grows by one for each so many pens of the spine, between these sizes.
@@ -27,7 +28,7 @@ const TRACKING_EMS: [f32; 2] = [0.14, 0.75];
 const MOST_OVERRUN: f32 = 1.7;
 /// The places that are tried: along the spine as shares of its length, and across it in ems.
 const SHIFTS: [f32; 5] = [0.0, -0.1, 0.1, -0.22, 0.22];
-const OFFSETS_EMS: [f32; 9] = [0.0, -0.7, 0.7, -1.4, 1.4, -2.1, 2.1, -2.9, 2.9];
+const OFFSETS_EMS: [f32; 9] = [0.0, -0.7, 0.7, -1.4, 1.4, -2.3, 2.3, -3.3, 3.3];
 /// The cost of a shift by the whole length, and of each em across.
 const SHIFT_COST: f32 = 4.0;
 const OFFSET_COST: f32 = 0.35;
@@ -40,6 +41,8 @@ const LEVEL_COST: f32 = 0.9;
 /// The cost for each unit of [`Overlap::clutter`], and of the share that lies on open water.
 const CLUTTER_COST: f32 = 3.0;
 const WATER_COST: f32 = 12.0;
+/// Clutter costs this much among pictograms, so that a range's name runs beside its crest.
+const PICTOGRAM_COST: f32 = 9.0;
 /// At most this share of a name lies on open water.
 const MOST_WATER: f32 = 0.25;
 
@@ -48,10 +51,12 @@ impl Labeller<'_> {
     pub fn sweeping(&mut self, kind: PlaceKind) {
         let is_range = kind == PlaceKind::Range;
         let colour = if is_range { self.theme.range_names } else { self.theme.region_names };
+        let clutter_cost = if self.has_pictograms { PICTOGRAM_COST } else { CLUTTER_COST };
         let cost_of = |it: Overlap| {
-            (it.water < MOST_WATER).then_some(CLUTTER_COST * it.clutter + WATER_COST * it.water)
+            (it.water < MOST_WATER).then_some(clutter_cost * it.clutter + WATER_COST * it.water)
         };
-        let (world, mut left) = (self.world, self.viewport.quota(SPACING));
+        let world = self.world;
+        let mut left = self.viewport.quota(if is_range { RANGE_SPACING } else { REGION_SPACING });
         for place in world.names.places().iter().filter(|place| place.kind == kind) {
             if left > 0 && self.write_best(self.choices(place, is_range), colour, cost_of) {
                 left -= 1;

@@ -16,8 +16,10 @@ const CREST_WEIGHT: f32 = 1.0;
 const GRAND_QUANTILE: f32 = 0.985;
 /// The share of the rank that comes from height, so that the highest mountains are the largest.
 const HEIGHT_WEIGHT: f32 = 0.45;
-/// Height counts in full from this share of the grandest rise, so that a plateau stays bare.
+/// Height counts in full from this share of the grandest rise, and by this share on level
+/// ground, so that only the highest plateaus have hills.
 const HEIGHT_COUNTS_FROM: f32 = 0.5;
+const LEVEL_HEIGHT_SHARE: f32 = 0.5;
 /// Land with less relief than this has no mountains of the full size.
 const ALPINE_RELIEF_M: f32 = 2400.0;
 
@@ -48,8 +50,8 @@ impl<'w> Ruggedness<'w> {
     pub fn at(&self, cells: Point) -> f32 {
         let Some((rise_m, height_m)) = self.rise_m(cells) else { return 0.0 };
         let ([low_m, high_m], rise) = (self.land_m, rise_m / self.grand_m);
-        let height =
-            (height_m - low_m) / (high_m - low_m) * smoothstep(0.0, HEIGHT_COUNTS_FROM, rise);
+        let height = (height_m - low_m) / (high_m - low_m)
+            * smoothstep(0.0, HEIGHT_COUNTS_FROM, rise).max(LEVEL_HEIGHT_SHARE);
         let grandeur = ((high_m - low_m) / ALPINE_RELIEF_M).sqrt().min(1.0);
         grandeur * (rise + HEIGHT_WEIGHT * (height - rise))
     }
@@ -65,8 +67,11 @@ impl<'w> Ruggedness<'w> {
         });
         let lowest_m = around_m.into_iter().fold(height_m, f32::min);
         let mean_m = around_m.into_iter().sum::<f32>() / around_m.len() as f32;
+        let crest_m = CREST_WEIGHT * (height_m - mean_m);
         // The dome of an ice sheet is high, but only its crests are mountains.
-        let slope_m = if self.world.climate.is_ice_sheet(cell) { 0.0 } else { height_m - lowest_m };
-        Some((slope_m + CREST_WEIGHT * (height_m - mean_m), height_m))
+        Some(match self.world.climate.is_ice_sheet(cell) {
+            true => (crest_m, self.land_m[0]),
+            false => (height_m - lowest_m + crest_m, height_m),
+        })
     }
 }
