@@ -47,6 +47,7 @@ pub use height_steps::height_step_m;
 pub use lakes::{Lake, LakeId, LakeKind, find_lakes};
 pub use land::Land;
 pub use level_water::LevelWater;
+pub(crate) use oceans::STRAIT_DEG;
 pub use rivers::{
     DropKind, Hydraulics, Mouth, Reach, ReachId, River, RiverDrop, RiverId, RiverNetwork, Vertex,
 };

@@ -12,7 +12,7 @@ const OCEAN_SHARE: f64 = 0.002;
 /// With this share it is a sea if another lies within so many degrees, as the Black Sea does: the cells
 /// are then taken to be too coarse to show the strait.
 const SEA_SHARE: f64 = 0.0002;
-const STRAIT_DEG: f64 = 1.2;
+pub(crate) const STRAIT_DEG: f64 = 1.2;
 
 impl Boundary {
     /// The boundary of a planet: no water leaves at a pole, and the sea is its oceans if it has any.

@@ -90,7 +90,10 @@ impl<'a> Site<'a, '_> {
         let mut land =
             Land::within(frame, elevation_m, &rim.boundary).with_incisions(&rim.incisions);
         for Sheet { lake, kind, cells, .. } in &lakes.0 {
-            land = land.with_lake(cells, self.parent.lakes[lake.0].level_m, *kind);
+            // A lake that the sea has found a way into is a bay, and cannot keep its level.
+            if !cells.iter().any(|&cell| land.is_sea(cell)) {
+                land = land.with_lake(cells, self.parent.lakes[lake.0].level_m, *kind);
+            }
         }
         let steps = paths.iter().flat_map(|path| &path.steps);
         let beds =

@@ -12,6 +12,7 @@ use thalweg::{
     },
     seed::Seed,
     world::{Config, Source, World},
+    zoom::{Window, zoom},
 };
 
 use crate::{common::Sandbox, preset};
@@ -128,6 +129,15 @@ fn the_sea_is_the_oceans_and_the_great_basins_beside_them() {
         world.water.cover[world.frame.size().cell_at(world.frame.point_at([longitude, 0.0]))]
     };
     assert_eq!([0.0, 33.5, 90.0].map(cover), [Cover::Sea, Cover::Sea, Cover::Lake]);
+
+    // A flat map can show that only with a strait.
+    let centre = world.frame.point_at([33.5, 0.0]);
+    let window =
+        Window::around(&world.frame, [centre.x.into(), centre.y.into()], "96".parse().unwrap(), 4);
+    assert_eq!(
+        lawful(zoom(&world, window.unwrap(), &mut |_| {})).water.cover[(48, 48)],
+        Cover::Sea
+    );
 }
 
 #[test]
@@ -202,4 +212,18 @@ fn a_planets_folder_reads_back_and_generates_again() {
     sandbox.run("generate shallow/world.toml --set world.radius_km=3000 -o small");
     let small = world_folder::read(&sandbox.path("small")).unwrap();
     assert_eq!((small.config.carve.max_depth_m, small.frame.radius_m().round()), (40.0, 3e6));
+}
+
+#[test]
+fn a_zoom_keeps_a_lake_from_the_sea_where_the_land_between_is_a_sliver() {
+    // At 75°, the one column between them is a quarter of a square cell wide.
+    let frame = globe(360);
+    let heights = Raster::from_fn(frame.size(), |x, y| match (x, y) {
+        (..180, _) => -500.0,
+        (181..184, 13..18) => -200.0,
+        _ => 100.0 + (x - 180) as f32 + 0.1 * y as f32,
+    });
+    let world = lawful(World::build(wet(), Source::Heightmap(frame, heights), &mut |_| {}));
+    let window = Window::around(&world.frame, [181.0, 15.0], "96".parse().unwrap(), 8);
+    lawful(zoom(&world, window.unwrap(), &mut |_| {}));
 }

@@ -5,6 +5,7 @@
 //! zoomed like any other.
 
 mod projection;
+mod shores;
 mod waters;
 
 use super::{Window, ZoomError, inherit};

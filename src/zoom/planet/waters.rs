@@ -6,15 +6,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{super::inherit::sample, projection::Projection};
+use super::{super::inherit::sample, projection::Projection, shores};
 use crate::{
     grid::{Cell, Direction, Point, Raster, Size},
-    hydro::{Cover, Inflow, Lake, LakeKind, Mouth, Reach, RiverNetwork, Vertex, Water},
+    hydro::{Cover, Inflow, Lake, LakeKind, Mouth, Reach, RiverNetwork, STRAIT_DEG, Vertex, Water},
     world::World,
 };
 
 /// Sampled land stays this far above the sea, and a bed this far under its water.
-const FREEBOARD_M: f32 = 0.5;
+pub(super) const FREEBOARD_M: f32 = 0.5;
 /// Lines are followed in steps of this many cells, so that the cells they visit are joined.
 const STEP_CELLS: f32 = 0.4;
 /// So many points at the end of a river's line lie in its last cell, and may be under water.
@@ -43,6 +43,9 @@ pub(super) fn flatten(
         ends.extend(grid.project(reach));
     }
     ends.into_iter().for_each(|cell| grid.flood(cell));
+    // One more cell allows for a strait that the new grid cuts at an angle.
+    shores::open_straits(&mut grid.water, (STRAIT_DEG / frame.placement().step[1]) as usize + 1);
+    shores::raise_sills(&mut grid.water);
     let lakes = grid.lakes();
     (grid.water, lakes, rivers)
 }
