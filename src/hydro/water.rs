@@ -123,7 +123,7 @@ impl Water {
     }
 
     /// The donor with the greatest discharge.
-    pub(super) fn largest_donor(&self, cell: Cell) -> Option<Cell> {
+    pub(crate) fn largest_donor(&self, cell: Cell) -> Option<Cell> {
         self.donors(cell).max_by_key(|&donor| self.discharge_m3s[donor].to_bits())
     }
 

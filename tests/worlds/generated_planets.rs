@@ -138,7 +138,7 @@ fn a_zoom_of_any_window_is_flat_and_agrees_with_the_planet() {
         cells.max_by_key(|&cell| water.discharge_m3s[cell].to_bits()).unwrap()
     };
     let rivers = [
-        greatest(&|x, _| x == 0),
+        greatest(&|x, _| !(10..502).contains(&x)),
         greatest(&|_, y| !(45..211).contains(&y)),
         greatest(&|_, _| true),
     ];
@@ -178,6 +178,15 @@ fn a_zoom_of_any_window_is_flat_and_agrees_with_the_planet() {
                 20.0
             )) > 0.97
         );
+
+        let is_inside = |at: Point| PLANET.frame.distance_m(at, centre) < 40.0 * side_m;
+        for town in PLANET.people.towns.iter().filter(|town| is_inside(town.at)) {
+            let own = world.people.towns.iter().find(|own| own.name == town.name).unwrap();
+            assert!(
+                PLANET.frame.distance_m(on_planet(&world, flat.cell_at(own.at)), town.at)
+                    < 26.0 * side_m
+            );
+        }
 
         let Some((_, reach)) =
             PLANET.rivers.reaches().find(|(_, reach)| reach.cells.contains(&cell))

@@ -219,7 +219,7 @@ fn a_zoom_keeps_a_lake_from_the_sea_where_the_land_between_is_a_sliver() {
     // At 75°, the one column between them is a quarter of a square cell wide.
     let frame = globe(360);
     let heights = Raster::from_fn(frame.size(), |x, y| match (x, y) {
-        (..180, _) => -500.0,
+        (..=179, _) => -500.0,
         (181..184, 13..18) => -200.0,
         _ => 100.0 + (x - 180) as f32 + 0.1 * y as f32,
     });

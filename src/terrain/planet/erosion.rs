@@ -15,7 +15,7 @@ use crate::{
     grid::{Direction, Frame, Raster, noise::Spectrum},
     hydro::Drainage,
     seed::Seed,
-    terrain::HeightmapErosion,
+    terrain::{HeightmapErosion, curves::Linear},
 };
 
 /// F for a catchment of one cell, and the most that it gets. A valley moves that many cells upstream
@@ -28,6 +28,10 @@ const BANK_SHARE: f32 = 0.2;
 const BREACHED_SHARE: f32 = 0.8;
 /// A river falls by at least this much in a radius.
 const LEAST_FALL_M: f32 = 60.0;
+/// By one over the root of its catchment in square radii, how far a silted valley falls in a radius, up to
+/// a limit. On a floor that is all but level, any change would turn the river another way.
+const SILTED_FALL_M: Linear = Linear(LEAST_FALL_M, 10.0);
+const STEEPEST_SILT_M: f32 = 400.0;
 /// Mean heights are taken on a grid this many times as coarse, after so many rounds of blur.
 const MEAN_CELLS: usize = 2;
 const MEAN_BLUR: usize = 3;
@@ -99,7 +103,8 @@ impl<'a> Rivers<'a> {
             let step = self.steps[size.xy(cell).1][way.index()];
             let cells = catchments[cell] as f32 / UNITS_PER_CELL;
             let number = (INCISION_NUMBER * cells.sqrt()).min(GREATEST_INCISION_NUMBER) / step;
-            ((own_m + number * below_m) / (1.0 + number)).max(below_m + self.least_fall_m(step))
+            ((own_m + number * below_m) / (1.0 + number))
+                .max(below_m + LEAST_FALL_M * self.globe.cell() * step)
         });
         let cut_m = height_m.zip_map(&cut_m, |old_m, new_m| old_m - new_m);
         let banks_m = cut_m.clone().blurred(1);
@@ -108,10 +113,6 @@ impl<'a> Rivers<'a> {
             *m = if self.is_sea[(x, y)] { 0.0 } else { (*m - cut_m).max(0.3 * *m).max(SHORE_M) };
         });
         self.extend_to_poles(height_m);
-    }
-
-    fn least_fall_m(&self, step: f32) -> f32 {
-        LEAST_FALL_M * self.globe.cell() * step
     }
 
     /// The area that drains through each cell, in [`UNITS_PER_CELL`] of a cell on the equator.
@@ -129,9 +130,12 @@ impl<'a> Rivers<'a> {
 
     /// The land with every hollow silted up to a slope on which its river can flow.
     pub fn silted(&self, height_m: &Raster<f32>, drainage: &Drainage) -> Raster<f32> {
+        let (catchments, side) = (self.catchments(drainage), self.globe.cell());
         let mut silted_m = drainage.climb(height_m.clone(), |cell, way, own_m, below_m| {
             let step = self.steps[self.globe.size.xy(cell).1][way.index()];
-            own_m.max(below_m.max(0.0) + self.least_fall_m(step)).max(SHORE_M)
+            let root = side * (catchments[cell] as f32 / UNITS_PER_CELL).sqrt();
+            let fall_m = SILTED_FALL_M.at(1.0 / root).min(STEEPEST_SILT_M) * side * step;
+            own_m.max(below_m.max(0.0) + fall_m).max(SHORE_M)
         });
         self.extend_to_poles(&mut silted_m);
         silted_m

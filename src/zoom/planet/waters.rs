@@ -19,6 +19,8 @@ pub(super) const FREEBOARD_M: f32 = 0.5;
 const STEP_CELLS: f32 = 0.4;
 /// So many points at the end of a river's line lie in its last cell, and may be under water.
 const SHORE_POINTS: usize = 2;
+/// A source is followed upstream until it has this share of a stream's discharge.
+const HEADWATER_SHARE: f64 = 0.125;
 /// An outflow that is less than a stream is followed for this many cells.
 const SPILLWAY_CELLS: usize = 8;
 
@@ -39,6 +41,7 @@ pub(super) fn flatten(
     lakes.iter().for_each(|lake| grid.join_up(lake));
     let mut ends = Vec::new();
     for reach in rivers.reaches_mut() {
+        extend_headwater(planet, reach);
         grid.lay_channel(reach);
         ends.extend(grid.project(reach));
     }
@@ -48,6 +51,26 @@ pub(super) fn flatten(
     shores::raise_sills(&mut grid.water);
     let lakes = grid.lakes();
     (grid.water, lakes, rivers)
+}
+
+/// Continues the line of a source up its valley. The cells alone would not keep that valley, least of all
+/// in high latitudes, and a neighbour could take its water.
+fn extend_headwater(planet: &World, reach: &mut Reach) {
+    let (water, size) = (&planet.water, planet.frame.size());
+    let least_m3s = (HEADWATER_SHARE * planet.config.rivers.stream_m3s.unwrap_or(f64::MAX)) as f32;
+    let above = |&cell: &Cell| {
+        water
+            .largest_donor(cell)
+            .filter(|&it| water.cover[it] == Cover::Land && water.discharge_m3s[it] >= least_m3s)
+    };
+    let vertex = |cell: Cell| Vertex {
+        at: size.centre(cell),
+        surface_m: water.surface_m[cell],
+        discharge_m3s: water.discharge_m3s[cell],
+    };
+    let first = above(&reach.cells[0]).filter(|_| reach.from_lake.is_none());
+    let line: Vec<_> = std::iter::successors(first, above).map(vertex).collect();
+    reach.course.splice(..0, line.into_iter().rev());
 }
 
 struct Grid<'a> {
