@@ -207,7 +207,7 @@ impl<'a> Search<'a> {
                 let is_rim = land.is_part && land.kind[cell] == CellKind::Outlet;
                 let cells = if is_rim { self.steps.len() as f32 } else { 1.0 };
                 let (cost_m, cut_cells) = if depth_m > 0.0 {
-                    (cost_m + depth_m * cells + CELL_COST_M, cut_cells + 1)
+                    (cost_m + self.earth_m(depth_m) * cells + CELL_COST_M, cut_cells + 1)
                 } else {
                     (cost_m, cut_cells)
                 };
@@ -222,6 +222,15 @@ impl<'a> Search<'a> {
         }
         // A river leaves by the side of a clipped map only if it has no exit within it.
         beside_no_data.map_or_else(Vec::new, |at| self.path_to(at))
+    }
+
+    /// What a cut in one cell costs. On a planet it is a gorge within the cell, whose section grows as
+    /// the square of its depth. A river then keeps to its long valley, and takes no short cut over hills.
+    fn earth_m(&self, depth_m: f32) -> f32 {
+        match self.land.size().wraps() {
+            true => depth_m * depth_m / self.settings.max_depth_m.max(1.0) as f32,
+            false => depth_m,
+        }
     }
 
     /// Whether water at `level_m` would run from this cell to a lower pit than that of `basin`.
