@@ -19,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   thalweg edit level.scene water --name Moat --position 400,80 --fields 'size (600, 120) drag 5'
   thalweg edit level.scene water --entity Moat --fields 'flow (40, 0)'
+  thalweg edit river.scene water --joined Stretch1 --flow-scale 1.5 --fields 'opacity 0.8'
   thalweg edit level.scene set Crate body_2d.density 0.3
   thalweg edit level.scene undo";
 
@@ -37,7 +38,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Create a water region, or change one
+    /// Create a water region, or change one, a whole river or lake, or all the water
     #[command(group = ArgGroup::new("target").required(true))]
     Water {
         /// The name of a new region
@@ -47,6 +48,19 @@ enum Action {
         /// The name of a region to change
         #[arg(long, group = "target")]
         entity: Option<String>,
+
+        /// Change this region and all the water that is joined to it
+        #[arg(long, value_name = "ENTITY", group = "target", conflicts_with = "position")]
+        joined: Option<String>,
+
+        /// Change all the water
+        #[arg(long, group = "target", conflicts_with = "position")]
+        all: bool,
+
+        /// With --joined or --all, multiply the speed of each current by this
+        #[arg(long, value_name = "FACTOR", value_parser = flow_scale)]
+        #[arg(conflicts_with_all = ["name", "entity"], allow_negative_numbers = true)]
+        flow_scale: Option<f32>,
 
         /// The position of its centre
         #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
@@ -89,10 +103,11 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let (mut editor, revision) = scene::open_editor(&args.file)?;
     let before = editor.text().to_owned();
     let warnings = match args.action {
-        Action::Water { name, entity, position, fields } => {
-            let target = name.map(Target::New).or(entity.map(Target::Existing));
-            let target = target.context("give --name or --entity")?;
-            editor.apply(&Edit::Water { target, position, fields })
+        Action::Water { name, entity, joined, flow_scale, position, fields, .. } => {
+            editor.apply(&match name.map(Target::New).or(entity.map(Target::Existing)) {
+                Some(target) => Edit::Water { target, position, fields },
+                None => Edit::Tune { joined_to: joined, fields, flow_scale },
+            })
         }
         Action::Set { entity, field: (component, field), value } => {
             editor.apply(&Edit::Set { entity, component, field, value })
@@ -119,6 +134,11 @@ fn position(text: &str) -> Result<Vec2, &'static str> {
         }
         _ => Err("write two numbers, as in 400,80"),
     }
+}
+
+fn flow_scale(text: &str) -> Result<f32, &'static str> {
+    let scale = text.parse().ok().filter(|scale| (-1000.0..=1000.0).contains(scale));
+    scale.ok_or("give a number from -1000 to 1000")
 }
 
 fn path(text: &str) -> Result<(String, String), &'static str> {

@@ -1,10 +1,14 @@
 //! A course along an area's currents. An area has no measurements, so each grade stands for one.
 
-use std::iter::successors;
+use std::{collections::BTreeSet, iter::successors};
 
-use super::{Course, CutError, Fall, MAX_STATIONS, Station, bed};
+use super::{
+    Course, Crossing, CutError, Fall, LakePlan, MAX_STATIONS, Setting, Station, bed,
+    setting::is_underground,
+};
 use crate::{
-    area::{Area, At, Depth, Heading, LocationId, Upstream, Water},
+    area::{Area, At, Depth, Heading, Kind, Location, LocationId, Terrain, Upstream, Water},
+    grid::Point,
     hydro::DropKind,
     physics::{Vec2, Vec3, text::Component},
 };
@@ -21,6 +25,7 @@ const RAPIDS: Fall = Fall { kind: DropKind::Rapids, height_m: 1.0 };
 /// Flowing water is narrower than still water, so that still pools stand out from above.
 const CHANNEL_WIDTH_M: f32 = 6.0;
 const STILL_WIDTH_M: f32 = 10.0;
+const STONE_WORDS: [&str; 6] = ["stone", "arch", "arches", "masonry", "viaduct", "brick"];
 
 impl Course {
     /// Up to `locations` water locations down the current from `start`. Without a start, it takes
@@ -61,6 +66,8 @@ impl Course {
                 lanes_ms: None,
                 velocity_ms: VELOCITY_MS[usize::from(water.strength).min(3)],
                 fall,
+                is_underground: is_underground(area, id),
+                crossing: crossing(&area[id]),
                 origin: Component::new("location")
                     .with("at", Vec3::new(x as f32, y as f32, z as f32)),
             });
@@ -69,12 +76,47 @@ impl Course {
         }
         match &stations[..] {
             [] => return Err(CutError::NotWater(area[start].at.to_string())),
-            [only] => stations.push(Station { at_m, fall: None, ..only.clone() }),
+            [only] => stations.push(Station { at_m, fall: None, crossing: None, ..only.clone() }),
             _ => {}
         }
-        let (title, cells) = (area[start].name.to_string(), Some(run(start).count()));
-        Ok(Self { title, stations, station_m: LOCATION_M, across: None, cells })
+        let ids: Vec<_> = run(start).map(|(id, _)| id).collect();
+        Ok(Self {
+            title: area[start].name.to_string(),
+            stations,
+            station_m: LOCATION_M,
+            is_lake: false,
+            plan: still_water(area, start, locations),
+            setting: Setting::in_area(area, &ids),
+            cells: Some(ids.len()),
+        })
     }
+}
+
+/// An area says what a bridge is made of only in its text.
+fn crossing(location: &Location) -> Option<Crossing> {
+    let Kind::Bridge { reachable, ford, .. } = location.kind else { return None };
+    let text = format!("{} {}", location.name, location.description).to_lowercase();
+    let is_stone = text.split(|it: char| !it.is_alphabetic()).any(|it| STONE_WORDS.contains(&it));
+    Some(if ford { Crossing::Ford } else { Crossing::Bridge { is_stone, is_high: !reachable } })
+}
+
+/// The plan of the still water around a location, if that is still. The sea ends after `radius`
+/// locations.
+fn still_water(area: &Area, start: LocationId, radius: usize) -> Option<LakePlan> {
+    let is_still = |id: LocationId| {
+        let Location { at, kind, terrain, .. } = &area[id];
+        let is_near = *terrain != Terrain::Sea || at.steps_to(area[start].at) as usize <= radius;
+        is_near && at.z == area[start].at.z && kind.water().is_some_and(|it| it.current.is_none())
+    };
+    let (mut found, mut pending) =
+        (BTreeSet::from([start]), vec![is_still(start).then_some(start)?]);
+    while let Some(id) = pending.pop() {
+        let around = area.exits(id).map(|exit| exit.to);
+        pending.extend(around.filter(|&next| is_still(next) && found.insert(next)));
+    }
+    let centre = |id: LocationId| Point::new(area[id].at.x as f32, -area[id].at.y as f32);
+    let centres: Vec<_> = found.into_iter().map(|id| centre(id) - centre(start)).collect();
+    Some(LakePlan::new(&centres, Vec2::splat(LOCATION_M), &|_| Vec2::ZERO))
 }
 
 fn horizontal(current: Option<Heading>) -> Option<Vec2> {

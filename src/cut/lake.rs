@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{BED_POINTS, Course, Station, metres};
+use super::{BED_POINTS, Course, LakePlan, Setting, Station, metres};
 use crate::{
     grid::{Cell, Point},
-    hydro::{Current, LakeId},
+    hydro::{Cover, Current, LakeId},
     physics::{Vec2, text::Component},
     world::{World, waterways},
 };
@@ -21,19 +21,41 @@ pub fn whole(world: &World, cell: Cell) -> Course {
         cells.iter().copied().max_by(|&a, &b| depth_m(world, a).total_cmp(&depth_m(world, b)));
     let title =
         found.and_then(|index| world.names.lake(LakeId(index))).unwrap_or("A nameless lake");
-    along_longer_axis(world, title, deepest.unwrap_or(cell), usize::MAX)
+    along_longer_axis(world, title, &cells, deepest.unwrap_or(cell), usize::MAX)
 }
 
 /// The sea within `radius` cells of this one.
 pub fn around(world: &World, cell: Cell, radius: usize) -> Course {
-    along_longer_axis(world, "The sea", cell, radius)
+    let size = world.frame.size();
+    let near = size.square_around(size.centre(cell), radius as f32);
+    let cells: Vec<_> = near.filter(|&it| world.water.cover[it] == Cover::Sea).collect();
+    along_longer_axis(world, "The sea", &cells, cell, radius)
+}
+
+/// The shape of these cells, which lie around `through`.
+fn plan(world: &World, cells: &[Cell], through: Cell, current: Option<&Current>) -> LakePlan {
+    let size = world.frame.size();
+    let middle = size.centre(through);
+    let centres: Vec<_> =
+        cells.iter().map(|&it| middle + size.offset(middle, size.centre(it))).collect();
+    let cell_m = world.frame.cell_size_m().map(|side_m| side_m as f32).into();
+    LakePlan::new(&centres, cell_m, &|at| {
+        let Point { x, y } = current.map_or(Point::default(), |current| current.velocity_ms(at));
+        Vec2::new(x, -y)
+    })
 }
 
 fn depth_m(world: &World, cell: Cell) -> f32 {
     world.water.surface_m[cell] - world.water.ground_m[cell]
 }
 
-fn along_longer_axis(world: &World, title: &str, through: Cell, radius: usize) -> Course {
+fn along_longer_axis(
+    world: &World,
+    title: &str,
+    cells: &[Cell],
+    through: Cell,
+    radius: usize,
+) -> Course {
     let [by_columns, by_rows] =
         [false, true].map(|by_rows| Slicer { world, through, radius, by_rows });
     let (columns, rows) = (by_columns.slices(), by_rows.slices());
@@ -46,11 +68,14 @@ fn along_longer_axis(world: &World, title: &str, through: Cell, radius: usize) -
         slicer.station(along, part(&slices, index, STATIONS), current.as_deref())
     };
     let cell_m = world.frame.cell_size_m()[usize::from(slicer.by_rows)] as f32;
+    let stations: Vec<_> = (0..STATIONS).map(station).collect();
     Course {
         title: title.to_owned(),
-        stations: (0..STATIONS).map(station).collect(),
+        setting: Setting::in_world(world, &stations),
+        stations,
         station_m: cell_m * slices.len() as f32 / STATIONS as f32,
-        across: Some(if slicer.by_rows { Vec2::X } else { Vec2::Y }),
+        is_lake: true,
+        plan: Some(plan(world, cells, through, current.as_deref())),
         cells: (radius != usize::MAX).then_some(slices.len()),
     }
 }
@@ -137,6 +162,17 @@ impl Slicer<'_> {
         });
         let (at_m, width_m) = (start.midpoint(end), start.distance(end));
         let origin = Component::new("still_water").with("depth_m", depth_m);
-        Station { at_m, width_m, depth_m, bed_m, velocity_ms, lanes_ms: None, fall: None, origin }
+        Station {
+            at_m,
+            width_m,
+            depth_m,
+            bed_m,
+            velocity_ms,
+            lanes_ms: None,
+            fall: None,
+            is_underground: false,
+            crossing: None,
+            origin,
+        }
     }
 }

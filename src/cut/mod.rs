@@ -10,7 +10,10 @@ mod area;
 mod bed;
 mod entities;
 mod lake;
+mod lake_plan;
 mod river;
+mod roads;
+mod setting;
 mod side;
 
 use crate::{
@@ -24,12 +27,16 @@ use crate::{
     wording::significant,
     world::World,
 };
+use lake_plan::LakePlan;
 pub use river::Spot;
+use setting::Setting;
 
 /// Scene units in a metre of speed or depth.
 const UNITS_PER_M: f32 = 100.0;
 /// The length of a station in the scene.
 const STATION_LENGTH: f32 = 320.0;
+/// Scenery is laid out to fill a picture of this shape.
+const PICTURE_ASPECT: f32 = 16.0 / 9.0;
 /// The depths that are known along each station, and the lanes that a wide river has across it.
 const BED_POINTS: usize = 8;
 const LANES: usize = 3;
@@ -79,8 +86,11 @@ pub struct Course {
     stations: Vec<Station>,
     /// The true length that a station stands for.
     station_m: f32,
-    /// For a lake, the direction in which all widths are measured. A channel's lie across it.
-    across: Option<Vec2>,
+    /// Whether it runs from shore to shore.
+    is_lake: bool,
+    /// The shape of still water, which the view from above shows in place of the stations.
+    plan: Option<LakePlan>,
+    setting: Setting,
     /// Its length in cells, locations or widths of a wide river, unless it is a whole lake.
     cells: Option<usize>,
 }
@@ -101,6 +111,8 @@ struct Station {
     lanes_ms: Option<[f32; LANES]>,
     /// The drop at its downstream end.
     fall: Option<Fall>,
+    is_underground: bool,
+    crossing: Option<Crossing>,
     /// Where its numbers are from. The scene keeps this on the region.
     origin: Component,
 }
@@ -109,6 +121,17 @@ struct Station {
 struct Fall {
     kind: DropKind,
     height_m: f32,
+}
+
+/// How a way crosses the water.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Crossing {
+    Ford,
+    Bridge {
+        is_stone: bool,
+        /// Whether its deck is out of reach.
+        is_high: bool,
+    },
 }
 
 impl Course {
@@ -137,9 +160,9 @@ impl Course {
     /// The factor on depths that makes the water deep enough to swim in, to two figures.
     pub fn swimmable_deepening(&self) -> f32 {
         let depths = self.stations.iter().map(|station| station.depth_m * UNITS_PER_M);
-        let factor = match self.across {
-            Some(_) => LAKE_DEPTH / depths.fold(1.0, f32::max),
-            None => {
+        let factor = match self.is_lake {
+            true => LAKE_DEPTH / depths.fold(1.0, f32::max),
+            false => {
                 let wide = self.stations.iter().filter(|station| station.lanes_ms.is_some());
                 let deepest_m = wide.flat_map(|station| station.bed_m).fold(0.0, f32::max);
                 let most = (WIDE_RIVER_DEPTH / (deepest_m * UNITS_PER_M)).min(MAX_RIVER_DEEPENING);
@@ -151,11 +174,14 @@ impl Course {
 
     /// The scene's text. From the side, depths are multiplied by `deepening`.
     pub fn scene(&self, view: View, deepening: f32) -> String {
-        let (entities, scale) = match view {
-            View::Side => (side::build(self, deepening), format!(", and depths × {deepening}")),
-            View::Top => (above::build(self), String::new()),
+        let (entities, land_scale) = match (view, &self.plan) {
+            (View::Side, _) => (side::build(self, deepening), self.land_scale()),
+            (View::Top, None) => (above::channel(self), self.land_scale()),
+            (View::Top, Some(plan)) => (above::lake(self, plan), plan.units_per_m),
         };
-        let (title, shrink) = (excerpt(&self.title), UNITS_PER_M / self.land_scale());
+        let scale =
+            if view == View::Side { format!(", and depths × {deepening}") } else { String::new() };
+        let (title, shrink) = (excerpt(&self.title), UNITS_PER_M / land_scale);
         format!(
             "# {title}: {:.0} m of it. Speeds are true, in centimetres a second.\n\
              # The land is at 1:{shrink:.1}{scale}.\n{}",

@@ -2,7 +2,9 @@
 
 use std::{iter::successors, ops::Range};
 
-use super::{BED_POINTS, Course, CutError, Fall, MAX_STATIONS, Station, bed, lake, metres};
+use super::{
+    BED_POINTS, Course, CutError, Fall, MAX_STATIONS, Setting, Station, bed, lake, metres, roads,
+};
 use crate::{
     grid::{Cell, Point, smoothstep},
     hydro::{Cover, DropKind, Hydraulics, LakeKind, Mouth, ReachId, Vertex},
@@ -185,7 +187,13 @@ fn follow(world: &World, start: Step, count: usize, stride: usize) -> Course {
         successors(Some(start), after).take(count * (stride + stride / 3)).collect();
     let next = |before: &Range<usize>| station_range(world, &steps, before.end, stride);
     let ranges = successors(next(&(0..0)), next).take(count);
-    let mut stations: Vec<_> = ranges.map(|range| station(world, &steps, range, stride)).collect();
+    let cell_of = |&(reach, index): &Step| (rivers[reach].cells[index], rivers[reach].river);
+    let crossings = roads::crossings(world, &Vec::from_iter(steps.iter().map(cell_of)), stride);
+    let crossed = |range: Range<usize>| Station {
+        crossing: crossings.iter().find(|(place, _)| range.contains(place)).map(|it| it.1),
+        ..station(world, &steps, range, stride)
+    };
+    let mut stations: Vec<_> = ranges.map(crossed).collect();
     if let (true, Some(&(reach, index)), Some(last)) =
         (stations.len() < count, steps.last(), stations.last())
     {
@@ -197,7 +205,8 @@ fn follow(world: &World, start: Step, count: usize, stride: usize) -> Course {
         _ => stride as f32 * first.length_m / first.cells.len() as f32,
     };
     let title = world.names.river(first.river).unwrap_or("A nameless stream").to_owned();
-    Course { title, station_m, across: None, cells: Some(stations.len()), stations }
+    let (setting, cells) = (Setting::in_world(world, &stations), Some(stations.len()));
+    Course { title, station_m, is_lake: false, plan: None, setting, cells, stations }
 }
 
 /// The steps of the station that starts at `first`, if any are left. A station drops only at its end,
@@ -252,6 +261,8 @@ fn station(world: &World, steps: &[Step], range: Range<usize>, stride: usize) ->
         velocity_ms,
         lanes_ms: survey.map(|survey| survey.lanes_ms),
         fall,
+        is_underground: false,
+        crossing: None,
         origin: Component::new("reach")
             .with("id", id.0 as f32)
             .with("velocity_ms", velocity_ms)
@@ -280,7 +291,7 @@ fn beyond(world: &World, cell: Cell, last: &Station, stride: usize) -> Station {
     let below = water.downstream(cell);
     let onward = below.map_or(size.centre(cell) + Point::new(1.0, 0.0), |below| size.centre(below));
     let onward = size.centre(cell).towards(onward, stride as f32);
-    let next = Station { at_m: metres(world, onward), fall: None, ..last.clone() };
+    let next = Station { at_m: metres(world, onward), fall: None, crossing: None, ..last.clone() };
     let Some(open) = below.filter(|&below| water.cover[below].is_open_water()) else { return next };
     // Still water is at least as deep as the river that enters it.
     let true_depth_m = water.surface_m[open] - water.ground_m[open];

@@ -64,7 +64,7 @@ struct Entry {
     data: Vec<u32>,
 }
 
-fn layer_header(kind: &str, name: &str, id: usize) -> Value {
+pub(super) fn layer_header(kind: &str, name: &str, id: usize) -> Value {
     json!({"type": kind, "name": name, "id": id, "x": 0, "y": 0, "opacity": 1, "visible": true})
 }
 
@@ -75,7 +75,7 @@ fn tile_layer(layer: &Layer, id: usize, palette: &[Tile]) -> Entry {
     Entry { header, data: layer.tiles.map(|tile| tile.map_or(0, number)).into_values() }
 }
 
-fn property(name: &str, kind: &str, value: impl Serialize) -> Value {
+pub(super) fn property(name: &str, kind: &str, value: impl Serialize) -> Value {
     json!({"name": name, "type": kind, "value": value})
 }
 

@@ -30,6 +30,11 @@ pub struct Body {
     pub(super) head_under: bool,
     /// Whether it is rising from a jump, and so is free of the water and the ground.
     pub(super) leaping: bool,
+    /// Whether ledges hold it. From when it swims or stands on solid ground until it next leaps,
+    /// they do not, so that it goes over a waterfall or off a shore into the water.
+    pub(super) climbing: bool,
+    /// Whether it is seen from above, on something that keeps it out of the water.
+    pub(crate) on_deck: bool,
     pub(super) facing: Vec2,
     outline: Polygon,
     /// The pool that it is in, or was in a moment ago.
@@ -54,6 +59,8 @@ impl Body {
             immersion: Immersion::default(),
             head_under: false,
             leaping: false,
+            climbing: true,
+            on_deck: false,
             facing: Vec2::X,
             outline: Polygon::default(),
             pool: None,
@@ -152,7 +159,8 @@ impl Body {
     pub(super) fn move_to(&mut self, pose: Pose, waters: &mut Waters, view: View) {
         self.pose = pose;
         self.outline = self.settings.shape.placed(pose.position, pose.heading);
-        self.immersion = waters.immerse(&self.outline);
+        self.immersion =
+            if self.on_deck { Immersion::default() } else { waters.immerse(&self.outline) };
         let bounds = self.outline.bounds();
         let mouth = Vec2::new(bounds.centre().x, bounds.max.y - MOUTH_DEPTH * bounds.size().y);
         self.head_under = self.submerged() > 0.0 && waters.is_under(mouth);
@@ -162,6 +170,7 @@ impl Body {
         let is_wading = view == View::Side && self.touch.ground.is_some() && !self.head_under;
         self.swimming =
             self.settings.swim_speed > 0.0 && self.submerged() > deep_enough && !is_wading;
+        self.climbing = self.leaping || (self.climbing && !self.swimming);
     }
 
     /// Notices a crossing and makes its splash, or else leaves a wake.

@@ -3,11 +3,14 @@
 
 use rapier2d::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle,
-    ContactModificationContext, InteractionGroups, PhysicsHooks, PhysicsWorld, RigidBodyBuilder,
-    RigidBodyHandle, Rotation,
+    ContactModificationContext, Group, InteractionGroups, PhysicsHooks, PhysicsWorld,
+    RigidBodyBuilder, RigidBodyHandle, Rotation,
 };
 
-use super::{TICK_S, Vec2, scene::BodySettings};
+use super::{
+    TICK_S, Vec2,
+    scene::{BodySettings, Scene, View},
+};
 
 /// The scene units in what rapier's tolerances take to be a metre.
 const LENGTH_UNIT: f32 = 50.0;
@@ -36,6 +39,8 @@ pub struct Pose {
 pub struct Touch {
     /// The upward normal of ground that is level enough to stand on.
     pub ground: Option<Vec2>,
+    /// Whether any of that ground is a static body.
+    pub is_ground_fixed: bool,
     /// The side on which a wall is: -1, 1, or 0 for neither.
     pub wall: f32,
 }
@@ -47,13 +52,14 @@ pub struct Contacts {
 }
 
 impl Contacts {
-    pub fn new(bodies: &[BodySettings]) -> Self {
+    pub fn new(scene: &Scene) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = Vec2::ZERO;
         world.integration_parameters.dt = TICK_S;
         world.integration_parameters.length_unit = LENGTH_UNIT;
         world.integration_parameters.normalized_max_linear_velocity = TERMINAL_SPEED / LENGTH_UNIT;
-        let handles = bodies.iter().map(|body| world.insert(rigid(body), collider(body))).collect();
+        let insert = |body| world.insert(rigid(body), collider(body, scene.stage.view));
+        let handles = scene.bodies.iter().map(insert).collect();
         Self { world, handles }
     }
 
@@ -87,7 +93,12 @@ impl Contacts {
     pub fn touch(&self, body: usize) -> Touch {
         let (collider, mut touch) = (self.handles[body].1, Touch::default());
         for pair in self.world.contact_pairs_with(collider) {
-            let toward_body = if pair.collider1 == collider { -1.0 } else { 1.0 };
+            let (other, toward_body) = if pair.collider1 == collider {
+                (pair.collider2, -1.0)
+            } else {
+                (pair.collider1, 1.0)
+            };
+            let other = self.world.colliders[other].parent();
             let close = pair.manifolds().iter().filter(|manifold| {
                 manifold.data.num_active_contacts() > 0
                     && manifold.points.iter().any(|point| point.dist < CONTACT_GAP)
@@ -95,6 +106,8 @@ impl Contacts {
             for normal in close.map(|manifold| manifold.data.normal * toward_body) {
                 if normal.y > touch.ground.map_or(GROUND_NORMAL_Y, |ground| ground.y) {
                     touch.ground = Some(normal);
+                    touch.is_ground_fixed |=
+                        other.is_some_and(|it| self.world.bodies[it].is_fixed());
                 } else if normal.x.abs() > WALL_NORMAL_X {
                     touch.wall = -normal.x.signum();
                 }
@@ -130,7 +143,7 @@ fn rigid(body: &BodySettings) -> RigidBodyBuilder {
     rigid.translation(body.position).rotation(body.heading.to_angle()).can_sleep(false)
 }
 
-fn collider(body: &BodySettings) -> ColliderBuilder {
+fn collider(body: &BodySettings, view: View) -> ColliderBuilder {
     let mut corners = body.shape.corners().to_vec();
     if body.player.is_some() {
         // Chamfered corners ride up small steps.
@@ -139,12 +152,25 @@ fn collider(body: &BodySettings) -> ColliderBuilder {
     }
     // Rapier gives up on slivers that are all but a line.
     let collider = ColliderBuilder::convex_polyline(corners).unwrap_or(ColliderBuilder::ball(0.5));
-    let groups = if body.solid { InteractionGroups::all() } else { InteractionGroups::none() };
     // A player's grip comes from the controls; friction would make them cling to walls.
     collider
         .friction(if body.player.is_some() { 0.0 } else { FRICTION })
         .friction_combine_rule(CoefficientCombineRule::Min)
-        .collision_groups(groups)
+        .collision_groups(groups(body, view))
         .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)
         .mass(body.mass)
+}
+
+/// From above, a climbable body stops all but players. From the side, it is left to `Climbables`.
+fn groups(body: &BodySettings, view: View) -> InteractionGroups {
+    const CLIMBABLE: Group = Group::GROUP_2;
+    if !body.solid || (body.climbable && view == View::Side) {
+        InteractionGroups::none()
+    } else if body.climbable {
+        InteractionGroups::all().with_memberships(CLIMBABLE)
+    } else if body.player.is_some() {
+        InteractionGroups::all().with_filter(Group::ALL.difference(CLIMBABLE))
+    } else {
+        InteractionGroups::all()
+    }
 }

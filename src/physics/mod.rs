@@ -20,6 +20,8 @@
 
 mod body;
 mod bot;
+mod box_index;
+mod climbing;
 mod contacts;
 mod controls;
 pub mod edit;
@@ -33,6 +35,7 @@ mod water;
 
 pub use body::Body;
 pub use bot::Bot;
+pub(crate) use box_index::BoxIndex;
 pub use controls::{Controls, Replay};
 pub use events::{Crossing, Event, EventKind, Tally};
 pub use glam::{Vec2, Vec3};

@@ -130,6 +130,12 @@ impl Polygon {
         })
     }
 
+    /// Whether the two overlap, or a corner of one is within `gap` of the other.
+    pub(crate) fn touches(&self, other: &Self, gap: f32) -> bool {
+        let has_corner_in = |a: &Self, b: &Self| a.0.iter().any(|&corner| b.contains(corner, gap));
+        has_corner_in(self, other) || has_corner_in(other, self) || !self.within(other).is_empty()
+    }
+
     /// Its area and its centroid.
     pub fn measure(&self) -> (f32, Vec2) {
         // Measuring from a corner keeps the precision far from the origin.

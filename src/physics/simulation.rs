@@ -1,7 +1,8 @@
 //! A scene in motion.
 
 use super::{
-    Body, Controls, Event, EventKind, FRAMES_PER_SECOND, Region, TICKS_PER_FRAME, Tally,
+    Body, Controls, Event, EventKind, FRAMES_PER_SECOND, Region, TICKS_PER_FRAME, Tally, Vec2,
+    climbing::Climbables,
     contacts::Contacts,
     motion::{self, Input},
     scene::Scene,
@@ -16,6 +17,7 @@ pub struct Simulation {
     /// The places in `bodies` of the dynamic ones.
     moving: Vec<usize>,
     contacts: Contacts,
+    climbables: Climbables,
     frame: u64,
     last_controls: Controls,
     events: Vec<Event>,
@@ -25,7 +27,7 @@ pub struct Simulation {
 impl Simulation {
     /// The scene before its first frame.
     pub fn new(scene: Scene) -> Self {
-        let (mut waters, contacts) = (Waters::new(&scene), Contacts::new(&scene.bodies));
+        let (mut waters, contacts) = (Waters::new(&scene), Contacts::new(&scene));
         let bodies = scene.bodies.iter().enumerate().map(|(index, settings)| {
             Body::new(settings, contacts.pose(index), &mut waters, scene.stage.view)
         });
@@ -34,7 +36,19 @@ impl Simulation {
         // In a tick, a body can cross the surface, and breathe, and reach a goal.
         let events = Vec::with_capacity(3 * TICKS_PER_FRAME as usize * moving.len());
         let (frame, last_controls, tally) = Default::default();
-        Self { scene, waters, bodies, moving, contacts, frame, last_controls, events, tally }
+        let climbables = Climbables::new(&scene);
+        Self {
+            scene,
+            waters,
+            bodies,
+            moving,
+            contacts,
+            climbables,
+            frame,
+            last_controls,
+            events,
+            tally,
+        }
     }
 
     /// Runs one frame with these keys held.
@@ -62,7 +76,14 @@ impl Simulation {
         for &index in &self.moving {
             let body = &mut self.bodies[index];
             body.touch = self.contacts.touch(index);
-            body.move_to(self.contacts.pose(index), &mut self.waters, self.scene.stage.view);
+            body.climbing &= body.leaping || !body.touch.is_ground_fixed;
+            let mut pose = self.contacts.pose(index);
+            if let Some(standing) = self.climbables.landing(body, pose, input.held) {
+                (pose, body.touch.ground) = (standing, Some(Vec2::Y));
+                self.contacts.set_pose(index, pose);
+            }
+            body.on_deck = self.climbables.is_on_deck(body, pose.position);
+            body.move_to(pose, &mut self.waters, self.scene.stage.view);
             let happened = [body.disturb(&mut self.waters), body.breathe()];
             self.events
                 .extend(happened.into_iter().flatten().map(|kind| Event { body: index, kind }));
@@ -114,6 +135,11 @@ impl Simulation {
     /// The water regions, in the scene's order.
     pub fn regions(&self) -> &[Region] {
         self.waters.regions()
+    }
+
+    /// The first region whose outline at rest holds the point.
+    pub(crate) fn region_at(&self, point: Vec2) -> Option<&Region> {
+        self.waters.region_at(point)
     }
 
     /// What happened in the last frame.

@@ -2,6 +2,7 @@
 
 use std::{fs, io::Cursor};
 
+use image::{AnimationDecoder, DynamicImage, codecs::png::PngDecoder};
 use serde_json::{Value, json};
 
 use super::{common::Sandbox, *};
@@ -50,21 +51,43 @@ fn stills_are_the_same_on_any_number_of_threads_and_end_the_animation() {
     let sandbox = lagoon();
     let run = "scene lagoon.scene --bot --seconds 1.5 --size 160x90 --follow Player";
     sandbox.run(&format!("{run} --png one.png --threads 1 --stills pairs"));
-    sandbox
-        .run(&format!("{run} --png three.png --threads 3 --animation run.png --from 0.5 --fps 4"));
+    sandbox.run(&format!(
+        "{run} --png three.png --threads 3 --animation run.png --from 0.5 --fps 4 --lossless"
+    ));
     let bytes = |name| fs::read(sandbox.path(name)).unwrap();
     assert!(
         bytes("one.png") == bytes("three.png") && bytes("one.png") == bytes("pairs/foam-on.png")
     );
     assert_eq!(fs::read_dir(sandbox.path("pairs")).unwrap().count(), 10);
 
-    let mut reader = png::Decoder::new(Cursor::new(bytes("run.png"))).read_info().unwrap();
-    assert_eq!(reader.info().animation_control.unwrap().num_frames, 5);
-    let mut last = vec![0; 160 * 90 * 3];
-    for _ in 0..5 {
-        reader.next_frame(&mut last).unwrap();
+    let frames = play(&bytes("run.png"));
+    assert_eq!(frames.len(), 5);
+    assert!(frames[4] == image::load_from_memory(&bytes("one.png")).unwrap().into_bytes());
+}
+
+/// The red, green and blue that a viewer shows for each frame of an animation.
+fn play(file: &[u8]) -> Vec<Vec<u8>> {
+    let frames = PngDecoder::new(Cursor::new(file)).unwrap().apng().unwrap().into_frames();
+    frames
+        .map(|frame| DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8().into_raw())
+        .collect()
+}
+
+#[test]
+fn no_frame_of_an_animation_is_visibly_wrong_and_the_file_is_far_smaller() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pond.scene", include_str!("../../samples/scenes/pond.scene"));
+    let run = "scene pond.scene --from 0.3 --seconds 1.3 --size 333x187 --animation";
+    sandbox.run(&format!("{run} small.png"));
+    sandbox.run(&format!("{run} exact.png --lossless"));
+    let [small, exact] = ["small.png", "exact.png"].map(|it| fs::read(sandbox.path(it)).unwrap());
+    assert!(2 * small.len() < exact.len(), "{} and {}", small.len(), exact.len());
+    let [small, exact] = [small, exact].map(|file| play(&file));
+    assert!(small.len() == 31 && small[0] == exact[0]);
+    for (small, exact) in small.iter().zip(&exact) {
+        let errors = small.iter().zip(exact).map(|(a, b)| usize::from(a.abs_diff(*b)));
+        assert!(errors.clone().all(|error| error <= 8) && errors.sum::<usize>() < exact.len());
     }
-    assert!(last == image::load_from_memory(&bytes("one.png")).unwrap().into_bytes());
 }
 
 #[test]

@@ -18,15 +18,15 @@ use thalweg::{
 
 use super::{canal, common::Sandbox, *};
 
-const MILL_RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/mill-race");
+pub const MILL_RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/mill-race");
 
-static WORLD: LazyLock<World> = LazyLock::new(|| {
+pub static WORLD: LazyLock<World> = LazyLock::new(|| {
     let mut config = Config::default();
     config.world.size = Some("256x192".parse().unwrap());
     World::generate(config).unwrap()
 });
 
-fn cut(spot: &Spot, cells: usize, view: View) -> String {
+pub fn cut(spot: &Spot, cells: usize, view: View) -> String {
     let course = Course::from_world(&WORLD, spot, cells).unwrap();
     course.scene(view, course.swimmable_deepening())
 }
@@ -39,7 +39,7 @@ fn reach_of(document: &Document, pool: &str) -> Option<&'static Reach> {
     Some(&WORLD.rivers[ReachId(id as usize)])
 }
 
-fn spot_of(reach: &Reach, index: usize) -> Spot {
+pub fn spot_of(reach: &Reach, index: usize) -> Spot {
     let (x, y) = WORLD.frame.size().xy(reach.cells[index]);
     Spot::Cell(x, y)
 }
@@ -57,7 +57,7 @@ fn bed_y(simulation: &Simulation, x: f32) -> f32 {
     from.y + (to.y - from.y) * (x - from.x) / (to.x - from.x)
 }
 
-fn bot_arrives(text: &str) {
+pub fn bot_arrives(text: &str) {
     let mut simulation = start(text);
     let mut bot = Bot::new(simulation.scene()).unwrap();
     while let Some(keys) = bot.controls(&simulation) {

@@ -3,9 +3,15 @@
 use thalweg::physics::{
     Vec2,
     edit::{Edit, EditError, Editor, History, Target},
+    scene::View,
 };
 
-use super::{common::Sandbox, text::FOREIGN};
+use super::{
+    common::Sandbox,
+    places::{Place, brook},
+    start,
+    text::FOREIGN,
+};
 
 const POND: &str = "# Mine\r\nentity Pond {\r\n  transform { position (1, 2, 7) }\r\n  water_2d {\r\n    drag   3 # slow\r\n  }\r\n}";
 
@@ -20,6 +26,10 @@ fn set(entity: &str, component: &str, field: &str, value: &str) -> Edit {
 
 fn water(target: Target, fields: &str) -> Edit {
     Edit::Water { target, position: Some(Vec2::new(40.0, -0.5)), fields: fields.to_owned() }
+}
+
+fn tune(joined_to: Option<&str>, fields: &str) -> Edit {
+    Edit::Tune { joined_to: joined_to.map(str::to_owned), fields: fields.into(), flow_scale: None }
 }
 
 #[test]
@@ -79,6 +89,9 @@ fn a_refused_edit_changes_nothing() {
             "in the fields, at line 1, column 1",
         ),
         (water(Target::Existing("Pond".into()), "drag 1 size (0, 0)"), "would break"),
+        (tune(Some("Pond"), "drag 1"), "`Safe` is locked"),
+        (tune(None, "Size (1, 1)"), "one by one"),
+        (tune(Some("Dry"), "drag 1"), "not a water region"),
         (set("pond", "water_2d", "drag", "1"), "did you mean `Pond`?"),
         (set("Pond", "water_2d", "a 1 b", "1"), "cannot be the name"),
     ];
@@ -121,4 +134,39 @@ fn a_link_shares_its_scenes_history() {
     sandbox.run("edit link.scene set Pond water_2d.flow (-4,0)");
     sandbox.run("edit a.scene undo");
     assert_eq!(sandbox.read("a.scene"), POND);
+}
+
+#[test]
+fn one_edit_tunes_a_whole_river_and_one_undo_takes_it_back() {
+    let sandbox = Sandbox::new();
+    for view in [View::Side, View::Top] {
+        let river = brook("plains", &[Place::Open, Place::Sink, Place::Open, Place::Open], view);
+        let before =
+            river + "entity Well { transform { position (0, 9000) } water_2d { flow (9, 0) } }";
+        sandbox.write("a.scene", &before);
+        let mut command = sandbox.command("edit a.scene water --joined Stretch1 --flow-scale 1.5");
+        command.args(["--fields", "drag 8 density 2"]).assert().success();
+        let [old, new] =
+            [&before, &sandbox.read("a.scene")].map(|it| start(it).scene().waters.clone());
+        assert!(new.len() > 4 && new.iter().any(|water| water.waterfall));
+        for (old, new) in old.iter().zip(&new) {
+            let (drag, density, scale) = match (&*old.name, old.waterfall) {
+                ("Well", _) => (3.0, 1.0, 1.0),
+                (_, true) => (8.0, 1.0, 1.0),
+                (_, false) => (8.0, 2.0, 1.5),
+            };
+            assert_eq!((new.drag, new.density, &new.outline), (drag, density, &old.outline));
+            assert!(new.flow.distance(scale * old.flow) < 0.01);
+        }
+        sandbox.run("edit a.scene undo");
+        assert_eq!(sandbox.read("a.scene"), before);
+        sandbox.run("edit a.scene water --all --flow-scale 0");
+        assert!(
+            start(&sandbox.read("a.scene"))
+                .scene()
+                .waters
+                .iter()
+                .all(|it| it.waterfall || it.flow == Vec2::ZERO)
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! The 2D water: its model against independent answers, its text, its pictures and its commands.
 
+mod banks;
 mod bodies;
 #[path = "../common/canal.rs"]
 mod canal;
@@ -8,9 +9,11 @@ mod command;
 mod common;
 mod cut;
 mod edits;
+mod export;
 mod floating;
 mod fuzz;
 mod pictures;
+mod places;
 mod surface;
 mod text;
 

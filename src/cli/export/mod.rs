@@ -1,6 +1,7 @@
-//! `thalweg export`: a world or an area, written for another program.
+//! `thalweg export`: a world, an area or a scene, written for another program.
 
 mod options;
+mod scene;
 
 use std::path::PathBuf;
 
@@ -15,15 +16,17 @@ use super::{
 use crate::formats::export::{AreaFormat, Exported, WorldFormat};
 use options::{Options, Target};
 
-/// Write a world for a game engine, Tiled or a browser, or an area for a MUD
+/// Write a world for a game engine, Tiled or a browser, an area for a MUD, or a scene
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thalweg export world --to html -o viewer
   thalweg export world --to unity -o terrain --size 513 --tiles 2
   thalweg export vale --to hexagon -o vale-rooms --game-path /games/demo/areas/vale
-  thalweg export vale --to tbamud -o vale-tba")]
+  thalweg export vale --to tbamud -o vale-tba
+  thalweg export falls.scene --to tiled -o falls")]
 pub struct Args {
-    /// The world's or the area's folder
+    /// The world's or the area's folder, or the scene's file
+    #[arg(value_name = "SOURCE")]
     folder: PathBuf,
 
     /// The program to write for
@@ -56,7 +59,7 @@ enum Format {
     Godot,
     /// A world as one .glb model
     Gltf,
-    /// A world as a tile map with its tileset
+    /// A world as a tile map with its tileset, or a scene as a map of objects
     Tiled,
     /// A world as one web page to explore
     Html,
@@ -70,12 +73,15 @@ enum Format {
     Tbamud,
     /// An area as a ROM 2.4 area file
     Rom,
+    /// A scene as one JSON file
+    Json,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     match args.options.target(args.to, &args.folder)? {
         Target::World(format) => export_world(&format, args, console)?,
         Target::Area(format) => export_area(&format, args, console)?,
+        Target::Scene(format) => scene::run(format, args, console)?,
     }
     Ok(Outcome::Done)
 }

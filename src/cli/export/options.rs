@@ -2,18 +2,21 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::Format;
+use super::{Format, scene::is_scene};
 use crate::{
     area::{At, ParseError},
-    formats::export::{AreaFormat, Engine, EngineOptions, HexagonSettings, WorldFormat},
+    formats::export::{
+        AreaFormat, Engine, EngineOptions, HexagonSettings, SceneFormat, WorldFormat,
+    },
 };
 
 /// A format with its options.
 pub enum Target {
     World(WorldFormat),
     Area(AreaFormat),
+    Scene(SceneFormat),
 }
 
 #[derive(clap::Args)]
@@ -83,6 +86,14 @@ impl Options {
             Target::World(WorldFormat::Engine(engine, options))
         };
         Ok(match format {
+            Format::Json => Target::Scene(SceneFormat::Json),
+            Format::Tiled if is_scene(folder) => {
+                ensure!(side.is_none(), "--size is not for a scene, whose map has its own units");
+                Target::Scene(SceneFormat::Tiled)
+            }
+            _ if is_scene(folder) && folder.extension().is_some_and(|it| it == "scene") => {
+                bail!("{} is a scene: export it --to tiled or --to json", folder.display())
+            }
             Format::Unity => engine(Engine::Unity),
             Format::Unreal => engine(Engine::Unreal),
             Format::Godot => engine(Engine::Godot),

@@ -82,6 +82,10 @@ pub struct Args {
     #[arg(help_heading = "Pictures")]
     pub fps: u32,
 
+    /// Keep every pixel of the animation exact, in a file several times as large
+    #[arg(long, requires = "animation", help_heading = "Pictures")]
+    pub lossless: bool,
+
     /// When the animation, or the timing of --cost, starts
     #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = seconds)]
     #[arg(allow_negative_numbers = true, requires = "timed", help_heading = "Pictures")]

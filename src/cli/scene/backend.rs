@@ -6,7 +6,7 @@ use std::{hint::black_box, time::Instant};
 use crate::render::scene::Gpu;
 use crate::render::{
     Picture,
-    scene::{Drawing, rasterize},
+    scene::{Drawing, Rasterizer},
 };
 use anyhow::Result;
 
@@ -15,7 +15,7 @@ pub const NO_GPU_FEATURE: &str = "this thalweg was built without --gpu and --win
     install it again with `cargo install --path . --features gpu`";
 
 pub enum Backend {
-    Cpu,
+    Cpu(Rasterizer),
     #[cfg(feature = "gpu")]
     Gpu(Box<Gpu>),
 }
@@ -30,13 +30,13 @@ impl Backend {
             #[cfg(not(feature = "gpu"))]
             anyhow::bail!(NO_GPU_FEATURE);
         }
-        Ok(Self::Cpu)
+        Ok(Self::Cpu(Rasterizer::default()))
     }
 
     /// A GPU's name, and whether it is only software.
     pub fn adapter(&self) -> Option<(String, bool)> {
         match self {
-            Self::Cpu => None,
+            Self::Cpu(_) => None,
             #[cfg(feature = "gpu")]
             Self::Gpu(gpu) => Some((gpu.name(), gpu.is_software())),
         }
@@ -44,7 +44,7 @@ impl Backend {
 
     pub fn picture(&mut self, drawing: &Drawing) -> Result<Picture> {
         match self {
-            Self::Cpu => Ok(rasterize(drawing)),
+            Self::Cpu(rasterizer) => Ok(rasterizer.picture(drawing)),
             #[cfg(feature = "gpu")]
             Self::Gpu(gpu) => Ok(gpu.picture(drawing)?),
         }
@@ -54,8 +54,8 @@ impl Backend {
     pub fn time(&mut self, drawing: &Drawing) -> Result<(f64, Option<f64>)> {
         let start = Instant::now();
         match self {
-            Self::Cpu => {
-                black_box(rasterize(drawing));
+            Self::Cpu(rasterizer) => {
+                black_box(rasterizer.picture(drawing));
                 Ok((milliseconds_since(start), None))
             }
             #[cfg(feature = "gpu")]

@@ -9,7 +9,10 @@ use crate::{
     formats::{
         output::{self, Mark, OutputFolder, Overwrite},
         png,
-        scene::{animation::Animation, trace},
+        scene::{
+            animation::{Animation, Fidelity},
+            trace,
+        },
     },
     physics::{Controls, FRAMES_PER_SECOND, Replay, Simulation, scene::Scene},
     render::{
@@ -123,8 +126,9 @@ impl<'a> Film<'a> {
         let (artist, progress) = (Artist::new(&self.simulation), console.progress(pictures));
         progress.set_message("drawing");
         Ok(output::write_marked(path, Mark::Png, |out| {
-            let delay_s = (1, self.args.fps as u16);
-            let mut animation = Animation::start(out, self.args.size, pictures as u32, delay_s)?;
+            let Args { size, fps, lossless, .. } = *self.args;
+            let fidelity = if lossless { Fidelity::Exact } else { Fidelity::Visual };
+            let mut animation = Animation::start(out, size, pictures as u32, fps as u16, fidelity)?;
             for frame in (first..=self.frames).step_by(stride as usize) {
                 while self.simulation.frame() < frame && self.advance() {}
                 let picture = self.picture(&artist, self.args.effects(), backend);

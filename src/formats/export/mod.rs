@@ -1,4 +1,4 @@
-//! A world or an area, written for another program.
+//! A world, an area or a scene, written for another program.
 //!
 //! ```
 //! use thalweg::{
@@ -19,6 +19,8 @@
 
 mod area;
 pub(super) mod error;
+#[cfg(feature = "physics")]
+mod scene;
 mod world;
 
 use std::path::{Path, PathBuf};
@@ -34,6 +36,8 @@ use crate::{
 };
 pub use area::AreaFormat;
 pub use error::{ExportError, ExportOption};
+#[cfg(feature = "physics")]
+pub use scene::{SceneFormat, scene};
 pub use world::WorldFormat;
 
 /// A finished export.

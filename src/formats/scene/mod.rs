@@ -1,7 +1,10 @@
-//! The files of 2D water: scenes with their edit history, replays, traces and animations.
+//! The files of 2D water: scenes with their edit history, replays, traces, animations and exports.
 
 pub(crate) mod animation;
+pub(super) mod json;
+mod records;
 pub mod replay;
+pub(super) mod tiled;
 pub(crate) mod trace;
 
 use std::{
@@ -25,9 +28,14 @@ use crate::physics::{
 
 const HISTORY_FORMAT: u32 = 1;
 
+/// The text in a scene file, which may not be sound.
+pub(crate) fn read_source(path: &Path) -> Result<String, FileError> {
+    read_text(path, SETTINGS_LIMIT_MIB)
+}
+
 /// The scene in a file, and the warnings about it.
 pub fn read(path: &Path) -> Result<(Scene, Vec<Problem>), FileError> {
-    Scene::read(&read_text(path, SETTINGS_LIMIT_MIB)?).in_file(path)
+    Scene::read(&read_source(path)?).in_file(path)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +55,7 @@ fn history_path(scene: &Path) -> PathBuf {
 /// the revision is saved or dropped.
 pub(crate) fn open_editor(path: &Path) -> Result<(Editor, Revision), FileError> {
     let revision = Revision::start(path)?;
-    let text = read_text(path, SETTINGS_LIMIT_MIB)?;
+    let text = read_source(path)?;
     Ok((Editor::new(text, read_history(&history_path(path))?), revision))
 }
 

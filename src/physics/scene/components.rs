@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    BodySettings, Lamp, Look, MAX_MOVING, MAX_PARTS, Player, Prop, Scene, Stage, Style, View,
-    WaterSettings, Waypoint,
+    Biome, BodySettings, Lamp, Look, MAX_MOVING, MAX_PARTS, Player, Prop, Scene, Stage, Style,
+    View, WaterSettings, Waypoint,
     fields::{Fields, Source},
 };
 use crate::physics::{
@@ -26,6 +26,11 @@ const KINDS: [&str; 11] = [
     "transform",
     "water_2d",
 ];
+
+/// Whether the simulation or the pictures read components of this kind.
+pub fn is_modelled(kind: &str) -> bool {
+    KINDS.iter().any(|known| known.eq_ignore_ascii_case(kind))
+}
 
 /// The components in which `thalweg cut` records where a pool comes from.
 const ANNOTATIONS: [&str; 3] = ["location", "reach", "still_water"];
@@ -79,7 +84,7 @@ fn foreign_components(source: &Source, entity: &Entity) -> Vec<String> {
     let mut foreign = Vec::new();
     for component in &entity.components {
         let name = component.name.to_lowercase();
-        if KINDS.contains(&name.as_str()) || ANNOTATIONS.contains(&name.as_str()) {
+        if is_modelled(&name) || ANNOTATIONS.contains(&name.as_str()) {
             continue;
         }
         let stem = |kind: &'static str| kind.trim_end_matches("_2d");
@@ -114,10 +119,11 @@ fn warn_of_ignored(scene: &Scene, source: &Source, entity: &Entity) {
 
 fn check_limits(scene: &Scene, last: &Entity) -> Result<(), String> {
     let Scene { waters, bodies, props, lamps, goals, .. } = scene;
-    let has_new_body = bodies.last().is_some_and(|body| body.name == last.name);
+    let may_have_too_many =
+        bodies.len() > MAX_MOVING && bodies.last().is_some_and(|body| body.name == last.name);
     if waters.len() > MAX_MOVING {
         Err(format!("a scene takes at most {MAX_MOVING} water regions"))
-    } else if has_new_body && bodies.iter().filter(|body| body.dynamic).count() > MAX_MOVING {
+    } else if may_have_too_many && bodies.iter().filter(|body| body.dynamic).count() > MAX_MOVING {
         Err(format!("a scene takes at most {MAX_MOVING} dynamic bodies"))
     } else if waters.len() + bodies.len() + props.len() + lamps.len() + goals.len() > MAX_PARTS {
         Err(format!("a scene takes at most {MAX_PARTS} things that are simulated or drawn"))
@@ -133,19 +139,23 @@ fn add_entity(scene: &mut Scene, source: &Source, entity: &Entity) -> Result<(),
         .find(|kind| !can_turn && entity.component(kind).is_some());
     let transform = source.component(entity, "transform", |f| transform(f, cannot))?;
     let transform = transform.unwrap_or(Transform::NONE);
-    let (name, position, view) = (&entity.name, transform.position, scene.stage.view);
+    let (name, position) = (&entity.name, transform.position);
+    let Stage { view, biome, .. } = scene.stage;
     let area =
         |fields: &mut Fields, usual| Ok(Bounds::centred(position, fields.size("size", usual)?));
 
     scene.waters.extend(source.component(entity, "water_2d", |f| water(f, name, position, view))?);
     scene.lamps.extend(source.component(entity, "light_2d", |f| lamp(f, position))?.flatten());
+    scene.lamp_names.resize(scene.lamps.len(), name.clone());
+    scene.entity_positions.push(position);
     scene.goals.extend(source.component(entity, "goal_2d", |f| area(f, Vec2::splat(32.0)))?);
     scene.route.extend(source.component(entity, "route_2d", route)?.into_iter().flatten());
     let camera = source.component(entity, "camera_2d", |f| area(f, Vec2::new(1280.0, 720.0)))?;
     scene.camera = scene.camera.or(camera);
 
     let player = source.component(entity, "player_2d", |f| player(f, view))?;
-    let body = source.component(entity, "body_2d", |f| body(f, name, &transform, player))?;
+    let body =
+        source.component(entity, "body_2d", |f| body(f, name, &transform, player, &scene.stage))?;
     if player.is_some() && !body.as_ref().is_some_and(|body| body.dynamic) {
         return Err(source.error(entity.span.0.start, "a `player_2d` needs a dynamic `body_2d`"));
     }
@@ -153,11 +163,13 @@ fn add_entity(scene: &mut Scene, source: &Source, entity: &Entity) -> Result<(),
         // From above, bodies are on the water or stand out of it.
         body.look.layer += if view == View::Top { 30 } else { 0 };
         let (style, layer) = (body.look.style, body.look.layer);
-        let own = source.component(entity, "look_2d", |f| look(f, style, layer))?;
+        let own = source.component(entity, "look_2d", |f| look(f, style, layer, biome))?;
         body.look = own.unwrap_or(body.look);
         scene.bodies.push(body);
     } else {
-        scene.props.extend(source.component(entity, "look_2d", |f| prop(f, &transform))?);
+        scene
+            .props
+            .extend(source.component(entity, "look_2d", |f| prop(f, name, &transform, biome))?);
     }
     Ok(())
 }
@@ -191,16 +203,18 @@ fn transform(fields: &mut Fields, rigid: Option<&str>) -> Result<Transform, Prob
 
 fn stage(fields: &mut Fields) -> Result<Stage, Problem> {
     let usual = Stage::default();
-    let view = fields.choice("view", &[("side", View::Side), ("top", View::Top)], usual.view)?;
+    let view = fields.choice("view", &View::WORDS, usual.view)?;
+    let biome = fields.choice("biome", &Biome::WORDS, usual.biome)?;
     let gravity = fields.number("gravity", 0.0..=10_000.0, usual.gravity)?;
     if view == View::Top {
         fields.ignore(&["gravity", "sky", "horizon"], FROM_ABOVE);
     }
     Ok(Stage {
         view,
+        biome,
         gravity: if view == View::Top { 0.0 } else { gravity },
-        sky: fields.color("sky", usual.sky)?,
-        horizon: fields.color("horizon", usual.horizon)?,
+        sky: fields.color("sky", biome.palette().sky)?,
+        horizon: fields.color("horizon", biome.palette().horizon)?,
     })
 }
 
@@ -224,12 +238,11 @@ fn water(fields: &mut Fields, name: &str, at: Vec2, view: View) -> Result<WaterS
         foam: fields.number("foam", 0.0..=64.0, 3.0)?,
         layer: layer(fields, 30)?,
     };
-    const OF_SURFACE: [&str; 5] = ["columns", "tension", "damping", "spread", "idle"];
     if water.waterfall {
-        fields.ignore(&OF_SURFACE, "in a waterfall, which has no surface");
+        fields.ignore(&WaterSettings::OF_SURFACE, "in a waterfall, which has no surface");
         fields.ignore(&["density"], "in a waterfall, where nothing floats");
     } else if view == View::Top {
-        fields.ignore(&OF_SURFACE, FROM_ABOVE);
+        fields.ignore(&WaterSettings::OF_SURFACE, FROM_ABOVE);
     }
     if view == View::Side && !water.waterfall && water.outline.top_edge().is_none() {
         let cause = "`shape` needs a level top edge as its surface: give two points the highest y";
@@ -243,11 +256,16 @@ fn body(
     name: &str,
     transform: &Transform,
     player: Option<Player>,
+    stage: &Stage,
 ) -> Result<BodySettings, Problem> {
     let dynamic = fields.choice("kind", &[("dynamic", true), ("static", false)], true)?;
     if !dynamic {
         let of_motion = ["velocity", "rotates", "mass", "density", "swim_speed"];
         fields.ignore(&of_motion, "on a static body");
+    }
+    let climbable = fields.flag("climbable", false)? && !dynamic;
+    if dynamic {
+        fields.ignore(&["climbable"], "on a dynamic body");
     }
     let (size, density, swim_speed) = match player {
         Some(_) => (Vec2::new(24.0, 56.0), 0.7, 160.0),
@@ -259,7 +277,7 @@ fn body(
         (true, false) => (Style::Crate, 20, &[][..]),
         (true, true) => (Style::Figure, 21, &["idle", "walk", "jump", "swim"][..]),
     };
-    Ok(BodySettings {
+    let body = BodySettings {
         name: name.to_owned(),
         position: transform.position,
         heading: transform.heading,
@@ -267,6 +285,7 @@ fn body(
         shape: fields.outline(size, |corner| corner * transform.scale)?,
         dynamic,
         solid: fields.flag("solid", true)?,
+        climbable,
         rotates: fields.flag("rotates", false)?,
         mass: fields.number("mass", 0.001..=1e6, 1.0)?,
         density: fields.number("density", 0.001..=10_000.0, density)?,
@@ -277,8 +296,13 @@ fn body(
             None => animations.iter().map(ToString::to_string).collect(),
         },
         player,
-        look: Look { style, color: usual_color(style), layer },
-    })
+        look: Look { style, color: style.usual_color(stage.biome), layer },
+    };
+    if climbable && stage.view == View::Side && body.outline().top_edge().is_none() {
+        let cause = "`climbable` needs a level top edge to stand on: give two points the highest y";
+        return Err(fields.error("climbable", cause));
+    }
+    Ok(body)
 }
 
 fn player(fields: &mut Fields, view: View) -> Result<Player, Problem> {
@@ -294,42 +318,30 @@ fn player(fields: &mut Fields, view: View) -> Result<Player, Problem> {
     })
 }
 
-fn look(fields: &mut Fields, usual_style: Style, usual_layer: i32) -> Result<Look, Problem> {
-    let styles = [
-        ("plain", Style::Plain),
-        ("rock", Style::Rock),
-        ("ground", Style::Ground),
-        ("crate", Style::Crate),
-        ("figure", Style::Figure),
-        ("weed", Style::Weed),
-        ("tree", Style::Tree),
-        ("hidden", Style::Hidden),
-    ];
-    let style = fields.choice("style", &styles, usual_style)?;
-    let color = fields.color("color", usual_color(style))?;
+fn look(
+    fields: &mut Fields,
+    style: Style,
+    usual_layer: i32,
+    biome: Biome,
+) -> Result<Look, Problem> {
+    let style = fields.choice("style", &Style::WORDS, style)?;
+    let color = fields.color("color", style.usual_color(biome))?;
     Ok(Look { style, color, layer: layer(fields, usual_layer)? })
-}
-
-fn usual_color(style: Style) -> Vec3 {
-    match style {
-        Style::Plain | Style::Hidden => Vec3::new(0.5, 0.5, 0.55),
-        Style::Rock => Vec3::new(0.46, 0.47, 0.5),
-        Style::Ground => Vec3::new(0.42, 0.34, 0.3),
-        Style::Crate => Vec3::new(0.8, 0.57, 0.31),
-        Style::Figure => Vec3::new(1.0, 0.62, 0.1),
-        Style::Weed => Vec3::new(0.22, 0.56, 0.3),
-        Style::Tree => Vec3::new(0.24, 0.5, 0.27),
-    }
 }
 
 fn layer(fields: &mut Fields, usual: i32) -> Result<i32, Problem> {
     Ok(fields.number("layer", -1e6..=1e6, usual as f32)?.round() as i32)
 }
 
-fn prop(fields: &mut Fields, transform: &Transform) -> Result<Prop, Problem> {
+fn prop(
+    fields: &mut Fields,
+    name: &str,
+    transform: &Transform,
+    biome: Biome,
+) -> Result<Prop, Problem> {
     let place = |corner| transform.position + transform.heading.rotate(corner * transform.scale);
     let outline = fields.outline(Vec2::splat(48.0), place)?;
-    Ok(Prop { outline, look: look(fields, Style::Plain, 0)? })
+    Ok(Prop { name: name.to_owned(), outline, look: look(fields, Style::Plain, 0, biome)? })
 }
 
 fn lamp(fields: &mut Fields, position: Vec2) -> Result<Option<Lamp>, Problem> {

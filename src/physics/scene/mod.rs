@@ -1,14 +1,25 @@
 //! What a scene text means: checked settings, with every default filled in.
 
+mod biome;
 mod components;
 mod fields;
+mod look;
 
-use super::{Bounds, Polygon, Vec2, Vec3};
+use super::{Bounds, BoxIndex, Polygon, Vec2, Vec3};
+pub use biome::Biome;
+pub(crate) use biome::{Palette, Skyline, Woods};
+pub(crate) use components::is_modelled;
+pub use look::{Look, Style};
 
 /// The most water regions in a scene, and the most dynamic bodies.
 const MAX_MOVING: usize = 1024;
 /// The most entities that are simulated or drawn.
 const MAX_PARTS: usize = 8192;
+/// Regions that are no further apart than this are one water.
+const JOINED_GAP: f32 = 1.0;
+/// In units a second. Water starts to break up at the first speed, and is white at the second.
+const SMOOTH_SPEED: f32 = 60.0;
+const WHITE_WATER_SPEED: f32 = 260.0;
 
 /// Everything that a simulation starts from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,6 +45,9 @@ pub struct Scene {
     pub ignored_components: Vec<String>,
     /// A hash of its text, which comments and layout do not change.
     pub fingerprint: u64,
+    /// For exports: the name of each lamp's entity, and the position of each entity of the text.
+    pub(crate) lamp_names: Vec<String>,
+    pub(crate) entity_positions: Vec<Vec2>,
 }
 
 impl Scene {
@@ -45,6 +59,23 @@ impl Scene {
         let props = self.props.iter().map(|prop| prop.outline.bounds());
         let all = waters.chain(bodies).chain(props).chain(self.goals.iter().copied());
         all.reduce(Bounds::union).unwrap_or(Bounds::centred(Vec2::ZERO, Vec2::splat(600.0)))
+    }
+
+    /// The places in [`Scene::waters`] of a region and of all that are joined to it, waterfalls
+    /// included: the whole of its river or lake.
+    pub fn joined_waters(&self, start: usize) -> Vec<usize> {
+        let index = BoxIndex::new(self.waters.iter().map(|water| water.outline.bounds()));
+        let (mut is_joined, mut pending) = (vec![false; self.waters.len()], vec![start]);
+        is_joined[start] = true;
+        while let Some(outline) = pending.pop().map(|water| &self.waters[water].outline) {
+            for other in index.meeting(outline.bounds().grown(JOINED_GAP)) {
+                if !is_joined[other] && outline.touches(&self.waters[other].outline, JOINED_GAP) {
+                    is_joined[other] = true;
+                    pending.push(other);
+                }
+            }
+        }
+        (0..self.waters.len()).filter(|&water| is_joined[water]).collect()
     }
 
     /// The place in [`Scene::bodies`] of the body that the controls move.
@@ -65,11 +96,23 @@ pub enum View {
     Top,
 }
 
+impl View {
+    /// Each view, with its word in a scene text.
+    pub(crate) const WORDS: [(&str, Self); 2] = [("side", Self::Side), ("top", Self::Top)];
+}
+
+/// The word of a choice, from the table of all its words.
+pub(crate) fn word_for<T: PartialEq>(choice: T, words: &[(&'static str, T)]) -> &'static str {
+    words.iter().find(|(_, known)| *known == choice).map_or("", |(word, _)| word)
+}
+
 /// The `scene_2d` component.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
     /// Where the scene is seen from.
     pub view: View,
+    /// The kind of country, which sets the look of the land and the sky.
+    pub biome: Biome,
     /// In units a second squared. It is 0 from above.
     pub gravity: f32,
     /// The colour at the top of the sky.
@@ -80,8 +123,8 @@ pub struct Stage {
 
 impl Default for Stage {
     fn default() -> Self {
-        let (sky, horizon) = (Vec3::new(0.33, 0.58, 0.86), Vec3::new(0.86, 0.92, 0.93));
-        Self { view: View::Side, gravity: 980.0, sky, horizon }
+        let Palette { sky, horizon, .. } = Biome::default().palette();
+        Self { view: View::Side, biome: Biome::default(), gravity: 980.0, sky, horizon }
     }
 }
 
@@ -125,6 +168,21 @@ pub struct WaterSettings {
     pub layer: i32,
 }
 
+impl WaterSettings {
+    /// The fields that have no effect on a region without a surface.
+    pub(crate) const OF_SURFACE: [&str; 5] = ["columns", "tension", "damping", "spread", "idle"];
+
+    /// How fast it is, from 0 for smooth water to 1 for white water.
+    pub(crate) fn rush(&self) -> f32 {
+        rush(self.flow.length())
+    }
+}
+
+/// How fast water of this speed is, from 0 for smooth water to 1 for white water.
+pub(crate) fn rush(speed: f32) -> f32 {
+    crate::grid::smoothstep(SMOOTH_SPEED, WHITE_WATER_SPEED, speed)
+}
+
 /// The `body_2d` component.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -143,6 +201,8 @@ pub struct BodySettings {
     pub dynamic: bool,
     /// Whether it collides.
     pub solid: bool,
+    /// Whether a player can climb onto it: by leaping from the side, and by walking from above.
+    pub climbable: bool,
     /// Whether it may tilt and tumble.
     pub rotates: bool,
     /// For splashes and collisions.
@@ -187,41 +247,11 @@ impl Default for Player {
     }
 }
 
-/// What something is drawn as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    /// One flat colour.
-    Plain,
-    /// Bare stone.
-    Rock,
-    /// Stone under grass, or under sand where it is wet.
-    Ground,
-    /// A wooden box.
-    Crate,
-    /// A person.
-    Figure,
-    /// A clump of swaying blades.
-    Weed,
-    /// A tree.
-    Tree,
-    /// Nothing.
-    Hidden,
-}
-
-/// The `look_2d` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
-    /// What it is drawn as.
-    pub style: Style,
-    /// Its main colour.
-    pub color: Vec3,
-    /// Higher layers are drawn later.
-    pub layer: i32,
-}
-
 /// A `look_2d` on an entity without a body.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prop {
+    /// Its entity's name.
+    pub name: String,
     /// Where it is, in the scene's coordinates.
     pub outline: Polygon,
     /// How it is drawn.

@@ -135,7 +135,7 @@ impl Component {
 }
 
 /// The number that is written the same, so that `0.1` does not become `0.10000000149`.
-fn widen(number: f32) -> f64 {
+pub(crate) fn widen(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }
 

@@ -1,7 +1,7 @@
 //! How much of a body is in the water, found by clipping, and what that water does.
 
 use super::{Region, Surface};
-use crate::physics::{Bounds, Polygon, Vec2};
+use crate::physics::{Bounds, BoxIndex, Polygon, Vec2};
 
 /// A piece of a body with no more area than this is an error of rounding.
 const LEAST_PIECE: f32 = 1e-5;
@@ -31,13 +31,19 @@ pub struct Immersion {
 /// It is kept between calls for its memory.
 pub type Unclaimed = Vec<(Polygon, Bounds)>;
 
-pub fn immerse(body: &Polygon, regions: &[Region], unclaimed: &mut Unclaimed) -> Immersion {
+pub fn immerse(
+    body: &Polygon,
+    regions: &[Region],
+    reaches: &BoxIndex,
+    unclaimed: &mut Unclaimed,
+) -> Immersion {
     let (bounds, (area, origin)) = (body.bounds(), body.measure());
     let mut sum = Immersion::default();
     let mut largest = 0.0;
     unclaimed.clear();
     unclaimed.push((body.clone(), bounds));
-    for (index, region) in regions.iter().enumerate().filter(|(_, r)| r.reach().meets(bounds)) {
+    for index in reaches.meeting(bounds) {
+        let region = &regions[index];
         let mut patch = Patch { origin, area: 0.0, moment: Vec2::ZERO };
         if region.overlaps {
             claim(&mut patch, unclaimed, region);

@@ -3,19 +3,24 @@
 use petgraph::unionfind::UnionFind;
 
 use super::{Region, Surface};
-use crate::physics::{Bounds, Vec2};
+use crate::physics::{Bounds, BoxIndex, Vec2};
 
 /// Edges that are closer than this count as touching.
 const TOUCH: f32 = 0.25;
 
 /// Relates the regions to each other. Returns the pairs, left and right, whose surfaces are one.
-pub fn relate(regions: &mut [Region]) -> Vec<[usize; 2]> {
-    let pools: Vec<usize> = (0..regions.len()).filter(|&i| !regions[i].is_fall()).collect();
+pub fn relate(regions: &mut [Region], reaches: &BoxIndex) -> Vec<[usize; 2]> {
+    let pools = regions.iter().enumerate().filter(|(_, region)| !region.is_fall());
+    let pools: Vec<_> = pools.map(|(index, pool)| (index, pool.bounds.grown(TOUCH))).collect();
+    let pairs = |(a, around)| reaches.meeting(around).into_iter().map(move |b| (a, b));
     let mut bodies_of_water = UnionFind::new(regions.len());
     let mut seams = Vec::new();
     let [mut has_left_seam, mut has_right_seam] = [(); 2].map(|()| vec![false; regions.len()]);
-    for (&a, &b) in pools.iter().flat_map(|a| pools.iter().map(move |b| (a, b))) {
-        if a == b || !regions[a].bounds.grown(TOUCH).meets(regions[b].bounds) {
+    for (a, b) in pools.into_iter().flat_map(pairs) {
+        if a == b
+            || regions[b].is_fall()
+            || !regions[a].bounds.grown(TOUCH).meets(regions[b].bounds)
+        {
             continue;
         }
         let [this, other] = regions.get_disjoint_mut([a, b]).expect("the indices differ");

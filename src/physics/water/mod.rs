@@ -6,7 +6,7 @@ mod layout;
 mod region;
 mod surface;
 
-use super::{Bounds, Polygon, TICK_S, Vec2, scene::Scene};
+use super::{Bounds, BoxIndex, Polygon, TICK_S, Vec2, scene::Scene};
 pub use droplets::{Droplet, DropletKind, MAX_DROPLETS};
 pub use immersion::Immersion;
 pub use region::Region;
@@ -22,11 +22,17 @@ const SPLASH_SHARE: f32 = 0.55;
 const SPLASH_MARGIN: f32 = 12.0;
 /// A splash of this speed (units a second) turns the surface wholly white.
 const FULL_FROTH_SPEED: f32 = 380.0;
+/// A push passes between joined surfaces whose levels differ by less than this.
+const SAME_LEVEL: f32 = 1.0;
 
 /// All the water of a scene.
 #[derive(Clone, Debug)]
 pub struct Waters {
     regions: Vec<Region>,
+    /// Of each region's [`Region::reach`].
+    reaches: BoxIndex,
+    /// The greatest distance between two columns of any surface.
+    widest_spacing: f32,
     /// Pairs of regions, left and right, whose surfaces are one.
     seams: Vec<[usize; 2]>,
     unclaimed: immersion::Unclaimed,
@@ -36,14 +42,27 @@ impl Waters {
     pub fn new(scene: &Scene) -> Self {
         let mut regions: Vec<_> =
             scene.waters.iter().map(|water| Region::new(water, scene.stage.view)).collect();
-        let seams = layout::relate(&mut regions);
-        let mut waters = Self { regions, seams, unclaimed: Vec::with_capacity(16) };
+        let reaches = BoxIndex::new(regions.iter().map(Region::reach));
+        let seams = layout::relate(&mut regions, &reaches);
+        let surfaces = regions.iter().filter_map(Region::surface);
+        let widest_spacing = surfaces.map(Surface::spacing).fold(0.0, f32::max);
+        let unclaimed = Vec::with_capacity(16);
+        let mut waters = Self { regions, reaches, widest_spacing, seams, unclaimed };
         waters.weld();
         waters
     }
 
     pub fn regions(&self) -> &[Region] {
         &self.regions
+    }
+
+    /// The first region whose outline at rest holds the point.
+    pub fn region_at(&self, point: Vec2) -> Option<&Region> {
+        self.near(point).find(|region| region.settings.outline.contains(point, 0.0))
+    }
+
+    fn near(&self, point: Vec2) -> impl Iterator<Item = &Region> {
+        self.reaches.meeting(Bounds::around([point])).into_iter().map(|index| &self.regions[index])
     }
 
     pub fn tick(&mut self, gravity: f32) {
@@ -65,14 +84,13 @@ impl Waters {
     }
 
     pub fn immerse(&mut self, body: &Polygon) -> Immersion {
-        immersion::immerse(body, &self.regions, &mut self.unclaimed)
+        immersion::immerse(body, &self.regions, &self.reaches, &mut self.unclaimed)
     }
 
     /// Whether the point is under a surface.
     pub fn is_under(&self, point: Vec2) -> bool {
-        self.regions.iter().any(|region| {
-            region.reach().meets(Bounds::around([point]))
-                && region.surface().is_some_and(|surface| point.y <= surface.y_at(point.x))
+        self.near(point).any(|region| {
+            region.surface().is_some_and(|surface| point.y <= surface.y_at(point.x))
                 && region.walls().all(|(a, b)| (b - a).perp_dot(point - a) >= 0.0)
         })
     }
@@ -118,9 +136,14 @@ impl Waters {
     /// Pushes the surface of a pool, and those that continue it.
     fn push(&mut self, pool: usize, x: f32, radius: f32, speed: f32, froth: f32) {
         let (whole, level) = (self.regions[pool].whole, self.regions[pool].bounds.max.y);
-        let joined = self.regions.iter_mut().filter(|region| region.whole == whole);
-        for surface in joined.filter_map(|region| region.surface.as_mut()) {
-            if (surface.level() - level).abs() < 1.0 {
+        let reach = Vec2::new(Surface::push_reach(radius, self.widest_spacing), 0.0);
+        let pushed = Bounds::centred(Vec2::new(x, level), 2.0 * reach).grown(SAME_LEVEL);
+        for index in self.reaches.meeting(pushed) {
+            if let Region { surface: Some(surface), whole: its_whole, .. } =
+                &mut self.regions[index]
+                && *its_whole == whole
+                && (surface.level() - level).abs() < SAME_LEVEL
+            {
                 surface.push(x, radius, speed, froth);
             }
         }

@@ -7,6 +7,8 @@ use crate::physics::{Bounds, TICK_S, decay_factor, scene::WaterSettings};
 /// Once every offset and velocity is below this, the surface is set exactly to rest.
 const REST_THRESHOLD: f32 = 2e-3;
 const FROTH_FADE_RATE: f32 = 2.2;
+/// In columns. A narrower push could fall between two of them.
+const LEAST_PUSH_RADIUS: f32 = 1.5;
 
 /// One spring.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -139,13 +141,19 @@ impl Surface {
         columns.fold((f32::MAX, f32::MIN), |(low, high), c| (low.min(c.offset), high.max(c.offset)))
     }
 
+    /// How far a push of this radius moves columns that are this far apart.
+    pub(super) fn push_reach(radius: f32, spacing: f32) -> f32 {
+        3.0 * radius.max(LEAST_PUSH_RADIUS * spacing)
+    }
+
     /// Adds upward speed around `x`, and the opposite on either side so that the level is kept.
     pub(super) fn push(&mut self, x: f32, radius: f32, speed: f32, froth: f32) {
-        let radius = radius.max(1.5 * self.spacing);
-        if x + 3.0 * radius < self.left || x - 3.0 * radius > self.right {
+        let reach = Self::push_reach(radius, self.spacing);
+        if x + reach < self.left || x - reach > self.right {
             return;
         }
-        for index in self.columns_around(x - 3.0 * radius, x + 3.0 * radius) {
+        let radius = radius.max(LEAST_PUSH_RADIUS * self.spacing);
+        for index in self.columns_around(x - reach, x + reach) {
             let away = (self.x(index) - x) / radius;
             let bell = libm::expf(-away * away);
             let column = &mut self.columns[index];

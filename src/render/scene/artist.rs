@@ -1,21 +1,27 @@
 //! Puts a frame together, layer by layer.
 
 use super::{
-    Camera, Drawing, Effect, Effects, backdrop, droplets, figure,
+    Camera, Drawing, Effect, Effects, backdrop, bridges,
+    caves::{self, Caves},
+    droplets, figure,
     ground::{self, Trim},
-    material,
+    land, material,
     pen::Pen,
-    pool, scenery,
+    plants, pool, scenery,
+    streaks::Streaks,
     top_view::TopView,
+    trees,
     waterfall::Waterfall,
 };
 use crate::physics::{
     Body, Bounds, Polygon, Region, Simulation, Vec2,
-    scene::{Look, Style, View},
+    scene::{Biome, Look, Scene, Stage, Style, View, rush},
 };
 
 /// How far droplets and mist may be from their region.
 const SPRAY_REACH: f32 = 400.0;
+/// How far a railing or a shadow may be from its shape.
+const OVERHANG: f32 = 40.0;
 /// Lamps and goals are over the bodies: under the water from the side, and over it from above.
 const SIDE_MARKER_LAYER: i32 = 25;
 const TOP_MARKER_LAYER: i32 = 55;
@@ -43,6 +49,9 @@ pub struct Artist {
     /// With their layers.
     trims: Vec<(i32, Trim)>,
     top_view: TopView,
+    caves: Caves,
+    /// By region.
+    streaks: Vec<Streaks>,
     extent: Bounds,
 }
 
@@ -50,10 +59,13 @@ impl Artist {
     /// An artist for the scene that `simulation` runs.
     pub fn new(simulation: &Simulation) -> Self {
         let scene = simulation.scene();
-        let (mut items, trims) = (Vec::new(), ground::trims(scene));
+        let (mut items, caves) = (Vec::new(), Caves::new(scene));
+        let trims = ground::trims(scene, &caves);
         let marker_layer =
             if scene.stage.view == View::Side { SIDE_MARKER_LAYER } else { TOP_MARKER_LAYER };
-        items.extend(scene.props.iter().enumerate().map(|(i, p)| (p.look.layer, Item::Prop(i))));
+        let props = scene.props.iter().enumerate();
+        let props = props.filter(|(_, prop)| !land::is_part(prop, scene.stage.view));
+        items.extend(props.map(|(i, prop)| (prop.look.layer, Item::Prop(i))));
         items.extend((0..scene.lamps.len()).map(|i| (marker_layer, Item::Lamp(i))));
         items.extend((0..scene.goals.len()).map(|i| (marker_layer, Item::Goal(i))));
         items.extend(scene.bodies.iter().enumerate().map(|(i, b)| (b.look.layer, Item::Body(i))));
@@ -63,7 +75,18 @@ impl Artist {
             items.extend(if water.waterfall { fall } else { pool }.map(|item| (water.layer, item)));
         }
         items.sort_unstable();
-        Self { items, trims, top_view: TopView::new(scene), extent: scene.bounds() }
+        let streaks = simulation.regions().iter().map(|it| Streaks::new(it, simulation)).collect();
+        Self { items, trims, top_view: TopView::new(scene), caves, streaks, extent: scene.bounds() }
+    }
+
+    /// The same, but it leaves out the water, the goals and the bodies that move.
+    pub(crate) fn only_scenery(mut self, scene: &Scene) -> Self {
+        self.items.retain(|&(_, item)| match item {
+            Item::Prop(_) | Item::Trim(_) | Item::Lamp(_) => true,
+            Item::Body(i) => !scene.bodies[i].dynamic,
+            _ => false,
+        });
+        self
     }
 
     /// Replaces `drawing` with the simulation as it now is.
@@ -83,14 +106,17 @@ impl Artist {
         let pen = &mut Pen { drawing, camera, time_s: simulation.time_s() };
         match view {
             View::Side => backdrop::sky(pen, &scene.stage, self.extent),
-            View::Top => self.top_view.draw_land(pen, scene),
+            View::Top => {
+                land::draw(pen, scene);
+                self.top_view.draw_shores(pen, scene, &self.caves);
+            }
         }
         let mut open_pass = None;
         for &(layer, item) in &self.items {
             match item {
                 Item::Prop(i) => {
                     let outline = &scene.props[i].outline;
-                    draw_shape(pen, outline, Vec2::X, scene.props[i].look, view);
+                    draw_shape(pen, outline, Vec2::X, scene.props[i].look, simulation);
                 }
                 Item::Body(i) => body(pen, simulation, &simulation.bodies()[i]),
                 Item::Trim(i) => self.trims[i].1.draw(pen),
@@ -106,16 +132,25 @@ impl Artist {
                     if std::mem::replace(&mut open_pass, pass) != pass {
                         pen.drawing.start_pass();
                     }
-                    material::start(pen, &regions[i], &scene.lamps, effects);
+                    material::start(pen, &regions[i], &scene.lamps, &self.caves, effects);
                     match (item, regions[i].surface()) {
                         (Item::Fall(_), _) => Waterfall::of(&regions[i], view).draw_sheet(pen),
-                        (_, Some(surface)) => pool::draw(pen, &regions[i], surface),
+                        (_, Some(surface)) => pool::draw(pen, &regions[i], surface, &self.caves),
                         (_, None) => self.top_view.draw_water(pen, i),
                     }
                 }
-                Item::Spray(i) => droplets::draw(pen, &regions[i], regions),
+                Item::Spray(i) => {
+                    if effects.has(Effect::Foam) {
+                        self.streaks[i].draw(pen, &regions[i]);
+                    }
+                    droplets::draw(pen, &regions[i], simulation);
+                }
                 Item::Mist(i) => Waterfall::of(&regions[i], view).draw_white_water(pen),
             }
+        }
+        // A deck is drawn over those who swim under it, so whoever is on it is drawn again.
+        for walker in simulation.bodies().iter().filter(|body| body.on_deck) {
+            body(pen, simulation, walker);
         }
     }
 }
@@ -136,23 +171,44 @@ fn body(pen: &mut Pen, simulation: &Simulation, body: &Body) {
     if look.style == Style::Figure {
         figure::draw(pen, outline.bounds(), look.color, figure::Pose::of(body, view));
     } else {
-        draw_shape(pen, &outline, body.heading(), look, view);
+        draw_shape(pen, &outline, body.heading(), look, simulation);
     }
 }
 
-fn draw_shape(pen: &mut Pen, outline: &Polygon, heading: Vec2, look: Look, view: View) {
+fn draw_shape(
+    pen: &mut Pen,
+    outline: &Polygon,
+    heading: Vec2,
+    look: Look,
+    simulation: &Simulation,
+) {
     let (bounds, color) = (outline.bounds(), look.color);
-    if !pen.shows(bounds, 0.5 * bounds.size().y) {
+    let Stage { view, biome, .. } = simulation.scene().stage;
+    if !pen.shows(bounds, bounds.size().y.max(OVERHANG)) {
         return;
     }
     match look.style {
         Style::Plain => pen.fill(outline.corners(), color.extend(1.0)),
         Style::Rock if view == View::Top => ground::boulder(pen, outline, color),
         Style::Rock | Style::Ground => ground::stone(pen, outline, look),
+        Style::Cave => caves::draw(pen, outline, color),
         Style::Crate => scenery::wooden_crate(pen, outline, heading, color),
         Style::Figure => figure::draw(pen, bounds, color, figure::Pose::still(view)),
-        Style::Weed => scenery::weed(pen, bounds, color),
-        Style::Tree => scenery::tree(pen, bounds, color, view),
+        Style::Weed => {
+            let water = simulation.region_at(bounds.centre()).map(Region::settings);
+            let bend = water.map_or(0.0, |water| rush(water.flow.x.abs()).copysign(water.flow.x));
+            plants::weed(pen, bounds, color, bend);
+        }
+        Style::Reeds => plants::reeds(pen, bounds, color, view),
+        Style::Cactus => plants::cactus(pen, bounds, color, view),
+        Style::Tree => trees::broadleaf(pen, bounds, color, view),
+        Style::Conifer => trees::conifer(pen, bounds, color, view, biome == Biome::Snow),
+        Style::Palm => trees::palm(pen, bounds, color, view),
+        Style::Acacia => trees::acacia(pen, bounds, color, view),
+        Style::Shrub => trees::shrub(pen, bounds, color, view),
+        Style::Bridge => bridges::timber(pen, outline, color, view),
+        Style::Arch => bridges::stone(pen, outline, color, view),
+        Style::Road => bridges::road(pen, outline, color),
         Style::Hidden => {}
     }
 }

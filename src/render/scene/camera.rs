@@ -29,17 +29,18 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// The scene's own `camera_2d` box, or else all of the scene.
+    pub(crate) fn shown(scene: &Scene) -> Bounds {
+        scene.camera.unwrap_or_else(|| {
+            let (all, has_sky) = (scene.bounds(), scene.stage.view == View::Side);
+            let sky = if has_sky { SKY_SHARE * all.size().y + LEAST_SKY } else { 0.0 };
+            Bounds { max: all.max + Vec2::Y * sky, ..all }
+        })
+    }
+
     /// The camera that shows the scene's own `camera_2d` box, or else all of the scene.
     pub fn framing(scene: &Scene, size_px: [u32; 2]) -> Self {
-        let shown = scene.camera.unwrap_or_else(|| {
-            let all = scene.bounds();
-            let sky = if scene.stage.view == View::Side {
-                SKY_SHARE * all.size().y + LEAST_SKY
-            } else {
-                0.0
-            };
-            Bounds { max: all.max + Vec2::Y * sky, ..all }
-        });
+        let shown = Self::shown(scene);
         let mut camera = Self { centre: shown.centre(), pixel: 1.0, size_px };
         camera.pixel = (shown.size() / camera.size()).max_element().max(LEAST_PIXEL);
         camera.keep_in(scene, shown);

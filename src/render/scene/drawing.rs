@@ -21,7 +21,7 @@ pub enum Paint {
     Stone,
     /// The colour as grass seen from above.
     Meadow,
-    /// Water from the side. Data: depth under the surface, froth, the surface's slope.
+    /// Water from the side. Data: depth under the surface, froth, the surface's slope, gloom.
     Pool,
     /// A waterfall. Data: the place across from -1 to 1, the distances from the lip and to the
     /// landing, and half the width.

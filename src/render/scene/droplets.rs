@@ -1,7 +1,7 @@
 //! Spray, bubbles and flecks of foam.
 
 use super::pen::Pen;
-use crate::physics::{Bounds, DropletKind, Region, Vec2, Vec3};
+use crate::physics::{DropletKind, Region, Simulation, Vec2, Vec3};
 
 /// Spray and bubbles fade out over the last third of a second of their lives.
 const FADE_PER_S: f32 = 3.0;
@@ -15,14 +15,8 @@ pub fn whitened(region: &Region) -> Vec3 {
     region.settings().color.lerp(Vec3::ONE, WHITENESS)
 }
 
-/// Foam shows only while it is on one of `all` the regions.
-pub fn draw(pen: &mut Pen, region: &Region, all: &[Region]) {
-    let is_afloat = |at: Vec2| {
-        all.iter().any(|region| {
-            region.reach().meets(Bounds::around([at]))
-                && region.settings().outline.contains(at, 0.0)
-        })
-    };
+/// Foam shows only while it is on some water.
+pub fn draw(pen: &mut Pen, region: &Region, simulation: &Simulation) {
     let white = whitened(region);
     for droplet in region.droplets() {
         let (at, radius, fade) =
@@ -38,7 +32,7 @@ pub fn draw(pen: &mut Pen, region: &Region, all: &[Region]) {
                 pen.disc(at, 1.1 * radius, white.extend(0.3 * fade));
                 pen.disc(highlight, 0.35 * radius, white.extend(0.8 * fade));
             }
-            DropletKind::Foam if is_afloat(at) => {
+            DropletKind::Foam if simulation.region_at(at).is_some() => {
                 pen.glow(at, 2.0 * radius + 2.0, white.extend(0.6 * droplet.life_s.min(1.0)))
             }
             DropletKind::Foam => {}

@@ -1,16 +1,15 @@
-//! Stone, and the grass or sand on those of its upper edges that lie open.
+//! Stone, and the turf or sand on those of its upper edges that lie open.
 
 use super::{
+    caves::Caves,
     drawing::Paint,
     pen::{Pen, opaque, pick, seed_at},
 };
 use crate::physics::{
-    Bounds, Polygon, Vec2, Vec3,
-    scene::{Look, Scene, Style, View},
+    Bounds, BoxIndex, Polygon, Vec2, Vec3,
+    scene::{Look, Palette, Scene, Style, View},
 };
 
-pub const SAND: Vec3 = Vec3::new(0.85, 0.75, 0.53);
-const GRASS: Vec3 = Vec3::new(0.42, 0.7, 0.27);
 /// The distance between tufts of grass.
 const TUFT_SPACING: f32 = 7.0;
 /// Where a pixel is larger than this, tufts and pebbles are left out.
@@ -21,7 +20,7 @@ const LEAST_TRIM_COSINE: f32 = 0.5;
 const TRIM_STEP: f32 = 4.0;
 /// A long edge gets longer steps beyond this many, which bounds the cost.
 const MAX_TRIM_STEPS: f32 = 256.0;
-/// The chance of a pebble in place of each tuft under water.
+/// The chance of a pebble in place of each tuft where no grass grows.
 const PEBBLE_CHANCE: f32 = 0.3;
 
 /// Pieces on one layer share a pattern, and so join up. Nearer layers have larger stones.
@@ -46,16 +45,35 @@ pub fn boulder(pen: &mut Pen, outline: &Polygon, color: Vec3) {
     }
 }
 
-/// A run of grass or sand along an edge.
+/// A run of turf or sand along an edge.
 #[derive(Clone, Copy, Debug)]
 pub struct Trim {
     left: Vec2,
     right: Vec2,
-    is_wet: bool,
+    cover: Cover,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Cover {
+    top: Vec3,
+    under: Vec3,
+    /// As a multiple of a meadow's. Where it is 0, there are pebbles instead.
+    grass_height: f32,
+}
+
+impl Cover {
+    fn new(Palette { sand, turf, grass_height, .. }: Palette, is_wet: bool) -> Self {
+        let (top, shade) = match (is_wet, grass_height > 0.0) {
+            (true, _) => (sand * Vec3::new(0.84, 0.88, 0.98), Vec3::new(0.81, 0.75, 0.755)),
+            (false, true) => (turf, Vec3::new(0.6, 0.72, 0.78)),
+            (false, false) => (turf, Vec3::new(0.85, 0.86, 0.92)),
+        };
+        Self { top, under: top * shade, grass_height: if is_wet { 0.0 } else { grass_height } }
+    }
 }
 
 /// The trims of all ground that does not move, each with its layer.
-pub fn trims(scene: &Scene) -> Vec<(i32, Trim)> {
+pub fn trims(scene: &Scene, caves: &Caves) -> Vec<(i32, Trim)> {
     let props = scene.props.iter().map(|prop| (prop.look, prop.outline.clone()));
     let fixed = scene.bodies.iter().filter(|b| !b.dynamic).map(|b| (b.look, b.outline()));
     let is_stone = |(look, _): &(Look, _)| matches!(look.style, Style::Ground | Style::Rock);
@@ -64,8 +82,8 @@ pub fn trims(scene: &Scene) -> Vec<(i32, Trim)> {
         .filter(is_stone)
         .map(|(look, outline)| (look, outline.bounds(), outline))
         .collect();
-    let waters: Vec<_> =
-        scene.waters.iter().map(|water| (water.outline.bounds(), &water.outline)).collect();
+    let stone_index = BoxIndex::new(stones.iter().map(|&(_, bounds, _)| bounds));
+    let water_index = BoxIndex::new(scene.waters.iter().map(|water| water.outline.bounds()));
     let mut trims = Vec::new();
     let is_ground = |look: &Look| look.style == Style::Ground && scene.stage.view == View::Side;
     for (look, _, outline) in stones.iter().filter(|(look, ..)| is_ground(look)) {
@@ -73,14 +91,13 @@ pub fn trims(scene: &Scene) -> Vec<(i32, Trim)> {
             outline.edges().filter(|(a, b)| a.x - b.x > LEAST_TRIM_COSINE * a.distance(*b))
         {
             let edge = Bounds::around([left, right]).grown(2.0);
-            let beside = stones
-                .iter()
-                .filter(|(other, bounds, _)| other.layer == look.layer && bounds.meets(edge));
-            let stones: Vec<_> = beside.map(|(.., outline)| outline).collect();
-            let waters: Vec<_> = waters.iter().filter(|(bounds, _)| bounds.meets(edge)).collect();
+            let beside = stone_index.meeting(edge).into_iter().map(|stone| &stones[stone]);
+            let beside: Vec<_> = beside.filter(|(other, ..)| other.layer == look.layer).collect();
+            let waters = water_index.meeting(edge);
             let runs = trim_edge(left, right, |above| {
-                let is_open = !stones.iter().any(|stone| stone.contains(above, 0.0));
-                is_open.then(|| waters.iter().any(|(_, water)| water.contains(above, 0.0)))
+                let is_open = !beside.iter().any(|(.., stone)| stone.contains(above, 0.0));
+                let is_wet = waters.iter().any(|&it| scene.waters[it].outline.contains(above, 0.0));
+                is_open.then(|| Cover::new(caves.palette_at(above), is_wet))
             });
             trims.extend(runs.into_iter().map(|run| (look.layer, run)));
         }
@@ -88,16 +105,16 @@ pub fn trims(scene: &Scene) -> Vec<(i32, Trim)> {
     trims
 }
 
-/// `is_wet` says what lies at a point: water, air, or (as `None`) more ground.
-fn trim_edge(left: Vec2, right: Vec2, is_wet: impl Fn(Vec2) -> Option<bool>) -> Vec<Trim> {
+/// `cover` says what would cover the ground under a point, unless more ground lies there.
+fn trim_edge(left: Vec2, right: Vec2, cover: impl Fn(Vec2) -> Option<Cover>) -> Vec<Trim> {
     let pieces = (left.distance(right) / TRIM_STEP).clamp(1.0, MAX_TRIM_STEPS) as usize;
     let (mut trims, mut before) = (Vec::<Trim>::new(), None);
     for piece in 0..pieces {
         let [from, to] = [piece, piece + 1].map(|end| left.lerp(right, end as f32 / pieces as f32));
-        let here = is_wet(from.midpoint(to) + Vec2::Y);
+        let here = cover(from.midpoint(to) + Vec2::Y);
         match (here, trims.last_mut()) {
             (Some(_), Some(run)) if here == before => run.right = to,
-            (Some(is_wet), _) => trims.push(Trim { left: from, right: to, is_wet }),
+            (Some(cover), _) => trims.push(Trim { left: from, right: to, cover }),
             (None, _) => {}
         }
         before = here;
@@ -107,15 +124,10 @@ fn trim_edge(left: Vec2, right: Vec2, is_wet: impl Fn(Vec2) -> Option<bool>) -> 
 
 impl Trim {
     pub fn draw(&self, pen: &mut Pen) {
-        let Self { left, right, is_wet } = *self;
+        let Self { left, right, cover: Cover { top, under, grass_height } } = *self;
         if !pen.shows(Bounds::around([left, right]), 20.0) {
             return;
         }
-        let (top, under) = if is_wet {
-            (SAND * Vec3::new(0.84, 0.88, 0.98), SAND * Vec3::new(0.68, 0.66, 0.74))
-        } else {
-            (GRASS, GRASS * Vec3::new(0.6, 0.72, 0.78))
-        };
         let band = |pen: &mut Pen, depth: f32, color: Vec3| {
             let down = Vec2::NEG_Y * depth;
             pen.fill(&[left, left + down, right + down, right], opaque(color));
@@ -128,8 +140,9 @@ impl Trim {
         band(pen, 4.5, top);
         for (at, seed) in self.tufts(pen).map(|at| (at, seed_at(at))) {
             let shade = opaque(top * pick(seed, 1, 0.8, 1.1));
-            if !is_wet {
-                let tip = at + Vec2::new(pick(seed, 2, -3.0, 3.0), pick(seed, 3, 1.5, 7.0));
+            if grass_height > 0.0 {
+                let tip = at
+                    + Vec2::new(pick(seed, 2, -3.0, 3.0), pick(seed, 3, 1.5, 7.0) * grass_height);
                 pen.fill(&[at - Vec2::new(1.4, 2.0), at + Vec2::new(1.4, -2.0), tip], shade);
             } else if seed.unit() < PEBBLE_CHANCE {
                 let size = pick(seed, 2, 1.5, 4.0);

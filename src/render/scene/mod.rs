@@ -6,7 +6,10 @@
 
 mod artist;
 mod backdrop;
+mod bridges;
 mod camera;
+mod canvas;
+mod caves;
 mod drawing;
 mod droplets;
 mod effects;
@@ -14,15 +17,22 @@ mod figure;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod ground;
+mod land;
+mod lanes;
 mod material;
 mod pen;
+mod plants;
 mod pool;
 mod raster;
 mod scenery;
 mod shading;
+mod shading_queue;
 #[cfg(feature = "gpu")]
 mod status;
+mod streaks;
 mod top_view;
+mod trees;
+mod triangle;
 mod waterfall;
 
 pub use artist::Artist;
@@ -31,6 +41,7 @@ pub use drawing::Drawing;
 pub use effects::{Effect, Effects};
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuError, Screen};
+pub(crate) use raster::Rasterizer;
 pub use raster::rasterize;
 #[cfg(feature = "gpu")]
 pub(crate) use status::StatusLine;

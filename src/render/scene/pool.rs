@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{
+    caves::Caves,
     drawing::Paint,
     pen::{Pen, Rgba, Strip, sorted},
 };
-use crate::physics::{Region, Surface, Vec2};
+use crate::physics::{Region, Surface, Vec2, scene::WaterSettings, wave};
 
 /// An upright line through a pool's outline.
 #[derive(Clone, Copy)]
@@ -26,10 +27,12 @@ struct SurfacePoint {
     is_open: bool,
     froth: f32,
     slope: f32,
+    /// 1 in a cave, and 0 in daylight.
+    gloom: f32,
 }
 
 /// A strip with an upright line at each column and at each corner of the outline.
-pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
+pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface, caves: &Caves) {
     let (outline, view) = (&region.settings().outline, pen.camera.view());
     let section = |&x: &f32| {
         let (floor, roof) = outline.span_at_x(x);
@@ -37,7 +40,8 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
     };
     let corners = sorted(outline.corners().iter().map(|corner| corner.x));
     let corners: SmallVec<[Section; 24]> = corners.iter().map(section).collect();
-    let roofed = SurfacePoint { surface_y: region.whole().max.y, ..SurfacePoint::default() };
+    let gloom = f32::from(caves.hold(outline.bounds().centre().with_y(surface.level())));
+    let roofed = SurfacePoint { surface_y: region.whole().max.y, gloom, ..SurfacePoint::default() };
 
     let (left, right) = surface.ends();
     let (mut strip, mut passed) = (Strip::new(Paint::Pool), 0);
@@ -49,8 +53,16 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
             let rise = previous
                 .filter(|point| point.is_open)
                 .map_or(0.0, |point| surface_y - point.surface_y);
-            let (froth, slope) = (column.froth.max(column.churn), rise / surface.spacing());
-            SurfacePoint { x, surface_y, is_open: true, froth, slope }
+            let froth =
+                column.froth.max(column.churn).max(whitecaps(region.settings(), x, pen.time_s));
+            SurfacePoint {
+                x,
+                surface_y,
+                is_open: true,
+                froth,
+                slope: rise / surface.spacing(),
+                gloom,
+            }
         } else {
             SurfacePoint { x, ..roofed }
         };
@@ -76,6 +88,17 @@ pub fn draw(pen: &mut Pen, region: &Region, surface: &Surface) {
     }
 }
 
+/// The froth of fast water, in patches that the current carries along.
+#[inline]
+fn whitecaps(water: &WaterSettings, x: f32, time_s: f32) -> f32 {
+    let rush = water.rush();
+    if rush == 0.0 {
+        return 0.0;
+    }
+    let drifted = x - water.flow.x * time_s;
+    rush * (0.58 + 0.28 * wave(drifted / 151.0) + 0.12 * wave(drifted / 59.0 + 0.7 * time_s))
+}
+
 #[inline]
 fn extend(
     strip: &mut Strip<2>,
@@ -85,8 +108,9 @@ fn extend(
 ) {
     // An open top has room for the soft edge of the water.
     let top = if point.is_open { point.surface_y + 2.0 * pen.camera.pixel } else { roof };
-    let end =
-        |y: f32| (Vec2::new(x, y), Rgba::ONE, [point.surface_y - y, point.froth, point.slope, 0.0]);
+    let end = |y: f32| {
+        (Vec2::new(x, y), Rgba::ONE, [point.surface_y - y, point.froth, point.slope, point.gloom])
+    };
     strip.extend(pen, [end(top.max(floor)), end(floor)]);
 }
 

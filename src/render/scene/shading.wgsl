@@ -72,7 +72,7 @@ fn shade(in: Fragment) -> @location(0) vec4f {
         case DISC: { color.a *= smoothstep(0.0, in.data.z, 1.0 - length(in.data.xy)); }
         case STONE: { color = vec4f(color.rgb * stone(p, in.data.x), color.a); }
         case MEADOW: { color = vec4f(color.rgb * meadow(p), color.a); }
-        case POOL: { color = pool(at_px, p, in.data.x, in.data.y, in.data.z); }
+        case POOL: { color = pool(at_px, p, in.data.x, in.data.y, in.data.z, in.data.w); }
         case FALL: { color = fall(at_px, in.data.x, in.data.y, in.data.z, in.data.w) * color; }
         case STREAM: { color = stream(at_px, p, in.data.x, in.data.y, in.data.zw); }
         default: {}
@@ -103,7 +103,7 @@ fn stone(p: vec2f, size: f32) -> f32 {
         * (0.88 + 0.24 * noise(p / 170.0));
 }
 
-fn pool(at_px: vec2f, p: vec2f, depth: f32, froth: f32, slope: f32) -> vec4f {
+fn pool(at_px: vec2f, p: vec2f, depth: f32, froth: f32, slope: f32, gloom: f32) -> vec4f {
     let t = frame.time_s;
     let sway = vec2f(
         wave(p.y / 31.0 + t * 0.6 + 0.4 * wave(p.x / 140.0 + t * 0.2)),
@@ -111,7 +111,7 @@ fn pool(at_px: vec2f, p: vec2f, depth: f32, froth: f32, slope: f32) -> vec4f {
     );
     let behind = shifted(at_px, sway * smoothstep(0.0, 2.0 * water.distortion + 4.0, depth));
     var rgb = tint(behind, saturate((water.top - p.y) / (water.top - water.bottom)));
-    rgb += sunlit() * daylight(p, depth);
+    rgb += sunlit() * daylight(p, depth, gloom);
     rgb = mix(rgb, FOAM, 0.92 * foam(p, depth, froth) * min(water.foam, 1.0));
     if depth < 60.0 {
         let dashes = noise(vec2f(p.x / 11.0 + t * 0.7, depth / 1.7 - t * 1.2))
@@ -123,13 +123,13 @@ fn pool(at_px: vec2f, p: vec2f, depth: f32, froth: f32, slope: f32) -> vec4f {
     return vec4f(rgb, cover(depth));
 }
 
-fn daylight(p: vec2f, depth: f32) -> f32 {
+fn daylight(p: vec2f, depth: f32, gloom: f32) -> f32 {
     let t = frame.time_s;
     let slant = p.x + 0.35 * p.y;
     let shafts = 0.65 * smoothstep(0.45, 1.0, noise(vec2f(slant / 52.0, t * 0.2)))
         + 0.35 * smoothstep(0.5, 1.0, noise(vec2f(slant / 15.0, 40.0 + t * 0.33)));
-    return 0.3 * shafts * fade(depth / 330.0)
-        + 0.13 * caustics(p, t) * fade(depth / 170.0)
+    let sun = 0.3 * shafts * fade(depth / 330.0) + 0.13 * caustics(p, t) * fade(depth / 170.0);
+    return sun * (1.0 - gloom)
         + 0.22 * fade(depth / 22.0)
         + 0.3 * specks(p - water.flow * t);
 }
@@ -231,8 +231,8 @@ fn cover(inside: f32) -> f32 {
 }
 
 fn glint(rgb: vec3f, light: vec3f, gain: f32) -> vec3f {
-    let strength = max(light.r, max(light.g, light.b)) + 0.0001;
-    return mix(rgb, 0.25 + 0.75 * light / strength, min(gain * strength, 1.0));
+    let strength = max(light.r, max(light.g, light.b));
+    return mix(rgb, 0.25 + 0.75 * light / (strength + 0.0001), min(gain * strength, 1.0));
 }
 
 fn meadow(p: vec2f) -> vec3f {

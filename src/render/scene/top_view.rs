@@ -1,20 +1,20 @@
-//! A scene from above: meadow, shores, and water that deepens away from them.
+//! Water from above: its shores, and water that deepens away from them.
 
 use rustc_hash::FxHashSet;
 
 use super::{
+    caves::Caves,
     drawing::Paint,
-    ground::SAND,
     pen::{Pen, Rgba, opaque},
 };
 use crate::physics::{
-    Bounds, Polygon, Vec2, Vec3,
-    scene::{Scene, View, WaterSettings},
+    Bounds, BoxIndex, Polygon, Vec2, Vec3,
+    scene::{Palette, Scene, View, WaterSettings},
     wave,
 };
 
 const BED: Vec3 = Vec3::new(0.42, 0.76, 0.82);
-const MEADOW: Vec3 = Vec3::new(0.42, 0.62, 0.29);
+const CAVE_BED: Vec3 = Vec3::new(0.1, 0.18, 0.24);
 /// The pieces that each edge of a region is divided into.
 const EDGE_PIECES: usize = 4;
 /// A region's mesh has a ring of vertices at each of these shares of the way to its centre.
@@ -52,39 +52,41 @@ impl TopView {
         if scene.stage.view == View::Side {
             return Self::default();
         }
-        let bounds: Vec<_> = scene.waters.iter().map(|water| water.outline.bounds()).collect();
-        let neighbours = |index: usize| -> Vec<&WaterSettings> {
-            let near = scene.waters.iter().zip(&bounds);
-            near.filter(|(_, b)| b.grown(1.0).meets(bounds[index]))
-                .map(|(water, _)| water)
-                .collect()
+        let index = BoxIndex::new(scene.waters.iter().map(|water| water.outline.bounds()));
+        let neighbours = |water: &WaterSettings| -> Vec<&WaterSettings> {
+            let near = index.meeting(water.outline.bounds().grown(1.0));
+            near.into_iter().map(|near| &scene.waters[near]).collect()
         };
-        let regions = || scene.waters.iter().enumerate();
         // Regions that lie on each other have the same shores.
         let mut seen = FxHashSet::default();
-        let shores: Vec<_> = regions()
-            .flat_map(|(i, w)| shores(&w.outline, &neighbours(i)))
+        let shores: Vec<_> = (scene.waters.iter())
+            .flat_map(|water| shores(&water.outline, &neighbours(water)))
             .filter(|(a, b)| seen.insert([a, b].map(|end| end.as_ivec2())))
             .collect();
         let meshes: Vec<_> =
-            regions().map(|(i, w)| mesh(&w.outline, &neighbours(i), &shores)).collect();
+            scene.waters.iter().map(|it| mesh(&it.outline, &neighbours(it), &shores)).collect();
         let deepest = meshes.iter().flatten().map(|node| node.from_shore).fold(1.0, f32::max);
         Self { shores, meshes, deepest }
     }
 
-    pub fn draw_land(&self, pen: &mut Pen, scene: &Scene) {
-        pen.gradient(pen.camera.view(), Paint::Meadow, [opaque(MEADOW); 2]);
-        let bands = [(27.0, 15.0, MEADOW * 0.8), (20.0, 12.0, SAND), (6.0, 6.0, SAND * 0.82)];
-        for (least, most_added, color) in bands {
+    /// Draws the beaches, and the bed.
+    pub fn draw_shores(&self, pen: &mut Pen, scene: &Scene, caves: &Caves) {
+        for band in 0..3 {
             for &(a, b) in &self.shores {
+                let Palette { verge, verge_width, sand, .. } = caves.palette_at(a);
+                let bands =
+                    [(verge_width, 15.0, verge), (20.0, 12.0, sand), (6.0, 6.0, sand * 0.82)];
+                let (least, most_added, color) = bands[band];
                 if pen.shows(Bounds::around([a, b]), least + most_added) {
                     beach(pen, [a, b], least, most_added, color);
                 }
             }
         }
         for water in &scene.waters {
-            if pen.shows(water.outline.bounds(), 0.0) {
-                pen.paint(water.outline.corners(), Paint::Stone, opaque(BED), PEBBLE_SIZE);
+            let bounds = water.outline.bounds();
+            if pen.shows(bounds, 0.0) {
+                let bed = if caves.hold(bounds.centre()) { CAVE_BED } else { BED };
+                pen.paint(water.outline.corners(), Paint::Stone, opaque(bed), PEBBLE_SIZE);
             }
         }
     }

@@ -2,6 +2,9 @@
 //!
 //! An edit replaces only the bytes that it must, so comments, layout and unknown components stay.
 
+mod rewrite;
+mod tune;
+
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -12,9 +15,12 @@ use super::{
     text::{Component, Document, Entity, Problem, Value, excerpt, is_name, parse_fields},
 };
 use crate::{seed::Seed, wording::did_you_mean};
+use rewrite::{line_end, set_field};
 
 /// How many edits can be undone.
 const HISTORY_LENGTH: usize = 200;
+/// Older edits are forgotten once the text that they would put back passes this many bytes.
+const HISTORY_BYTES: usize = 16 << 20;
 
 /// One change to a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +33,16 @@ pub enum Edit {
         position: Option<Vec2>,
         /// Fields of `water_2d`, as scene text. Those not named keep their values.
         fields: String,
+    },
+    /// Changes many water regions at once. Waterfalls keep their flow, and get no fields that have
+    /// no effect on them.
+    Tune {
+        /// A region, which stands for all the water that is joined to it. Unset, all the water.
+        joined_to: Option<String>,
+        /// Fields of `water_2d`, as scene text. Those not named keep their values.
+        fields: String,
+        /// Multiplies the speed of each region's current, and keeps its direction.
+        flow_scale: Option<f32>,
     },
     /// Sets one field of any component, adding either if it is missing.
     Set {
@@ -75,6 +91,10 @@ pub enum EditError {
     NameTaken(String),
     #[error("`{0}` is not a water region")]
     NotWater(String),
+    #[error("the scene has no water")]
+    NoWater,
+    #[error("`{0}` cannot be set on many regions at once: change them one by one")]
+    NotShared(String),
     #[error("`{0}` is locked: unlock it first")]
     Locked(String),
     #[error("there is nothing to undo")]
@@ -92,6 +112,18 @@ pub struct History {
     text_hash: u64,
     undo: Vec<Splice>,
     redo: Vec<Splice>,
+}
+
+impl History {
+    fn forget_oldest(&mut self) {
+        let mut bytes = 0;
+        let fits = |splice: &&Splice| {
+            bytes += splice.text.len();
+            bytes <= HISTORY_BYTES
+        };
+        let kept = self.undo.iter().rev().take(HISTORY_LENGTH).take_while(fits).count().max(1);
+        self.undo.drain(..self.undo.len() - kept);
+    }
 }
 
 /// Puts `text` in place of some bytes.
@@ -153,7 +185,7 @@ impl Editor {
             }
             self.history.redo.clear();
             self.history.undo.push(Splice::between(&edited, &self.text));
-            self.history.undo.drain(..self.history.undo.len().saturating_sub(HISTORY_LENGTH));
+            self.history.forget_oldest();
             self.history.text_hash = hash(&edited);
             self.text = edited;
         }
@@ -221,6 +253,9 @@ fn edited(mut text: String, edit: &Edit) -> Result<String, EditError> {
                 set(&mut text, name, "transform", "position", &value)?;
             }
         }
+        Edit::Tune { joined_to, fields, flow_scale } => {
+            tune::tune(&mut text, joined_to.as_deref(), fields, *flow_scale)?;
+        }
         Edit::Set { entity, component, field, value } => {
             unlocked(&document, entity)?;
             if let Some(bad) = [component, field].into_iter().find(|name| !is_name(name)) {
@@ -276,33 +311,6 @@ fn set(
     value: &Value,
 ) -> Result<(), EditError> {
     let document: Document = text.parse()?;
-    let entity = find(&document, entity)?;
-    match entity.component(kind).map(|component| (component, component.field(name))) {
-        Some((_, Some(field))) if field.value == *value => {}
-        Some((_, Some(field))) => {
-            text.replace_range(field.value_span.0.clone(), &value.to_string())
-        }
-        Some((component, None)) => append(text, component.span.0.end, &format!("{name} {value}")),
-        None => {
-            let component = Component::new(kind).with(name, value.clone());
-            append(text, entity.span.0.end, &component.to_string());
-        }
-    }
+    set_field(text, find(&document, entity)?, kind, name, value);
     Ok(())
-}
-
-/// Adds an item to the block that ends at `end`: on a line of its own if the brace has one.
-fn append(text: &mut String, end: usize, item: &str) {
-    let brace = end - 1;
-    let before = text[..brace].trim_end_matches([' ', '\t']);
-    let addition = if before.ends_with(['\n', '\r']) {
-        format!("  {item}{}{}", line_end(text), &text[before.len()..brace])
-    } else {
-        format!("{}{item} ", if before.len() == brace { " " } else { "" })
-    };
-    text.insert_str(brace, &addition);
-}
-
-fn line_end(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
