@@ -22,6 +22,18 @@ pub fn some_of(names: &[String]) -> String {
     }
 }
 
+/// The sentences of a text, each with its closing mark.
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text.trim();
+    std::iter::from_fn(move || {
+        let mut ends = rest.match_indices(['.', '!', '?']).map(|(index, _)| index + 1);
+        let end = ends.find(|&end| rest[end..].starts_with(char::is_whitespace));
+        let (sentence, after) = rest.split_at(end.unwrap_or(rest.len()));
+        rest = after.trim_start();
+        (!sentence.is_empty()).then_some(sentence)
+    })
+}
+
 /// The known name that is most like `typed`, however little that is. Case is ignored. A name with
 /// a typo or two comes first, then one that contains `typed`, then the one fewest edits away.
 pub fn nearest_name<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
@@ -71,6 +83,33 @@ pub fn significant(value: f64, digits: i32) -> f64 {
         round(value * power, libm::fma(value, power, -(value * power))) / power
     } else {
         round(value / power, libm::fma(-(value / power), power, value)) * power
+    }
+}
+
+/// "a rope", "an oar", "some coins". A name with a capital letter needs nothing.
+pub fn indefinite(name: &str) -> String {
+    let head = name.split(" of ").next().unwrap_or(name);
+    let article = match name.chars().next() {
+        Some(first) if first.is_uppercase() || first.is_ascii_digit() => "",
+        _ if head.ends_with('s') && !head.ends_with("ss") && !head.ends_with("us") => "some ",
+        Some('a' | 'e' | 'i' | 'o' | 'u') => "an ",
+        _ => "a ",
+    };
+    format!("{article}{name}")
+}
+
+/// "the rope". A name with a capital letter needs nothing.
+pub fn definite(name: &str) -> String {
+    if name.starts_with(char::is_uppercase) { name.into() } else { format!("the {name}") }
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed(words: &[impl AsRef<str>], conjunction: &str) -> String {
+    match &words.iter().map(AsRef::as_ref).collect::<Vec<_>>()[..] {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} {conjunction} {last}", others.join(", "))
+        }
+        few => few.concat(),
     }
 }
 

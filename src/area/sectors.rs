@@ -66,12 +66,17 @@ impl Arms {
         self.0 == 0
     }
 
-    const fn add(&mut self, border: Heading) {
+    pub(super) const fn add(&mut self, border: Heading) {
         self.0 |= Self::bit(border);
     }
 
     fn glyph(self, by_mask: &str) -> char {
         by_mask.chars().nth(self.0.into()).unwrap_or(' ')
+    }
+
+    /// The glyph of a road with these arms.
+    pub(super) fn road_glyph(self) -> char {
+        self.glyph(" ╴╶─╷┐┌┬╵┘└┴│┤├┼")
     }
 
     /// The glyph of a river with these arms, where a road has the arms `road`.
@@ -188,7 +193,7 @@ impl SectorCounts<'_> {
         } else if count(Terrain::Ruins) > FEW_RUINS {
             Terrain::Ruins.glyph().0
         } else if !self.road.is_empty() {
-            self.road.glyph(" ╴╶─╷┐┌┬╵┘└┴│┤├┼")
+            self.road.road_glyph()
         } else {
             terrain.glyph().0
         };

@@ -7,8 +7,10 @@ use indicatif::HumanCount;
 
 use super::{
     Console, Outcome,
+    area_overrides::{Overrides, Typed},
     area_recipe::Sources,
     fonts::{self, FontArgs},
+    update_area::{self, Update},
 };
 use crate::{
     area::{
@@ -32,11 +34,16 @@ use crate::{
   thalweg area world --around Ornona --room-m 10 -o vale
   thalweg area world --beside vale --side east -o lower-vale
   thalweg area world --region 300,120,200x150 --size 40 --no-diagonals -o dale
+  thalweg area --update -o vale
   thalweg area --print-phrases > phrases.toml
   thalweg area world --phrases phrases.toml -o valle")]
 pub struct Args {
+    // First, since parsing the other fields takes their values away.
+    #[command(flatten)]
+    typed: Typed,
+
     /// The world's folder
-    #[arg(required_unless_present = "print_phrases")]
+    #[arg(required_unless_present_any = ["print_phrases", "update"])]
     world: Option<PathBuf>,
 
     /// The area folder to write
@@ -92,6 +99,14 @@ pub struct Args {
     /// Print the built-in phrases for editing or translating, and exit
     #[arg(long, conflicts_with_all = ["world", "output"])]
     print_phrases: bool,
+
+    /// Cut the area in --output again as it was cut, and keep your edits. Other options change its settings
+    #[arg(long, conflicts_with_all = ["around", "room_m", "beside", "print_phrases"])]
+    update: bool,
+
+    /// With --update: list the conflicts, and change nothing
+    #[arg(long, requires = "update")]
+    dry_run: bool,
 
     /// Replace an area that you have edited too, and keep each edited file as NAME.edited-N
     #[arg(long)]
@@ -226,6 +241,16 @@ impl Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
+    if let Some(folder) = args.output.as_deref().filter(|_| args.update) {
+        let (world, phrases) = (args.world.as_deref(), args.phrases.as_deref());
+        let (typed, settings, fonts) = (&args.typed, args.settings(), args.fonts.paths());
+        let overrides = Overrides { typed, settings, world, phrases, fonts };
+        let (force, is_dry_run, as_json) = (args.force, args.dry_run, args.json);
+        return update_area::run(
+            &Update { folder, overrides, force, is_dry_run, as_json },
+            console,
+        );
+    }
     let (Some(world), Some(output)) = (&args.world, &args.output) else {
         let has_files = args.phrases.is_some() || args.fonts.is_given();
         if has_files

@@ -33,7 +33,7 @@ pub fn run(path: &Path, as_json: bool, console: &Console) -> Result<Outcome> {
     Outcome::of_check(holds, printed)
 }
 
-fn print_verdict(verdict: &Verdict, console: &Console) -> std::io::Result<()> {
+pub fn print_verdict(verdict: &Verdict, console: &Console) -> std::io::Result<()> {
     let Verdict { law, breaches, examples } = verdict;
     if verdict.holds() {
         return console.summary(format_args!("{law:<16} holds"));

@@ -1,4 +1,4 @@
-//! `thalweg diff`: how two worlds differ.
+//! `thalweg diff`: how two worlds or two areas differ.
 
 use std::{fmt::Display, path::PathBuf};
 
@@ -8,25 +8,27 @@ use crate::{
     wording::some_of,
     world::difference::{Change, Difference, LayerChange},
 };
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::{Console, Outcome, open_world};
+use super::{Console, Outcome, check_area::is_area, diff_areas, open_world};
 
-/// Compare two worlds, and exit with status 1 if they differ
+/// Compare two worlds or two areas, and exit with status 1 if they differ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thalweg diff world drier
-  thalweg diff world drier -o changes.png")]
+  thalweg diff world drier -o changes.png
+  thalweg diff vale vale-copy
+  thalweg diff vale")]
 pub struct Args {
-    /// The first world's folder
+    /// The first world's or area's folder
     a: PathBuf,
 
-    /// The second world's folder
-    b: PathBuf,
+    /// The second one's folder. Without it, an area is compared with how it was cut
+    b: Option<PathBuf>,
 
-    /// Draw both worlds and the changes into this picture
+    /// Draw the changes into this picture
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -46,13 +48,23 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     if let Some(path) = &args.output {
         picture_file::format_of_pixels(path)?;
     }
-    open_world::admit(&[&args.a, &args.b])?;
-    let (a, b) = (world_folder::read(&args.a)?, world_folder::read(&args.b)?);
+    if is_area(&args.a) {
+        return diff_areas::run(
+            &args.a,
+            args.b.as_deref(),
+            args.output.as_deref(),
+            args.json,
+            console,
+        );
+    }
+    let second = args.b.as_ref().context("give a second world's folder to compare with")?;
+    open_world::admit(&[&args.a, second])?;
+    let (a, b) = (world_folder::read(&args.a)?, world_folder::read(second)?);
     let difference = Difference::between(&a, &b);
     if let Some(path) = &args.output {
         [&a, &b].iter().try_for_each(|world| picture_file::spare_source(path, &world.config))?;
         let fonts = Fonts::new(&[&a.config.map.font[..], &b.config.map.font].concat())?;
-        let captions = [(&args.a, "Before"), (&args.b, "After")].map(|(folder, stand_in)| {
+        let captions = [(&args.a, "Before"), (second, "After")].map(|(folder, stand_in)| {
             let name = folder.to_string_lossy();
             let Err(error) = fonts.check(&name) else { return name };
             console.note(format_args!("note: a world is captioned `{stand_in}`, because {error}"));

@@ -1,4 +1,4 @@
-//! `thalweg edit`: one change to a scene file.
+//! `thalweg edit`: one change to a scene file or an area.
 
 use std::path::PathBuf;
 
@@ -10,10 +10,10 @@ use crate::{
         text::{Problem, Value},
     },
 };
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
 
-use super::{Console, Outcome, scene::warn};
+use super::{Console, Outcome, check_area::is_area, edit_area, scene::warn};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,15 +21,17 @@ Examples:
   thalweg edit level.scene water --entity Moat --fields 'flow (40, 0)'
   thalweg edit river.scene water --joined Stretch1 --flow-scale 1.5 --fields 'opacity 0.8'
   thalweg edit level.scene set Crate body_2d.density 0.3
-  thalweg edit level.scene undo";
+  thalweg edit level.scene undo
+  thalweg edit vale place bridge 14,9
+  thalweg edit vale redraw";
 
-/// Change a scene file, with undo and redo
+/// Change a scene file, or place and remove things in an area
 ///
-/// Only the values that change are rewritten: comments, layout and unknown components stay.
+/// In a scene, only the values that change are rewritten: comments, layout and unknown components stay.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The scene file
+    /// The scene file, or the area's folder
     file: PathBuf,
 
     #[command(subcommand)]
@@ -97,9 +99,15 @@ enum Action {
     Undo,
     /// Redo the last undone edit
     Redo,
+    #[command(flatten)]
+    Area(edit_area::Action),
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    if let Action::Area(action) = &args.action {
+        return edit_area::run(&args.file, action, console);
+    }
+    ensure!(!is_area(&args.file), "an area takes only `place`, `remove` and `redraw`");
     let (mut editor, revision) = scene::open_editor(&args.file)?;
     let before = editor.text().to_owned();
     let warnings = match args.action {
@@ -114,6 +122,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         }
         Action::Lock { entity } => editor.apply(&Edit::Lock { entity, locked: true }),
         Action::Unlock { entity } => editor.apply(&Edit::Lock { entity, locked: false }),
+        Action::Area(_) => unreachable!("an area is edited above"),
         Action::Undo => editor.undo().map(|()| Vec::new()),
         Action::Redo => editor.redo().map(|()| Vec::new()),
     };

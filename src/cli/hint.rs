@@ -3,9 +3,9 @@
 use std::error::Error;
 
 use crate::{
-    area::builder::BuildError,
+    area::{JoinError, builder::BuildError},
     formats::{
-        FileError, FileErrorKind,
+        FileError, FileErrorKind, area_json,
         export::{ExportError, ExportOption},
     },
 };
@@ -22,11 +22,22 @@ pub fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
     if let Some(BuildError::RoomSize(..)) = cause.downcast_ref() {
         return Some(": give another --room-m, or for smaller ones cut the area from a zoom");
     }
+    if let Some(JoinError::OtherWorld(_)) = cause.downcast_ref() {
+        return Some(
+            ". If the world has changed, `thalweg area --update` brings an area up to date",
+        );
+    }
     let file = match cause.downcast_ref() {
         Some(ExportError::BadOption(option, _)) => return Some(for_export(*option)),
         Some(ExportError::File(file)) => file,
         _ => cause.downcast_ref::<FileError>()?,
     };
+    if file.kind() == FileErrorKind::InTheWay && file.path.ends_with(area_json::FILE_NAME) {
+        return Some(
+            ". `thalweg area --update` cuts an area again and keeps your edits. With --force the \
+             run goes ahead, and keeps your files as NAME.edited-N",
+        );
+    }
     (file.kind() == FileErrorKind::InTheWay)
         .then_some(". With --force the run goes ahead, and keeps your files as NAME.edited-N")
 }

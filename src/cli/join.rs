@@ -10,11 +10,14 @@ use super::{
     Console, Outcome,
     area_recipe::Sources,
     fonts::{self, FontArgs},
-    open_area::read_sound,
+    open_area::{folder_of, read_sound},
 };
 use crate::{
     area::{Area, At, Joined, Way, join, laws},
-    formats::{area_folder::AreaWriter, font, world_folder},
+    formats::{
+        area_folder::{self, AreaWriter},
+        font, world_folder,
+    },
     render::{area::Chart, text::Fonts},
 };
 
@@ -105,7 +108,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     if Chart::new(&area, &fonts).is_err() {
         fonts = sources.read_world().map_or(fonts, |(_, of_world)| of_world);
     }
-    writer.finish(&Chart::new(&area, &fonts).map_err(fonts::with_hint)?)?;
+    let as_cut = joined_as_cut(args, &area)?;
+    writer.finish_edited(&Chart::new(&area, &fonts).map_err(fonts::with_hint)?, as_cut.as_ref())?;
 
     if let Some(first) = differing.first() {
         console.note(format_args!(
@@ -124,6 +128,20 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         ))?;
     }
     Ok(Outcome::Done)
+}
+
+/// The join of the areas as they were cut, against which their edits still count as edits.
+fn joined_as_cut(args: &Args, joined: &Area) -> Result<Option<Area>> {
+    let as_cut = |path: &PathBuf| match folder_of(path) {
+        Ok(folder) => area_folder::read_as_cut(&folder),
+        Err(_) => Ok(None),
+    };
+    let cuts = args.areas.iter().map(as_cut).collect::<Result<Option<Vec<_>>, _>>()?;
+    Ok(cuts.and_then(|cuts| join(&cuts).ok()).map(|Joined { mut area, .. }| {
+        area.name = args.name.clone().unwrap_or(area.name);
+        area.recipe = joined.recipe.clone();
+        area
+    }))
 }
 
 /// The first area's world and phrases, and the fonts of all.

@@ -1,13 +1,16 @@
 //! The command line: one module a command, each with its `Args` and its `run`.
 
 mod area;
+mod area_overrides;
 mod area_recipe;
 mod check;
 mod check_area;
 mod console;
 mod cut;
 mod diff;
+mod diff_areas;
 mod edit;
+mod edit_area;
 mod export;
 mod fonts;
 mod generate;
@@ -31,6 +34,7 @@ mod scene;
 mod search;
 mod self_description;
 mod stopwatch;
+mod update_area;
 mod watch;
 mod zoom;
 

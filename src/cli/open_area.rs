@@ -1,6 +1,6 @@
 //! What the commands that take an area share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{
     area::{Area, At, LocationId, ignored_settings, laws},
@@ -29,6 +29,26 @@ pub fn read_sound(path: &Path, console: &Console) -> Result<Area> {
         );
     }
     Ok(area)
+}
+
+/// Warns of the first law that an area breaks.
+pub fn warn_of_breaches(area: &Area, console: &Console) {
+    if let Some((law, breach)) = laws::first_breach(area) {
+        console.note(format_args!("warning: the area breaks the law \"{law}\": {breach}"));
+    }
+}
+
+/// The folder of an area that is given by its folder or by its file.
+pub fn folder_of(path: &Path) -> Result<PathBuf> {
+    match path.parent() {
+        _ if path.join(area_json::FILE_NAME).exists() => Ok(path.into()),
+        Some(parent) if path.ends_with(area_json::FILE_NAME) => {
+            Ok(if parent == "" { ".".into() } else { parent.into() })
+        }
+        _ => {
+            bail!("{} is not an area's folder: it has no {}", path.display(), area_json::FILE_NAME)
+        }
+    }
 }
 
 /// The location that the user named, or an error that offers the nearest.

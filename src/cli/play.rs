@@ -9,7 +9,7 @@ use std::{
 };
 
 use crate::{
-    area::{At, Tint, Tinted, laws},
+    area::{At, Tint, Tinted},
     game::Session,
     seed::Seed,
 };
@@ -19,7 +19,7 @@ use serde::Serialize;
 
 use super::{
     Console, Outcome,
-    open_area::{locate, read_area},
+    open_area::{locate, read_area, warn_of_breaches},
     paint::paint,
 };
 
@@ -55,9 +55,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let area = read_area(&args.area, console)?.area;
-    if let Some((law, breach)) = laws::first_breach(&area) {
-        console.note(format_args!("warning: the area breaks the law \"{law}\": {breach}"));
-    }
+    warn_of_breaches(&area, console);
     let start = locate(&area, args.at.unwrap_or(area.start))?;
     let is_live = io::stdin().is_terminal() && !args.json;
     let fresh_seed = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into();

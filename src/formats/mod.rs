@@ -2,6 +2,7 @@
 
 pub mod area_folder;
 pub mod area_json;
+mod area_tiled;
 pub mod config;
 pub(crate) mod config_template;
 mod crs;

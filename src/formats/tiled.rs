@@ -18,7 +18,7 @@ pub const MAP: &str = "map.tmj";
 /// The most tiles on a side.
 pub const MOST_TILES: usize = 2048;
 
-const TILESET: &str = "tiles.png";
+pub(super) const TILESET: &str = "tiles.png";
 
 /// Writes a map with `side` tiles on its longer side, and the picture of its tiles.
 pub fn write(world: &World, side: usize, folder: &OutputFolder) -> Result<(), FileError> {
@@ -31,13 +31,9 @@ pub fn write(world: &World, side: usize, folder: &OutputFolder) -> Result<(), Fi
     })?;
 
     let places = places(world, size);
-    let header = json!({
-        "type": "map", "version": "1.8", "orientation": "orthogonal", "renderorder": "right-down",
-        "width": width, "height": height, "tilewidth": SIDE, "tileheight": SIDE, "infinite": false,
-        "nextlayerid": layers.len() + 2, "nextobjectid": places.len() + 1,
-        "properties": [property("tile_size_m", "float", tile_m)],
-        "tilesets": [tileset(palette)],
-    });
+    let tileset = tileset(palette.iter().map(|&tile| tile_properties(tile)).collect());
+    let properties = vec![property("tile_size_m", "float", tile_m)];
+    let header = map_header(size, [layers.len() + 1, places.len()], properties, tileset);
     let mut entries: Vec<_> =
         layers.iter().zip(1..).map(|(layer, id)| tile_layer(layer, id, palette)).collect();
     let mut objects = layer_header("objectgroup", "places", layers.len() + 1);
@@ -46,6 +42,21 @@ pub fn write(world: &World, side: usize, folder: &OutputFolder) -> Result<(), Fi
     objects["visible"] = false.into();
     entries.push(Entry { header: objects, data: Vec::new() });
     folder.write(MAP, |out| Ok(serde_json::to_writer(out, &Map { header, layers: entries })?))
+}
+
+/// All of a map but its layers, given how many layers and objects it has.
+pub(super) fn map_header(
+    size: Size,
+    counts: [usize; 2],
+    properties: Vec<Value>,
+    tileset: Value,
+) -> Value {
+    json!({
+        "type": "map", "version": "1.8", "orientation": "orthogonal", "renderorder": "right-down",
+        "width": size.width(), "height": size.height(), "tilewidth": SIDE, "tileheight": SIDE,
+        "infinite": false, "nextlayerid": counts[0] + 1, "nextobjectid": counts[1] + 1,
+        "properties": properties, "tilesets": [tileset],
+    })
 }
 
 #[derive(Serialize)]
@@ -79,30 +90,33 @@ pub(super) fn property(name: &str, kind: &str, value: impl Serialize) -> Value {
     json!({"name": name, "type": kind, "value": value})
 }
 
-fn tileset(palette: &[Tile]) -> Value {
+pub(super) fn tile_properties(tile: Tile) -> Vec<Value> {
     let text = |name, value: &str| property(name, "string", value);
-    let described = palette.iter().enumerate().filter_map(|(id, tile)| {
-        let properties = match *tile {
-            Tile::Ground { biome, .. } => vec![text("biome", biome.name())],
-            Tile::Feature(feature) => vec![text("feature", &format!("{feature:?}").to_lowercase())],
-            Tile::Water { body: Body::River, .. } => vec![text("water", "river")],
-            Tile::Water { body: Body::Lake, .. } => vec![text("water", "lake")],
-            Tile::Water { body: Body::Sea, .. } => vec![text("water", "sea")],
-            Tile::Current { toward, strength, depth } => vec![
-                text(
-                    "current",
-                    &toward.map_or("none".into(), |side| format!("{side:?}").to_lowercase()),
-                ),
-                property("strength", "int", strength),
-                property("depth", "int", depth),
-            ],
-            Tile::Road { class, .. } => vec![text("road", class.name())],
-            Tile::Town(size) => vec![text("town", size.name())],
-            Tile::Edge { .. } | Tile::Deep { .. } => return None,
-        };
-        Some(json!({"id": id, "properties": properties}))
-    });
-    let rows = palette.len().div_ceil(COLUMNS);
+    match tile {
+        Tile::Ground { biome, .. } => vec![text("biome", biome.name())],
+        Tile::Feature(feature) => vec![text("feature", &format!("{feature:?}").to_lowercase())],
+        Tile::Water { body: Body::River, .. } => vec![text("water", "river")],
+        Tile::Water { body: Body::Lake, .. } => vec![text("water", "lake")],
+        Tile::Water { body: Body::Sea, .. } => vec![text("water", "sea")],
+        Tile::Current { toward, strength, depth } => vec![
+            text(
+                "current",
+                &toward.map_or("none".into(), |side| format!("{side:?}").to_lowercase()),
+            ),
+            property("strength", "int", strength),
+            property("depth", "int", depth),
+        ],
+        Tile::Road { class, .. } => vec![text("road", class.name())],
+        Tile::Town(size) => vec![text("town", size.name())],
+        Tile::Edge { .. } | Tile::Deep { .. } => Vec::new(),
+    }
+}
+
+/// The tileset of tiles with these properties.
+pub(super) fn tileset(tiles: Vec<Vec<Value>>) -> Value {
+    let rows = tiles.len().div_ceil(COLUMNS);
+    let described = tiles.into_iter().enumerate().filter(|(_, properties)| !properties.is_empty());
+    let described = described.map(|(id, properties)| json!({"id": id, "properties": properties}));
     json!({
         "firstgid": 1, "name": "thalweg", "image": TILESET,
         "imagewidth": COLUMNS * SIDE, "imageheight": rows * SIDE, "tilewidth": SIDE, "tileheight": SIDE,

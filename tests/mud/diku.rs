@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use thalweg::area::{Area, Heading, Keyword, Kind, Way};
+use thalweg::area::{Area, Habitat, Heading, Item, Keyword, Kind, Way};
 
 use crate::sketch::{Edits, at, hostile_vale, json, sandbox_with, sketch, vale};
 
@@ -40,6 +40,39 @@ impl<'a> Reader<'a> {
         self.line().split(' ').map(|number| number.parse().unwrap()).collect()
     }
 
+    /// The records numbered from `first` up to the line `end`: the first string of each, which has
+    /// its keywords, and what `rest` reads of the others.
+    fn records<T>(&mut self, first: i64, end: &str, rest: fn(&mut Self) -> T) -> Vec<(&'a str, T)> {
+        let mut records = vec![];
+        while let Some(line) = Some(self.line()).filter(|&line| line != end) {
+            assert_eq!(line, format!("#{}", first + records.len() as i64));
+            let strings = [0; 3].map(|_| self.string(200));
+            assert!(strings.iter().all(|text| !text.trim().is_empty()), "tbaMUD would crash");
+            self.string(2048);
+            records.push((strings[0], rest(self)));
+        }
+        records
+    }
+
+    fn words(&mut self, count: usize) -> Vec<&'a str> {
+        let words = Vec::from_iter(self.line().split(' '));
+        assert_eq!(words.len(), count, "{words:?}");
+        words
+    }
+
+    fn extra_description(&mut self) {
+        assert_eq!(self.line(), "E");
+        assert!(!self.string(200).is_empty() && !self.string(2048).is_empty());
+    }
+
+    /// Each reset's letter and numbers, up to the line `S`.
+    fn resets(&mut self) -> Vec<(&'a str, Vec<i64>)> {
+        let lines = std::iter::from_fn(|| self.line().split_once(' '));
+        lines
+            .map(|(letter, rest)| (letter, rest.split(' ').map(|it| it.parse().unwrap()).collect()))
+            .collect()
+    }
+
     /// Rooms numbered from `first`, up to the line `end`. Their numbers start with `flags`.
     fn rooms(&mut self, first: usize, flags: &[i64], end: &str) -> Vec<Room> {
         let mut rooms = vec![];
@@ -65,6 +98,59 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// A mobile's flags and its hit dice.
+type Mobile<'a> = (&'a str, (&'a str, &'a str));
+/// An object's type and its wear flags.
+type Object<'a> = (&'a str, (&'a str, &'a str));
+
+/// Runs the resets, and compares what they load with the area.
+fn assert_populated(
+    area: &Area,
+    first: i64,
+    (mobiles, objects): (Vec<Mobile>, Vec<Object>),
+    resets: Vec<(&str, Vec<i64>)>,
+) {
+    fn flatten<'a>(
+        item: &'a Item,
+        holder: (&'static str, usize),
+        all: &mut Vec<(&'a Item, (&'static str, usize))>,
+    ) {
+        let inside = ("P", all.len());
+        all.push((item, holder));
+        item.contents.iter().flatten().for_each(|inner| flatten(inner, inside, all));
+    }
+    let room = |at| area.find(at).unwrap().index();
+    let is_named = |keywords: &str, name: &str| {
+        !name.is_ascii()
+            || keywords.ends_with(&name.rsplit([' ', '-']).next().unwrap().to_lowercase())
+    };
+    let mut resets = resets.into_iter().map(|(letter, numbers)| {
+        assert!(numbers[2..].iter().step_by(2).all(|&limit| limit == 1));
+        ((numbers[1] - first) as usize, (letter, (numbers[3] - first) as usize))
+    });
+    assert_eq!(mobiles.len(), area.npcs.len());
+    for (index, (npc, (keywords, (flags, dice)))) in area.npcs.iter().zip(mobiles).enumerate() {
+        assert_eq!(resets.next(), Some((index, ("M", room(npc.at)))));
+        let (npc, flags) = (&npc.what, flags.parse::<u32>().unwrap());
+        let stays = !npc.wanders || npc.habitat == Habitat::Water;
+        assert_eq!([flags & 2 > 0, flags & 32 > 0], [stays, npc.aggressive]);
+        assert!(is_named(keywords, &npc.name) && dice == format!("1d1+{}", npc.life - 1));
+    }
+    let mut items = vec![];
+    area.items.iter().for_each(|it| flatten(&it.what, ("O", room(it.at)), &mut items));
+    assert_eq!(objects.len(), items.len());
+    for (index, ((item, holder), (keywords, (kind, wear)))) in
+        items.into_iter().zip(objects).enumerate()
+    {
+        assert_eq!(resets.next(), Some((index, holder)));
+        assert_eq!(["15", "container"].contains(&kind), item.contents.is_some());
+        assert!(
+            is_named(keywords, &item.name) && wear == if item.armour.is_some() { "9" } else { "1" }
+        );
+    }
+    assert_eq!(resets.next(), None);
+}
+
 fn tbamud(area: &Area, options: &str) -> Vec<Room> {
     let sandbox = sandbox_with(area);
     sandbox.run(&format!("export area --to tbamud -o out {options}"));
@@ -76,7 +162,23 @@ fn tbamud(area: &Area, options: &str) -> Vec<Room> {
     assert_eq!((zone.line(), zone.string(150)), ("#347", "thalweg"));
     zone.string(150);
     assert_eq!(zone.numbers(), [34_700, 34_699 + rooms.len() as i64, 30, 2, 0, 0, 0, 0, -1, -1]);
-    assert_eq!((zone.0, world.0), ("S\n$\n", ""));
+    let (mobiles, objects) = (sandbox.read("out/mob/347.mob"), sandbox.read("out/obj/347.obj"));
+    assert!(!mobiles.contains('@') && !objects.contains('@'), "a colour code");
+    let mobiles = Reader(&mobiles).records(34_700, "$", |file| {
+        let (flags, dice) = (file.words(10), file.words(5)[3]);
+        assert_eq!((flags[9], file.numbers().len(), file.numbers()), ("S", 2, vec![8, 8, 0]));
+        (flags[0], dice)
+    });
+    let objects = Reader(&objects).records(34_700, "$~", |file| {
+        let flags = file.words(13);
+        assert_eq!([file.numbers().len(), file.numbers().len()], [4, 5]);
+        file.extra_description();
+        (flags[0], flags[5])
+    });
+    let resets = zone.resets();
+    assert!(resets.iter().all(|(_, numbers)| numbers.len() == 4));
+    assert_populated(area, 34_700, (mobiles, objects), resets);
+    assert_eq!((zone.0, world.0), ("$\n", ""));
     rooms
 }
 
@@ -90,13 +192,44 @@ fn rom(area: &Area) -> Vec<Room> {
     assert_eq!((file.line(), file.string(100)), ("#AREA", name));
     assert!(!file.string(150).contains('{') && file.string(200).starts_with("{ All }"));
     let range = file.numbers();
+    assert_eq!(file.line(), "#MOBILES");
+    let population = file.0;
+    let mobiles = file.records(11_000, "#0", |file| {
+        file.string(20);
+        let found = (file.words(4)[0], file.words(6)[2]);
+        (0..4).for_each(|_| _ = file.words(4));
+        found
+    });
+    assert_eq!(file.line(), "#OBJECTS");
+    let objects = file.records(11_000, "#0", |file| {
+        let flags = file.words(3);
+        assert_eq!((file.numbers().len(), file.words(4)[3]), (5, "P"));
+        file.extra_description();
+        (flags[0], flags[2])
+    });
+    let population_bytes = population.len() - file.0.len();
     assert_eq!(file.line(), "#ROOMS");
     let rooms = file.rooms(11_000, &[0, 0], "#0");
+    assert_eq!(file.line(), "#RESETS");
+    let resets = file.resets();
+    assert!(
+        resets.iter().all(|(letter, numbers)| numbers.len() == 4 + usize::from(*letter != "O"))
+    );
+    let pool_of_population: usize =
+        BTreeSet::from_iter(mobiles.iter().chain(&objects).map(|it| it.0))
+            .iter()
+            .map(|it| it.len())
+            .sum();
+    assert_populated(area, 11_000, (mobiles, objects), resets);
     let strings = BTreeSet::from_iter(rooms.iter().flat_map(|it| [&it.name, &it.description]));
     let pool: usize = strings.iter().map(|text| 8 + text.replace('\n', "\n\r").len() + 1).sum();
     let (_, step) = instructions.split_once("3. In src/db.c, add ").unwrap();
     let added: usize = step.split(' ').next().unwrap().parse().unwrap();
-    assert!((pool..pool + 2000).contains(&added) && step.contains("4. Recompile"), "{step}");
+    assert!(
+        (pool + pool_of_population..pool + population_bytes + 2000).contains(&added)
+            && step.contains("4. Recompile"),
+        "{step}"
+    );
     assert_eq!((range, file.line(), file.0), (vec![11_000, 10_999 + rooms.len() as i64], "#$", ""));
     rooms
 }

@@ -10,7 +10,7 @@ use thalweg::{
     world::{Config, World},
 };
 
-use crate::{diku, game::random_play::play_at_random, hexagon};
+use crate::{diku, game::random_play::play_at_random, hexagon, player_map, tiled};
 
 static AREAS: LazyLock<Vec<Area>> = LazyLock::new(|| {
     let mut config = Config::default();
@@ -42,4 +42,17 @@ fn hexagons_rooms_read_back_as_the_same_area() {
 #[test]
 fn diku_rooms_stay_joined() {
     AREAS.iter().for_each(diku::assert_boots_and_is_joined);
+}
+
+#[test]
+fn tiled_and_the_map_for_players_show_it_all() {
+    tiled::assert_reads_back(&AREAS[0]);
+    for area in AREAS.iter() {
+        // Only a town's centre has a title of one word.
+        let towns = area.locations().iter().filter(|it| it.terrain.word() == "city");
+        let towns =
+            Vec::from_iter(towns.map(|it| it.name.to_string()).filter(|it| !it.contains(' ')));
+        assert!(!towns.is_empty());
+        player_map::assert_shows_every_town(area, &towns);
+    }
 }

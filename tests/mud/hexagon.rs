@@ -8,7 +8,7 @@ use thalweg::area::{
 
 use crate::{
     common::Sandbox,
-    sketch::{Edits, at, hostile_vale, sandbox_with, sketch, vale},
+    sketch::{Edits, at, hostile_vale, json, sandbox_with, sketch, vale},
 };
 
 const PATH: &str = "/games/demo/areas/vale";
@@ -84,6 +84,7 @@ fn room(source: &str, at: At, cells: &BTreeMap<String, (At, String)>) -> Locatio
     let mut exits = Exits::default();
     for call in body.strip_suffix("}\n").unwrap().split_terminator(");\n") {
         match (base, call.strip_prefix("  ").unwrap().split_once('(').unwrap()) {
+            (_, ("add_clone", _)) => {}
             (_, ("set_short", text)) => name = string(text),
             (_, ("set_long", text)) => {
                 description = string(text).strip_suffix('\n').unwrap().into()
@@ -161,7 +162,12 @@ pub fn assert_round_trip(area: &Area) {
     let rooms = round_trip(area);
     assert_eq!(rooms.len(), area.locations().len());
     for ((room, _), location) in rooms.values().zip(area.locations()) {
-        assert_eq!(*room, Location { terrain: Terrain::Plains, ..location.clone() });
+        let mut expected = Location { terrain: Terrain::Plains, ..location.clone() };
+        // To Hexagon a ford is a low bridge.
+        if let Kind::Bridge { ford, .. } = &mut expected.kind {
+            *ford = false;
+        }
+        assert_eq!(*room, expected);
     }
     let mut arms = BTreeSet::new();
     for sector in area.sectors() {
@@ -205,10 +211,75 @@ fn the_steps_load_the_importer_before_they_call_it() {
     let (steps, importer) = (sandbox.read("out/README.txt"), sandbox.read("out/import.c"));
     assert!(steps.contains(&format!("load {PATH}/import.c\n     call start() {PATH}/import.c\n")));
     assert!(steps.contains("/log/thalweg_import") && steps.contains("include \"room/water.h\""));
-    let (before, after) = importer.split_once("room->dest_me()").unwrap();
+    let (before, _) = importer.split_once("->dest_me()").unwrap();
+    assert!(before.contains("if (inside[i]->query_player())\n      return;"));
+}
+
+#[test]
+fn rooms_clone_their_items_and_creatures() {
+    let mut area = hostile_vale();
+    area.npcs.push(area.npcs[0].clone());
+    let sandbox = sandbox_with(&area);
+    sandbox.run(&format!("export area --to hexagon -o out --game-path {PATH}"));
+    let cloned = |source: &str, call: &str| {
+        let start = format!("{call}(\"{PATH}/");
+        let paths = source.split(&start).skip(1);
+        Vec::from_iter(
+            paths.map(|rest| sandbox.read(&format!("out/{}", rest.split('"').next().unwrap()))),
+        )
+    };
+    let pond = sandbox.read("out/rooms/c12_7.c");
+    let [pike] = &cloned(&pond, "add_clone")[..] else { panic!("{pond}") };
     assert!(
-        before.trim_end().ends_with("!sizeof(all_inventory(room)))") && !after.contains("dest_me")
+        pond.contains("/npcs/pike.c\", 2);") && pike.starts_with("inherit \"/lib/monster.c\";")
     );
+    assert!(
+        pike.contains("set_swims(1)")
+            && pike.contains("set_max_hp(20)")
+            && !pike.contains("move_after")
+    );
+    let [chest] = &cloned(&sandbox.read("out/rooms/c8_9.c"), "add_clone")[..] else { panic!() };
+    let [crown] = &cloned(chest, "clone_object")[..] else { panic!("{chest}") };
+    assert!(chest.contains("container.c") && chest.contains("set_weight(180)"));
+    assert!(crown.contains("query_unique_object() { return 1; }") && crown.contains("return -1;"));
+    for source in cloned(&sandbox.read("out/rooms/c7_9.c"), "add_clone") {
+        let calls = source.lines().filter_map(|line| line.split_once("(\""));
+        assert!(
+            calls
+                .map(|(_, rest)| string(&format!("\"{}", rest.strip_suffix(");").unwrap())))
+                .count()
+                > 3
+        );
+    }
+}
+
+#[test]
+fn exporting_again_touches_only_the_rooms_that_changed() {
+    let mut area = vale();
+    let sandbox = sandbox_with(&area);
+    sandbox.run("export area --to hexagon -o out");
+    let room = |name: &str| sandbox.path(&format!("out/rooms/{name}.c"));
+    let long_ago = std::time::UNIX_EPOCH;
+    std::fs::File::options()
+        .write(true)
+        .open(room("c7_7"))
+        .unwrap()
+        .set_modified(long_ago)
+        .unwrap();
+    let (deleted, edited) = (sandbox.read("out/rooms/c8_7.c"), sandbox.read("out/rooms/c9_7.c"));
+    std::fs::remove_file(room("c8_7")).unwrap();
+    sandbox.write("out/rooms/c9_7.c", "mine");
+    area.change(at(10, 7), |location| location.name = "Renamed".into());
+    sandbox.write("area/area.json", json(&area));
+
+    assert!(sandbox.refusal("export area --to hexagon -o out").contains("c9_7.c"));
+    assert!(!room("c8_7").exists() && sandbox.read("out/rooms/c9_7.c") == "mine");
+    sandbox.run("export area --to hexagon -o out --force");
+    let now =
+        ["c8_7.c", "c9_7.c", "c9_7.c.edited-1"].map(|it| sandbox.read(&format!("out/rooms/{it}")));
+    assert_eq!(now, [deleted, edited, "mine".into()]);
+    assert!(sandbox.read("out/rooms/c10_7.c").contains("Renamed"));
+    assert_eq!(room("c7_7").metadata().unwrap().modified().unwrap(), long_ago);
 }
 
 #[test]

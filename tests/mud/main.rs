@@ -5,10 +5,13 @@ mod common;
 
 mod area_file;
 mod diku;
+mod editing;
 mod game;
 mod generated;
 mod hexagon;
 mod laws;
 mod maps;
 mod other_exports;
+mod player_map;
 mod sketch;
+mod tiled;

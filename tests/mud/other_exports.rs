@@ -31,6 +31,9 @@ fn mudlet_gets_every_room_and_open_exit() {
     assert!(calls[0].1 == "openMapWidget()" && calls[1].1.starts_with("loadJsonMap("));
     assert_eq!(calls[2].1, format!("centerview({})", start["id"]));
 
+    let pond = rooms.iter().find(|room| room["coordinates"] == json!([12, 7, 0])).unwrap();
+    assert_eq!(pond["userData"]["creatures"], "pike");
+
     let place = |room: &Value| {
         let [x, y, z] = serde_json::from_value(room["coordinates"].clone()).unwrap();
         At::new(x, y, z)

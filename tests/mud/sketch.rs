@@ -150,6 +150,8 @@ pub fn hostile_vale() -> Area {
         (location.name, location.description) = (HOSTILE.into(), HOSTILE.into());
         location.terrain = Terrain::from_word(HOSTILE);
     });
+    area.items.push(Placed { at: at(7, 9), what: Item::new(HOSTILE, HOSTILE, u16::MAX) });
+    area.npcs.push(Placed { at: at(7, 9), what: Npc::new(HOSTILE, HOSTILE, Habitat::Land) });
     area.change(at(8, 9), |location| location.description = "\\\"é~ ".repeat(20_000).into());
     area
 }

@@ -114,6 +114,17 @@ def swim(player: Player, bridge: Place, bank: Place, direction: str, river: Plac
     player.expect(step(bridge, bridge["water"]["current"]), True, "a stroke leaves the bridge")
 
 
+def meet(player: Player, area: dict[str, Any]) -> None:
+    """Every item and creature is where the area has it, and a container holds its contents."""
+    for thing in area.get("items", []) + area.get("npcs", []):
+        player.teleport(thing)
+        found = f"next(it for it in here.contents if it.key == {thing['name']!r})"
+        held = player.python("pass", f"[inner.key for inner in {found}.contents]")
+        assert held == str([inner["name"] for inner in thing.get("contents", [])]), held
+        player.send(f"look {thing['name']}", re.escape(thing["description"]))
+    print("ok: the items and creatures are there, and can be looked at")
+
+
 def free_port() -> int:
     with socket.create_server((HOST, 0)) as probe:
         return int(probe.getsockname()[1])
@@ -158,6 +169,7 @@ def main(area_folder: Path, scratch: Path) -> None:
             counts.add(player.python("pass", "evennia.ObjectDB.objects.count()"))
         assert len(counts) == 1, counts
         print(f"ok: {len(area['locations'])} rooms are built, and a second run makes no copies")
+        meet(player, area)
         swim(player, bridge, bank, direction, river)
     finally:
         run("evennia", "stop")

@@ -1,5 +1,6 @@
 //! `thalweg export`: a world, an area or a scene, written for another program.
 
+mod neighbours;
 mod options;
 mod scene;
 
@@ -22,6 +23,7 @@ use options::{Options, Target};
   thalweg export world --to html -o viewer
   thalweg export world --to unity -o terrain --size 513 --tiles 2
   thalweg export vale --to hexagon -o vale-rooms --game-path /games/demo/areas/vale
+  thalweg export west --to hexagon -o west-rooms --neighbour east
   thalweg export vale --to tbamud -o vale-tba
   thalweg export falls.scene --to tiled -o falls")]
 pub struct Args {
@@ -59,7 +61,7 @@ enum Format {
     Godot,
     /// A world as one .glb model
     Gltf,
-    /// A world as a tile map with its tileset, or a scene as a map of objects
+    /// A world or an area as a tile map with its tileset, or a scene as a map of objects
     Tiled,
     /// A world as one web page to explore
     Html,
@@ -78,7 +80,7 @@ enum Format {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
-    match args.options.target(args.to, &args.folder)? {
+    match args.options.target(args.to, &args.folder, console)? {
         Target::World(format) => export_world(&format, args, console)?,
         Target::Area(format) => export_area(&format, args, console)?,
         Target::Scene(format) => scene::run(format, args, console)?,
@@ -114,5 +116,8 @@ fn export_area(format: &AreaFormat, args: &Args, console: &Console) -> Result<()
         return Ok(console.print_json(&report)?);
     }
     notes.iter().for_each(|note| console.note(note));
-    Ok(console.summary(format_args!("Wrote {rooms} rooms. {open} says how to load them."))?)
+    Ok(console.summary(match format {
+        AreaFormat::Tiled => format!("Wrote {open}."),
+        _ => format!("Wrote {rooms} rooms. {open} says how to load them."),
+    })?)
 }

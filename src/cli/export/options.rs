@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Format, scene::is_scene};
+use super::{Format, neighbours, scene::is_scene};
 use crate::{
     area::{At, ParseError},
+    cli::{Console, check_area::is_area},
     formats::export::{
         AreaFormat, Engine, EngineOptions, HexagonSettings, SceneFormat, WorldFormat,
     },
@@ -51,6 +52,11 @@ pub struct Options {
     #[arg(long, value_name = "X,Y[,Z]", value_parser = parse_origin, allow_hyphen_values = true, help_heading = "Areas")]
     origin: Option<At>,
 
+    /// hexagon: lead exits into this area, which is exported apart; repeat it for each [default
+    /// path: beside this area's, named after DIR]
+    #[arg(long, alias = "neighbor", value_name = "DIR[=PATH]", help_heading = "Areas")]
+    neighbour: Vec<String>,
+
     /// tbamud, rom: the first room number [default: 34700 for tbamud, 11000 for rom]
     #[arg(long, value_name = "N", help_heading = "Areas")]
     first_vnum: Option<usize>,
@@ -77,7 +83,7 @@ fn parse_origin(text: &str) -> Result<At, ParseError> {
 
 impl Options {
     /// `folder` is the one to export.
-    pub fn target(&self, format: Format, folder: &Path) -> Result<Target> {
+    pub fn target(&self, format: Format, folder: &Path, console: &Console) -> Result<Target> {
         self.refuse_unused(format)?;
         let Self { size: side, tiles, scale, flip_green, origin, first_vnum, diagonals, .. } =
             *self;
@@ -98,11 +104,21 @@ impl Options {
             Format::Unreal => engine(Engine::Unreal),
             Format::Godot => engine(Engine::Godot),
             Format::Gltf => Target::World(WorldFormat::Gltf { side, scale: scale.unwrap_or(1.0) }),
+            Format::Tiled if is_area(folder) => {
+                ensure!(
+                    side.is_none(),
+                    "--size is only for a world: an area has a tile a location"
+                );
+                Target::Area(AreaFormat::Tiled)
+            }
             Format::Tiled => Target::World(WorldFormat::Tiled { side }),
             Format::Html => Target::World(WorldFormat::Html { side, world_folder: folder.into() }),
             Format::Hexagon => {
                 let (game_path, map_name) = (self.game_path.clone(), self.map_name.clone());
-                Target::Area(AreaFormat::Hexagon(HexagonSettings { game_path, map_name, origin }))
+                let mut settings =
+                    HexagonSettings { game_path, map_name, origin, neighbours: Vec::new() };
+                neighbours::add(&mut settings, folder, &self.neighbour, console)?;
+                Target::Area(AreaFormat::Hexagon(settings))
             }
             Format::Evennia => Target::Area(AreaFormat::Evennia),
             Format::Mudlet => Target::Area(AreaFormat::Mudlet),
@@ -113,7 +129,7 @@ impl Options {
 
     fn refuse_unused(&self, format: Format) -> Result<()> {
         use Format::*;
-        let options: [(&str, bool, &[Format]); 9] = [
+        let options: [(&str, bool, &[Format]); 10] = [
             ("size", self.size.is_some(), &[Unity, Unreal, Godot, Gltf, Tiled, Html]),
             ("tiles", self.tiles.is_some(), &[Unity, Unreal, Godot]),
             ("scale", self.scale.is_some(), &[Unity, Unreal, Godot, Gltf]),
@@ -121,6 +137,7 @@ impl Options {
             ("game-path", self.game_path.is_some(), &[Hexagon]),
             ("map-name", self.map_name.is_some(), &[Hexagon]),
             ("origin", self.origin.is_some(), &[Hexagon]),
+            ("neighbour", !self.neighbour.is_empty(), &[Hexagon]),
             ("first-vnum", self.first_vnum.is_some(), &[Tbamud, Rom]),
             ("diagonals", self.diagonals, &[Tbamud]),
         ];

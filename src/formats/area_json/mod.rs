@@ -4,7 +4,9 @@ mod read;
 mod records;
 mod write;
 
+pub(super) use read::LIMIT_MIB;
 pub use read::{AreaFile, parse, read};
+pub(super) use write::contents_as_json;
 pub use write::write;
 
 /// The file's name in an area folder.

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Room for a million locations with a paragraph each.
-const LIMIT_MIB: u64 = 1024;
+pub const LIMIT_MIB: u64 = 1024;
 
 /// What an area file holds.
 #[derive(Clone, Debug)]

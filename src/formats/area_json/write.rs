@@ -9,7 +9,7 @@ use super::{
     FORMAT,
     records::{ItemRecord, LocationRecord, NpcRecord, SeamRecord, SectorRecord},
 };
-use crate::area::Area;
+use crate::area::{Area, Item};
 
 /// Writes the area, with its sectors derived afresh.
 pub fn write(area: &Area, out: &mut impl Write) -> io::Result<()> {
@@ -36,6 +36,12 @@ pub fn write(area: &Area, out: &mut impl Write) -> io::Result<()> {
     }
     write_list(out, "sectors", area.sectors().iter().map(SectorRecord::from))?;
     writeln!(out, "\n}}")
+}
+
+/// The list of what a container holds.
+pub fn contents_as_json(items: &[Item]) -> String {
+    let records = Vec::from_iter(items.iter().map(|item| ItemRecord::new(None, item)));
+    serde_json::to_string(&records).expect("items have only text and numbers")
 }
 
 fn write_list(

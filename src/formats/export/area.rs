@@ -6,16 +6,17 @@ use super::{ExportError, Exported, HexagonSettings};
 use crate::{
     area::Area,
     formats::{
-        FileError,
+        FileError, area_tiled,
         mud::{
             diku::{self, Dialect},
             evennia, hexagon, mudlet,
         },
         output::{Listing, OutputFolder, Overwrite},
+        tiled,
     },
 };
 
-/// The MUDs that an area can be written for.
+/// The programs that an area can be written for.
 #[derive(Clone, Debug)]
 pub enum AreaFormat {
     /// LPC rooms, with an importer.
@@ -24,6 +25,8 @@ pub enum AreaFormat {
     Evennia,
     /// A map for the Mudlet client.
     Mudlet,
+    /// A map for the Tiled editor, with a tile for each location.
+    Tiled,
     /// A tbaMUD zone.
     Tbamud {
         /// The first room number. Unset, one that the stock world leaves free.
@@ -42,6 +45,7 @@ impl AreaFormat {
     pub(crate) fn claim(&self, folder: &Path, force: bool) -> Result<OutputFolder, FileError> {
         let listing = match self {
             Self::Hexagon(_) => Listing::single("hexagon"),
+            Self::Tiled => Listing::single("tiled"),
             _ => Listing { is_shared: true, ..Listing::single("mud") },
         };
         OutputFolder::listed(folder, Overwrite::forced(force), listing)
@@ -51,6 +55,10 @@ impl AreaFormat {
     pub(crate) fn write(&self, area: &Area, out: OutputFolder) -> Result<Exported, ExportError> {
         let instructions = match *self {
             Self::Hexagon(ref settings) => hexagon::write(area, settings, &out),
+            Self::Tiled => {
+                area_tiled::write(area, &out)?;
+                return Exported::commit(out, tiled::MAP, Vec::new());
+            }
             Self::Evennia => evennia::write(area, &out),
             Self::Mudlet => mudlet::write(area, &out),
             Self::Tbamud { first_vnum, diagonals } => {

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use super::output::OutputFolder;
 pub use super::{
     engine::{Engine, Options as EngineOptions},
-    mud::hexagon::Settings as HexagonSettings,
+    mud::hexagon::{Neighbour as HexagonNeighbour, Settings as HexagonSettings},
 };
 use crate::{
     area::{Area, laws},

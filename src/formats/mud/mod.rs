@@ -6,13 +6,17 @@ pub mod evennia;
 pub mod hexagon;
 pub mod mudlet;
 
-use std::{fs, io::Write};
+use std::{collections::BTreeMap, fs, io::Write};
 
 use super::{FileError, export::error::ExportError, output::OutputFolder};
-use crate::area::Area;
+use crate::area::{Area, At, Habitat, Npc, Placed};
 
 /// The instructions that come with every export. It is the last file to appear.
 const INSTRUCTIONS: &str = "README.txt";
+
+const LIFE_A_LEVEL: u16 = 10;
+/// The highest level of a mortal in tbaMUD, which has the fewest.
+const HIGHEST_LEVEL: u16 = 30;
 
 /// The area's name as one lower-case word, which is safe as a file name and as an identifier.
 fn slug(area: &Area) -> String {
@@ -23,10 +27,27 @@ fn slug(area: &Area) -> String {
     if slug.starts_with(|c: char| c.is_ascii_lowercase()) { slug } else { format!("area{slug}") }
 }
 
-/// The note for a format that takes rooms alone, if the area has more.
-fn population_note(area: &Area) -> Option<String> {
-    let (items, npcs) = (area.items.len(), area.npcs.len());
-    (items + npcs > 0).then(|| format!("Items ({items}) and creatures ({npcs}) are left out."))
+/// The words by which players can name an item or a creature, in lower case.
+fn keywords(name: &str) -> Vec<String> {
+    let words = name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
+    words.filter(|word| word.len() > 1 && !["an", "the", "of"].contains(&word.as_str())).collect()
+}
+
+/// Items or creatures by the location where they start.
+fn by_location<T>(placed: &[Placed<T>]) -> BTreeMap<At, Vec<&T>> {
+    let mut found: BTreeMap<At, Vec<&T>> = BTreeMap::new();
+    placed.iter().for_each(|Placed { at, what }| found.entry(*at).or_default().push(what));
+    found
+}
+
+/// A creature's level in a MUD that has levels, where a new character of 100 life would be 10.
+fn level(npc: &Npc) -> u16 {
+    (npc.life / LIFE_A_LEVEL).clamp(1, HIGHEST_LEVEL)
+}
+
+/// No MUD keeps a wandering fish in its water, so fish stay where they are.
+fn wanders(npc: &Npc) -> bool {
+    npc.wanders && npc.habitat != Habitat::Water
 }
 
 /// How to load an export, and what it could not carry over.

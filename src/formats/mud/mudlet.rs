@@ -5,7 +5,7 @@ use std::io;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{ExportError, Instructions, population_note};
+use super::{ExportError, Instructions, by_location};
 use crate::{
     area::{Area, At, Exit, Keyword, Kind, Location, LocationId, Terrain, Way},
     formats::output::OutputFolder,
@@ -60,7 +60,8 @@ Loading replaces the profile's whole map, so save that first. Then enter:
    The mapper draws nothing until it is told which room you are in.
 
 Arrows show the currents. Each room's user data holds its description, kind,
-terrain and water. Swum exits weigh more, so speedwalks prefer a bridge.
+terrain, water, items and creatures. Swum exits weigh more, so speedwalks
+prefer a bridge.
 ";
 
 /// Writes `map.json` and the instructions.
@@ -83,10 +84,9 @@ pub fn write(area: &Area, out: &OutputFolder) -> Result<Instructions, ExportErro
         areas: [MapArea { id: 1, name: &area.name, room_count: count, rooms: area }],
     };
     out.write("map.json", |file| serde_json::to_writer(file, &map).map_err(io::Error::from))?;
-    let notes = Vec::from_iter(population_note(area));
     let start = area.find(area.start).map_or(0, LocationId::index) + 1;
     let steps = STEPS.replace("@START@", &start.to_string());
-    Ok(Instructions::new(steps, notes).beside_others(out, "A map for Mudlet", "mudlet"))
+    Ok(Instructions::new(steps, Vec::new()).beside_others(out, "A map for Mudlet", "mudlet"))
 }
 
 #[derive(Serialize)]
@@ -108,7 +108,17 @@ struct MapArea<'a> {
 
 /// One room at a time, so that a large area is never in memory twice.
 fn rooms<S: Serializer>(area: &&Area, out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(area.iter().map(|(id, _)| room(area, id)))
+    let (items, npcs) = (by_location(&area.items), by_location(&area.npcs));
+    out.collect_seq(area.iter().map(|(id, location)| {
+        let mut room = room(area, id);
+        let items = items.get(&location.at).map(|all| all.iter().map(|it| &*it.name).collect());
+        let npcs = npcs.get(&location.at).map(|all| all.iter().map(|it| &*it.name).collect());
+        let lists: [(_, Option<Vec<&str>>); 2] = [("items", items), ("creatures", npcs)];
+        for (key, names) in lists {
+            names.inspect(|names| room["userData"][key] = names.join(", ").into());
+        }
+        room
+    }))
 }
 
 fn room(area: &Area, id: LocationId) -> Value {

@@ -1,6 +1,7 @@
 //! A set of files on their way into a folder.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
@@ -8,7 +9,7 @@ use std::{
 };
 
 use super::{
-    Listing, Overwrite, create_parent, is_taken,
+    Listing, Overwrite, create_parent, in_parent, is_taken,
     journal::{self, Checkpoint, Commit, Old, Step},
     manifest::{self, Checksum, Manifest},
     rule::{Changes, Rule},
@@ -23,6 +24,8 @@ pub struct OutputFolder {
     rule: Rule,
     scratch: Scratch,
     written: Mutex<Manifest>,
+    /// The written files that are not staged, because the folder is expected to have them already.
+    held: Mutex<BTreeMap<PathBuf, Vec<u8>>>,
 }
 
 impl OutputFolder {
@@ -41,9 +44,11 @@ impl OutputFolder {
             protected: Vec::new(),
             outdated: Default::default(),
             untouched: Vec::new(),
+            superseded: Manifest::new(),
+            disowned: Vec::new(),
         };
         let scratch = Scratch::new_in(existing).in_file(destination)?;
-        Ok(Self { rule, scratch, written: Mutex::default() })
+        Ok(Self { rule, scratch, written: Mutex::default(), held: Mutex::default() })
     }
 
     /// Starts writing files that belong together: they get a manifest, and appear all or none.
@@ -86,21 +91,41 @@ impl OutputFolder {
         Ok(())
     }
 
+    /// Writes one of many small files, with as few system calls as it can. If the folder already
+    /// has these bytes under this name, that file is only read, and keeps its date.
+    pub fn write_bytes(&self, name: impl Into<PathBuf>, bytes: Vec<u8>) -> Result<(), FileError> {
+        let (name, checksum) = (name.into(), Checksum::of_bytes(&bytes));
+        if self.rule.earlier.get(&name) == Some(&checksum) {
+            lock(&self.held).insert(name.clone(), bytes);
+        } else {
+            self.stage_bytes(&name, &bytes)?;
+        }
+        lock(&self.written).insert(name, checksum);
+        Ok(())
+    }
+
+    fn stage_bytes(&self, name: &Path, bytes: &[u8]) -> Result<(), FileError> {
+        let staged = self.create_staged(name).and_then(|(mut file, _)| file.write_all(bytes));
+        staged.in_file(&self.destination().join(name))
+    }
+
+    fn create_staged(&self, name: &Path) -> io::Result<(File, PathBuf)> {
+        if !stays_inside(name) {
+            return Err(io::Error::other("would lie outside the output folder"));
+        }
+        let path = self.scratch.path().join(journal::NEW).join(name);
+        let _no_interrupt = defer_interrupts();
+        Ok((in_parent(&path, || File::create(&path))?, path))
+    }
+
     fn stage(
         &self,
         name: &Path,
         write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<Checksum, FileError> {
         let staged = || {
-            if !stays_inside(name) {
-                return Err(io::Error::other("would lie outside the output folder"));
-            }
-            let path = self.scratch.path().join(journal::NEW).join(name);
-            let mut file = {
-                let _no_interrupt = defer_interrupts();
-                create_parent(&path)?;
-                BufWriter::new(File::create(&path)?)
-            };
+            let (file, path) = self.create_staged(name)?;
+            let mut file = BufWriter::new(file);
             write(&mut file)?;
             file.flush()?;
             Checksum::of_file(&path)
@@ -116,6 +141,23 @@ impl OutputFolder {
     /// Leaves the file of this name as it is. The manifest still lists the one that was written.
     pub fn leave_untouched(&mut self, name: impl Into<PathBuf>) {
         self.rule.untouched.push(name.into());
+    }
+
+    /// Lets the new file of this name replace the one that is there now, whoever wrote that. Call it
+    /// before reading the old file, and only if the new one carries all of its content on.
+    pub fn supersede(&mut self, name: &str) {
+        let checksum = Checksum::of_file(&self.destination().join(name));
+        self.rule.superseded.extend(checksum.ok().map(|checksum| (name.into(), checksum)));
+    }
+
+    /// Takes back [`Self::supersede`], once it turns out that some of the content would be lost.
+    pub fn keep_superseded(&mut self, name: &str) {
+        self.rule.superseded.remove(Path::new(name));
+    }
+
+    /// Leaves a written file out of the manifest, so that later runs treat it as the user's.
+    pub fn disown(&mut self, name: &str) {
+        self.rule.disowned.push(name.into());
     }
 
     /// Frees this name unless it is written again. A file that may be the user's is kept beside it.
@@ -141,7 +183,8 @@ impl OutputFolder {
     ) -> Result<Vec<String>, FileError> {
         let (folder, written) =
             (self.rule.folder.clone(), std::mem::take(&mut *lock(&self.written)));
-        if !is_taken(&folder) && self.move_whole(&written, checkpoint)? {
+        let held = std::mem::take(&mut *lock(&self.held));
+        if held.is_empty() && !is_taken(&folder) && self.move_whole(&written, checkpoint)? {
             return Ok(Vec::new());
         }
         fs::create_dir_all(&folder).in_file(&folder)?;
@@ -150,7 +193,11 @@ impl OutputFolder {
         self.rule.read_manifest();
         let mut written = Vec::from_iter(written);
         written.sort_by_key(|(name, _)| name == last);
-        let Changes { mut steps, manifest, notes } = self.rule.decide(&written)?;
+        let Changes { mut steps, manifest, notes } =
+            self.rule.decide(&written, &|name| held.contains_key(name))?;
+        for (name, bytes) in steps.iter().filter_map(|step| held.get_key_value(&step.name)) {
+            self.stage_bytes(name, bytes)?;
+        }
         steps.extend(self.stage_manifest(&manifest)?);
 
         let _no_interrupt = defer_interrupts();
@@ -173,8 +220,9 @@ impl OutputFolder {
     /// Writes the manifest, if there is to be one, and returns the steps that put it in place.
     fn stage_manifest(&self, listed: &Manifest) -> Result<Vec<Step>, FileError> {
         let Some(Listing { kind, .. }) = self.rule.listing else { return Ok(Vec::new()) };
+        let mut listed = listed.iter().filter(|(name, _)| !self.rule.disowned.contains(name));
         let checksum =
-            self.stage(&manifest::file_name(kind), |out| manifest::write(out, listed))?;
+            self.stage(&manifest::file_name(kind), |out| manifest::write(out, &mut listed))?;
         let step = |(name, new): (PathBuf, _)| {
             let path = self.destination().join(&name);
             let old = if path.is_file() { Old::Dropped } else { Old::Absent };

@@ -14,7 +14,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    create_parent, is_taken, link_in,
+    create_parent, in_parent, is_taken, link_in,
     manifest::{self, Checksum},
     scratch::FolderLock,
     stays_inside, subfolders,
@@ -119,8 +119,7 @@ impl Commit<'_> {
         }
         if step.new.is_some() {
             checkpoint()?;
-            create_parent(&path)?;
-            fs::rename(staged, &path)?;
+            in_parent(&path, || fs::rename(&staged, &path))?;
         }
         Ok(())
     }

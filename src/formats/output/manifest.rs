@@ -33,6 +33,10 @@ impl Checksum {
         Ok(hasher.finish())
     }
 
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Hasher(Sha256::new_with_prefix(bytes)).finish()
+    }
+
     pub fn of_file(path: &Path) -> io::Result<Self> {
         Self::of(File::open(path)?)
     }
@@ -60,7 +64,8 @@ pub struct Hasher(Sha256);
 
 impl Hasher {
     pub fn finish(self) -> Checksum {
-        Checksum(self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+        let digits = self.0.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        Checksum(digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect())
     }
 }
 
@@ -100,6 +105,12 @@ pub fn read(folder: &Path, kind: &str) -> Manifest {
     texts.flat_map(|text| Vec::from_iter(text.lines().filter_map(entry))).collect()
 }
 
-pub fn write(out: &mut impl Write, manifest: &Manifest) -> io::Result<()> {
-    manifest.iter().try_for_each(|(name, checksum)| writeln!(out, "{checksum}  {}", name.display()))
+pub fn write(
+    out: &mut impl Write,
+    files: &mut dyn Iterator<Item = (&PathBuf, &Checksum)>,
+) -> io::Result<()> {
+    for (name, checksum) in files {
+        writeln!(out, "{checksum}  {}", name.display())?;
+    }
+    Ok(())
 }

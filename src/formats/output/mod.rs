@@ -54,6 +54,14 @@ fn is_taken(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok()
 }
 
+/// Makes a file at `path`. Its folder is made only if that fails, since it is nearly always there.
+fn in_parent<T>(path: &Path, make: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    make().or_else(|error| match error.kind() {
+        io::ErrorKind::NotFound => create_parent(path).and_then(|()| make()),
+        _ => Err(error),
+    })
+}
+
 fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }

@@ -82,6 +82,10 @@ pub struct Rule {
     pub outdated: BTreeSet<PathBuf>,
     /// Files that stay as they are, although a new one was written.
     pub untouched: Vec<PathBuf>,
+    /// Files that the run has read, and whose whole content the new ones carry on.
+    pub superseded: Manifest,
+    /// Files that hold the user's work although the run wrote them, and so are never listed.
+    pub disowned: Vec<PathBuf>,
 }
 
 /// What a commit will do.
@@ -108,7 +112,12 @@ impl Rule {
     }
 
     /// Decides about every file that is written, in this order, and about all that is left over.
-    pub fn decide(&self, written: &[(PathBuf, Checksum)]) -> Result<Changes, FileError> {
+    /// A file that `is_held` needs no step if the folder has its very bytes.
+    pub fn decide(
+        &self,
+        written: &[(PathBuf, Checksum)],
+        is_held: &dyn Fn(&Path) -> bool,
+    ) -> Result<Changes, FileError> {
         let mut changes =
             Changes { manifest: written.iter().cloned().collect(), ..Changes::default() };
         let links = self.links_to_replace(written)?;
@@ -127,7 +136,7 @@ impl Rule {
         let found = in_parallel(&direct, |(name, new)| self.find(name, Some(new)));
         for (file @ (name, _), found) in direct.into_iter().zip(found) {
             match found? {
-                Found::Same if self.is_protected(name) => {}
+                Found::Same if is_held(name) || self.is_protected(name) => {}
                 found => steps.push(place(file, self.old_under(name, found)?)),
             }
         }
@@ -159,7 +168,10 @@ impl Rule {
         let Some(Ok(found)) = metadata.is_file().then(|| Checksum::of_file(&path)) else {
             return Ok(Found::Unproven);
         };
-        let is_listed = || self.earlier.get(name).is_some_and(|it| it.describes(&path, &found));
+        let is_listed = || {
+            self.superseded.get(name) == Some(&found)
+                || self.earlier.get(name).is_some_and(|it| it.describes(&path, &found))
+        };
         Ok(if new == Some(&found) {
             Found::Same
         } else if metadata.len() == 0 || is_listed() || Mark::proves(&path) {

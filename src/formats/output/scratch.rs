@@ -7,27 +7,31 @@ use std::{
     fs::{self, File},
     io,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard},
 };
 
 use tempfile::TempDir;
 
 use super::manifest::Checksum;
 
-static SCRATCH_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static SCRATCH_FOLDERS: RwLock<Vec<PathBuf>> = RwLock::new(Vec::new());
+
+fn scratch_folders() -> RwLockWriteGuard<'static, Vec<PathBuf>> {
+    SCRATCH_FOLDERS.write().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// An interrupt waits until the result is dropped.
+/// An interrupt waits until the result is dropped. Threads do not wait for each other here.
 pub fn defer_interrupts() -> impl Sized {
-    lock(&SCRATCH_FOLDERS)
+    SCRATCH_FOLDERS.read().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Removes all unfinished output, then ends the process. For an interrupt handler.
 pub fn abandon_and_exit(status: i32) -> ! {
-    let folders = lock(&SCRATCH_FOLDERS);
+    let folders = scratch_folders();
     for folder in folders.iter() {
         let _ = fs::remove_dir_all(folder);
     }
@@ -40,7 +44,7 @@ pub struct Scratch(TempDir);
 
 impl Scratch {
     pub fn new_in(parent: &Path) -> io::Result<Self> {
-        let mut folders = lock(&SCRATCH_FOLDERS);
+        let mut folders = scratch_folders();
         let folder = TempDir::with_prefix_in(".thalweg-", parent)?;
         folders.push(folder.path().to_owned());
         Ok(Self(folder))
@@ -53,7 +57,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        lock(&SCRATCH_FOLDERS).retain(|folder| folder != self.path());
+        scratch_folders().retain(|folder| folder != self.path());
     }
 }
 

@@ -57,9 +57,19 @@ impl Game<'_> {
 
     /// Ends a living's fights, as it leaves its location or its life.
     pub(super) fn end_fights(&mut self, who: LivingId) {
-        let here = self.livings_at(self[who].position.location);
-        for fighter in here.filter(|&it| it == who || self[it].foe == Some(who)).collect::<Vec<_>>()
-        {
+        self.stop_fighters(who, |game, it| it == who || game[it].foe == Some(who));
+    }
+
+    /// Ends the fights at a living's location that a high bridge now divides.
+    pub(super) fn end_fights_out_of_reach(&mut self, who: LivingId) {
+        self.stop_fighters(who, |game, it| {
+            game[it].foe.is_some_and(|foe| game.is_out_of_reach(it, foe))
+        });
+    }
+
+    fn stop_fighters(&mut self, near: LivingId, stops: impl Fn(&Self, LivingId) -> bool) {
+        let here = self.livings_at(self[near].position.location);
+        for fighter in here.filter(|&it| stops(self, it)).collect::<Vec<_>>() {
             self.living_mut(fighter).foe = None;
             self.clock.cancel(Timer::Blow(fighter));
         }

@@ -129,6 +129,7 @@ impl Game<'_> {
         let living = self.living_mut(who);
         living.position = to;
         living.mounted &= !to.in_water;
+        self.end_fights_out_of_reach(who);
         self.learn_here(who);
         self.start_drift(who);
         self.provoke(who);

@@ -3,6 +3,7 @@
 mod designer;
 mod narrate;
 mod nouns;
+mod scenery;
 mod status;
 mod verbs;
 mod view;

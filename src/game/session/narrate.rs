@@ -1,10 +1,10 @@
 //! Events in words, as the player sees them.
 
-use super::{Session, nouns::indefinite};
+use super::Session;
 use crate::{
     area::{Heading, LocationId, Tint},
     game::{Activity, Event, Happening, Harm, LivingId, Motion},
-    wording::capitalised,
+    wording::{capitalised, indefinite},
 };
 
 type Line = (Tint, String);
@@ -64,6 +64,14 @@ impl Session<'_> {
             Improved { skill, ability, .. } => {
                 (Tint::Green, format!("Your {} ability rises to {ability}.", skill.word()))
             }
+            Jumped { .. } if self.is_at_ford() => blue("You let the water take your weight."),
+            Fell { .. } if self.is_at_ford() => blue("A stone rolls, and you lose your footing."),
+            Climbing { .. } if self.is_at_ford() => plain("You feel for the bottom.".into()),
+            Climbed { succeeded, .. } if self.is_at_ford() => blue(if succeeded {
+                "You find your feet."
+            } else {
+                "The gravel slides from under you."
+            }),
             Jumped { .. } => blue("You jump, and the water closes over your head."),
             Fell { .. } => blue("A plank gives way, and you drop into the water."),
             Climbing { .. } => plain("You get a grip on the bridge, and start to climb.".into()),

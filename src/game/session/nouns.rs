@@ -1,42 +1,51 @@
 //! Naming things and livings, and finding the one that a player names.
 
 use super::{Objection, Session};
-use crate::game::{LivingId, ThingId};
-
-/// "a rope", "an oar", "some coins". A name with a capital letter needs nothing.
-pub fn indefinite(name: &str) -> String {
-    let head = name.split(" of ").next().unwrap_or(name);
-    let article = match name.chars().next() {
-        Some(first) if first.is_uppercase() || first.is_ascii_digit() => "",
-        _ if head.ends_with('s') && !head.ends_with("ss") && !head.ends_with("us") => "some ",
-        Some('a' | 'e' | 'i' | 'o' | 'u') => "an ",
-        _ => "a ",
-    };
-    format!("{article}{name}")
-}
-
-pub fn definite(name: &str) -> String {
-    if name.starts_with(char::is_uppercase) { name.into() } else { format!("the {name}") }
-}
-
-/// "a", "a and b", "a, b and c".
-pub fn listed(words: &[impl AsRef<str>], conjunction: &str) -> String {
-    match &words.iter().map(AsRef::as_ref).collect::<Vec<_>>()[..] {
-        [others @ .., last] if !others.is_empty() => {
-            format!("{} {conjunction} {last}", others.join(", "))
-        }
-        few => few.concat(),
-    }
-}
+use crate::{
+    game::{LivingId, ThingId},
+    wording::{definite, indefinite},
+};
 
 /// Whether each typed word starts a word of the name.
-pub fn matches_name(name: &str, typed: &str) -> bool {
+fn matches_name(name: &str, typed: &str) -> bool {
     let name = name.to_lowercase();
     let mut words =
         typed.split(' ').filter(|word| !["", "the", "a", "an"].contains(word)).peekable();
     words.peek().is_some()
         && words
             .all(|word| name.split([' ', '-']).any(|part| part.starts_with(word)) || name == word)
+}
+
+/// The name in lower case, without the article at its start.
+pub fn bare(name: &str) -> String {
+    let name = name.trim().to_lowercase();
+    let rest = ["the ", "a ", "an "].iter().find_map(|article| name.strip_prefix(article));
+    rest.unwrap_or(&name).to_owned()
+}
+
+/// How well typed words name something. The best comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// They are its whole name.
+    Exact,
+    /// They say what it is, as "otter" does of a river otter.
+    Noun,
+    /// Each is a word of its name.
+    Words,
+    /// Each starts a word of its name.
+    Starts,
+}
+
+pub fn fit(name: &str, typed: &str) -> Option<Fit> {
+    let (name, typed) = (bare(name), bare(typed));
+    let has_word = |word: &str| name.split([' ', '-']).any(|part| part == word);
+    match () {
+        _ if name == typed => Some(Fit::Exact),
+        _ if !matches_name(&name, &typed) => None,
+        _ if name.ends_with(&format!(" {typed}")) => Some(Fit::Noun),
+        _ if typed.split(' ').all(has_word) => Some(Fit::Words),
+        _ => Some(Fit::Starts),
+    }
 }
 
 impl Session<'_> {
@@ -71,9 +80,10 @@ impl Session<'_> {
         things
     }
 
-    /// The first of `among` with this name.
+    /// The first of `among` that this name fits best.
     pub(super) fn find_thing(&self, typed: &str, among: &[ThingId]) -> Option<ThingId> {
-        among.iter().copied().find(|&thing| matches_name(&self.game[thing].item.name, typed))
+        let fitted = |&thing: &ThingId| Some((fit(&self.game[thing].item.name, typed)?, thing));
+        among.iter().filter_map(fitted).min_by_key(|&(fit, _)| fit).map(|(_, thing)| thing)
     }
 
     /// Anything that the player carries or stands by.
@@ -83,7 +93,8 @@ impl Session<'_> {
     }
 
     pub(super) fn find_living(&self, typed: &str) -> Option<LivingId> {
-        let mut here = self.game.livings_at(self.player().position.location);
-        here.find(|&who| who != self.me && matches_name(&self.game[who].name, typed))
+        let here = self.game.livings_at(self.player().position.location);
+        let fitted = |who: LivingId| Some((fit(&self.game[who].name, typed)?, who));
+        here.filter(|&who| who != self.me).filter_map(fitted).min().map(|(_, who)| who)
     }
 }

@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Objection, Session, nouns::matches_name};
+use super::{
+    Objection, Session,
+    nouns::{Fit, fit},
+};
 use crate::{
-    area::{At, Heading, Keyword, LocationId, Tint, Tinted, text_map},
+    area::{At, Heading, Keyword, Kind, Location, LocationId, Tint, Tinted, player_map, text_map},
     game::{Command, Place, Refusal, ThingId},
     wording::{capitalised, did_you_mean},
 };
@@ -30,6 +33,7 @@ const PLAYERS_VERBS: &[Verb] = &[
     Verb(&["look", "l", "examine", "x"], "[THING]", "look around, or at something", |s, what| s.look(what)),
     Verb(&["map", "m"], "", "the locations nearby", |s, _| s.show(s.local_map())),
     Verb(&["worldmap", "wm"], "", "the sectors, rivers and roads", |s, _| s.show(s.world_map())),
+    Verb(&["chart"], "[SCALE]", "the towns, lakes, roads and rivers around you", |s, scale| s.chart(scale)),
     Verb(&["inventory", "i", "inv"], "", "what you carry", |s, _| s.show(s.inventory())),
     Verb(&["score", "skills"], "", "your life, skills and chances", |s, _| s.show(s.score())),
     Verb(&["take", "get"], "THING [from BOX]", "pick it up; `all` works too", |s, what| s.take(what)),
@@ -71,7 +75,7 @@ fn help() -> Tinted {
     help
 }
 
-fn heading(word: &str) -> Result<Heading, Objection> {
+pub(super) fn heading(word: &str) -> Result<Heading, Objection> {
     let word = word.replace(['-', ' '], "");
     let is_it = |heading: &Heading| heading.word() == word || heading.abbreviation() == word;
     let found = Heading::ALL.iter().copied().find(is_it);
@@ -136,6 +140,14 @@ impl Session<'_> {
         text_map::world_around(sectors, area[self.player().position.location].at)
     }
 
+    fn chart(&mut self, scale: &str) -> Result<(), Objection> {
+        let scale = Some(scale).filter(|scale| !scale.is_empty()).map(str::parse).transpose();
+        let scale =
+            scale.or(Err("Give the locations to a square of the chart, as in `chart 2`."))?;
+        let area = self.game.area();
+        self.show(player_map::around(area, area[self.player().position.location].at, scale))
+    }
+
     fn swim(&mut self, way: &str) -> Result<(), Objection> {
         let way = Some(way).filter(|way| !way.is_empty()).map(heading).transpose()?;
         match self.game.perform(self.me, Command::Swim(way)) {
@@ -147,17 +159,26 @@ impl Session<'_> {
         }
     }
 
-    /// The location at some coordinates, or the nearest other one with a name.
+    /// The location at some coordinates, or the nearest other one of those that a name fits best.
     pub(super) fn find_location(&self, typed: &str) -> Result<LocationId, Objection> {
         let (area, here) = (self.game.area(), self.player().position.location);
         if !typed.contains(char::is_alphabetic) {
             let at = typed.parse::<At>().map_err(|why| format!("That is no place: {why}."))?;
             return area.find(at).ok_or_else(|| format!("There is no location at {at}."));
         }
-        let is_it =
-            |id: LocationId| matches_name(&area[id].name, typed) || area[id].kind.word() == typed;
-        let named = area.iter().map(|(id, _)| id).filter(|&id| is_it(id));
-        let nearest = named.min_by_key(|&id| (id == here, area[id].at.steps_to(area[here].at)));
+        let ranked = |(id, location): (LocationId, &Location)| {
+            let is_ford = matches!(location.kind, Kind::Bridge { ford: true, .. });
+            let kind = if is_ford { "ford" } else { location.kind.word() };
+            let is_kind = [kind, location.terrain.word()].contains(&typed);
+            // The last words of a title seldom say what the location is: "On the way to Damo".
+            let fit = match fit(&location.name, typed) {
+                Some(Fit::Exact) => Fit::Exact,
+                _ if is_kind => Fit::Noun,
+                other => other?.max(Fit::Words),
+            };
+            Some((fit, id == here, location.at.steps_to(area[here].at), id))
+        };
+        let nearest = area.iter().filter_map(ranked).min().map(|(.., id)| id);
         nearest.ok_or_else(|| format!("No location is called \"{typed}\"."))
     }
 

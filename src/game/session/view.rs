@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::{
     Objection, Session,
-    nouns::{indefinite, listed},
+    nouns::{Fit, fit},
 };
 use crate::{
     area::{Depth, Exit, Keyword, Kind, Tint, Upstream, Water, Way},
     game::{LivingId, ThingId},
-    wording::capitalised,
+    wording::{capitalised, indefinite, listed},
 };
 
-fn describe_water(water: Water) -> String {
+pub(super) fn describe_water(water: Water) -> String {
     let depth = if water.depth == Depth::Deep { "deep" } else { "shallow" };
     let Some(current) = water.current else { return format!("{depth}, still water") };
     let force = ["idles", "slides", "pulls", "races"][usize::from(water.strength.min(3))];
@@ -29,12 +29,22 @@ impl Session<'_> {
         let what = what.trim_start_matches("at ").trim_start_matches("in ");
         if ["", "around", "here"].contains(&what) {
             self.look_around();
-        } else if let Some(who) = self.find_living(what) {
+            return Ok(());
+        }
+        let (living, thing) = (self.find_living(what), self.find_near(what));
+        let living_fit = living.and_then(|who| fit(&self.game[who].name, what));
+        let thing_fit = thing.as_ref().ok().and_then(|&it| fit(&self.game[it].item.name, what));
+        let best = living_fit.into_iter().chain(thing_fit).min();
+        // "river" is the river, even with a river otter in it.
+        let is_named = best.is_some_and(|fit| fit <= Fit::Noun);
+        if let Some(text) = self.scenery(what).filter(|_| !is_named) {
+            self.say(Tint::Plain, &text);
+        } else if let Some(who) = living.filter(|_| living_fit == best) {
             let (name, living) = (capitalised(&self.the_living(who)), &self.game[who]);
             let state = format!("{name} has {} of {} life.", living.life, living.max_life);
             self.say(Tint::Plain, format!("{} {state}", living.description).trim_start());
         } else {
-            self.look_at(self.find_near(what)?);
+            self.look_at(thing?);
         }
         Ok(())
     }
@@ -89,6 +99,11 @@ impl Session<'_> {
         }
     }
 
+    pub(super) fn is_at_ford(&self) -> bool {
+        let location = &self.game.area()[self.player().position.location];
+        matches!(location.kind, Kind::Bridge { ford: true, .. })
+    }
+
     fn water_lines(&self) -> Vec<String> {
         let position = self.player().position;
         let kind = self.game.area()[position.location].kind;
@@ -98,11 +113,15 @@ impl Session<'_> {
                 _ => vec![self.ways_to_swim()],
             };
         };
-        if !position.in_water {
+        if !position.in_water && self.is_at_ford() {
+            return vec![format!("You are wading through {water}. You could `jump` in and swim.")];
+        } else if !position.in_water {
             return vec![format!("Below is {water}. You could `jump`.")];
         }
         let mut lines = vec![format!("You are in {water}.")];
-        if let Kind::Bridge { reachable, .. } = kind {
+        if self.is_at_ford() {
+            lines.push("The ford is under you, and you could `climb` to your feet.".into());
+        } else if let Kind::Bridge { reachable, .. } = kind {
             let height = if reachable { "low enough to `climb`" } else { "far out of reach" };
             lines.push(format!("The bridge overhead is {height}."));
         }
@@ -130,6 +149,7 @@ impl Session<'_> {
 
     fn presence(&self, who: LivingId) -> String {
         let place = match (self.game[who].position.in_water, self.player().position.in_water) {
+            _ if self.is_at_ford() => "here",
             (true, false) => "in the water below",
             (false, true) => "on the bridge above",
             _ => "here",

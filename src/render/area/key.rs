@@ -8,7 +8,9 @@ use super::{
     symbols::{Strokes, SymbolPainter},
 };
 use crate::{
-    area::{Area, At, Coast, Heading, Keyword, Location, SECTOR_SIDE, Terrain, Upstream},
+    area::{
+        At, Coast, Heading, Keyword, Location, SECTOR_SIDE, Terrain, Upstream, landmarks::towns,
+    },
     grid::Point,
     render::{
         drawing::{Ink, Lettering, Line, Mark},
@@ -60,20 +62,6 @@ pub fn sectors(chart: &Chart) -> Vec<Mark> {
     }
     marks.push(Mark::Lines { lines, ink: Ink::new(INK, 0.25) });
     marks
-}
-
-/// The location that names each settlement: its most enclosed one.
-pub fn towns(area: &Area) -> impl Iterator<Item = &Location> {
-    let town_around = move |id| {
-        let near = Heading::COMPASS.iter().filter_map(move |&heading| area.neighbour(id, heading));
-        near.filter(|&near| area[near].terrain == Terrain::City)
-    };
-    // A street is named after its town, so the town has the shortest name.
-    let rank = move |id| (area[id].name.len(), id);
-    let centres = area.iter().filter(move |&(id, location)| {
-        location.terrain == Terrain::City && town_around(id).all(|near| rank(near) > rank(id))
-    });
-    centres.map(|(_, location)| location)
 }
 
 /// The title, and a name over each settlement, on a picture of this width.

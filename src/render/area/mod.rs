@@ -1,5 +1,6 @@
 //! A picture of an area: a square for each location, with its current as an arrow.
 
+mod changes;
 mod key;
 mod palette;
 mod symbols;
@@ -11,7 +12,7 @@ use super::{
     text::{Fonts, TextError},
 };
 use crate::{
-    area::{Area, At, SECTOR_SIDE},
+    area::{Area, At, SECTOR_SIDE, landmarks},
     grid::Point,
 };
 pub(super) use palette::PAPER;
@@ -45,7 +46,7 @@ impl<'a> Chart<'a> {
     /// Lays out an area, if the fonts can draw its name and those of its towns.
     pub fn new(area: &'a Area, fonts: &'a Fonts) -> Result<Self, TextError> {
         fonts.check(&area.name)?;
-        key::towns(area).try_for_each(|town| fonts.check(&town.name))?;
+        landmarks::towns(area).try_for_each(|town| fonts.check(&town.name))?;
         let span = |axis: fn(At) -> i32| {
             let values = || area.locations().iter().map(|location| axis(location.at));
             let first = values().min().unwrap_or(0);

@@ -16,7 +16,7 @@ pub const SIDE: usize = 16;
 pub type Rgba = [u8; 4];
 
 pub const CLEAR: Rgba = [0; 4];
-const MIDDLE: Point = Point::new(8.0, 8.0);
+pub const MIDDLE: Point = Point::new(8.0, 8.0);
 
 /// The most by which a pixel's distance from a neighbouring biome is randomly increased.
 const EDGE_RAGGEDNESS_PX: f32 = 4.0;
@@ -43,11 +43,13 @@ const SHORE_RADIUS_PX: f32 = 8.0;
 /// Still water ends this far within its tile, which leaves room for a beach.
 const SHORE_INSET_PX: f32 = 2.5;
 
+pub const WATER: Rgba = rgb(0x4a90c8);
+
 pub const fn rgb(hex: u32) -> Rgba {
     (hex << 8 | 0xff).to_be_bytes()
 }
 
-fn lightened([red, green, blue, alpha]: Rgba, by: i8) -> Rgba {
+pub fn lightened([red, green, blue, alpha]: Rgba, by: i8) -> Rgba {
     let [red, green, blue] = [red, green, blue].map(|band| band.saturating_add_signed(by));
     [red, green, blue, alpha]
 }
@@ -147,7 +149,7 @@ fn within_river(arms: [u8; 4], at: Point) -> f32 {
 }
 
 fn water(body: Body, shore: Neighbours, arms: [u8; 4], at: Point) -> Rgba {
-    let colour = rgb(0x4a90c8);
+    let colour = WATER;
     let within_still = if body == Body::River {
         f32::NEG_INFINITY
     } else {
@@ -171,7 +173,7 @@ fn water(body: Body, shore: Neighbours, arms: [u8; 4], at: Point) -> Rgba {
 /// As many as the current is strong.
 fn chevrons(toward: Direction, strength: u8, at: Point) -> Rgba {
     let (dx, dy) = toward.offset();
-    let (ahead, off) = (Point::new(dx as f32, dy as f32), at - MIDDLE);
+    let (ahead, off) = (Point::new(dx as f32, dy as f32).unit(), at - MIDDLE);
     let (along, across) = (off.dot(ahead), off.dot(ahead.perpendicular()).abs());
     let tips = (0..strength).map(|index| f32::from(index * 3) - f32::from(strength) + 2.0);
     let is_drawn = across < 2.0 && tips.into_iter().any(|tip| (along + across - tip).abs() < 0.5);

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     area::coarse::{Channel, CoarseGrid, Plot},
     climate::Biome,
-    grid::{Cell, Direction, Raster},
+    grid::{Cell, Direction, Raster, Size},
     seed::Seed,
 };
 
@@ -25,7 +25,7 @@ const STRENGTHS_MS: [f32; 2] = [0.8, 1.6];
 const DEEP_M: f32 = 1.5;
 
 /// Each biome has this many ground tiles, so that the pattern does not visibly repeat.
-const GROUND_VARIANTS: u64 = 4;
+pub const GROUND_VARIANTS: u64 = 4;
 /// The bits of the four neighbours that share a side.
 const SIDE_BITS: Neighbours = 0b0101_0101;
 
@@ -58,6 +58,15 @@ pub fn layers(grid: CoarseGrid) -> Vec<Layer> {
     ]
 }
 
+/// The neighbours of which something holds. A corner next to such a side adds nothing to the
+/// picture, and is left out to keep the tileset small.
+pub fn neighbours(size: Size, cell: Cell, holds: &dyn Fn(Cell) -> bool) -> Neighbours {
+    let found = size.neighbours(cell).filter(|&(_, next)| holds(next));
+    let all: u8 = found.map(|(direction, _)| direction.code()).sum();
+    let sides = all & SIDE_BITS;
+    all & !(sides.rotate_left(1) | sides.rotate_right(1))
+}
+
 fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
     let mut values = Vec::from_iter(values);
     match (values.len() as f32 * share) as usize {
@@ -88,13 +97,8 @@ impl<'a> Map<'a> {
         }
     }
 
-    /// The neighbours of which something holds. A corner next to such a side adds nothing to the
-    /// picture, and is left out to keep the tileset small.
     fn neighbours(&self, cell: Cell, holds: impl Fn(Cell) -> bool) -> Neighbours {
-        let found = self.grid.size.neighbours(cell).filter(|&(_, next)| holds(next));
-        let all: u8 = found.map(|(direction, _)| direction.code()).sum();
-        let sides = all & SIDE_BITS;
-        all & !(sides.rotate_left(1) | sides.rotate_right(1))
+        neighbours(self.grid.size, cell, &holds)
     }
 
     /// Rivers are drawn on top of land.

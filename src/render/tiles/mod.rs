@@ -1,5 +1,7 @@
-//! A world as a map of tiles, with pixel art drawn for it.
+//! A world or an area as a map of tiles, with pixel art drawn for it.
 
+pub mod area;
+mod area_art;
 mod art;
 mod layers;
 mod people;
@@ -46,11 +48,16 @@ impl TileMap {
     }
 
     pub fn draw_tileset(&self) -> RgbaImage {
-        let (width, height) = (COLUMNS * SIDE, self.tileset.len().div_ceil(COLUMNS) * SIDE);
-        RgbaImage::from_fn(width as u32, height as u32, |x, y| {
-            let (x, y) = (x as usize, y as usize);
-            let tile = self.tileset.get(y / SIDE * COLUMNS + x / SIDE);
-            tile.map_or([0; 4], |&tile| art::pixel(tile, x % SIDE, y % SIDE)).into()
-        })
+        draw_sheet(self.tileset.len(), &|index, x, y| art::pixel(self.tileset[index], x, y))
     }
+}
+
+/// The picture of a tileset, from the colour of each tile's pixels.
+fn draw_sheet(tiles: usize, pixel: &dyn Fn(usize, usize, usize) -> [u8; 4]) -> RgbaImage {
+    let (width, height) = (COLUMNS * SIDE, tiles.div_ceil(COLUMNS) * SIDE);
+    RgbaImage::from_fn(width as u32, height as u32, |x, y| {
+        let (x, y) = (x as usize, y as usize);
+        let index = y / SIDE * COLUMNS + x / SIDE;
+        if index < tiles { pixel(index, x % SIDE, y % SIDE) } else { [0; 4] }.into()
+    })
 }

@@ -75,18 +75,20 @@ fn no_fight_starts_across_a_high_bridge() {
 }
 
 #[test]
-fn a_running_fight_goes_on_across_it_and_stops_strokes() {
-    let mut area = river(1, Free);
-    area.raise_bridge(BRIDGE);
-    let mut play = Play::new(&area, BRIDGE, 0);
-    let troll = add(&mut play, sitter(Habitat::Land), BRIDGE).unwrap();
-    play.order(Command::Attack(troll)).unwrap();
-    play.order(Command::Jump).unwrap();
-    play.wait(19);
-    assert!(play.game[troll].life < 1000 && play.player().life < 100);
-    assert_eq!(play.swim(South), Err(Refusal::Fighting));
-    play.wait(1);
-    assert_eq!((play.at(), play.player().foe, play.game[troll].foe), (at(1, 1), None, None));
+fn a_jump_ends_a_fight_only_from_a_high_bridge() {
+    for is_high in [false, true] {
+        let mut area = river(1, Free);
+        is_high.then(|| area.raise_bridge(BRIDGE));
+        let mut play = Play::new(&area, BRIDGE, 0);
+        let troll = add(&mut play, sitter(Habitat::Land), BRIDGE).unwrap();
+        play.order(Command::Attack(troll)).unwrap();
+        play.order(Command::Jump).unwrap();
+        play.wait(19);
+        assert_eq!([play.game[troll].life == 1000, play.player().life == 100], [is_high; 2]);
+        assert_eq!(play.swim(South), if is_high { Ok(()) } else { Err(Refusal::Fighting) });
+        play.wait(1);
+        assert_eq!((play.player().foe, play.game[troll].foe), (None, None));
+    }
 }
 
 #[test]

@@ -2,11 +2,15 @@
 
 use serde_json::{Value, json};
 use thalweg::{
-    area::{Area, laws},
+    area::{
+        Area, Habitat, Npc, Placed, Terrain,
+        editing::{self, Feature, Placement},
+        laws,
+    },
     formats::area_json,
 };
 
-use crate::sketch::{hostile_vale, sandbox_with, vale};
+use crate::sketch::{Edits, at, hostile_vale, sandbox_with, vale};
 
 fn output(area: &Area, options: &str, input: &[u8]) -> String {
     let sandbox = sandbox_with(area);
@@ -84,6 +88,66 @@ fn things_are_found_by_their_names() {
         texts[5],
         "You carry 13 of 50 kg:\n  a chest, holding an old rope\n  the crown, worn"
     );
+}
+
+/// The vale with a town, a road that is named after it, and a bank with something to look at.
+fn described_vale() -> Area {
+    let mut area = vale();
+    area.change(at(14, 9), |it| (it.name, it.terrain) = ("Damo".into(), Terrain::City));
+    area.change(at(9, 9), |it| it.name = "On the way to Damo".into());
+    area.change(at(12, 11), |it| it.name = "A quiet reach of the Ornona".into());
+    area.change(at(11, 11), |it| {
+        it.name = "A willow thicket".into();
+        it.description = "Branches trail low. Lilies grow here. A bell rings in Damo.".into();
+    });
+    let otter = Npc { wanders: false, ..Npc::new("river otter", "Sleek.", Habitat::Amphibious) };
+    area.npcs.push(Placed { at: at(11, 11), what: otter });
+    area
+}
+
+fn answer_in(area: &Area, options: &str, line: &str) -> Value {
+    serde_json::from_str(&output(area, &format!("--json {options}"), line.as_bytes())).unwrap()
+}
+
+#[test]
+fn what_a_room_names_can_be_looked_at() {
+    let river = "To the east, the Ornona is deep water that slides south, hard to swim against.";
+    for (place, typed, expected) in [
+        ("11,11", "river", river),
+        ("11,11", "at the Ornona", river),
+        ("11,11", "otter", "Sleek. The river otter has 20 of 20 life."),
+        ("11,11", "lily", "Lilies grow here."),
+        ("11,11", "branch", "Branches trail low."),
+        ("11,11", "willows", "Branches trail low."),
+        ("11,11", "damo", "A bell rings in Damo. Damo is about 3 steps to the southeast."),
+        ("11,11", "e", "To the east, by swimming: A quiet reach of the Ornona."),
+        ("11,11", "in", "You see no \"in\" here."),
+        ("11,11", "dragon", "You see no \"dragon\" here."),
+        ("11,9", "road", "The road leads east and west."),
+        ("7,7", "river", "You see no \"river\" here."),
+    ] {
+        let answer =
+            answer_in(&described_vale(), &format!("--at {place}"), &format!("look {typed}"));
+        assert_eq!(answer["text"], expected);
+    }
+}
+
+#[test]
+fn a_ford_is_waded_and_has_nothing_overhead() {
+    let area = editing::place(&vale(), &Placement::new(Feature::Ford, at(12, 11))).unwrap();
+    let text = output(&area, "", b"goto ford\njump\nskill climb 100\nclimb\n");
+    assert!(text.contains("You are wading") && text.contains("You find your feet"), "{text}");
+    assert!(!text.contains("overhead") && !text.contains("Below is"), "{text}");
+}
+
+#[test]
+fn an_exact_name_wins_over_a_nearer_mention() {
+    for (typed, x) in
+        [("goto Damo", 14), ("tp the damo", 14), ("goto way to damo", 9), ("goto dam", 9)]
+    {
+        assert_eq!(answer_in(&described_vale(), "", typed)["at"], json!([x, 9, 0]), "{typed}");
+    }
+    assert_eq!(answer_in(&described_vale(), "--at 14,9", "goto damo")["text"], "You are there.");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod directions;
 mod doors;
+mod population;
 mod text;
 mod vnums;
 
@@ -10,13 +11,14 @@ use std::{
     io::{self, Write},
 };
 
-use super::{ExportError, Instructions, population_note, slug};
+use super::{ExportError, Instructions, slug};
 use crate::{
     area::{Area, Heading, Kind, Location, Terrain},
     formats::output::OutputFolder,
 };
 use directions::Directions;
 use doors::Doors;
+use population::Population;
 use text::RoomText;
 
 /// The headings by door number. The last four are tbaMUD's, with `diagonal_dirs` on.
@@ -61,23 +63,37 @@ pub fn write(
     };
     let is_same = |text: &str| text.contains(&credit) && rooms.resemble(text);
     let existing = vnums::existing(dialect, out.destination(), is_same)?;
-    let (first, last) =
-        vnums::choose(dialect, rooms.texts.len(), first_vnum, &existing)?.into_inner();
+    let population = Population::new(area, dialect);
+    let count = rooms.texts.len().max(population.numbers_needed());
+    let (first, last) = vnums::choose(dialect, count, first_vnum, &existing)?.into_inner();
     let (stem, zone) = (file_stem(area, &existing), first / vnums::ROOMS_PER_ZONE);
     let file_name = format!("{stem}.are");
     let steps = if dialect == Dialect::Rom {
         out.write(&file_name, |file| {
-            write!(file, "#AREA\n{file_name}~\n{credit}{first} {last}\n\n#ROOMS\n")?;
+            write!(file, "#AREA\n{file_name}~\n{credit}{first} {last}\n\n#MOBILES\n")?;
+            population.write_mobiles(file, first)?;
+            write!(file, "#0\n\n#OBJECTS\n")?;
+            population.write_objects(file, first)?;
+            write!(file, "#0\n\n#ROOMS\n")?;
             rooms.write(file, first)?;
-            write!(file, "#0\n\n#$\n")
+            write!(file, "#0\n\n#RESETS\n")?;
+            population.write_resets(file, first)?;
+            write!(file, "S\n\n#$\n")
         })?;
-        include_str!("rom.txt").replace("@BYTES@", &rooms.pool_bytes().to_string())
+        include_str!("rom.txt").replace("@BYTES@", &rooms.pool_bytes(&population).to_string())
     } else {
         out.write(format!("wld/{zone}.wld"), |file| {
             rooms.write(file, first).and(writeln!(file, "$~"))
         })?;
+        out.write(format!("mob/{zone}.mob"), |file| {
+            population.write_mobiles(file, first).and(writeln!(file, "$"))
+        })?;
+        out.write(format!("obj/{zone}.obj"), |file| {
+            population.write_objects(file, first).and(writeln!(file, "$~"))
+        })?;
         out.write(format!("zon/{zone}.zon"), |file| {
-            write!(file, "#{zone}\n{credit}{first} {last} 30 2 0 0 0 0 -1 -1\nS\n$\n")
+            writeln!(file, "#{zone}\n{credit}{first} {last} 30 2 0 0 0 0 -1 -1")?;
+            population.write_resets(file, first).and(write!(file, "S\n$\n"))
         })?;
         include_str!("tbamud.txt").to_owned()
     };
@@ -150,8 +166,9 @@ impl<'a> Rooms<'a> {
 
     /// What the area takes of ROM's string pool, where equal strings are stored once. Each has a
     /// pointer before it and a zero after it, and each line break takes two bytes.
-    fn pool_bytes(&self) -> usize {
+    fn pool_bytes(&self, population: &Population) -> usize {
         let texts = self.texts.iter().flat_map(|text| [&text.title, &text.description]);
+        let texts = texts.chain(population.strings());
         let stored = |text: &String| size_of::<u64>() + text.len() + text.matches('\n').count() + 1;
         let rooms: usize = BTreeSet::from_iter(texts).into_iter().map(stored).sum();
         (rooms + HEADER_POOL_BYTES).next_multiple_of(1000)
@@ -181,7 +198,13 @@ impl<'a> Rooms<'a> {
             0 => {}
             cut => notes.push(format!("Rooms whose name or description was cut to fit: {cut}.")),
         }
-        notes.extend(population_note(self.area));
+        if self.area.npcs.iter().any(|npc| npc.what.wanders) {
+            notes.push(
+                "This MUD has no habitats: fish stay in their rooms, and other creatures may wander \
+                 into the water."
+                    .into(),
+            );
+        }
         notes
     }
 }

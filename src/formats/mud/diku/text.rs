@@ -24,18 +24,27 @@ impl RoomText {
         let (description, sentences_left_out) =
             room.rewrite(&plain(&location.description, dialect));
         let is_cut = title.len() > LONGEST_TITLE || description.len() > LONGEST_DESCRIPTION;
-        // tbaMUD's `zcheck` wants the first line indented. ROM would skip the spaces.
-        let indent = if dialect == Dialect::Rom { "" } else { "   " };
-        let wrapping = textwrap::Options::new(LINE_WIDTH).initial_indent(indent);
-        let lines = textwrap::fill(&cut(description, LONGEST_DESCRIPTION), wrapping);
-        // tbaMUD counts the lines that start with `#` as rooms.
-        let description = lines.replace("\n#", "\n #") + "\n";
+        let description = wrapped(description, dialect);
         Self { title: cut(title, LONGEST_TITLE), description, sentences_left_out, is_cut }
     }
 }
 
 pub fn title(text: &str, dialect: Dialect) -> String {
     cut(plain(text, dialect), LONGEST_TITLE)
+}
+
+/// Wrapped, and ending in a line break.
+pub fn paragraph(text: &str, dialect: Dialect) -> String {
+    wrapped(plain(text, dialect), dialect)
+}
+
+fn wrapped(ascii: String, dialect: Dialect) -> String {
+    // tbaMUD's `zcheck` wants the first line indented. ROM would skip the spaces.
+    let indent = if dialect == Dialect::Rom { "" } else { "   " };
+    let wrapping = textwrap::Options::new(LINE_WIDTH).initial_indent(indent);
+    let lines = textwrap::fill(&cut(ascii, LONGEST_DESCRIPTION), wrapping);
+    // tbaMUD counts the lines that start with `#` as records.
+    lines.replace("\n#", "\n #") + "\n"
 }
 
 fn plain(text: &str, dialect: Dialect) -> String {

@@ -4,7 +4,7 @@
 
 use std::{fs, io::Write};
 
-use super::{ExportError, Instructions, population_note, slug};
+use super::{ExportError, Instructions, slug};
 use crate::{
     area::Area,
     formats::{area_json, output::OutputFolder},
@@ -26,7 +26,7 @@ pub fn write(area: &Area, out: &OutputFolder) -> Result<Instructions, ExportErro
         out.write(format!("world/{package}/{name}"), |file| file.write_all(source.as_bytes()))?;
     }
     out.write(format!("world/{package}/rooms.json"), |file| area_json::write(area, file))?;
-    let mut notes = Vec::from_iter(population_note(area));
+    let mut notes = Vec::new();
     // A game's own rules go into this file, and must outlast an update of the rooms.
     let (name, rules) = (format!("world/{package}/water.py"), include_bytes!("package/water.py"));
     match fs::read(out.destination().join(&name)) {

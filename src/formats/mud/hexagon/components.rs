@@ -22,8 +22,8 @@ impl Components {
         natural(location).filter(|component| !(by_river && HIDING.contains(component)))
     }
 
-    pub fn note(&self, area: &Area) -> Option<String> {
-        let withheld = area.locations().iter().filter(|it| self.of(it) != natural(it)).count();
+    pub fn note(&self, rooms: &mut dyn Iterator<Item = &Location>) -> Option<String> {
+        let withheld = rooms.filter(|it| self.of(it) != natural(it)).count();
         (withheld > 0).then(|| {
             format!(
                 "Rooms left without their forest, taiga, mountain, swamp or ruins component, which \

@@ -27,8 +27,22 @@ private void report(string text)
 /* The driver holds only so many objects, but unloading a room throws out whoever is in it. */
 private void unload_if_empty(object room)
 {
-  if (room && !sizeof(all_inventory(room)))
-    room->dest_me();
+  object *inside;
+  int i;
+
+  if (!room)
+    return;
+
+  inside = all_inventory(room);
+  for (i = 0; i < sizeof(inside); i++)
+    if (inside[i]->query_player())
+      return;
+
+  /* The rest are the room's own items and creatures, which it makes again when it is loaded. */
+  for (i = 0; i < sizeof(inside); i++)
+    if (inside[i])
+      inside[i]->dest_me();
+  room->dest_me();
 }
 
 private void convert_cell(mixed *cell)

@@ -1,9 +1,10 @@
-"""Builds the rooms and exits of rooms.json. Building again updates them."""
+"""Builds the rooms, exits, items and creatures of rooms.json. Building again updates them."""
 
 # Evennia has no type hints.
 # mypy: disable-error-code="import-not-found, import-untyped"
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ At = tuple[int, ...]
 
 # Each room is tagged with its coordinates, in this category.
 TAG_CATEGORY = Path(__file__).parent.name
+# Each item and creature is tagged with where it started, in this one.
+THING_CATEGORY = f"{TAG_CATEGORY}_things"
+ROOM_FACTS = ("kind", "terrain", "coast", "water", "reachable", "ford")
+ITEM_FACTS = ("weight_kg", "unique", "armour", "coins")
+CREATURE_FACTS = ("habitat", "life", "aggressive", "wanders")
 LONGEST_KEY = 255
 DIRECTIONS = {
     "north": ("n", (0, 1, 0)),
@@ -40,6 +46,7 @@ def build() -> str:
         rooms = {at: build_room(at, place) for at, place in places.items()}
         for at, place in places.items():
             build_exits(at, place["exits"], rooms)
+        build_things(area, rooms)
     start = rooms[tuple(area["start"])]
     return f"Built {len(rooms)} rooms. To go there: teleport {start.dbref}"
 
@@ -58,12 +65,16 @@ def plain(text: str) -> str:
     return "".join(c for c in text if c >= " " or c == "\n").replace("|", "||")
 
 
+def key_of(record: dict[str, Any]) -> str:
+    return plain(record["name"][: LONGEST_KEY // 2].replace("\n", " "))
+
+
 def build_room(at: At, place: dict[str, Any]) -> Any:
-    name = plain(place["name"][: LONGEST_KEY // 2].replace("\n", " "))
+    name = key_of(place)
     room = find_room(at) or create_object(WaterRoom, key=name, tags=[(tag(at), TAG_CATEGORY)])
     if room.key != name:
         room.key = name
-    facts = {key: place.get(key) for key in ("kind", "terrain", "coast", "water", "reachable")}
+    facts = {key: place.get(key) for key in ROOM_FACTS}
     room.attributes.batch_add(("desc", plain(place["description"])), ("place", facts))
     return room
 
@@ -92,3 +103,39 @@ def build_exits(at: At, ways: dict[str, str], rooms: dict[At, Any]) -> None:
 
 def exit_typeclass(way: str | None) -> Any:
     return SwumExit if way == "swim" else settings.BASE_EXIT_TYPECLASS
+
+
+def build_things(area: dict[str, Any], rooms: dict[At, Any]) -> None:
+    """Makes the items and creatures that are missing. One that has been moved stays where it is."""
+    earlier = {
+        thing.tags.get(category=THING_CATEGORY): thing
+        for thing in search_tag(category=THING_CATEGORY)
+    }
+    counts: Counter[str] = Counter()
+
+    def build_thing(record: dict[str, Any], at: At, holder: Any, is_creature: bool) -> None:
+        name = key_of(record) or "thing"
+        origin = f"{tag(at)} {name[: LONGEST_KEY // 2]}".lower()
+        counts[origin] += 1
+        label = f"{origin} {counts[origin]}"
+        thing = earlier.pop(label, None)
+        if not thing:
+            base = settings.BASE_OBJECT_TYPECLASS
+            typeclass = settings.BASE_CHARACTER_TYPECLASS if is_creature else base
+            thing = create_object(typeclass, key=name, tags=[(label, THING_CATEGORY)])
+            thing.location, thing.home = holder, rooms[at]
+            if record.get("habitat") == "water":
+                thing.db.under_bridge = holder
+        facts = [(key, record.get(key)) for key in (CREATURE_FACTS if is_creature else ITEM_FACTS)]
+        thing.attributes.batch_add(("desc", plain(record["description"])), *facts)
+        for inner in record.get("contents", []):
+            build_thing(inner, at, thing, False)
+
+    for key in ("items", "npcs"):
+        for record in area.get(key, []):
+            at = tuple(record["at"])
+            build_thing(record, at, rooms[at], key == "npcs")
+    # What the area no longer has goes, unless a player has taken it away.
+    for thing in earlier.values():
+        if thing.location and thing.location == thing.home:
+            thing.delete()

@@ -1,7 +1,8 @@
 """Water for Evennia: swum exits, currents, and bridges with a deck.
 
 A room's facts are in `room.db.place`. Someone is under a bridge, rather than on
-its deck, while their `db.under_bridge` is that room.
+its deck, while their `db.under_bridge` is that room. Creatures, which have a
+`db.habitat`, do not drift.
 """
 
 # Evennia has no type hints.
@@ -73,7 +74,7 @@ class WaterRoom(BaseRoom):
 
     def start_drift(self, thing: Any) -> None:
         thing.db.drift_count = (thing.db.drift_count or 0) + 1
-        if self.water.get("current") and self.in_water(thing):
+        if self.water.get("current") and self.in_water(thing) and not thing.db.habitat:
             delay(DRIFT_SECONDS, drift, self, thing, thing.db.drift_count, persistent=True)
 
     def at_pre_object_leave(self, leaver: Any, destination: Any, **kwargs: Any) -> bool:
