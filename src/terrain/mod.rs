@@ -70,6 +70,17 @@ pub struct Geology {
 }
 
 impl Geology {
+    /// With no more digits than mean something. Noise in the others would not compress.
+    pub(crate) fn rounded(mut self) -> Self {
+        let layers = [&mut self.hardness, &mut self.sediment_m, &mut self.eroded_m];
+        for (layer, steps_per_unit) in layers.into_iter().zip([128.0, 32.0, 4.0]) {
+            layer.update(|_, _, value| {
+                *value = (*value * steps_per_unit).round_ties_even() / steps_per_unit
+            });
+        }
+        self
+    }
+
     /// The same change to each layer.
     pub(crate) fn map(&self, change: impl Fn(&Raster<f32>) -> Raster<f32>) -> Self {
         let [hardness, sediment_m, eroded_m] =

@@ -11,7 +11,7 @@ use crate::{
         self, Boundary, Cover, Current, Edge, Lake, Land, Phase, RiverNetwork, Water, Weather,
         carve::Incision,
     },
-    terrain::Terrain,
+    terrain::{Geology, Terrain},
 };
 
 /// The work that the pipeline is at.
@@ -108,7 +108,7 @@ impl World {
             config: config.recording(&frame, &elevation_m, &climate),
             frame,
             elevation_m,
-            geology,
+            geology: geology.map(Geology::rounded),
             climate,
             water,
             current,

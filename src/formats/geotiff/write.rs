@@ -1,22 +1,23 @@
-//! Writing layers. They are not compressed: floats shrink little, and every reader can open them.
+//! Writing layers, compressed as GDAL's `COMPRESS=DEFLATE` and, for floats, `PREDICTOR=3`.
 
 use std::io::{self, Seek, Write};
 
 use tiff::{
     TiffError, TiffResult,
-    encoder::{
-        DirectoryEncoder, TiffEncoder, TiffKind, TiffValue,
-        colortype::{ColorType, Gray8, Gray32Float},
-    },
-    tags::Tag,
+    encoder::{DirectoryEncoder, TiffEncoder, TiffKind},
+    tags::{CompressionMethod, PhotometricInterpretation, Predictor, SampleFormat, Tag},
 };
+use zlib_rs::{DeflateConfig, Strategy};
 
 use super::{SOFTWARE, keys};
-use crate::grid::{Frame, Placement, Raster};
+use crate::grid::{Frame, Placement, Raster, Size, parallel};
 
 const STRIP_BYTES: usize = 1 << 18;
-/// The most pixel bytes that leave room for the tags within a classic TIFF's 32-bit offsets.
-const CLASSIC_BYTES: u64 = (1 << 32) - (1 << 24);
+/// So many strips are compressed at once.
+const BATCH_STRIPS: usize = 64;
+/// The most pixel bytes that leave room within a classic TIFF's 32-bit offsets for the tags, and for
+/// strips that grow when compressed.
+const CLASSIC_BYTES: u64 = (1 << 32) - (1 << 29);
 
 /// Writes a layer of floats, whose no-data is NaN.
 pub fn write_f32(
@@ -24,9 +25,8 @@ pub fn write_f32(
     layer: &Raster<f32>,
     frame: &Frame,
 ) -> io::Result<()> {
-    // The bits of a computed NaN differ between processors.
-    let one_nan = |value: f32| if value.is_nan() { f32::from_bits(0x7fc0_0000) } else { value };
-    Layer::<Gray32Float> { raster: layer, frame, no_data: "nan" }.write(out, one_nan)
+    let encode_row = &|y, bytes: &mut [u8]| predict(layer.row(y), bytes);
+    Layer { size: layer.size(), frame, sample: FLOAT, encode_row }.write(out)
 }
 
 /// Writes a layer of bytes, whose no-data is 255.
@@ -35,28 +35,56 @@ pub fn write_u8(
     layer: &Raster<u8>,
     frame: &Frame,
 ) -> io::Result<()> {
-    Layer::<Gray8> { raster: layer, frame, no_data: "255" }.write(out, |value| value)
+    let encode_row = &|y, bytes: &mut [u8]| bytes.copy_from_slice(layer.row(y));
+    Layer { size: layer.size(), frame, sample: BYTE, encode_row }.write(out)
 }
 
-struct Layer<'a, C: ColorType> {
-    raster: &'a Raster<C::Inner>,
+/// The floating-point predictor of TIFF Technical Note 3: each byte of the floats in a plane of its
+/// own, highest first, and then each byte less the one before.
+fn predict(values: &[f32], bytes: &mut [u8]) {
+    // The bits of a computed NaN differ between processors.
+    let bits = |value: f32| if value.is_nan() { 0x7fc0_0000 } else { value.to_bits() };
+    let mut before = 0;
+    for (plane, shift) in bytes.chunks_mut(values.len()).zip([24, 16, 8, 0]) {
+        let byte = |value: f32| (bits(value) >> shift) as u8;
+        plane[0] = byte(values[0]).wrapping_sub(before);
+        for (step, (&last, &value)) in plane[1..].iter_mut().zip(values.iter().zip(&values[1..])) {
+            *step = byte(value).wrapping_sub(byte(last));
+        }
+        before = byte(values[values.len() - 1]);
+    }
+}
+
+/// How the values of a layer are stored.
+struct Sample {
+    bytes: usize,
+    format: SampleFormat,
+    predictor: Predictor,
+    no_data: &'static str,
+}
+
+const FLOAT: Sample = Sample {
+    bytes: 4,
+    format: SampleFormat::IEEEFP,
+    predictor: Predictor::FloatingPoint,
+    no_data: "nan",
+};
+const BYTE: Sample =
+    Sample { bytes: 1, format: SampleFormat::Uint, predictor: Predictor::None, no_data: "255" };
+
+struct Layer<'a> {
+    size: Size,
     frame: &'a Frame,
-    no_data: &'a str,
+    sample: Sample,
+    encode_row: &'a (dyn Fn(usize, &mut [u8]) + Sync),
 }
 
-impl<C: ColorType<Inner: Copy>> Layer<'_, C>
-where
-    [C::Inner]: TiffValue,
-{
-    fn write(
-        &self,
-        out: &mut (impl Write + Seek),
-        tidy: impl Fn(C::Inner) -> C::Inner,
-    ) -> io::Result<()> {
-        let written = if size_of_val(self.raster.values()) as u64 > CLASSIC_BYTES {
-            TiffEncoder::new_big(out).and_then(|encoder| self.encode(encoder, tidy))
+impl Layer<'_> {
+    fn write(&self, out: &mut (impl Write + Seek)) -> io::Result<()> {
+        let written = if (self.size.count() * self.sample.bytes) as u64 > CLASSIC_BYTES {
+            TiffEncoder::new_big(out).and_then(|encoder| self.encode(encoder))
         } else {
-            TiffEncoder::new(out).and_then(|encoder| self.encode(encoder, tidy))
+            TiffEncoder::new(out).and_then(|encoder| self.encode(encoder))
         };
         written.map_err(|error| match error {
             TiffError::IoError(error) => error,
@@ -64,25 +92,53 @@ where
         })
     }
 
-    fn encode(
+    /// The crate's own image encoder has no predictor for floats, and compresses on one thread.
+    fn encode<K: TiffKind>(
         &self,
-        mut encoder: TiffEncoder<impl Write + Seek, impl TiffKind>,
-        tidy: impl Fn(C::Inner) -> C::Inner,
+        mut encoder: TiffEncoder<impl Write + Seek, K>,
     ) -> TiffResult<()> {
-        let size = self.raster.size();
-        let rows = (STRIP_BYTES / size_of_val(self.raster.row(0))).min(size.height());
-        let mut image = encoder.new_image::<C>(size.width() as u32, size.height() as u32)?;
-        image.rows_per_strip(rows as u32)?;
-        image.encoder().write_tag(Tag::Software, SOFTWARE)?;
-        image.encoder().write_tag(Tag::GdalNodata, self.no_data)?;
-        write_placement(image.encoder(), self.frame.placement())?;
-        let mut strip = Vec::new();
-        for values in self.raster.values().chunks(rows * size.width()) {
-            strip.clear();
-            strip.extend(values.iter().map(|&value| tidy(value)));
-            image.write_strip(&strip)?;
+        let (Self { size, sample, .. }, mut tags) = (self, encoder.image_directory()?);
+        let rows = (STRIP_BYTES / (size.width() * sample.bytes)).min(size.height());
+        let (mut offsets, mut lengths) = (Vec::new(), Vec::new());
+        for batch in Vec::from_iter((0..size.height()).step_by(rows)).chunks(BATCH_STRIPS) {
+            for strip in parallel::map(batch, |&y| self.strip(y, rows.min(size.height() - y))) {
+                offsets.push(K::convert_offset(tags.write_data(&strip[..])?)?);
+                lengths.push(K::convert_offset(strip.len() as u64)?);
+            }
         }
-        image.finish()
+        tags.write_tag(Tag::ImageWidth, size.width() as u32)?;
+        tags.write_tag(Tag::ImageLength, size.height() as u32)?;
+        tags.write_tag(Tag::BitsPerSample, 8 * sample.bytes as u16)?;
+        tags.write_tag(Tag::SamplesPerPixel, 1_u16)?;
+        tags.write_tag(Tag::SampleFormat, sample.format.to_u16())?;
+        tags.write_tag(
+            Tag::PhotometricInterpretation,
+            PhotometricInterpretation::BlackIsZero.to_u16(),
+        )?;
+        tags.write_tag(Tag::Compression, CompressionMethod::Deflate.to_u16())?;
+        tags.write_tag(Tag::Predictor, sample.predictor.to_u16())?;
+        tags.write_tag(Tag::RowsPerStrip, rows as u32)?;
+        tags.write_tag(Tag::StripOffsets, K::convert_slice(&offsets))?;
+        tags.write_tag(Tag::StripByteCounts, K::convert_slice(&lengths))?;
+        tags.write_tag(Tag::Software, SOFTWARE)?;
+        tags.write_tag(Tag::GdalNodata, sample.no_data)?;
+        write_placement(&mut tags, self.frame.placement())?;
+        tags.finish()
+    }
+
+    fn strip(&self, first_row: usize, rows: usize) -> Vec<u8> {
+        let row_bytes = self.size.width() * self.sample.bytes;
+        let mut bytes = vec![0; rows * row_bytes];
+        (first_row..)
+            .zip(bytes.chunks_mut(row_bytes))
+            .for_each(|(y, row)| (self.encode_row)(y, row));
+        // Searching for more than runs is slower and gains nothing, and what a search finds depends
+        // on the processor.
+        let config = DeflateConfig { strategy: Strategy::Rle, ..DeflateConfig::new(1) };
+        let mut strip = vec![0; zlib_rs::compress_bound(bytes.len())];
+        let length = zlib_rs::compress_slice(&mut strip, &bytes, config).0.len();
+        strip.truncate(length);
+        strip
     }
 }
 
