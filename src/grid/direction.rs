@@ -39,6 +39,22 @@ impl Direction {
         self as usize
     }
 
+    /// The direction with this index, counting on around the compass. Unlike a look into
+    /// [`Direction::ALL`], it compiles to arithmetic, which vectorises.
+    #[inline]
+    pub(crate) const fn nth(index: u8) -> Self {
+        match index % 8 {
+            0 => Self::East,
+            1 => Self::SouthEast,
+            2 => Self::South,
+            3 => Self::SouthWest,
+            4 => Self::West,
+            5 => Self::NorthWest,
+            6 => Self::North,
+            _ => Self::NorthEast,
+        }
+    }
+
     /// The change in column and in row.
     #[inline]
     pub const fn offset(self) -> (i32, i32) {
@@ -48,7 +64,7 @@ impl Direction {
     /// The direction after `eighths` of a turn clockwise.
     #[inline]
     pub const fn turned(self, eighths: i32) -> Self {
-        Self::ALL[((self as i32 + eighths) & 7) as usize]
+        Self::nth((self as i32 + eighths) as u8)
     }
 
     /// The way back.

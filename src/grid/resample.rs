@@ -84,29 +84,33 @@ impl Raster<f32> {
             let ([before, after], t) = straddle(position(at, to, from), from);
             ([before.saturating_sub(1), before, after, (after + 1).min(from - 1)], t)
         };
-        let taps_across = |x: usize| {
-            let ([before, _], t) = own.straddle_columns(position(x, size.width(), own.width()));
-            ([-1, 0, 1, 2].map(|step| own.column(before as isize + step)), t)
+        let taps_across = |x| own.straddle_columns(position(x, size.width(), own.width()));
+        let tangent = |[before, here, after]: [f32; 3]| {
+            let (near, far) = (here - before, after - here);
+            if near * far > 0.0 { 2.0 * near * far / (near + far) } else { 0.0 }
         };
-        let spline = |[a, b, c, d]: [f32; 4], t: f32| {
-            let limited = |near: f32, far: f32| {
-                if near * far > 0.0 { 2.0 * near * far / (near + far) } else { 0.0 }
-            };
-            let (rise, from, to) = (c - b, limited(c - b, b - a), limited(c - b, d - c));
+        let cubic = |[b, c]: [f32; 2], [from, to]: [f32; 2], t: f32| {
+            let rise = c - b;
             b + t * (rise + (1.0 - t) * ((from - rise) * (1.0 - t) - (to - rise) * t))
         };
         let columns: Vec<_> = (0..size.width()).map(taps_across).collect();
         let mut wide = Self::filled(Size::new(size.width(), own.height()).unwrap_or(size), 0.0);
         wide.update_rows(&|y, row| {
-            for (value, &(at, t)) in row.iter_mut().zip(&columns) {
-                *value = spline(at.map(|x| self.row(y)[x]), t);
+            let values = self.row(y);
+            let around = |x: isize| [x - 1, x, x + 1].map(|x| values[own.column(x)]);
+            let tangents = Vec::from_iter((0..own.width() as isize).map(|x| tangent(around(x))));
+            for (value, &([west, east], t)) in row.iter_mut().zip(&columns) {
+                *value = cubic([values[west], values[east]], [tangents[west], tangents[east]], t);
             }
         });
         let mut finer = Self::filled(size, 0.0);
         finer.update_rows(&|y, row| {
             let (at, t) = taps(y, size.height(), own.height());
             let [a, b, c, d] = at.map(|y| &wide.row(y)[..row.len()]);
-            (0..row.len()).for_each(|x| row[x] = spline([a[x], b[x], c[x], d[x]], t));
+            for x in 0..row.len() {
+                let tangents = [tangent([a[x], b[x], c[x]]), tangent([b[x], c[x], d[x]])];
+                row[x] = cubic([b[x], c[x]], tangents, t);
+            }
         });
         finer
     }

@@ -12,6 +12,9 @@ use crate::{
 /// The cells of a row that are done at once. Their weights stay in the first-level cache.
 const CHUNK_CELLS: usize = 512;
 
+/// The rows in one parallel task.
+const BAND_ROWS: usize = 16;
+
 /// Writes the weights of one direction's slopes, for the cells from a column and row on.
 pub(crate) type Weigh<'a> = &'a (dyn Fn(usize, usize, Direction, &mut [f32]) + Sync);
 
@@ -33,11 +36,18 @@ impl Descent {
         let size = land.size();
         let (mut steepest, mut receiver_mask) =
             (Raster::filled(size, None), Raster::filled(size, 0));
-        let rows = steepest.rows_mut().zip(receiver_mask.rows_mut()).enumerate();
-        parallel::for_each(
-            rows.take(size.height() - 1).skip(1),
-            |(y, (steepest, receiver_mask))| {
-                let weights = &mut [[1.0; CHUNK_CELLS]; 8];
+        let band_cells = BAND_ROWS * size.width();
+        let bands = steepest
+            .values_mut()
+            .chunks_mut(band_cells)
+            .zip(receiver_mask.values_mut().chunks_mut(band_cells));
+        parallel::for_each(bands.enumerate(), |(band, (steepest, receiver_mask))| {
+            let weights = &mut [[1.0; CHUNK_CELLS]; 8];
+            let rows =
+                steepest.chunks_mut(size.width()).zip(receiver_mask.chunks_mut(size.width()));
+            let inner =
+                (band * BAND_ROWS..).zip(rows).filter(|(y, _)| (1..size.height() - 1).contains(y));
+            for (y, (steepest, receiver_mask)) in inner {
                 let per_metre = per_metre(land.frame, y);
                 for x in (1..size.width() - 1).step_by(CHUNK_CELLS) {
                     let cells = x..(x + CHUNK_CELLS).min(size.width() - 1);
@@ -64,8 +74,8 @@ impl Descent {
                         &mut receiver_mask[x..],
                     );
                 }
-            },
-        );
+            }
+        });
         Self { steepest, receiver_mask }
     }
 }
@@ -94,18 +104,25 @@ fn descend(
         let (dx, dy) = direction.offset();
         around_m[direction.index()] = &heights_m[(1 + dy) as usize][(1 + dx) as usize..][..count];
     }
+    // The steepest direction and the codes stay as wide as the heights until the end.
+    let mut found = [0; CHUNK_CELLS];
     for x in 0..count {
-        let (mut best_slope, mut best, mut codes) = (-1.0, None, 0);
+        let (mut best_slope, mut best, mut codes) = (-1.0, 0, 0);
         for direction in 0..8 {
             let is_lower = around_m[direction][x] < here_m[x];
             let slope =
                 (here_m[x] - around_m[direction][x]) * per_metre[direction] * weights[direction][x];
             let is_best = is_lower & (slope > best_slope);
             best_slope = select_unpredictable(is_best, slope, best_slope);
-            best = select_unpredictable(is_best, Some(Direction::ALL[direction]), best);
-            codes |= u8::from(is_lower) << direction;
+            best = select_unpredictable(is_best, direction as u32, best);
+            codes |= u32::from(is_lower) << direction;
         }
-        steepest[x] = select_unpredictable(kinds[x].drains(), best, None);
-        receiver_mask[x] = select_unpredictable(kinds[x].drains(), codes, 0);
+        found[x] = best << 8 | codes;
+    }
+    for x in 0..count {
+        let codes = select_unpredictable(kinds[x].drains(), found[x] as u8, 0);
+        let best = Direction::nth((found[x] >> 8) as u8);
+        (steepest[x], receiver_mask[x]) =
+            (select_unpredictable(codes != 0, Some(best), None), codes);
     }
 }

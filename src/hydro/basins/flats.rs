@@ -56,14 +56,19 @@ impl FlatCells {
     fn in_band(land: &Land, receiver: &Raster<Option<Direction>>, band: usize) -> Self {
         let (size, mut level) = (land.size(), Self::default());
         let is_level = |cell: Cell| receiver[cell].is_none() & land.kind[cell].drains();
-        let mut columns = vec![0; size.width()];
+        let mut marks = vec![0; size.width().next_multiple_of(8)];
         for y in band * BAND_ROWS..((band + 1) * BAND_ROWS).min(size.height()) {
-            let mut count = 0;
-            for (x, (direction, kind)) in receiver.row(y).iter().zip(land.kind.row(y)).enumerate() {
-                columns[count] = x;
-                count += usize::from(direction.is_none() & kind.drains());
+            for (mark, (direction, kind)) in
+                marks.iter_mut().zip(receiver.row(y).iter().zip(land.kind.row(y)))
+            {
+                *mark = u8::from(direction.is_none() & kind.drains());
             }
-            for cell in columns[..count].iter().map(|&x| size.cell(x, y)) {
+            // Few cells are marked, so eight are passed over at a time.
+            let eights = marks.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+            let columns = eights
+                .enumerate()
+                .flat_map(|(eight, marks)| set_bits(marks).map(move |bit| 8 * eight + bit / 8));
+            for cell in columns.map(|x| size.cell(x, y)) {
                 let beside_m = |direction| land.height_m[size.step(cell, direction)];
                 let here_m = land.height_m[cell];
                 if codes_where(|direction| beside_m(direction) > here_m) == u8::MAX {
@@ -146,12 +151,17 @@ fn codes_where(holds: impl Fn(Direction) -> bool) -> u8 {
 }
 
 #[inline(always)]
-fn directions(mut codes: u8) -> impl Iterator<Item = Direction> {
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let direction = Direction::ALL.get(codes.trailing_zeros() as usize)?;
-        codes &= codes - 1;
-        Some(*direction)
+        let lowest = std::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
     })
+}
+
+#[inline(always)]
+fn directions(codes: u8) -> impl Iterator<Item = Direction> {
+    set_bits(codes.into()).map(|bit| Direction::ALL[bit % 8])
 }
 
 #[inline(always)]

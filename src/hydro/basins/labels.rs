@@ -34,26 +34,18 @@ const LINK: u32 = 1 << 31;
 pub(crate) fn label(receiver: &Raster<Option<Direction>>, pits: &[Cell]) -> Raster<BasinId> {
     let (size, width) = (receiver.size(), receiver.size().width());
     let band_cells = (BAND_CELLS / width).max(LEAST_BAND_ROWS) * width;
-    let mut links = Raster::filled(size, 0);
-    links.update_rows(&|y, links| {
-        let strides = size.strides();
-        for ((link, direction), here) in links.iter_mut().zip(receiver.row(y)).zip(y * width..) {
-            let below = here.wrapping_add_signed(strides[direction.map_or(0, Direction::index)]);
-            *link =
-                select_unpredictable(direction.is_some(), LINK | below as u32, BasinId::OUTSIDE.0);
-        }
-        for x in [0, width - 1].into_iter().filter(|&x| size.is_seam(x)) {
-            if let Some(direction) = receiver[(x, y)] {
-                links[x] = LINK | size.step(size.cell(x, y), direction).index() as u32;
-            }
-        }
-    });
-    for (basin, &pit) in pits.iter().enumerate().skip(1) {
-        links[pit] = basin as u32;
+    let mut pits_by_band = vec![Vec::new(); size.count().div_ceil(band_cells)];
+    for (pit, basin) in pits.iter().zip(0..).skip(1) {
+        pits_by_band[pit.index() / band_cells].push((pit.index() % band_cells, basin));
     }
-    let mut links = links.into_values();
+    let mut links = vec![0; size.count()];
     parallel::for_each(links.chunks_mut(band_cells).enumerate(), |(band, links)| {
-        shorten(links, band * band_cells, &mut Vec::new())
+        let first = band * band_cells;
+        (first / width..)
+            .zip(links.chunks_mut(width))
+            .for_each(|(y, row)| link_row(receiver, y, row));
+        pits_by_band[band].iter().for_each(|&(at, basin)| links[at] = basin);
+        shorten(links, first);
     });
 
     // The two rows at each border. Every link that is left leads into one of them.
@@ -71,8 +63,22 @@ pub(crate) fn label(receiver: &Raster<Option<Direction>>, pits: &[Cell]) -> Rast
     Raster::from_vec(size, links.into_iter().map(BasinId).collect())
 }
 
+/// Links each cell of a row to its receiver. One that has none drains outside.
+fn link_row(receiver: &Raster<Option<Direction>>, y: usize, links: &mut [u32]) {
+    let (size, width, strides) = (receiver.size(), links.len(), receiver.size().strides());
+    for ((link, direction), here) in links.iter_mut().zip(receiver.row(y)).zip(y * width..) {
+        let below = here.wrapping_add_signed(strides[direction.map_or(0, Direction::index)]);
+        *link = select_unpredictable(direction.is_some(), LINK | below as u32, BasinId::OUTSIDE.0);
+    }
+    for x in [0, width - 1].into_iter().filter(|&x| size.is_seam(x)) {
+        if let Some(direction) = receiver[(x, y)] {
+            links[x] = LINK | size.step(size.cell(x, y), direction).index() as u32;
+        }
+    }
+}
+
 /// Leaves each cell of a band with a label, or a link out of the band.
-fn shorten(links: &mut [u32], first: usize, open: &mut Vec<u32>) {
+fn shorten(links: &mut [u32], first: usize) {
     // Labels, and links that leave the band, come out beyond its end.
     let target = |link: u32| link.wrapping_sub(LINK | first as u32) as usize;
     let hop = |links: &mut [u32], at: usize| {
@@ -82,8 +88,12 @@ fn shorten(links: &mut [u32], first: usize, open: &mut Vec<u32>) {
     };
     // A pass carries links all the way along its own direction, so the passes alternate.
     (0..links.len()).for_each(|at| _ = hop(links, at));
-    open.clear();
-    open.extend(0..links.len() as u32);
+    let (mut open, mut kept) = (vec![0; links.len()], 0);
+    for at in (0..links.len()).rev() {
+        open[kept] = at as u32;
+        kept += usize::from(hop(links, at));
+    }
+    open.truncate(kept);
     while !open.is_empty() {
         open.reverse();
         let mut kept = 0;

@@ -7,7 +7,6 @@
 use std::hint::select_unpredictable;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::{hierarchy::Pass, labels::BasinId};
 use crate::{
@@ -17,6 +16,9 @@ use crate::{
 
 /// The rows in one parallel task.
 const BAND_ROWS: usize = 32;
+
+/// Fewer crossings are sorted on one thread.
+const LEAST_SPLIT_CROSSINGS: usize = 1 << 14;
 
 /// A step between two basins.
 #[derive(Clone, Copy)]
@@ -66,8 +68,18 @@ pub(crate) fn lowest_first(land: &Land, label: &Raster<BasinId>) -> Vec<Crossing
     let bands = 0..land.size().height().div_ceil(BAND_ROWS);
     let mut crossings =
         parallel::flat_map(bands, |band| saddles_in_band(&land.height_m, label, band));
-    crossings.par_sort_unstable_by_key(|crossing| crossing.order);
+    sort(&mut crossings, rayon::current_num_threads());
     crossings
+}
+
+/// Sorts on so many threads.
+fn sort(crossings: &mut [Crossing], threads: usize) {
+    if threads < 2 || crossings.len() < LEAST_SPLIT_CROSSINGS {
+        return crossings.sort_unstable_by_key(|crossing| crossing.order);
+    }
+    let (lower, _, higher) =
+        crossings.select_nth_unstable_by_key(crossings.len() / 2, |crossing| crossing.order);
+    parallel::join(|| sort(lower, threads.div_ceil(2)), || sort(higher, threads.div_ceil(2)));
 }
 
 /// By column, the [`sortable`] heights of the steps from one row: east, south-east, south and

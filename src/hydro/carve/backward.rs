@@ -29,13 +29,18 @@ pub(super) fn up_the_valley(
     if length < LEAST_CELLS {
         return None;
     }
+    // Cells hardly change their size over the length of a cut.
+    let per_metre = per_metre(land.frame, size.xy(pit).1);
     visited.clear();
     visited.insert(pit);
     let (mut front, mut sum, mut count) = (vec![pit], Point::default(), 0.0);
     while let Some(cell) = front.pop() {
         (sum, count) = (sum + offset(cell), count + 1.0);
         for (_, other) in size.neighbours(cell).filter(|it| offset(it.1).length() <= length) {
-            if drains_to(land, other, cell) && visited.insert(other) {
+            if land.height_m[other] >= land.height_m[cell]
+                && drains_to(land, per_metre, other, cell)
+                && visited.insert(other)
+            {
                 front.push(other);
             }
         }
@@ -46,9 +51,9 @@ pub(super) fn up_the_valley(
 }
 
 /// Whether `to` is the steepest neighbour of a cell, or the next along a level trench.
-fn drains_to(land: &Land, cell: Cell, to: Cell) -> bool {
+fn drains_to(land: &Land, per_metre: [f32; 8], cell: Cell, to: Cell) -> bool {
     let (size, height_m) = (land.size(), &land.height_m);
-    let per_metre = per_metre(land.frame, size.xy(cell).1);
+
     let slopes = size.neighbours(cell).map(|(direction, other)| {
         (other, (height_m[cell] - height_m[other]) * per_metre[direction.index()])
     });

@@ -40,7 +40,9 @@ impl Sheets {
             owner: Raster::filled(size, 0),
         };
         let mut margins = Vec::new();
-        for start in size.cells().filter(|&cell| is_core[cell]) {
+        let rows = (0..size.height()).filter(|&y| is_core.row(y).contains(&true));
+        let cells = rows.flat_map(|y| (0..size.width()).map(move |x| size.cell(x, y)));
+        for start in cells.filter(|&cell| is_core[cell]) {
             if sheets.owner[start] != 0 {
                 continue;
             }
@@ -110,6 +112,12 @@ fn cores(land: &Land) -> Raster<bool> {
         }
         let count = size.width() - 2;
         let here_m = &height_m.row(y)[1..][..count];
+        let three_across = here_m.iter().zip(height_m.row(y).iter().zip(&height_m.row(y)[2..]));
+        if !three_across
+            .fold(false, |any, (m, (west_m, east_m))| any | (m == west_m) & (m == east_m))
+        {
+            return;
+        }
         let is_core = &mut is_core[1..][..count];
         for (is_core, &kind) in is_core.iter_mut().zip(&land.kind.row(y)[1..]) {
             *is_core = kind == CellKind::Inland;
