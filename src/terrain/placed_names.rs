@@ -3,6 +3,19 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Placed;
+
+impl Placed {
+    /// Every name that it gives.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        let optional = (self.range.iter().map(|it| &it.name))
+            .chain(self.lake.iter().map(|it| &it.name))
+            .chain(self.river.iter().map(|it| &it.name))
+            .chain(self.town.iter().map(|it| &it.name));
+        optional.flatten().chain(self.name.iter().map(|it| &it.name))
+    }
+}
+
 /// A town at a point.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -9,6 +9,7 @@ mod diff;
 mod engines;
 mod gltf;
 mod names;
+mod people;
 mod setup;
 mod tiled;
 mod tiles;

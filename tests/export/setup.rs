@@ -72,6 +72,7 @@ fn init_shows_every_key_of_the_schema_with_a_value_that_is_taken() {
     let all_set = lines.collect::<Vec<_>>().join("\n");
     sandbox.write("all.toml", &all_set);
     sandbox.write("NotoSerif-Regular.ttf", thalweg::render::text::Face::Regular.built_in_file());
+    sandbox.write("names.toml", "pin = []");
     thalweg::formats::config::read(&sandbox.path("all.toml")).unwrap();
 
     let (table, schema) =

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use crate::{common::Sandbox, worlds::*};
 
-type Properties = BTreeMap<String, Value>;
+pub type Properties = BTreeMap<String, Value>;
 
 /// The map's width, and for each tile the properties from all its layers.
-fn export(sandbox: &Sandbox, options: &str) -> (usize, Vec<Properties>) {
+pub fn export(sandbox: &Sandbox, options: &str) -> (usize, Vec<Properties>) {
     sandbox.run(&format!("export w --to tiled -o out --force {options}"));
     let map = json(sandbox, "out/map.tmj");
     let tileset = &map["tilesets"][0];

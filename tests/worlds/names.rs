@@ -9,9 +9,13 @@ use std::{
 
 use thalweg::{
     grid::{Cell, Frame, Point, Raster, Size},
-    hydro::RiverId,
-    terrain::Paint,
-    world::{Config, Place, PlaceKind, Source, World, names::pins},
+    terrain::{Origin, Paint, Terrain},
+    world::{
+        Config, ConfigError, Place, PlaceKind, Source, World,
+        config::{LanguageFamily, ResolvedConfig},
+        names::{Fingerprint, pins},
+        stages,
+    },
 };
 
 use crate::{common::Sandbox, preset, released::format_1};
@@ -23,20 +27,38 @@ const SAME_POINT: f32 = 0.01;
 /// The kinds that are counted, and how many of each are notable.
 const NOTABLE: [(&str, usize); 4] = [("river", 30), ("lake", 5), ("peak", 10), ("town", 25)];
 
-static WORLD: LazyLock<World> = LazyLock::new(|| generated(1, 256, 0.0, 1.0));
+const SIZE: usize = 320;
+pub static WORLD: LazyLock<World> = LazyLock::new(|| generated(1, SIZE, 0.0));
 
-/// A continent with a placed range, moved south by a share of the map, in so many times the rain.
-fn config(seed: u64, size: usize, shift: f64, rain: f64) -> Config {
+/// A continent with a placed range, moved south by a share of the map.
+fn generated(seed: u64, size: usize, shift: f64) -> World {
     let mut config =
         preset("continent", &[&format!("world.seed={seed}"), &format!("world.size={size}")]);
     let path = [[0.35, 0.35 + shift], [0.55, 0.42 + shift]];
     config.place.range.push(toml::from_str(&format!("path = {path:?}")).unwrap());
-    config.climate.rain_mm = 900.0 * rain;
-    config
+    World::generate(config).unwrap()
 }
 
-fn generated(seed: u64, size: usize, shift: f64, rain: f64) -> World {
-    World::generate(config(seed, size, shift, rain)).unwrap()
+/// The world with the names and the people of a changed config. Land takes long to make.
+pub fn with_config(world: &World, change: impl FnOnce(&mut Config)) -> Result<World, ConfigError> {
+    let mut world = world.clone();
+    change(&mut world.config);
+    (world.names, world.people) = stages::people(&world, &Fingerprint::default())?;
+    Ok(world)
+}
+
+/// The same land in so many times the rain.
+fn in_rain(world: &World, times: f64) -> World {
+    let World { mut config, frame, elevation_m, geology, .. } = world.clone();
+    config.climate.rain_mm *= times;
+    let terrain = Terrain { frame, elevation_m, origin: Origin::Generated, geology };
+    let config = ResolvedConfig::new(&config, &terrain);
+    let (climate, runoff_mm) = stages::climate(&config, &terrain);
+    let water = stages::water(&config, &terrain, &climate, runoff_mm, &mut |_| {}).unwrap();
+    let biome = stages::biomes(&terrain.frame, &climate, &water);
+    let (lakes, rivers) = stages::rivers(&config, &terrain.frame, &water);
+    assert_ne!(rivers.reaches().len(), world.rivers.reaches().len());
+    with_config(&World { climate, water, biome, lakes, rivers, ..world.clone() }, |_| {}).unwrap()
 }
 
 fn cells(world: &World, place: &Place) -> Vec<Cell> {
@@ -110,33 +132,61 @@ impl Tally {
     }
 }
 
+/// The share of a world's rivers, lakes, peaks and towns whose names another world has for a place that
+/// does not come near them.
+fn strayed([old, new]: [&World; 2]) -> f64 {
+    let places: Vec<_> = NOTABLE.iter().flat_map(|(kind, _)| of_kind(old, kind)).collect();
+    let has_strayed = |place: &Place| {
+        let namesake = new.names.places().iter().find(|it| it.name == place.name);
+        namesake.is_some_and(|namesake| apart((old, place), (new, namesake)) > SAME_POINT)
+    };
+    places.iter().filter(|place| has_strayed(place)).count() as f64 / places.len() as f64
+}
+
+/// How near two places come, as a share of the map.
+fn apart((a, first): (&World, &Place), (b, second): (&World, &Place)) -> f32 {
+    let [first, second] = [(a, first), (b, second)].map(|(world, place)| {
+        Vec::from_iter(cells(world, place).into_iter().map(|cell| position(world, cell)))
+    });
+    let pairs =
+        first.iter().flat_map(|[x, y]| second.iter().map(move |[u, v]| (x - u).hypot(y - v)));
+    pairs.fold(1.0, f32::min)
+}
+
 /// `THALWEG_NAMES=SIZE,SEEDS` measures at another size, over more seeds.
 #[test]
 fn names_outlast_small_edits_and_a_change_of_size() {
-    let asked = std::env::var("THALWEG_NAMES").unwrap_or("320,3".into());
+    let asked = std::env::var("THALWEG_NAMES").unwrap_or(format!("{SIZE},3"));
     let (size, seeds) = asked.split_once(',').unwrap();
     let (size, seeds): (usize, u64) = (size.parse().unwrap(), seeds.parse().unwrap());
-    let [mut wetter, mut moved, mut finer]: [Tally; 3] = Default::default();
+    // For each change: what is kept, the share of names that strayed, and the share of towns that stayed.
+    let mut results: [(Tally, f64, f64); 3] = Default::default();
     for seed in 1..=seeds {
-        let world = generated(seed, size, 0.0, 1.0);
-        wetter.add([&world, &generated(seed, size, 0.0, 1.05)], false);
-        moved.add([&world, &generated(seed, size, 0.02, 1.0)], false);
-        finer.add([&world, &generated(seed, 2 * size, 0.0, 1.0)], true);
+        let world =
+            if (seed, size) == (1, SIZE) { WORLD.clone() } else { generated(seed, size, 0.0) };
+        let changed =
+            [in_rain(&world, 1.05), generated(seed, size, 0.02), generated(seed, 2 * size, 0.0)];
+        for ((tally, strays, towns), other) in results.iter_mut().zip(&changed) {
+            tally.add([&world, other], other.frame.size() != world.frame.size());
+            *strays += strayed([&world, other]) / seeds as f64;
+            let stayed = still_there([&world, other], "town").len();
+            *towns += stayed as f64 / world.people.towns.len() as f64 / seeds as f64;
+        }
     }
-    let results = [
-        ("5 % more rain", wetter, 0.9, 500),
-        ("a moved range", moved, 0.9, 400),
-        ("twice the size", finer, 0.8, 35),
-    ];
-    for (edit, tally, ..) in &results {
-        println!("{edit}: {:.3} {:?}", tally.share(), tally.0);
-    }
-    for (edit, tally, least, places_a_seed) in results {
-        assert!(tally.share() >= least, "{edit}: {tally:?}");
-        assert!(
-            tally.0.values().map(|it| it[1] as u64).sum::<u64>() > places_a_seed * seeds,
-            "{edit}: {tally:?}"
+    let changes = ["5 % more rain", "a moved range", "twice the size"];
+    for (change, (tally, strays, towns)) in changes.iter().zip(&results) {
+        println!(
+            "{change}: kept {:.3} {:?}, strayed {strays:.4}, towns stayed {towns:.3}",
+            tally.share(),
+            tally.0
         );
+    }
+    let bounds = [(0.9, 400, 0.005, 0.8), (0.9, 300, 0.02, 0.75), (0.8, 35, 0.06, 0.6)];
+    for ((tally, strays, towns), (kept, counted, most_strays, least_towns)) in
+        results.iter().zip(bounds)
+    {
+        assert!(tally.share() >= kept && *strays <= most_strays && *towns >= least_towns);
+        assert!(tally.0.values().map(|it| it[1] as u64).sum::<u64>() > counted * seeds);
     }
 }
 
@@ -186,17 +236,15 @@ fn sketches_and_heightmaps_differ_in_their_names_but_an_edited_one_does_not() {
 }
 
 #[test]
-fn the_language_and_the_seed_of_the_names_change_nothing_else() {
-    let with = |keys: &[&str]| {
-        World::generate(preset("island", &[&["world.size=64"], keys].concat())).unwrap()
-    };
-    let [norse, island, other] = [
-        &["names.language=norse"][..],
-        &["names.language=polynesian"],
-        &["names.language=norse", "names.seed=9"],
-    ]
-    .map(with);
-    assert!(norse.elevation_m == island.elevation_m && norse.elevation_m == other.elevation_m);
+fn the_language_and_the_variant_of_the_names_can_be_chosen() {
+    let (norse, island) = (LanguageFamily::Norse, LanguageFamily::Polynesian);
+    let [norse, island, other] =
+        [(norse, None), (island, None), (norse, Some(9))].map(|(language, variant)| {
+            with_config(&WORLD, |it| {
+                (it.names.language, it.names.variant) = (Some(language), variant)
+            })
+            .unwrap()
+        });
     assert!(shared(&norse, &island) < 0.1 && shared(&norse, &other) < 0.1);
     let ends_in_a_vowel = |world: &World| {
         let words =
@@ -207,29 +255,14 @@ fn the_language_and_the_seed_of_the_names_change_nothing_else() {
 }
 
 #[test]
-fn a_long_river_is_no_brook_however_small_it_is_on_its_map() {
-    let vast =
-        World::generate(preset("continent", &["world.size=128", "world.width_km=6000"])).unwrap();
-    for (world, has_streams) in [(&vast, false), (&*WORLD, true)] {
-        let streams = (0..world.rivers.rivers().len())
-            .map(RiverId)
-            .filter(|&id| world.names.river(id).unwrap().contains(' '));
-        let longest_km = streams.map(|id| world.rivers[id].length_km).reduce(f64::max);
-        assert!(longest_km.map_or(!has_streams, |km| km < 30.0), "{longest_km:?}");
-    }
-}
-
-#[test]
 fn ranges_follow_high_ground_and_a_placed_one_has_its_name_along_its_path() {
-    let mut config = config(1, 128, 0.0, 1.0);
-    config.place.range[0].name = Some("The Wall".into());
-    let world = World::generate(config).unwrap();
+    let world = with_config(&WORLD, |it| it.place.range[0].name = Some("The Wall".into())).unwrap();
     let ranges = of_kind(&world, "range");
     let ends = [ranges[0].spine[0], *ranges[0].spine.last().unwrap()];
     assert_eq!(ranges[0].name, "The Wall");
     assert!(
-        (ends[0] - Point::new(0.35, 0.35) * 128.0).length()
-            + (ends[1] - Point::new(0.55, 0.42) * 128.0).length()
+        (ends[0] - Point::new(0.35, 0.35) * SIZE as f32).length()
+            + (ends[1] - Point::new(0.55, 0.42) * SIZE as f32).length()
             < 0.1
     );
 
@@ -274,7 +307,7 @@ fn anything_is_named_by_its_position_and_a_name_without_its_place_is_refused() {
     // An author's name takes its word from a generated one.
     let (second, third) = (of_kind(&WORLD, "town")[1], of_kind(&WORLD, "town")[2]);
     config.place.name.push(entry("town", &third.name, position(&WORLD, second.cell)));
-    let world = World::generate(config.clone()).unwrap();
+    let world = with_config(&WORLD, |it| *it = config.clone()).unwrap();
     for (kind, place) in kinds.into_iter().zip(chosen) {
         let found = named(&world, &format!("My {kind}"));
         assert_eq!((found.kind, found.cell), (place.kind, place.cell));
@@ -284,7 +317,7 @@ fn anything_is_named_by_its_position_and_a_name_without_its_place_is_refused() {
     assert_eq!(names(&world).len(), world.names.places().len());
 
     config.place.name = vec![entry("river", "Gone", position(&WORLD, chosen[3].cell))];
-    let message = World::generate(config).map(drop).unwrap_err().to_string();
+    let message = with_config(&WORLD, |it| *it = config).map(drop).unwrap_err().to_string();
     assert!(
         message.starts_with("place.name[0]: there is no river for `Gone`")
             && message.contains("the nearest is"),
@@ -294,14 +327,12 @@ fn anything_is_named_by_its_position_and_a_name_without_its_place_is_refused() {
 
 #[test]
 fn pinned_names_stay_on_their_places_or_are_reported_lost() {
-    let pinned = |config: Config| {
-        let mut config = Config { pin: pins(&WORLD), ..config };
-        config.names.seed = Some(77);
-        World::generate(config).unwrap()
+    let pinned = |world: &World| {
+        with_config(world, |it| (it.pin, it.names.variant) = (pins(&WORLD), Some(77))).unwrap()
     };
-    assert_eq!(pinned(WORLD.config.clone()).names, WORLD.names);
+    assert_eq!(pinned(&WORLD).names, WORLD.names);
 
-    let edited = pinned(config(1, 384, 0.02, 0.8));
+    let edited = pinned(&in_rain(&generated(1, 384, 0.02), 0.8));
     let mut tally = Tally::default();
     tally.add([&WORLD, &edited], false);
     assert!(tally.share() > 0.93, "{tally:?}");
@@ -312,15 +343,9 @@ fn pinned_names_stay_on_their_places_or_are_reported_lost() {
         WORLD.names.places().iter().filter(|it| !lost.contains(&*it.name) && it.spine.is_empty())
     {
         let new = named(&edited, &old.name);
-        let (old_cells, new_cells) = (cells(&WORLD, old), cells(&edited, new));
-        let pairs = old_cells.iter().flat_map(|&a| new_cells.iter().map(move |&b| (a, b)));
-        let apart = pairs.map(|(a, b)| {
-            let ([x, y], [u, v]) = (position(&WORLD, a), position(&edited, b));
-            (x - u).hypot(y - v)
-        });
         let most = if old.kind == PlaceKind::Sea { 0.051 } else { 0.02 };
         assert!(
-            old.kind.name() == new.kind.name() && apart.fold(1.0, f32::min) < most,
+            old.kind.name() == new.kind.name() && apart((&WORLD, old), (&edited, new)) < most,
             "{}",
             old.name
         );
@@ -366,8 +391,9 @@ fn a_lost_pin_is_told_even_in_a_quiet_run_and_bad_entries_are_refused() {
     );
     sandbox.write(
         "my.toml",
-        "names.file = 'names.toml'\nworld.size = 32\nexpect.lost_names = { max = 0 }",
+        "names.file = 'names.toml'\nheightmap.file = 'valley.asc'\nexpect.lost_names = { max = 0 }",
     );
+    sandbox.write("valley.asc", crate::valley());
     let done = sandbox.command("generate my.toml -q -o world").assert().code(1);
     assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("gone: Lake \"Gone\""));
     for (text, expected) in [

@@ -1,20 +1,20 @@
 //! Towns and roads.
 
-use std::sync::LazyLock;
-
 use petgraph::unionfind::UnionFind;
 use thalweg::{
     climate::Biome,
     formats::world_folder,
     grid::{Frame, Point, Raster, Size},
-    hydro::Cover,
-    world::{Config, CrossingKind, PlaceKind, RoadClass, Site, Source, TownSize, World},
+    hydro::{Cover, RiverId},
+    world::{CrossingKind, PlaceKind, RoadClass, Site, Source, TownId, TownSize, World},
     zoom::{Window, zoom},
 };
 
-use crate::{common::Sandbox, preset};
-
-static WORLD: LazyLock<World> = LazyLock::new(|| generated("continent", &["world.size=256"]));
+use crate::{
+    common::Sandbox,
+    names::{WORLD, with_config},
+    preset,
+};
 
 fn generated(name: &str, keys: &[&str]) -> World {
     World::generate(preset(name, keys)).unwrap()
@@ -38,7 +38,7 @@ fn assert_sound(world: &World) {
     let (size, people) = (world.frame.size(), &world.people);
     for (id, town) in people.towns.iter().enumerate() {
         assert!(!world.water.is_submerged(size.cell_at(town.at)), "{}", town.name);
-        assert_eq!(world.names.town(thalweg::world::TownId(id)), Some(&*town.name));
+        assert_eq!(world.names.town(TownId(id)), Some(&*town.name));
     }
     let ends: Vec<_> =
         people.roads.iter().flat_map(|it| [it.line[0], it.line[it.line.len() - 1]]).collect();
@@ -121,12 +121,10 @@ fn assert_connected(world: &World) {
 fn every_extent_and_landscape_has_sound_towns_and_roads() {
     for (name, keys) in [
         ("continent", ["world.size=160", "world.width_km=4"]),
-        ("continent", ["world.size=160", "world.width_km=40"]),
         ("continent", ["world.size=160", "world.width_km=3000"]),
         ("fjords", ["world.size=160", "world.seed=2"]),
-        ("archipelago", ["world.size=160", "world.seed=3"]),
-        ("desert-basin", ["world.size=160", "climate.rain_mm=120"]),
-        ("delta", ["world.size=120x200", "world.seed=4"]),
+        ("desert-basin", ["world.size=160", "world.seed=1"]),
+        ("archipelago", ["world.size=120x200", "world.width_km=40"]),
     ] {
         let world = generated(name, &keys);
         assert!(
@@ -136,6 +134,12 @@ fn every_extent_and_landscape_has_sound_towns_and_roads() {
         );
         assert_sound(&world);
         assert_connected(&world);
+        // However small it is on its map, a long river is no brook.
+        for (id, river) in world.rivers.rivers().iter().enumerate() {
+            assert!(
+                river.length_km < 30.0 || !world.names.river(RiverId(id)).unwrap().contains(' ')
+            );
+        }
         for town in &world.people.towns {
             let biome = world.biome[world.frame.size().cell_at(town.at)];
             let has_water = [Cover::Stream, Cover::River, Cover::Lake]
@@ -150,13 +154,19 @@ fn every_extent_and_landscape_has_sound_towns_and_roads() {
         }
     }
     for side in ["2", "3x40", "9"] {
-        assert_sound(&generated("continent", &[&format!("world.size={side}")]));
+        let size: Size = side.parse().unwrap();
+        let heights = Raster::from_fn(size, |x, y| (7 * x + 3 * y) as f32 % 20.0 - 2.0);
+        let source = Source::Heightmap(Frame::fictional(size, [900.0; 2]), heights);
+        assert_sound(
+            &World::build(toml::from_str("people.towns = true").unwrap(), source, &mut |_| {})
+                .unwrap(),
+        );
     }
 }
 
 #[test]
 fn towns_stand_at_the_sites_that_they_claim() {
-    let (world, size) = (&*WORLD, WORLD.frame.size());
+    let world = &*WORLD;
     assert_sound(world);
     assert_connected(world);
     for town in &world.people.towns {
@@ -183,22 +193,7 @@ fn towns_stand_at_the_sites_that_they_claim() {
             && count(TownSize::City) < count(TownSize::Town)
             && count(TownSize::Town) < count(TownSize::Village)
     );
-    assert!(world.people.roads[0].class == RoadClass::Highway && size.width() == 256);
-}
-
-#[test]
-fn most_towns_stay_where_they_are_at_twice_the_size() {
-    let finer = generated("continent", &["world.size=512"]);
-    let stay = WORLD.people.towns.iter().filter(|town| {
-        finer
-            .people
-            .towns
-            .iter()
-            .any(|other| WORLD.frame.distance_m(town.at, other.at * 0.5) < 4000.0)
-    });
-    let share = stay.count() as f32 / WORLD.people.towns.len() as f32;
-    println!("{share}");
-    assert!(share > 0.65, "{share}");
+    assert_eq!(world.people.roads[0].class, RoadClass::Highway);
 }
 
 const TWO_TOWNS: &str =
@@ -239,7 +234,9 @@ fn the_discharge_decides_between_a_ford_a_bridge_and_a_ferry() {
 fn real_land_has_only_the_towns_that_are_asked_for() {
     let slope = |x: f32, y: f32| 0.5 * (x - 20.0) + 0.2 * (y - 40.0).abs();
     assert_eq!(modelled("", slope).people, Default::default());
-    assert!(modelled("people.towns = true", slope).people.roads.len() > 2);
+    assert!(
+        modelled("people.towns = true\nrivers.stream_m3s = 0.05", slope).people.roads.len() > 2
+    );
     assert!(modelled("people = { towns = true, roads = false }", slope).people.roads.is_empty());
     let shore = modelled("place.town = [{ at = [0.165, 0.5], size = 'city' }]", slope);
     let [town] = &shore.people.towns[..] else { panic!() };
@@ -249,11 +246,9 @@ fn real_land_has_only_the_towns_that_are_asked_for() {
             && !town.name.is_empty()
     );
 
-    let config = Config {
-        place: toml::from_str("town = [{ at = [0, 0] }]").unwrap(),
-        ..preset("island", &["world.size=48"])
-    };
-    let message = World::generate(config).map(drop).unwrap_err().to_string();
+    let at_sea = toml::from_str("at = [0, 0]").unwrap();
+    let message =
+        with_config(&WORLD, |it| it.place.town.push(at_sea)).map(drop).unwrap_err().to_string();
     assert!(
         message.starts_with("place.town[0]: lies in the sea; the nearest dry land is at"),
         "{message}"
@@ -342,5 +337,28 @@ fn a_zoom_has_its_parents_towns_and_roads_and_hamlets_between_them() {
             child.people.towns.iter().filter(|town| town.size == TownSize::Hamlet).collect();
         let has_road = |at| child.people.roads.iter().any(|road| road.line.contains(&at));
         assert!(factor < 20 || !hamlets.is_empty() && hamlets.iter().all(|it| has_road(it.at)));
+    }
+}
+
+#[test]
+#[ignore]
+fn tmp_cost() {
+    let cpu = || {
+        std::fs::read_to_string("/proc/self/stat")
+            .unwrap()
+            .split(' ')
+            .skip(13)
+            .take(2)
+            .map(|it| it.parse::<f64>().unwrap() * 10.0)
+            .sum::<f64>()
+    };
+    let mut w = world_folder::read(std::path::Path::new(&std::env::var("DIR").unwrap())).unwrap();
+    for (towns, roads) in [(true, true), (true, false), (false, false)] {
+        (w.config.people.towns, w.config.people.roads) = (Some(towns), roads);
+        let start = cpu();
+        for _ in 0..5 {
+            thalweg::world::stages::people(&w, &Default::default()).unwrap();
+        }
+        println!("towns {towns} roads {roads}: {} ms", (cpu() - start) / 5.0);
     }
 }

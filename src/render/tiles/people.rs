@@ -60,19 +60,21 @@ pub fn roads(grid: &CoarseGrid) -> Raster<Option<Tile>> {
 pub fn towns(grid: &CoarseGrid) -> Raster<Option<Tile>> {
     let mut tiles = Raster::filled(grid.size, None);
     for town in &grid.world.people.towns {
-        let at = on_tiles(grid, town.at);
-        let dry = grid
-            .size
-            .square_around(at, 1.0)
-            .filter(|&it| matches!(grid.plots[it], Plot::Dry | Plot::River));
-        let nearest = dry.min_by_key(|&tile| (grid.size.centre(tile) - at).length().to_bits());
-        tiles[nearest.unwrap_or(grid.size.cell_at(at))].get_or_insert(Tile::Town(town.size));
+        tiles[grid.size.cell_at(on_tiles(grid, town.at))].get_or_insert(Tile::Town(town.size));
     }
     tiles
 }
 
+/// A point of the world on the tiles. One on a shore that the tiles show as water moves to the land.
 fn on_tiles(grid: &CoarseGrid, point: Point) -> Point {
-    grid.size.at_share(grid.world.frame.size().share_of(point))
+    let (size, cells) = (grid.size, grid.world.frame.size());
+    let at = size.at_share(cells.share_of(point));
+    let is_land = |tile: &Cell| matches!(grid.plots[*tile], Plot::Dry | Plot::River);
+    if is_land(&size.cell_at(at)) || grid.world.water.is_submerged(cells.cell_at(point)) {
+        return at;
+    }
+    let land = size.square_around(at, 1.0).filter(is_land).map(|tile| size.centre(tile));
+    land.min_by_key(|&centre| (centre - at).length().to_bits()).unwrap_or(at)
 }
 
 /// The side of one tile that another lies on, if it does.

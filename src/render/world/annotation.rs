@@ -111,14 +111,8 @@ pub fn check_lettering(config: &Config) -> Result<(), OptionError> {
     if config.map.title.chars().count() > LONGEST_TITLE {
         return Err(OptionError::LongTitle);
     }
-    let placed = &config.place;
-    let names = (placed.range.iter().map(|range| &range.name))
-        .chain(placed.lake.iter().map(|lake| &lake.name))
-        .chain(placed.river.iter().map(|river| &river.name))
-        .chain(placed.town.iter().map(|town| &town.name))
-        .flatten()
-        .chain(placed.name.iter().map(|place| &place.name))
-        .chain(config.rename.values());
+    let pinned = config.pin.iter().map(|pin| &pin.name);
+    let names = config.place.names().chain(config.rename.values()).chain(pinned);
     let options = Options { map: config.map.clone(), ..Options::default() };
     Ok(check_text(&Fonts::new(&config.map.font)?, &options, config, names.map(String::as_str))?)
 }

@@ -21,9 +21,9 @@ pub struct NameSettings {
     /// "persian" or "slavic". By default the seed chooses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub language: Option<LanguageFamily>,
-    /// A seed for the names alone, which gives the same land other names. By default the world's.
+    /// Any whole number, which gives the same land other names.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub seed: Option<u32>,
+    pub variant: Option<u32>,
     /// A file that `thalweg pin` wrote. Reading the config puts its names into `[[pin]]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<PathBuf>,

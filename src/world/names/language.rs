@@ -76,7 +76,13 @@ impl Language {
 
     /// A capitalised word that was not given before.
     pub fn new_word(&mut self, seed: Seed) -> String {
-        let shortest = WORDS_PER_LENGTH.iter().filter(|&&room| self.taken.len() > room).count();
+        self.new_word_of_length(seed, 0)
+    }
+
+    /// The same, with at least so many syllables more than the shortest.
+    pub fn new_word_of_length(&mut self, seed: Seed, extra_syllables: usize) -> String {
+        let used_up = WORDS_PER_LENGTH.iter().filter(|&&room| self.taken.len() > room).count();
+        let shortest = used_up.max(extra_syllables);
         let mut attempt = 0;
         let mut word = loop {
             let word =
@@ -96,7 +102,7 @@ impl Language {
         let ending = self.endings.pick(seed.nth(1));
         let is_longer =
             ending.len() < LONG_ENDING_LETTERS && seed.nth(2).unit() < LONGER_WORD_SHARE;
-        for syllable in 0..=extra_syllables + u64::from(is_longer) {
+        for syllable in 0..=extra_syllables.max(is_longer.into()) {
             word += self.vowels.pick(seed.nth(3 + 2 * syllable));
             word += self.middles.pick(seed.nth(4 + 2 * syllable));
         }

@@ -17,12 +17,28 @@ use crate::{
 /// Rivers get this many markers each, and at least so many in all. A river whose basin is too small
 /// to catch one of them is named after its cell.
 const MARKERS_PER_RIVER: usize = 64;
-const LEAST_MARKERS: usize = 1 << 17;
+const LEAST_MARKERS: usize = 1 << 16;
 /// A marker is a triangle that must lie wholly in a basin, so that a divide that shifts a little
 /// does not hand it to the next river. The nth reaches this share of the map over the root of n.
 const MARKER_REACH: f32 = 0.04;
+/// Only small basins are left for markers after this many. Their many streams get longer words, which
+/// leaves the short ones so sparsely used that two places seldom draw the same.
+const MAJOR_MARKERS: usize = 800;
 /// The markers that each square offers to the places around it.
 const MARKERS_PER_SQUARE: u64 = 24;
+
+/// What decides a name.
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    pub seed: Seed,
+    pub is_minor: bool,
+}
+
+impl From<Seed> for Key {
+    fn from(seed: Seed) -> Self {
+        Self { seed, is_minor: false }
+    }
+}
 
 /// The markers of one kind of place.
 #[derive(Clone, Copy)]
@@ -39,7 +55,7 @@ impl Markers<'_> {
     }
 
     /// For each river, the key of the first marker in its basin that no river below it has.
-    pub fn of_rivers(&self, water: &Water, rivers: &RiverNetwork) -> Vec<Option<Seed>> {
+    pub fn of_rivers(&self, water: &Water, rivers: &RiverNetwork) -> Vec<Option<Key>> {
         let basins = Basins::new(water, rivers);
         let mut keys = vec![None; rivers.rivers().len()];
         let mut unnamed = keys.len();
@@ -54,7 +70,8 @@ impl Markers<'_> {
             let reach = MARKER_REACH * self.size.longer_side() as f32 / (index as f32 + 1.0).sqrt();
             let mut corners = (0..3).map(|corner| at + Point::heading(corner as f32 / 3.0) * reach);
             if corners.all(|corner| basins.rivers_below(corner).any(|it| it == river)) {
-                keys[river.0] = Some(self.key(marker, at));
+                keys[river.0] =
+                    Some(Key { seed: self.key(marker, at), is_minor: index >= MAJOR_MARKERS });
                 unnamed -= 1;
             }
         }
@@ -62,7 +79,7 @@ impl Markers<'_> {
     }
 
     /// For each point in turn, the key of the first free marker within `radius` cells of it.
-    pub fn of_points(&self, points: &[Point], radius: f32) -> Vec<Option<Seed>> {
+    pub fn of_points(&self, points: &[Point], radius: f32) -> Vec<Option<Key>> {
         let (side, mut claimed) = (2.0 * radius, FxHashSet::default());
         let mut claim = |point: Point| {
             let first =
@@ -79,7 +96,7 @@ impl Markers<'_> {
                 };
                 let (marker, at) = offered.into_iter().filter(is_free).min_by_key(|it| it.0.0)?;
                 claimed.insert(marker.0);
-                Some(self.key(marker, at))
+                Some(self.key(marker, at).into())
             })
         };
         points.iter().map(|&point| claim(point)).collect()

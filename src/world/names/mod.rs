@@ -27,7 +27,7 @@ use crate::{
 use features::{Feature, STREAM};
 pub use fingerprint::Fingerprint;
 use language::Language;
-use markers::Markers;
+use markers::{Key, Markers};
 pub(crate) use peaks::is_prominent;
 pub use pins::pins;
 
@@ -96,8 +96,9 @@ pub(crate) struct Namer<'a> {
 
 impl<'a> Namer<'a> {
     pub fn new(config: &'a Config) -> Self {
-        let NameSettings { language, seed, .. } = config.names;
-        let seed = Seed(seed.map_or(config.world.seed, u64::from)).derive("names");
+        let NameSettings { language, variant, .. } = config.names;
+        let seed = Seed(config.world.seed).derive("names");
+        let seed = variant.map_or(seed, |variant| seed.nth(variant.into()));
         Self { config, seed, language: Language::new(seed, language) }
     }
 
@@ -129,7 +130,7 @@ impl<'a> Namer<'a> {
                 |it: &Feature| markers.seed.derive("cell").nth(it.place.cell.index() as u64);
             keys.into_iter()
                 .zip(features)
-                .map(|(key, it)| key.unwrap_or_else(|| of_cell(it)))
+                .map(|(key, it)| key.unwrap_or_else(|| Key { seed: of_cell(it), is_minor: true }))
                 .collect()
         })
     }
@@ -144,16 +145,16 @@ impl<'a> Namer<'a> {
         self.name_all(geography, &|features| {
             features
                 .iter()
-                .map(|it| key(seed.derive(it.place.kind.name()), it.place.cell))
+                .map(|it| key(seed.derive(it.place.kind.name()), it.place.cell).into())
                 .collect()
         })
     }
 
-    /// `keys` gives the seeds of the names of one or more features of a kind.
+    /// `keys` gives the keys of one or more features of a kind.
     fn name_all(
         &mut self,
         geography: &Geography,
-        keys: &dyn Fn(&[Feature]) -> Vec<Seed>,
+        keys: &dyn Fn(&[Feature]) -> Vec<Key>,
     ) -> Vec<Place> {
         let mut kinds: Vec<_> = features::find(geography).into();
         kinds.retain(|features| !features.is_empty());
@@ -165,9 +166,11 @@ impl<'a> Namer<'a> {
         for rank in 0..kinds.iter().map(Vec::len).max().unwrap_or(0) {
             for (features, keys) in kinds.iter_mut().zip(&keys).filter(|it| rank < it.1.len()) {
                 let Feature { place, forms, .. } = &mut features[rank];
-                let form = forms[(keys[rank].derive("form").0 % forms.len() as u64) as usize];
+                let Key { seed, is_minor } = keys[rank];
+                let form = forms[(seed.derive("form").0 % forms.len() as u64) as usize];
                 let form = form.replace(STREAM, self.language.word_for_stream());
-                place.name = form.replace("{}", &self.language.new_word(keys[rank]));
+                place.name =
+                    form.replace("{}", &self.language.new_word_of_length(seed, is_minor.into()));
             }
         }
         kinds.into_iter().flatten().map(|feature| feature.place).collect()
@@ -184,7 +187,7 @@ impl<'a> Namer<'a> {
 }
 
 /// The key of each feature, which claim their markers in order of precedence.
-fn claim(markers: Markers, features: &[Feature], radius: f32) -> Vec<Option<Seed>> {
+fn claim(markers: Markers, features: &[Feature], radius: f32) -> Vec<Option<Key>> {
     let mut order: Vec<_> = (0..features.len()).collect();
     order.sort_by(|&a, &b| features[b].precedence.total_cmp(&features[a].precedence));
     let anchors: Vec<_> = order.iter().map(|&index| features[index].anchor).collect();

@@ -15,13 +15,7 @@ const RIVER_SHARES: [f32; 5] = [0.2, 0.4, 0.55, 0.7, 0.85];
 /// Every name of a world with its position, for [`Config::pin`](crate::world::Config::pin). Those that
 /// `[place]` gives are left out, since they go wherever the config puts them.
 pub fn pins(world: &World) -> Vec<PlacedName> {
-    let placed = &world.config.place;
-    let optional = (placed.lake.iter().map(|it| &it.name))
-        .chain(placed.river.iter().map(|it| &it.name))
-        .chain(placed.range.iter().map(|it| &it.name))
-        .chain(placed.town.iter().map(|it| &it.name));
-    let own: BTreeSet<_> =
-        optional.flatten().chain(placed.name.iter().map(|it| &it.name)).collect();
+    let own: BTreeSet<_> = world.config.place.names().collect();
     let places = world.names.places().iter().filter(|place| !own.contains(&place.name));
     places.map(|place| pin(world, place)).collect()
 }

@@ -37,7 +37,10 @@ const SPINE_GAP: f32 = 9.0;
 const REGION_CLEARANCE: f32 = 3.5;
 /// The areas of an island that is named. A larger one has regions of its own.
 const ISLAND_AREAS: std::ops::RangeInclusive<usize> = 6..=450;
+/// On a planet, land of this area is a continent. Greenland has two thirds of it.
+const CONTINENT_M2: f64 = 3.2e12;
 
+const CONTINENT: Forms = &["{}"];
 const ISLAND: Forms = &["Isle of {}", "{} Island"];
 const LANDSCAPES: [(&[Biome], Forms); 7] = [
     (&[Biome::Desert, Biome::SaltFlat], &["{} Desert"]),
@@ -70,15 +73,29 @@ pub(super) fn find(geography: &Geography) -> [Vec<Feature>; 2] {
     }
 
     let (mut regions, mut mainland) = (Vec::new(), land.clone());
-    for spots in survey.parts(&land.map(|share| share - 0.5)) {
-        if spots.len() <= *ISLAND_AREAS.end() {
+    let is_land = land.map(|share| share - 0.5);
+    for spots in survey.parts(&is_land) {
+        let Chart { frame, size, .. } = &survey.chart;
+        let area_m2: f64 = spots.iter().map(|&spot| frame.cell_area_m2(spot)).sum();
+        let forms = if size.wraps() && area_m2 >= CONTINENT_M2 {
+            CONTINENT
+        } else if spots.len() <= *ISLAND_AREAS.end() {
             spots.iter().for_each(|&spot| mainland[spot] = 0.0);
-            let is_whole = !spots.iter().any(|&spot| survey.chart.size.is_edge(spot));
-            if is_whole && ISLAND_AREAS.contains(&spots.len()) {
-                let path = survey.longest_path(spots[0], &land.map(|share| share - 0.5));
-                let spine = survey.smooth(&path);
-                regions.push(survey.feature(PlaceKind::Region, spine, spots.len() as f32, ISLAND));
+            if !ISLAND_AREAS.contains(&spots.len()) || spots.iter().any(|&it| size.is_edge(it)) {
+                continue;
             }
+            ISLAND
+        } else {
+            continue;
+        };
+        let path = survey.longest_path(spots[0], &is_land);
+        if path.len() > 1 {
+            regions.push(survey.feature(
+                PlaceKind::Region,
+                survey.smooth(&path),
+                spots.len() as f32,
+                forms,
+            ));
         }
     }
     for (biomes, forms) in LANDSCAPES {

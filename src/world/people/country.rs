@@ -32,7 +32,7 @@ const GRADE_POWER: f32 = -0.25;
 /// From this many easy grades on, a road needs hairpins.
 const HAIRPIN_GRADES: f32 = 2.5;
 /// How many patches of harder ground there are to a spacing, and how much harder they get.
-const PATCHES: [(f64, f32); 2] = [(2.5, 1.2), (8.0, 1.2)];
+const PATCHES: [(f64, f32); 2] = [(2.5, 1.5), (7.0, 1.8)];
 /// People and carts wade water up to this depth.
 pub const WADING_DEPTH_M: f32 = 0.8;
 
@@ -49,7 +49,6 @@ pub(crate) struct Country<'a> {
     /// For each cell that a river's line runs through, one more than the river's size in
     /// `LINE_STEPS`. Lines meander away from the cells of their channels.
     river_lines: Raster<u8>,
-    patches: ValueNoise,
 }
 
 /// The least distance between the settlements that a world generates.
@@ -98,8 +97,7 @@ impl<'a> Country<'a> {
         });
         let height_m = chart.mean(&|cell| water.surface_m[cell]);
         let river_lines = Raster::filled(frame.size(), 0);
-        let patches = ValueNoise(Seed(world.config.world.seed).derive("patches"));
-        let mut country = Self { world, spacing_m, chart, land, height_m, river_lines, patches };
+        let mut country = Self { world, spacing_m, chart, land, height_m, river_lines };
         for [from, to] in self::river_lines(world).flat_map(|(_, line)| line.array_windows()) {
             let steps = (1.0 + LINE_STEPS * country.river_size(from.discharge_m3s)) as u8;
             for cell in frame.size().cells_along(from.at, to.at) {
@@ -169,14 +167,17 @@ impl<'a> Country<'a> {
         })
     }
 
-    /// Up to how many times harder the ground is at a point by chance. The patches come in two sizes,
-    /// and make a road wander where nothing else would.
-    pub fn patchiness(&self, point: Point) -> f32 {
-        let position = self.in_spacings(point);
-        let octave = |&(per_spacing, weight): &(f64, f32)| {
-            weight * self.patches.at(position.map(|along| along * per_spacing)).powi(2)
-        };
-        1.0 + PATCHES.iter().map(octave).sum::<f32>()
+    /// How many times harder the ground of each spot is by chance. The patches come in two sizes, and
+    /// make a road wander where nothing else would.
+    pub fn patchiness(&self) -> Raster<f32> {
+        let noise = ValueNoise(Seed(self.world.config.world.seed).derive("patches"));
+        Raster::from_fn(self.chart.size, |x, y| {
+            let position = self.in_spacings(self.chart.centre(self.chart.size.cell(x, y)));
+            let octave = |&(per_spacing, weight): &(f64, f32)| {
+                weight * noise.at(position.map(|along| along * per_spacing)).powi(2)
+            };
+            1.0 + PATCHES.iter().map(octave).sum::<f32>()
+        })
     }
 }
 

@@ -39,6 +39,7 @@ pub(crate) struct Network<'a> {
     corridor: Raster<u32>,
     routes: u32,
     paths: Paths,
+    patchiness: Raster<f32>,
 }
 
 impl<'a> Network<'a> {
@@ -51,6 +52,7 @@ impl<'a> Network<'a> {
             corridor: Raster::filled(country.chart.size, 0),
             routes: 0,
             paths: Paths::new(size.count()),
+            patchiness: country.patchiness(),
         }
     }
 
@@ -74,8 +76,9 @@ impl<'a> Network<'a> {
         }
         let ground = Ground::new(self.country, &self.joins);
         let path = self.paths.between(route.ends[0], route.ends[1], &|cell, step| {
-            if self.corridor[chart.spot_at(size.centre(cell))] == self.routes {
-                ground.steps(cell, step);
+            let at = chart.locate(size.centre(cell));
+            if self.corridor[chart.size.cell_at(at)] == self.routes {
+                ground.steps(cell, self.patchiness.sample(at), step);
             }
         });
         let mut run = Vec::new();
@@ -139,50 +142,65 @@ struct Ground<'a> {
     easy_grade: f32,
 }
 
+/// A cell, as seen from the one beside it.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    cell: Cell,
+    length_m: f32,
+    /// In easy grades, up or down.
+    grade: f32,
+    is_wet: bool,
+}
+
 impl<'a> Ground<'a> {
     fn new(country: &'a Country<'a>, joins: &'a Raster<u8>) -> Self {
         let easy_grade = country::easy_grade(&country.world.frame);
         Self { country, joins, easy_grade }
     }
 
-    fn steps(&self, cell: Cell, step: &mut dyn FnMut(Cell, f32)) {
-        let (country, size) = (self.country, self.joins.size());
-        let (frame, water) = (&country.world.frame, &country.world.water);
-        let (row, is_afloat) = (size.xy(cell).1, water.is_submerged(cell));
-        // By direction: the neighbour, the length of the step, and its grade in easy grades.
-        let mut around = [None; 8];
-        for (way, next) in size.neighbours(cell).filter(|it| water.cover[it.1] != Cover::Outside) {
-            let length_m = frame.step_m(row, way) as f32;
-            let grade = (water.surface_m[next] - water.surface_m[cell]).abs() / length_m;
-            around[way.index()] = Some((next, length_m, grade / self.easy_grade));
-        }
-        let steepest = around.iter().flatten().map(|it| it.2).fold(0.0, f32::max);
-        let going = country::hardship(country.world.biome[cell])
-            * country.patchiness(size.centre(cell))
-            + SIDE_SLOPE_COST * steepest;
+    fn steps(&self, cell: Cell, patchiness: f32, step: &mut dyn FnMut(Cell, f32)) {
+        let (world, size) = (self.country.world, self.joins.size());
+        let ((x, y), water) = (size.xy(cell), &world.water);
+        let [east_m, south_m] = world.frame.row_cell_size_m(y).map(|m| m as f32);
+        let diagonal_m = Point::new(east_m, south_m).length();
+        let lengths_m = [east_m, diagonal_m, south_m, diagonal_m];
+        let is_inside = !size.is_edge_at(x, y);
+        let around = Direction::ALL.map(|way| {
+            let next = if is_inside { size.step(cell, way) } else { size.neighbour(cell, way)? };
+            let length_m = lengths_m[way.index() % 4];
+            let rise_m = (water.surface_m[next] - water.surface_m[cell]).abs();
+            let (grade, is_wet) = (rise_m / (length_m * self.easy_grade), water.is_submerged(next));
+            (water.cover[next] != Cover::Outside).then_some(Neighbour {
+                cell: next,
+                length_m,
+                grade,
+                is_wet,
+            })
+        });
+        let steepest = around.iter().flatten().map(|it| it.grade).fold(0.0, f32::max);
+        let going = country::hardship(world.biome[cell]) * patchiness + SIDE_SLOPE_COST * steepest;
 
+        let is_afloat = water.is_submerged(cell);
         for way in Direction::ALL {
-            let Some((next, length_m, grade)) = around[way.index()] else { continue };
-            let cost_m = length_m * (going + country::climbing_cost(grade));
-            if self.joins[cell] & way.code() != 0 {
-                step(next, REUSE_SHARE * cost_m);
-                continue;
-            }
-            let is_wet = water.is_submerged(next);
+            let Some(next) = around[way.index()] else { continue };
+            let cost_m = next.length_m * (going + country::climbing_cost(next.grade));
             // A diagonal neither cuts the corner of water nor crosses a road without meeting it.
             let is_clear = |turn: i32| {
-                around[way.turned(turn).index()].is_some_and(|(side, ..)| {
-                    (is_afloat && is_wet || !water.is_submerged(side))
-                        && self.joins[side] & way.turned(-2 * turn).code() == 0
+                around[way.turned(turn).index()].is_some_and(|side| {
+                    (is_afloat && next.is_wet || !side.is_wet)
+                        && self.joins[side.cell] & way.turned(-2 * turn).code() == 0
                 })
             };
-            if !way.is_diagonal() || is_clear(-1) && is_clear(1) {
-                step(next, cost_m + self.water_cost_m(next, length_m, is_wet, is_afloat));
+            if self.joins[cell] & way.code() != 0 {
+                step(next.cell, REUSE_SHARE * cost_m);
+            } else if !way.is_diagonal() || is_clear(-1) && is_clear(1) {
+                step(next.cell, cost_m + self.water_cost_m(next, is_afloat));
             }
         }
     }
 
-    fn water_cost_m(&self, cell: Cell, length_m: f32, is_wet: bool, is_afloat: bool) -> f32 {
+    fn water_cost_m(&self, next: Neighbour, is_afloat: bool) -> f32 {
+        let Neighbour { cell, length_m, is_wet, .. } = next;
         let (country, spacing_m) = (self.country, self.country.spacing_m as f32);
         let river_m = country.river_at(cell).map_or(0.0, |river_size| {
             BROOK_CELLS * length_m + RIVER_SPACINGS * spacing_m * river_size

@@ -34,8 +34,9 @@ pub(crate) struct Route {
 /// The routes that join `towns` to each other and to the cells of the roads that there are already,
 /// the highest class first.
 pub(crate) fn plan(country: &Country, towns: &[&Town], roads: &[Cell]) -> Vec<Route> {
-    /// A road may stray this many spots from its route.
-    const LEEWAY_SPOTS: f32 = 1.25;
+    /// A road may stray this many spots from its route, and at least this many cells.
+    const LEEWAY_SPOTS: f32 = 0.85;
+    const LEAST_LEEWAY_CELLS: f32 = 2.5;
     let (chart, size) = (&country.chart, country.world.frame.size());
     let road_in: BTreeMap<_, _> =
         roads.iter().map(|&cell| (chart.spot_at(size.centre(cell)), cell)).collect();
@@ -56,6 +57,7 @@ pub(crate) fn plan(country: &Country, towns: &[&Town], roads: &[Cell]) -> Vec<Ro
         };
         let guide = link.cells.iter().map(|&spot| chart.centre(spot)).collect();
         let leeway = LEEWAY_SPOTS * size.longer_side() as f32 / chart.size.longer_side() as f32;
+        let leeway = leeway.max(LEAST_LEEWAY_CELLS);
         routes.push(Route { name, class, ends: [start, end], guide, leeway });
     }
     routes.sort_by_key(|route| std::cmp::Reverse(route.class));
@@ -82,6 +84,7 @@ fn search(country: &Country, starts: &[(Cell, usize)]) -> Vec<Link> {
 fn going(country: &Country) -> Raster<f32> {
     let (world, chart) = (country.world, &country.chart);
     let mut going = chart.mean(&|cell| country::hardship(world.biome[cell]));
+    going.update_with(&country.patchiness(), |hardship, by_chance| hardship * by_chance);
     let mut river = Raster::filled(chart.size, 0.0_f32);
     for (_, reach) in world.rivers.reaches() {
         let river_size = country.river_size(reach.discharge_m3s);
@@ -93,7 +96,6 @@ fn going(country: &Country) -> Raster<f32> {
     going.update(|x, y, going| {
         let (spot, water) = (chart.size.cell(x, y), 1.0 - country.land[(x, y)]);
         let is_near_land = || chart.size.neighbours(spot).any(|(_, it)| country.land[it] > 0.0);
-        *going *= country.patchiness(chart.centre(spot));
         *going += match water < 1.0 || is_near_land() {
             true => WATER_COST * water * water + RIVER_COST * river[spot],
             false => f32::INFINITY,
