@@ -166,6 +166,13 @@ fn an_outline_keeps_a_narrow_strait_and_may_run_off_the_edge() {
 }
 
 #[test]
+fn a_painted_sea_may_hold_only_tiny_islands() {
+    let [sea, .., mountains] = Paint::PALETTE.map(|(_, colour)| colour);
+    let picture = draw(|at| if (at - MOUNTAIN).length() < 0.006 { mountains } else { sea });
+    assert_eq!(at(&read(&picture, "rock.png", "").unwrap().sketch, MOUNTAIN), Paint::Mountains);
+}
+
+#[test]
 fn a_key_overrules_how_a_drawing_is_read() {
     let reading = read(&mask(BLACK, WHITE), "black.png", "sketch_kind = 'light-land'").unwrap();
     assert_eq!(

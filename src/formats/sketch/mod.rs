@@ -22,6 +22,8 @@ const SPECK_PIXELS: usize = 6;
 const MOST_SHORE_SHARE: f32 = 0.15;
 const TINY_SIDE: usize = 48;
 
+const NO_LAND: &str =
+    "shows no land: draw its coast as a closed line, or fill it in black or green";
 const CHOICES: &str = "\"outline\", \"dark-land\", \"light-land\" or \"painting\"";
 
 /// A sketch, and how it was understood.
@@ -64,8 +66,7 @@ pub fn read_with(path: &Path, settings: &TerrainSettings) -> Result<Reading, Fil
         found
     });
     if islands.is_empty() {
-        let cause = "shows no land: draw its coast as a closed line, or fill it in black or green";
-        return Err(FileError::new(path, cause));
+        return Err(FileError::new(path, NO_LAND));
     }
     let land: usize = islands.iter().map(|island| island.count()).sum();
     let lakes = waters.iter().filter(|water| !water.touches_edge()).count();
@@ -104,8 +105,7 @@ fn understand(
 
     let lowland =
         |is_land: Raster<bool>| is_land.map(|it| if it { Paint::Lowland } else { Paint::Sea });
-    let marks = Marks::of(pixels)
-        .ok_or("shows no land: draw its coast as a closed line, or fill it in black or green")?;
+    let marks = Marks::of(pixels).ok_or(NO_LAND)?;
     if given == Some(SketchKind::Outline) || given.is_none() && outline::is_thin(&marks.faint) {
         match outline::land(&marks.faint, sea) {
             Ok(is_land) => return Ok((lowland(is_land), SketchKind::Outline)),

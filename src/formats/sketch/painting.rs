@@ -51,9 +51,11 @@ impl Colours {
         count as f32 >= USED_SHARE * self.0.size().count() as f32
     }
 
-    /// Whether any land is filled with paint. Coloured lines do not count.
+    /// Whether any land is filled with paint. Coloured lines and dots count only in a painted sea.
     pub fn has_painted_land(&self) -> bool {
-        cover(&self.painted_land()).values().iter().any(|&share| share > FILLED_SHARE)
+        let is_filled = |mask| cover(mask).values().iter().any(|&share| share > FILLED_SHARE);
+        let (land, sea) = (self.painted_land(), self.0.map(|it| it == Colour::Paint(Paint::Sea)));
+        is_filled(&land) || area(&land) > 0 && 2 * area(&sea) > sea.size().count()
     }
 
     /// The land within an outline in ink, with the paint on it. Unless `is_sure`, there is none if
