@@ -270,3 +270,17 @@ fn commands_work_on_a_planet_or_say_what_to_do() {
         assert!(message.contains(key) && message.contains("planet"), "{message}");
     }
 }
+
+#[test]
+fn erosion_leaves_the_craters_of_a_dry_planet() {
+    let size = Size::new(96, 48).unwrap();
+    let heights_m = Raster::from_fn(size, |x, y| {
+        let bowl = |middle: f32| ((x as f32 - middle).hypot(y as f32 - 24.0) / 8.0).min(1.0);
+        5000.0 + 3000.0 * bowl(20.0) + 2000.0 * bowl(70.0)
+    });
+    let mut config = config(&["world.size=64", "heightmap.erosion=1", "heightmap.sea=none"]);
+    config.climate.rain_mm = 0.0;
+    let source = Source::Heightmap(Frame::fictional(size, [30.0; 2]), heights_m);
+    let height_m = lawful(World::build(config, source, &mut |_| {})).elevation_m;
+    assert!(height_m[(47, 16)] + 500.0 < height_m[(47, 9)].min(height_m[(47, 23)]));
+}

@@ -15,7 +15,7 @@ use crate::{
     grid::{Direction, Frame, Raster, noise::Spectrum},
     hydro::Drainage,
     seed::Seed,
-    terrain::{HeightmapErosion, curves::Linear},
+    terrain::curves::Linear,
 };
 
 /// F for a catchment of one cell, and the most that it gets. A valley moves that many cells upstream
@@ -42,10 +42,6 @@ const UNITS_PER_CELL: f32 = 1024.0;
 /// The bumps that start new valleys are this many cells long.
 const BUMP_CELLS: f32 = 2.4;
 
-/// On given heights, bumps are this share of the height above the lowest ground nearby, with an amount
-/// of 1, and erosion takes so many steps.
-const GIVEN_BUMP_SHARE: f32 = 0.25;
-const GIVEN_STEPS: f32 = 5.0;
 /// Land stays at least this far above the sea.
 pub(super) const SHORE_M: f32 = 0.5;
 
@@ -152,27 +148,4 @@ impl<'a> Rivers<'a> {
             }
         }
     }
-}
-
-/// The eroded heights of a given planet. Its sea and its no-data stay.
-pub(crate) fn erode_heights(given: &HeightmapErosion, seed: Seed) -> Raster<f32> {
-    let HeightmapErosion { frame, elevation_m, is_sea, sea_level_m, amount } = *given;
-    let globe = Globe::new(frame.size());
-    let lowest_m = elevation_m.range().map_or(0.0, |(lowest_m, _)| lowest_m);
-    let base_m = if is_sea.values().contains(&true) { sea_level_m } else { lowest_m };
-    let is_fixed = elevation_m
-        .map(|m| f32::from(m <= base_m || m.is_nan()))
-        .resampled(globe.size)
-        .map(|share| share >= 0.5);
-    let kept_m = elevation_m.map(|m| (m - base_m).max(0.0)).enlarged(globe.size);
-    let noise = bumps(&globe, seed, &|x, y| !is_fixed[(x, y)]);
-    let mut height_m =
-        kept_m.zip_map(&noise, |m, noise| m * (1.0 + amount * GIVEN_BUMP_SHARE * noise));
-    let rivers = Rivers::new(&globe, &is_fixed);
-    rivers.erode(&mut height_m, &kept_m, (amount * GIVEN_STEPS).ceil() as u64, seed);
-    let height_m = rivers.silted(&height_m, &rivers.route(&height_m, seed));
-    let mut eroded_m =
-        elevation_m.map(|m| if m > base_m { base_m } else { m }).resampled(globe.size);
-    eroded_m.update(|x, y, m| *m = if is_fixed[(x, y)] { *m } else { base_m + height_m[(x, y)] });
-    eroded_m
 }

@@ -9,6 +9,7 @@
 
 mod erosion;
 mod globe;
+mod heightmap;
 mod margins;
 mod plates;
 mod relief;
@@ -17,8 +18,8 @@ mod surface;
 
 use super::{Character, Origin, Recipe, Terrain, erosion::finer_grids};
 use crate::grid::{Frame, Size};
-pub(crate) use erosion::erode_heights;
 use globe::Globe;
+pub(crate) use heightmap::erode_heights;
 use relief::Relief;
 use surface::Surface;
 
