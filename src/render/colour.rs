@@ -25,13 +25,15 @@ impl Rgb {
     /// The product with `filter`, channel by channel.
     #[inline]
     pub fn multiply(self, filter: Self) -> Self {
-        Self([0, 1, 2].map(|channel| self.0[channel] * filter.0[channel]))
+        let ([red, green, blue], filter) = (self.0, filter.0);
+        Self([red * filter[0], green * filter[1], blue * filter[2]])
     }
 
     /// The nearest eight-bit colour.
     #[inline]
     pub fn bytes(self) -> [u8; 3] {
-        self.0.map(|channel| (channel * 255.0 + 0.5) as u8)
+        let [red, green, blue] = (self * 255.0).0;
+        [(red + 0.5) as u8, (green + 0.5) as u8, (blue + 0.5) as u8]
     }
 }
 
@@ -39,7 +41,8 @@ impl Add for Rgb {
     type Output = Self;
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self([0, 1, 2].map(|channel| self.0[channel] + other.0[channel]))
+        let ([red, green, blue], other) = (self.0, other.0);
+        Self([red + other[0], green + other[1], blue + other[2]])
     }
 }
 
@@ -47,7 +50,7 @@ impl Mul<f32> for Rgb {
     type Output = Self;
     #[inline]
     fn mul(self, factor: f32) -> Self {
-        Self(self.0.map(|channel| channel * factor))
+        self.multiply(Self([factor; 3]))
     }
 }
 

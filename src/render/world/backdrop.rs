@@ -117,9 +117,9 @@ impl Backdrop<'_> {
         let mut line = Vec::new();
         for y in tile.rows.clone() {
             let down = Taps::new(position(0, y).y, &under.rows());
-            let four = down.rows(&samples);
+            let [a, b, c, d] = down.rows(&samples);
             line.clear();
-            line.extend((0..four[0].len()).map(|x| down.apply(four.map(|row| row[x]))));
+            line.extend((0..a.len()).map(|x| down.apply([a[x], b[x], c[x], d[x]])));
             for (x, taps) in tile.columns.clone().zip(&across) {
                 let colours = self.pixel(taps.along(&line), middle(x, y), |slope| slope);
                 tile.set(x, y, viewport.width, colours);
