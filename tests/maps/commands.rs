@@ -27,7 +27,7 @@ fn render_draws_what_generate_drew_and_writes_each_format() {
 fn an_animation_plays_back_to_the_finished_map() {
     let sandbox = with_world();
     sandbox.run("render world --size 128 --no-legend --animate -o moving.png");
-    sandbox.run("render world --size 128 --no-legend --no-labels -o still.png");
+    sandbox.run("render world --size 128 --no-legend --no-labels --no-towns -o still.png");
     let decoder =
         PngDecoder::new(Cursor::new(fs::read(sandbox.path("moving.png")).unwrap())).unwrap();
     let frames = decoder.apng().unwrap().into_frames().collect_frames().unwrap();
