@@ -147,7 +147,7 @@ fn print(
         } else {
             format!(", in full in {}", list.display())
         };
-        console.print(format_args!("Conflicts    {}{place}", conflicts.len()))?;
+        console.print(format_args!("Conflicts    at {} locations{place}", conflicts.len()))?;
         // What is lost comes first, and a crossing that moved is told once for all its locations.
         let mut told = Vec::from_iter(conflicts);
         told.sort_by_key(|conflict| match conflict.resolution {

@@ -22,6 +22,9 @@ use crate::{
 /// Every level has layers of the whole map's size, so their tiles together are limited too.
 const MOST_LEVELS_AT_FULL_SIZE: usize = 3;
 
+/// Makes the object of a layer that has this index.
+type MakeObject<'a> = &'a dyn Fn(usize) -> Value;
+
 pub fn write(area: &Area, folder: &OutputFolder) -> Result<(), ExportError> {
     let levels = BTreeSet::from_iter(area.locations().iter().map(|location| location.at.z));
     let fits = |grid: &TileGrid| {
@@ -41,7 +44,7 @@ pub fn write(area: &Area, folder: &OutputFolder) -> Result<(), ExportError> {
     let item = |index: usize| point(area.items[index].at, grid, item(&area.items[index].what));
     let npc = |index: usize| point(area.npcs[index].at, grid, creature(&area.npcs[index].what));
     let start = |_| point(area.start, grid, object("start", "start", Vec::new()));
-    let groups: [(&str, usize, &dyn Fn(usize) -> Value); 4] = [
+    let groups: [(&str, usize, MakeObject); 4] = [
         ("locations", area.locations().len(), &location),
         ("items", area.items.len(), &item),
         ("creatures", area.npcs.len(), &npc),
@@ -89,7 +92,7 @@ struct Objects<'a> {
     /// The objects of the earlier layers, which have the lower ids.
     before: usize,
     count: usize,
-    make: &'a dyn Fn(usize) -> Value,
+    make: MakeObject<'a>,
 }
 
 impl Serialize for Objects<'_> {

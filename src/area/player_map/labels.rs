@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    BLANK, Glyph, Page, TOWN, VIEWER,
+    BLANK, FRESH_WATER, Glyph, Page, TOWN, VIEWER,
     squares::{Spot, Squares},
 };
 use crate::area::{Area, At, Tint, landmarks};
@@ -117,8 +117,9 @@ impl Lettering<'_> {
             let covered = self.page.rows.get(row)?.get(column..column + length)?;
             let mut with_gaps = column.saturating_sub(1)..=column + length;
             let hidden = covered.iter().filter(|glyph| is_line(glyph.0)).count();
+            let flooded = covered.iter().filter(|&&glyph| glyph == FRESH_WATER).count();
             (hidden <= most_hidden && !with_gaps.any(|column| self.taken.contains(&(column, row))))
-                .then_some((LINE_COST * hidden + rank / 2, (column, row)))
+                .then_some((LINE_COST * hidden + flooded + rank / 2, (column, row)))
         };
         let starts = beside.into_iter().chain(over).enumerate().filter_map(cost);
         starts.min_by_key(|&(cost, _)| cost).map(|(_, start)| start)

@@ -27,6 +27,7 @@ const LEAST_LEGEND_COLUMNS: usize = 40;
 
 const TOWN: Glyph = ('■', Tint::Red);
 const BLANK: Glyph = (' ', Tint::Plain);
+const FRESH_WATER: Glyph = ('≈', Tint::Blue);
 const VIEWER: Glyph = ('@', Tint::Bold);
 
 type Glyph = (char, Tint);
@@ -88,6 +89,7 @@ struct Page {
 
 fn draw(area: &Area, mut squares: Squares, viewer: Option<At>) -> Tinted {
     lines::add_rivers(area, &mut squares);
+    squares.absorb_lanes();
     lines::add_roads(area, &mut squares);
     let mut legend = BTreeMap::new();
     let mut draw_square = |row: usize, (column, square): (usize, &Square)| {
@@ -124,7 +126,7 @@ fn glyphs<'a>(square: &Square<'a>) -> ([Glyph; 2], Option<(&'a str, char)>) {
     let Square { cover, river, road, has_deck, .. } = *square;
     let fill = match cover {
         Cover::Water(Terrain::Sea) => ('~', Tint::Cyan),
-        Cover::Water(_) => ('≈', Tint::Blue),
+        Cover::Water(_) => FRESH_WATER,
         _ => BLANK,
     };
     let is_open_water = matches!(cover, Cover::Water(_));

@@ -23,6 +23,8 @@ pub struct Square<'a> {
     pub cover: Cover<'a>,
     pub river: Arms,
     pub road: Arms,
+    /// Whether it has a part of a river that is at least two locations wide.
+    pub has_wide_river: bool,
     pub has_deck: bool,
     pub has_town: bool,
 }
@@ -93,6 +95,8 @@ impl<'a> Squares<'a> {
             let Some(spot) = self.spot(location.at) else { continue };
             let is_wet = location.kind.is_wet();
             let is_line = is_wet && location.terrain == Terrain::River && !area.is_broad_water(id);
+            self.at_mut(spot).has_wide_river |=
+                is_wet && location.terrain == Terrain::River && !is_line;
             self.at_mut(spot).has_deck |= is_wet && location.kind.has_footing();
             self.at_mut(spot).cover = Cover::Channel;
             // A town has a symbol at its centre, and its streets are shown as their fields.
@@ -131,19 +135,36 @@ impl<'a> Squares<'a> {
         corners.into_iter().any(|(x, y)| is_water(x, y) && is_water(x, 0) && is_water(0, y))
     }
 
+    /// Widens open water over the lines along its edge, which are currents of the same river.
+    pub fn absorb_lanes(&mut self) {
+        let river = Cover::Water(&Terrain::River);
+        let is_lane = |&spot: &Spot| {
+            let is_by_river = self.beside(spot).any(|it| self[it].cover == river);
+            self[spot].has_wide_river && !self[spot].river.is_empty() && is_by_river
+        };
+        for spot in Vec::from_iter(self.spots().filter(is_lane)) {
+            self.at_mut(spot).cover = river;
+        }
+    }
+
+    fn spots(&self) -> impl Iterator<Item = Spot> {
+        (0..self.squares.len()).map(|index| (index % self.columns, index / self.columns))
+    }
+
+    /// The squares in view that share a side with one.
+    fn beside(&self, (column, row): Spot) -> impl Iterator<Item = Spot> {
+        let steps = [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter();
+        steps.filter_map(move |(x, y)| self.in_view((column as i64 + x, row as i64 + y)))
+    }
+
     /// An area has the sea only near its shores, but the sea goes on.
     fn fill_open_sea(&mut self) {
-        let (sea, columns) = (Cover::Water(&Terrain::Sea), self.columns);
-        let spots = (0..self.squares.len()).map(|index| (index % columns, index / columns));
-        let mut pending = Vec::from_iter(spots.filter(|&spot| self[spot].cover == sea));
-        while let Some((column, row)) = pending.pop() {
-            for (across, down) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
-                let next = self.in_view((column as i64 + across, row as i64 + down));
-                if let Some(next) = next.filter(|&next| self[next].cover == Cover::Nothing) {
-                    self.at_mut(next).cover = sea;
-                    pending.push(next);
-                }
-            }
+        let sea = Cover::Water(&Terrain::Sea);
+        let mut pending = Vec::from_iter(self.spots().filter(|&spot| self[spot].cover == sea));
+        while let Some(spot) = pending.pop() {
+            let known = pending.len();
+            pending.extend(self.beside(spot).filter(|&it| self[it].cover == Cover::Nothing));
+            pending[known..].iter().for_each(|&next| self.at_mut(next).cover = sea);
         }
     }
 
