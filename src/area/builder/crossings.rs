@@ -23,8 +23,11 @@ const MOST_SPANS: usize = 24;
 /// It is between these many widths of its river long, and may have a plot more.
 const SHORTEST_WIDTHS: f32 = 0.5;
 const LONGEST_WIDTHS: f32 = 1.9;
-/// The sides of a gorge are measured over this many plots, which reaches past its floor.
+/// The walls of a gorge are sought within this many plots and widths of the river, which reaches past
+/// its floor. A lower rise than the last is only a bank.
 const GORGE_PLOTS: usize = 3;
+const GORGE_WIDTHS: f32 = 1.5;
+const LEAST_WALL_M: f32 = 5.0;
 /// A river can be waded if it is nowhere deeper or faster than this. Where the world has a ford, its
 /// bed is taken to be this many times as kind as a plot's mean.
 const FORD_DEPTH_M: f32 = 1.0;
@@ -111,11 +114,14 @@ impl Crossing {
     /// is narrow.
     fn is_in_gorge(self, plan: &AreaPlan) -> bool {
         let (grid, water) = (&plan.grid, plan.grid.ground[self.site(plan)]);
+        let reach = GORGE_PLOTS + (GORGE_WIDTHS * self.spans as f32) as usize;
         let side = |bank: Cell, away: Direction| {
             let plots = std::iter::successors(Some(bank), |&plot| grid.size.neighbour(plot, away));
-            let top_m =
-                plots.take(GORGE_PLOTS).map(|it| grid.ground[it].height_m).fold(f32::MIN, f32::max);
-            (top_m - water.height_m) / (GORGE_PLOTS as f32 * grid.layout.room_m)
+            let rises_m = plots.map(|plot| grid.ground[plot].height_m - water.height_m);
+            let walls = rises_m.zip(1..=reach).filter(|&(rise_m, _)| rise_m >= LEAST_WALL_M);
+            walls
+                .map(|(rise_m, steps)| rise_m / (steps as f32 * grid.layout.room_m))
+                .fold(0.0, f32::max)
         };
         let sides = side(self.from, self.direction.opposite()).min(side(self.to, self.direction));
         sides.max(if self.spans == 1 { water.slope } else { 0.0 }) >= plan.settings.gorge_slope
