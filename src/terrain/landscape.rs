@@ -143,16 +143,22 @@ fn finish_placed_water(
     let size = height_m.size();
     let mut beds: Vec<_> = placed_basins.iter().map(|basin| Bed::of_basin(basin, size)).collect();
     beds.extend(plan.authored.coast.iter().flat_map(|coast| coast.lake_beds(size)));
-    if !plan.rivers.is_empty() {
-        // A river that is cut below a lake's level surface becomes its lowest way out.
-        beds.iter().for_each(|bed| _ = bed.level(&mut level_m));
-        placed_rivers::incise(&mut level_m, plan, &[]);
+    // A river that is cut below a lake's level surface becomes its lowest way out.
+    let lead_rivers = |height_m: &mut Raster<f32>, level_m: &mut Raster<f32>| {
+        beds.iter().for_each(|bed| _ = bed.level(level_m));
+        placed_rivers::incise(level_m, plan, &[]);
         for cell in plan.rivers.iter().flat_map(|valley| valley.cells(size)) {
             height_m[cell] = height_m[cell].min(level_m[cell]);
         }
+    };
+    if !plan.rivers.is_empty() {
+        lead_rivers(height_m, &mut level_m);
+    }
+    if waterfalls::restore_steps(height_m, &mut level_m, plan) {
+        lead_rivers(height_m, &mut level_m);
     }
     beds.iter().for_each(|bed| bed.dig(height_m, &mut level_m));
-    waterfalls::cut(height_m, level_m, plan);
+    waterfalls::cut_gorges(height_m, &plan.rivers);
 }
 
 /// Adds volcanoes, troughs, floodplains, fans and lakes on the plan's grid, so that they lie in the

@@ -18,6 +18,8 @@ pub(super) const STEP_FACTOR: f32 = 1.1;
 /// Where the step is lifted, the lift fades out over this many times its own height, so that the
 /// mountains behind keep theirs.
 const FADE_LIFTS: f32 = 8.0;
+/// So many cells around the basin are lifted in full, or a river near its edge would spill.
+const BANK_CELLS: usize = 4;
 
 pub(super) fn gorge_cells(size: Size) -> usize {
     (GORGE_LENGTH * size.longer_side() as f32).ceil() as usize
@@ -37,23 +39,38 @@ impl Valley {
     }
 }
 
-/// Gives finished land its waterfalls. `level_m` is the surface of its land and lakes.
-pub(super) fn cut(height_m: &mut Raster<f32>, mut level_m: Raster<f32>, plan: &Plan) {
-    let size = height_m.size();
+/// Lifts the land above each waterfall whose step is too low. `level_m` is the surface of land and
+/// lakes. Returns whether any was.
+pub(super) fn restore_steps(
+    height_m: &mut Raster<f32>,
+    level_m: &mut Raster<f32>,
+    plan: &Plan,
+) -> bool {
+    let (size, mut is_lifted) = (height_m.size(), false);
     for valley in &plan.rivers {
         let cells = valley.cells(size);
-        let brinks = valley.brinks(&cells, size);
-        for &(brink, fall_m) in brinks.iter().rev() {
-            let foot_m = level_m[cells[(brink + gorge_cells(size)).min(cells.len() - 1)]].max(0.0);
-            let (brink_m, wanted_m) = (level_m[cells[brink]], foot_m + STEP_FACTOR * fall_m);
-            if brink_m > 0.0 && brink_m < wanted_m {
-                let lift_m = lift_m(&level_m, &cells[..=brink], wanted_m - brink_m, plan);
-                for surface_m in [&mut *height_m, &mut level_m] {
+        for (brink, fall_m) in valley.brinks(&cells, size).into_iter().rev() {
+            let foot = cells[(brink + BANK_CELLS + gorge_cells(size)).min(cells.len() - 1)];
+            let brink_m = level_m[cells[brink]];
+            let lack_m = level_m[foot].max(0.0) + STEP_FACTOR * fall_m - brink_m;
+            if brink_m > 0.0 && lack_m > 0.0 {
+                let lift_m = lift_m(level_m, &cells[..=brink], lack_m, plan);
+                for surface_m in [&mut *height_m, &mut *level_m] {
                     surface_m.update_with(&lift_m, |m, lift_m| m + lift_m);
                 }
+                is_lifted = true;
             }
         }
-        for (brink, fall_m) in brinks {
+    }
+    is_lifted
+}
+
+/// Cuts the gorge below each waterfall.
+pub(super) fn cut_gorges(height_m: &mut Raster<f32>, valleys: &[Valley]) {
+    let size = height_m.size();
+    for valley in valleys {
+        let cells = valley.cells(size);
+        for (brink, fall_m) in valley.brinks(&cells, size) {
             let mut bed_m = height_m[cells[brink]] - fall_m;
             for &cell in &cells[brink + 1..] {
                 if bed_m <= 0.0 || height_m[cell] <= bed_m {
@@ -78,7 +95,8 @@ fn lift_m(level_m: &Raster<f32>, river: &[Cell], most_m: f32, plan: &Plan) -> Ra
     let mut lift_m = clearance(&in_basin.map(|it| it == 0.0));
     lift_m.update(|x, y, value| {
         let height = ((level_m[(x, y)] - brink_m) / (FADE_LIFTS * most_m)).clamp(0.0, 1.0);
-        let share = smoothstep(gorge_cells(size) as f32, 0.0, *value) * (1.0 - height);
+        let share =
+            smoothstep(gorge_cells(size) as f32, 0.0, *value - BANK_CELLS as f32) * (1.0 - height);
         *value = if is_sea[(x, y)] { 0.0 } else { most_m * share };
     });
     lift_m
