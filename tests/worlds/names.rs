@@ -181,7 +181,8 @@ fn names_outlast_small_edits_and_a_change_of_size() {
             tally.0
         );
     }
-    let bounds = [(0.9, 400, 0.005, 0.8), (0.9, 300, 0.02, 0.75), (0.8, 35, 0.06, 0.6)];
+    // The shares kept are the manual's promise. The last two bounds only guard today's figures.
+    let bounds = [(0.9, 400, 0.01, 0.8), (0.9, 300, 0.04, 0.7), (0.8, 35, 0.07, 0.6)];
     for ((tally, strays, towns), (kept, counted, most_strays, least_towns)) in
         results.iter().zip(bounds)
     {

@@ -339,26 +339,3 @@ fn a_zoom_has_its_parents_towns_and_roads_and_hamlets_between_them() {
         assert!(factor < 20 || !hamlets.is_empty() && hamlets.iter().all(|it| has_road(it.at)));
     }
 }
-
-#[test]
-#[ignore]
-fn tmp_cost() {
-    let cpu = || {
-        std::fs::read_to_string("/proc/self/stat")
-            .unwrap()
-            .split(' ')
-            .skip(13)
-            .take(2)
-            .map(|it| it.parse::<f64>().unwrap() * 10.0)
-            .sum::<f64>()
-    };
-    let mut w = world_folder::read(std::path::Path::new(&std::env::var("DIR").unwrap())).unwrap();
-    for (towns, roads) in [(true, true), (true, false), (false, false)] {
-        (w.config.people.towns, w.config.people.roads) = (Some(towns), roads);
-        let start = cpu();
-        for _ in 0..5 {
-            thalweg::world::stages::people(&w, &Default::default()).unwrap();
-        }
-        println!("towns {towns} roads {roads}: {} ms", (cpu() - start) / 5.0);
-    }
-}

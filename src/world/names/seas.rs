@@ -35,6 +35,8 @@ const BEARINGS: usize = 16;
 const ENCLOSED_BEARINGS: usize = 11;
 const SIGHT_RATIO: f32 = 3.0;
 const SIGHT_SPOTS: usize = 3;
+/// Land in fewer directions side by side is an islet, and no shore of a strait.
+const SHORE_BEARINGS: usize = 3;
 /// Beyond this latitude a planet's chart is too distorted to judge a shape, or to hold a label.
 const HIGHEST_LATITUDE_DEG: f64 = 72.0;
 
@@ -145,7 +147,11 @@ impl Seas {
                 .any(|step| !self.is_sea[size.cell_at(at(step))])
         });
         let closed = sees_land.iter().filter(|&&land| land).count();
-        let openings = (0..BEARINGS).filter(|&i| sees_land[i] && !sees_land[(i + 1) % BEARINGS]);
+        let ends_a_shore = |&open: &usize| {
+            let before = |back: usize| sees_land[(open + BEARINGS - back) % BEARINGS];
+            !sees_land[open] && (1..=SHORE_BEARINGS).all(before)
+        };
+        let openings = (0..BEARINGS).filter(ends_a_shore);
         (closed >= ENCLOSED_BEARINGS).then(|| openings.count())
     }
 }
