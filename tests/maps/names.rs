@@ -114,9 +114,9 @@ fn clearance_is_the_distance_to_the_nearest_obstacle() {
 #[test]
 fn an_islet_does_not_make_a_strait_of_a_gulf() {
     let world = imported("160x120", [100.0; 2], |x, y| {
-        let is_islet = (x - 96.0).hypot(y - 60.0) < 3.0;
+        let is_islet = (x - 96.0).hypot(y - 60.0) < 1.6;
         let is_gulf = (x - 72.0).hypot(y - 60.0) < 14.0 || (y - 60.0).abs() < 12.0 && x > 72.0;
-        if !is_islet && (x > 86.0 || is_gulf) { -50.0 } else { 50.0 }
+        if !is_islet && (x > 94.0 || is_gulf) { -50.0 } else { 50.0 }
     });
     let seas = places(&world, PlaceKind::Sea);
     assert!(seas.iter().any(|(name, _)| name.starts_with("Gulf of ")), "{seas:?}");

@@ -15,7 +15,7 @@ mod pins;
 mod seas;
 mod tracts;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Config, Gazetteer, Place, PlaceKind, Town, World, config::NameSettings, people};
 use crate::{
@@ -126,12 +126,15 @@ impl<'a> Namer<'a> {
                 }
                 _ => claim(markers, features, TRACT_RADIUS * side),
             };
-            let of_cell =
-                |it: &Feature| markers.seed.derive("cell").nth(it.place.cell.index() as u64);
-            keys.into_iter()
-                .zip(features)
-                .map(|(key, it)| key.unwrap_or_else(|| Key { seed: of_cell(it), is_minor: true }))
-                .collect()
+            // Places of one cell would draw the same words in turn, in quadratic time.
+            let mut earlier = BTreeMap::<Cell, u64>::new();
+            let mut of_cell = |cell: Cell| {
+                let count = earlier.entry(cell).and_modify(|count| *count += 1).or_default();
+                let seed = markers.seed.derive("cell").nth(cell.index() as u64 + (*count << 32));
+                Key { seed, is_minor: true }
+            };
+            let keys = keys.into_iter().zip(features);
+            keys.map(|(key, it)| key.unwrap_or_else(|| of_cell(it.place.cell))).collect()
         })
     }
 
