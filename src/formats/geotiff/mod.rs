@@ -42,7 +42,9 @@ fn read_layer<T: Copy + Default + Send + Sync>(
     // The report has the size of the cells, so a system that cannot be measured is no obstacle.
     let face_value = if keys.is_geographic() { Frame::METRES_PER_DEGREE } else { 1.0 };
     let scale = transform.measure(tiff.size, &keys);
+    let latitude_deg = scale.as_ref().ok().and_then(|scale| scale.latitude_deg);
     let metres_per_unit = scale.map_or([face_value; 2], |scale| scale.metres_per_unit);
-    let frame = transform.frame(tiff.size, keys, metres_per_unit)?;
+    let frame =
+        transform.frame(tiff.size, keys, metres_per_unit)?.with_projected_latitude(latitude_deg);
     Ok((tiff.pixels(|bands| convert(bands[0]))?, frame))
 }

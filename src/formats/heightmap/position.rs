@@ -108,11 +108,12 @@ fn with_given_cells(contents: &mut Contents, transform: Transform, wanted: [f64;
     let unit_m = wanted[0] / transform.step[0].abs();
     let keys =
         if contents.keys.names_a_system() { contents.keys.clone() } else { Keys::plane(unit_m) };
-    let metres_per_unit =
-        transform.measure(size, &keys).map_or([unit_m; 2], |scale| scale.metres_per_unit);
+    let (metres_per_unit, latitude_deg) = (transform.measure(size, &keys))
+        .map_or(([unit_m; 2], None), |scale| (scale.metres_per_unit, scale.latitude_deg));
     let agrees =
         |own: &Frame| (0..2).all(|i| (own.cell_size_m()[i] / wanted[i] - 1.0).abs() < 1e-6);
-    transform.frame(size, keys, metres_per_unit).ok().filter(agrees).unwrap_or_else(|| {
+    let own = transform.frame(size, keys, metres_per_unit).ok().filter(agrees);
+    own.map(|own| own.with_projected_latitude(latitude_deg)).unwrap_or_else(|| {
         contents.assumed.push(
             "heightmap.cell_size_m differs from the file's own, so the world will not lie over the \
              file in a GIS."

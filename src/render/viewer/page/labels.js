@@ -132,7 +132,7 @@ class Labels {
     const hasSign = () => this.#taken.some((box) => box.place === place && apart(box.at, at) < 1);
     if (sign && !(place.kind === "peak" ? this.#sign(place, at) : hasSign())) return;
     // The name of a small lake stands beside it.
-    const gap = 3 + (sign ?? Math.min(Math.sqrt(place.areaM2 ?? 0) * this.stage.pixelsAMetre * 0.6, width / 2));
+    const gap = (place === this.chosen ? 12 : 3) + (sign ?? Math.min(Math.sqrt(place.areaM2 ?? 0) * this.stage.pixelsAMetre * 0.6, width / 2));
     const [across, down] = [width / 2 + gap, size / 2 + gap];
     const beside = [[across, 0], [-across, 0], [0, -down], [0, down]];
     const isInside = place.kind === "sea" || (place.kind === "lake" && gap > width / 3);

@@ -71,7 +71,7 @@ function placeFigures(world, place) {
     sea: { "Depth here": height(depthM) },
   }[place.kind];
   const land = { [place.spine ? "Height here" : "Height"]: height(place.heightM ?? heightM), Biome: capital(biome) };
-  return { ...(own ?? land), "Rain and snow": yearly(rainMm), "Mean temperature": celsius(temperatureC) };
+  return { ...(own ?? land), "Rain in a year": `${rainMm.toLocaleString("en")} mm`, "Mean temperature": celsius(temperatureC) };
 }
 
 /** Where a way ends, given the cover there, and the named waters that it passes. */
