@@ -69,7 +69,8 @@ def main(world: Path) -> int:
     )
 
     (north, west), (south, east) = cell(80, -50), cell(66, -30)
-    for name, part in [("Antarctica", np.s_[cell(-66, 0)[0] :]), ("Greenland", np.s_[north:south, west:east])]:
+    sheets = {"Antarctica": np.s_[cell(-66, 0)[0] :, :], "Greenland": np.s_[north:south, west:east]}
+    for name, part in sheets.items():
         rivers, ice = np.isin(water[part], [STREAM, RIVER]).sum(), (biome[part] == SNOW)[water[part] != SEA].mean()
         judge(rivers == 0 and ice > LEAST_ICE_SHARE, f"{name} is {ice:.1%} ice, and has {rivers} cells of river")
     return 0 if all(verdicts) else 1
