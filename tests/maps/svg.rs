@@ -6,7 +6,7 @@ use thalweg::{
         text::{Face, Fonts},
         world::{Map, Options, PictureSize, View},
     },
-    world::{Gazetteer, MapStyle, Place, World},
+    world::{Gazetteer, MapStyle, Place, PlaceKind, World},
 };
 use tiny_skia::{FillRule, Mask, Path, Transform};
 
@@ -138,7 +138,9 @@ fn imported_land_has_its_heights_but_no_invented_names() {
     };
     // The highest cell's centre is half a diagonal from the apex.
     assert_eq!(texts(None), ["965"]);
-    assert!(texts(Some(true)).iter().any(|text| text.starts_with("Mount ")));
+    let names = cone().names;
+    let peak = names.places().iter().find(|place| place.kind == PlaceKind::Peak).unwrap();
+    assert!(texts(Some(true)).contains(&peak.name));
     assert!(texts(Some(false)).is_empty());
 }
 
