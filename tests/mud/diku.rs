@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use thalweg::area::{Area, Habitat, Heading, Item, Keyword, Kind, Way};
+use thalweg::area::{Area, Habitat, Heading, Item, Keyword, Kind, Location, Way};
 
 use crate::sketch::{Edits, at, hostile_vale, json, sandbox_with, sketch, vale};
 
@@ -267,15 +267,19 @@ pub fn assert_boots_and_is_joined(area: &Area) {
                 .exits
                 .iter()
                 .filter(|&(heading, way)| way == Way::Road || location.current() == Some(heading));
-            for (heading, _) in lines {
+            for (heading, way) in lines {
                 let next = area.find(location.at.step(heading)).unwrap().index();
-                // A bridge over a confluence has too few directions, so one river passes it.
+                // A bridge over a confluence has too few directions, so one river passes it. So has
+                // a fork whose roads leave east, southeast and south: one joins the next.
+                let is_on_line = |past: &Location| match way {
+                    Way::Road => [location.at, area.locations()[next].at].iter().any(|&end| {
+                        past.at.towards(end).and_then(|it| past.exits.get(it)) == Some(Way::Road)
+                    }),
+                    _ => past.kind.is_wet(),
+                };
                 let is_near = |&to: &usize| {
-                    to == next
-                        || rooms[next]
-                            .doors
-                            .values()
-                            .any(|&it| it == to && area.locations()[to].kind.is_wet())
+                    let is_beyond = rooms[next].doors.values().any(|&it| it == to);
+                    to == next || is_beyond && is_on_line(&area.locations()[to])
                 };
                 assert!(room.doors.values().any(is_near), "{} lost a line", location.at);
             }
