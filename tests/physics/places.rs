@@ -27,6 +27,7 @@ pub enum Place {
     Open,
     LowBridge,
     HighBridge,
+    Ford,
     /// The water goes down from here, and up from there.
     Sink,
     Rising,
@@ -46,9 +47,10 @@ pub fn brook(terrain: &str, places: &[Place], view: View) -> String {
         let mut location = json!({"at": [at.x, at.y, at.z], "kind": "water", "terrain": "river",
             "name": "Brook", "description": "A brook.", "exits": {current.word(): "swim"},
             "water": {"current": current.word(), "strength": 2, "upstream": "free", "depth": 2}});
-        if matches!(place, Place::LowBridge | Place::HighBridge) {
+        if matches!(place, Place::LowBridge | Place::HighBridge | Place::Ford) {
             (location["kind"], location["reachable"]) =
-                ("bridge".into(), (place == Place::LowBridge).into());
+                ("bridge".into(), (place != Place::HighBridge).into());
+            location["ford"] = (place == Place::Ford).into();
         }
         locations.push(location);
         at = at.step(current);
@@ -182,8 +184,9 @@ fn a_stream_that_is_all_underground_has_no_sky_and_no_sun() {
 fn a_cut_past_two_bridges_has_both() {
     use Place::*;
     for view in [View::Side, View::Top] {
-        let text = brook("plains", &[Open, LowBridge, Open, HighBridge, Open], view);
+        let text = brook("plains", &[Open, LowBridge, Ford, HighBridge, Open], view);
         assert_eq!(styles(&text).iter().filter(|&&it| it == Style::Bridge).count(), 2);
+        assert!(text.contains("entity Ford1 "));
         bot_arrives(&text);
     }
 }
@@ -253,6 +256,35 @@ fn a_lake_from_above_has_the_shape_of_its_cells() {
         );
         bot_arrives(&text);
     }
+}
+
+#[test]
+fn an_areas_lake_keeps_its_island_and_its_bay() {
+    let rows = ["~~~~~~.", "~~..~~.", "~~..~~~", "~~~~~~~", "....~~."];
+    let place = |x: i32, y: i32| rows.get((4 - y) as usize)?.chars().nth(x as usize);
+    let spots: Vec<_> = (0..7).flat_map(|x| (0..5).map(move |y| At::new(x, y, 0))).collect();
+    let is_wet = |at: At| place(at.x, at.y) == Some('~');
+    let locations = spots.iter().filter(|&&at| is_wet(at)).map(|&at| {
+        let open = Heading::COMPASS.iter().filter(|&&way| is_wet(at.step(way)));
+        let exits: serde_json::Map<_, _> =
+            open.map(|way| (way.word().into(), "swim".into())).collect();
+        json!({"at": [at.x, at.y, 0], "kind": "water", "terrain": "lake", "name": "Mere",
+            "description": "A mere.", "exits": exits,
+            "water": {"current": null, "strength": 0, "upstream": "free", "depth": 2}})
+    });
+    let file = json!({"format": 1, "name": "Mere", "start": [0, 4, 0], "locations": Vec::from_iter(locations)});
+    let sandbox = Sandbox::new();
+    sandbox.write("mere/area.json", file.to_string());
+    let text = sandbox.run("cut mere --at 0,4 --view top");
+    let waters = start(&text).scene().waters.clone();
+    let all = Bounds::around(waters.iter().flat_map(|it| it.outline.corners().to_vec()));
+    assert_near(all.size().x / all.size().y, 7.0 / 5.0, 0.06);
+    for at in spots {
+        let point = all.min
+            + all.size() * (Vec2::new(at.x as f32, at.y as f32) + 0.5) / Vec2::new(7.0, 5.0);
+        assert_eq!(waters.iter().any(|it| it.outline.contains(point, 0.0)), is_wet(at), "{at}");
+    }
+    bot_arrives(&text);
 }
 
 #[test]

@@ -16,8 +16,9 @@ const PILE_SPACING: f32 = 95.0;
 const STOREY_HEIGHT: f32 = 105.0;
 const ARCH_SPAN: f32 = 165.0;
 const MASONRY_SIZE: f32 = 15.0;
-/// However long a bridge is, it has no more planks, piles, storeys or arches than this.
+/// However large a bridge is, it has no more planks, piles or arches than this, nor storeys than that.
 const MAX_PARTS: f32 = 96.0;
+const MAX_STOREYS: f32 = 8.0;
 
 pub fn timber(pen: &mut Pen, outline: &Polygon, color: Vec3, view: View) {
     match view {
@@ -62,7 +63,7 @@ fn trestle(pen: &mut Pen, bounds: Bounds, color: Vec3) {
         Vec2::new(bounds.min.x + 8.0 + x * inner.x, bounds.max.y - down * size.y)
     };
     for [left, right] in divide(size.x, PILE_SPACING) {
-        for [top, bottom] in divide(size.y, STOREY_HEIGHT) {
+        for [top, bottom] in divide(size.y, STOREY_HEIGHT.max(size.y / MAX_STOREYS)) {
             pen.bar(at(left, top), at(right, bottom), 4.0, opaque(color * 0.55));
             pen.bar(at(right, top), at(left, bottom), 4.0, opaque(color * 0.65));
             pen.bar(at(left, top), at(right, top), 6.0, opaque(color * 0.7));
