@@ -25,7 +25,7 @@ use super::{
 const DEFAULT_LENGTH: usize = 7;
 
 const EXAMPLES: &str = "\
-Without --river, --lake or --at, it takes a world's largest waterfall or an area's fastest water.
+Unless an option names the water, it takes a world's largest waterfall or an area's fastest water.
 
 Examples:
   thalweg cut world -o falls.scene
@@ -51,6 +51,10 @@ pub struct Args {
     /// Take this lake, from shore to shore
     #[arg(long, value_name = "NAME", group = "spot")]
     lake: Option<String>,
+
+    /// Take a world's largest bridge, or an area's over the fastest water
+    #[arg(long, group = "spot")]
+    bridge: bool,
 
     /// Start at this cell (column, row) or location, and follow the water
     #[arg(long, value_name = "X,Y[,Z]", group = "spot", allow_hyphen_values = true)]
@@ -149,8 +153,13 @@ fn from_area(args: &Args, console: &Console) -> Result<Course> {
     );
     let area = read_sound(&args.folder, console)?;
     let start = args.at.map(|at| locate(&area, at)).transpose()?;
-    Course::from_area(&area, start, args.length.map_or(DEFAULT_LENGTH, usize::from))
-        .with_context(|| args.folder.display().to_string())
+    let length = args.length.map_or(DEFAULT_LENGTH, usize::from);
+    let course = if args.bridge {
+        Course::from_area_bridge(&area, length)
+    } else {
+        Course::from_area(&area, start, length)
+    };
+    course.with_context(|| args.folder.display().to_string())
 }
 
 fn from_world(args: &Args) -> Result<Course> {
@@ -160,7 +169,7 @@ fn from_world(args: &Args) -> Result<Course> {
     let world = read_flat_world(&args.folder, "a scene")?;
     Course::from_world(
         &world,
-        &spot.unwrap_or(Spot::Best),
+        &spot.unwrap_or(if args.bridge { Spot::Bridge } else { Spot::Best }),
         args.length.map_or(DEFAULT_LENGTH, usize::from),
     )
     .with_context(|| args.folder.display().to_string())

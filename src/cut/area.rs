@@ -28,6 +28,15 @@ const STILL_WIDTH_M: f32 = 10.0;
 const STONE_WORDS: [&str; 6] = ["stone", "arch", "arches", "masonry", "viaduct", "brick"];
 
 impl Course {
+    /// The same as [`Self::from_area`], from the bridge over the strongest current.
+    pub fn from_area_bridge(area: &Area, locations: usize) -> Result<Self, CutError> {
+        let bridges = area.iter().filter_map(|(id, location)| match location.kind {
+            Kind::Bridge { water, ford: false, .. } => Some((water.strength, id)),
+            _ => None,
+        });
+        Self::from_area(area, Some(bridges.max().ok_or(CutError::NoBridge)?.1), locations)
+    }
+
     /// Up to `locations` water locations down the current from `start`. Without a start, it takes
     /// the run whose currents are the strongest together.
     pub fn from_area(

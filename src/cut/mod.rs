@@ -66,6 +66,8 @@ const MAX_RIVER_DEEPENING: f32 = 100.0;
 pub enum CutError {
     #[error("there is no river, stream or lake to cut")]
     NoWater,
+    #[error("no bridge crosses a river")]
+    NoBridge,
     #[error("no {kind} is called `{name}`: {hint}")]
     NoSuchName { kind: &'static str, name: String, hint: String },
     #[error("{0} is a salt pan, which is dry most of the year")]

@@ -30,6 +30,8 @@ pub enum Spot {
     River(String),
     /// The whole of the named lake.
     Lake(String),
+    /// Around the bridge that has the most water under it.
+    Bridge,
     /// From this column and row, or from where its water first meets a river, a lake or the sea.
     Cell(usize, usize),
 }
@@ -78,6 +80,7 @@ impl Course {
                     found => Ok(lake::whole(world, found.cells[0])),
                 }
             }
+            Spot::Bridge => Ok(around(roads::largest_bridge(world).ok_or(CutError::NoBridge)?)),
             &Spot::Cell(x, y) => from_cell(world, x, y, cells),
         }
     }

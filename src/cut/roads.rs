@@ -3,7 +3,7 @@
 use super::Crossing;
 use crate::{
     grid::{Cell, Point},
-    hydro::RiverId,
+    hydro::{ReachId, RiverId},
     world::{CrossingKind, RoadClass, World},
 };
 
@@ -34,6 +34,19 @@ pub fn crossings(world: &World, cells: &[(Cell, RiverId)], width: usize) -> Vec<
         Some((place, kind))
     });
     on_course.collect()
+}
+
+/// The reach under the bridge over the most water, and the place among its cells of the nearest.
+pub fn largest_bridge(world: &World) -> Option<(ReachId, usize)> {
+    let (size, all) = (world.frame.size(), world.people.roads.iter().flat_map(|it| &it.crossings));
+    let bridges = all.filter(|it| it.kind == CrossingKind::Bridge && it.river.is_some());
+    let bridge = bridges.max_by(|a, b| a.discharge_m3s.total_cmp(&b.discharge_m3s))?;
+    let reaches = world.rivers[bridge.river?].reaches.iter();
+    let steps = reaches.flat_map(|&id| (0..world.rivers[id].cells.len()).map(move |it| (id, it)));
+    let apart = |&(id, index): &(ReachId, usize)| {
+        size.offset(bridge.at, size.centre(world.rivers[id].cells[index])).length()
+    };
+    steps.min_by(|a, b| apart(a).total_cmp(&apart(b)))
 }
 
 fn is_gorge(world: &World, cell: Cell, width: usize) -> bool {

@@ -39,8 +39,7 @@ fn head_for(
         let (at, is_rising) =
             (player(simulation).position(), player(simulation).velocity().y > 0.0);
         assert!(simulation.time_s() < give_up_s, "stuck at {at}");
-        let up =
-            jumps && (is_rising || simulation.frame() % 20 < 10) && simulation.frame() % 90 > 0;
+        let up = jumps && (is_rising || simulation.frame() % 20 < 10);
         simulation.step(Controls { left: at.x > x + 5.0, right: at.x < x - 5.0, up, down: false });
     }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 use thalweg::{
     area::{At, Heading, Keyword},
     climate,
-    cut::{Course, Spot},
+    cut::{Course, CutError, Spot},
     formats::area_json,
     hydro::{Cover, LakeKind},
     physics::{
@@ -17,7 +17,7 @@ use thalweg::{
 
 use super::{
     common::Sandbox,
-    cut::{WORLD, bot_arrives, cut, spot_of},
+    cut::{MILL_RACE, WORLD, bot_arrives, cut, spot_of},
     pictures::drawing,
     *,
 };
@@ -306,4 +306,19 @@ fn faster_water_is_whiter() {
             "{slow}, {brisk}, {fast}"
         );
     }
+}
+
+#[test]
+fn a_cut_at_a_generated_bridge_has_it() {
+    for view in [View::Side, View::Top] {
+        let text = cut(&Spot::Bridge, 5, view);
+        assert!(text.contains("entity Bridge1 "));
+        bot_arrives(&text);
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("race/area.json", std::fs::read(format!("{MILL_RACE}/area.json")).unwrap());
+    assert!(sandbox.run("cut race --bridge").contains("entity Bridge1 "));
+    let mut world = WORLD.clone();
+    world.people.roads.clear();
+    assert_eq!(Course::from_world(&world, &Spot::Bridge, 5), Err(CutError::NoBridge));
 }

@@ -192,7 +192,7 @@ fn add_caves(scene: &mut SceneBuilder, land: &mut Land, course: &Course, all_wat
             land.keep_clear(Polygon::hull(floor));
         }
         if piece % PIECES == PIECES / 2 {
-            let side = if piece / PIECES % 2 == 0 { 0 } else { 1 };
+            let side = piece / PIECES % 2;
             scene.glow(pair[0].widened(0.3 * CAVE_MARGIN).to(pair[1])[side]);
         }
         // A lintel hides the edge of the dark where the water comes out.
