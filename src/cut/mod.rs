@@ -136,6 +136,12 @@ enum Crossing {
     },
 }
 
+impl Crossing {
+    fn is_high(self) -> bool {
+        matches!(self, Self::Bridge { is_high: true, .. })
+    }
+}
+
 impl Course {
     /// The name of the water.
     pub fn title(&self) -> &str {

@@ -37,7 +37,7 @@ pub enum Spot {
 }
 
 /// A cell of a reach, by its place in [`Reach::cells`](crate::hydro::Reach::cells).
-type Step = (ReachId, usize);
+pub type Step = (ReachId, usize);
 
 /// What a scene can be centred on, from the least to the most preferred.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -190,8 +190,7 @@ fn follow(world: &World, start: Step, count: usize, stride: usize) -> Course {
         successors(Some(start), after).take(count * (stride + stride / 3)).collect();
     let next = |before: &Range<usize>| station_range(world, &steps, before.end, stride);
     let ranges = successors(next(&(0..0)), next).take(count);
-    let cell_of = |&(reach, index): &Step| (rivers[reach].cells[index], rivers[reach].river);
-    let crossings = roads::crossings(world, &Vec::from_iter(steps.iter().map(cell_of)), stride);
+    let crossings = roads::crossings(world, &steps, stride);
     let crossed = |range: Range<usize>| Station {
         crossing: crossings.iter().find(|(place, _)| range.contains(place)).map(|it| it.1),
         ..station(world, &steps, range, stride)

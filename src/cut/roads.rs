@@ -1,9 +1,8 @@
 //! Where a world's roads cross a course.
 
-use super::Crossing;
+use super::{Crossing, river::Step};
 use crate::{
     grid::{Cell, Point},
-    hydro::{ReachId, RiverId},
     world::{CrossingKind, RoadClass, World},
 };
 
@@ -11,24 +10,25 @@ use crate::{
 const GORGE_DEPTH_M: f32 = 10.0;
 const GORGE_SLOPE: f32 = 0.25;
 
-/// The bridges and fords along some cells of rivers that are `width` cells wide, each with the place
-/// among them of its nearest cell. A ferry leaves nothing in the water.
-pub fn crossings(world: &World, cells: &[(Cell, RiverId)], width: usize) -> Vec<(usize, Crossing)> {
-    let size = world.frame.size();
+/// The bridges and fords along some steps of rivers that are `width` cells wide, each with the place
+/// among them of the nearest. A ferry leaves nothing in the water.
+pub fn crossings(world: &World, steps: &[Step], width: usize) -> Vec<(usize, Crossing)> {
     let roads = world.people.roads.iter();
     let all = roads.flat_map(|road| road.crossings.iter().map(|it| (road.class, it)));
     let on_course = all.filter_map(|(class, crossing)| {
-        let own = cells.iter().enumerate().filter(|(_, (_, river))| crossing.river == Some(*river));
-        let apart = |cell| size.offset(crossing.at, size.centre(cell)).length();
-        let nearest =
-            own.map(|(place, &(cell, _))| (apart(cell), place)).min_by(|a, b| a.0.total_cmp(&b.0));
+        let is_own =
+            |(_, step): &(usize, &Step)| crossing.river == Some(world.rivers[step.0].river);
+        let own = steps.iter().enumerate().filter(is_own);
+        let distances = own.map(|(place, &step)| (distance(world, step, crossing.at), place));
+        let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0));
         let (_, place) = nearest.filter(|&(apart, _)| apart < width as f32)?;
+        let (reach, index) = steps[place];
         let kind = match crossing.kind {
             CrossingKind::Ferry => return None,
             CrossingKind::Ford => Crossing::Ford,
             CrossingKind::Bridge => Crossing::Bridge {
                 is_stone: class > RoadClass::Track,
-                is_high: is_gorge(world, cells[place].0, width),
+                is_high: is_gorge(world, world.rivers[reach].cells[index], width),
             },
         };
         Some((place, kind))
@@ -36,17 +36,25 @@ pub fn crossings(world: &World, cells: &[(Cell, RiverId)], width: usize) -> Vec<
     on_course.collect()
 }
 
-/// The reach under the bridge over the most water, and the place among its cells of the nearest.
-pub fn largest_bridge(world: &World) -> Option<(ReachId, usize)> {
-    let (size, all) = (world.frame.size(), world.people.roads.iter().flat_map(|it| &it.crossings));
+/// The step under the bridge over the most water.
+pub fn largest_bridge(world: &World) -> Option<Step> {
+    let all = world.people.roads.iter().flat_map(|it| &it.crossings);
     let bridges = all.filter(|it| it.kind == CrossingKind::Bridge && it.river.is_some());
     let bridge = bridges.max_by(|a, b| a.discharge_m3s.total_cmp(&b.discharge_m3s))?;
     let reaches = world.rivers[bridge.river?].reaches.iter();
     let steps = reaches.flat_map(|&id| (0..world.rivers[id].cells.len()).map(move |it| (id, it)));
-    let apart = |&(id, index): &(ReachId, usize)| {
-        size.offset(bridge.at, size.centre(world.rivers[id].cells[index])).length()
-    };
-    steps.min_by(|a, b| apart(a).total_cmp(&apart(b)))
+    steps.min_by(|&a, &b| distance(world, a, bridge.at).total_cmp(&distance(world, b, bridge.at)))
+}
+
+/// In cells, from a point to a step's cell or to its part of the river's line, whose bends may stray
+/// from the cells. Roads cross the line.
+fn distance(world: &World, (reach, index): Step, at: Point) -> f32 {
+    let (size, reach) = (world.frame.size(), &world.rivers[reach]);
+    let [first, last] =
+        [index, index + 1].map(|end| end * (reach.course.len() - 1) / reach.cells.len());
+    let line = reach.course[first..=last].iter().map(|vertex| vertex.at);
+    let points = line.chain([size.centre(reach.cells[index])]);
+    points.map(|point| size.offset(at, point).length()).fold(f32::MAX, f32::min)
 }
 
 fn is_gorge(world: &World, cell: Cell, width: usize) -> bool {

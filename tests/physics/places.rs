@@ -6,7 +6,8 @@ use thalweg::{
     climate,
     cut::{Course, CutError, Spot},
     formats::area_json,
-    hydro::{Cover, LakeKind},
+    grid::Point,
+    hydro::{Cover, LakeKind, Reach},
     physics::{
         Bounds, Vec2,
         scene::{Biome, Style, View},
@@ -315,10 +316,25 @@ fn a_cut_at_a_generated_bridge_has_it() {
         assert!(text.contains("entity Bridge1 "));
         bot_arrives(&text);
     }
+    // A river's line meanders away from its cells, and it is the line that a road crosses.
+    let size = WORLD.frame.size();
+    let vertices =
+        WORLD.rivers.reaches().flat_map(|(_, it)| it.course.iter().map(move |v| (it, v.at)));
+    let stray = |(reach, at): &(&Reach, Point)| {
+        reach.cells.iter().map(|&it| (size.centre(it) - *at).length()).fold(f32::MAX, f32::min)
+    };
+    let (reach, at) = vertices.max_by(|a, b| stray(a).total_cmp(&stray(b))).unwrap();
+    let mut world = WORLD.clone();
+    let (kind, river) = (CrossingKind::Bridge, Some(reach.river));
+    let crossings = vec![Crossing { at, kind, river, discharge_m3s: 1.0 }];
+    world.people.roads =
+        vec![Road { name: "Way".into(), class: RoadClass::Road, line: vec![at, at], crossings }];
+    let course = Course::from_world(&world, &Spot::Bridge, 5).unwrap();
+    assert!(course.scene(View::Top, 1.0).contains("entity Bridge1 "));
+
     let sandbox = Sandbox::new();
     sandbox.write("race/area.json", std::fs::read(format!("{MILL_RACE}/area.json")).unwrap());
     assert!(sandbox.run("cut race --bridge").contains("entity Bridge1 "));
-    let mut world = WORLD.clone();
     world.people.roads.clear();
     assert_eq!(Course::from_world(&world, &Spot::Bridge, 5), Err(CutError::NoBridge));
 }

@@ -2,7 +2,7 @@
 
 use super::{GROUND_THICKNESS, SKY_HEIGHT, banks, caves, crossings};
 use crate::{
-    cut::{BED_POINTS, Course, POOL_DEPTHS, STATION_LENGTH, Station, UNITS_PER_M},
+    cut::{BED_POINTS, Course, Crossing, POOL_DEPTHS, STATION_LENGTH, Station, UNITS_PER_M},
     grid::smoothstep,
     hydro::DropKind,
     physics::{Vec2, scene::Stage},
@@ -16,6 +16,8 @@ const PLUNGE_POOL_DEPTHS: f32 = 1.6;
 const MAX_SCOUR_DEPTH: f32 = 220.0;
 /// A scene is at least this many times as wide as it is high, so that it fills a wide picture.
 const LEAST_ASPECT_RATIO: f32 = 2.1;
+/// The room over the first pool for a high bridge, or for the hill over a cave and its trees.
+const TALL_SKY_HEIGHT: f32 = 500.0;
 /// The scour is deepest this share of the way along its pool, where the water lands.
 const SCOUR_SHARE: f32 = 0.3;
 /// A lake's bed is no steeper than this, which takes the steps of its cells out of it.
@@ -110,7 +112,10 @@ pub fn base(pools: &[Pool]) -> f32 {
 /// Lengthens the first and the last pool until the scene fills a wide picture.
 fn widen(pools: &mut [Pool]) {
     let last = pools.len() - 1;
-    let shortfall = LEAST_ASPECT_RATIO * (SKY_HEIGHT - base(pools)) - pools[last].right;
+    let is_tall =
+        |it: &Pool| it.station.is_underground || it.station.crossing.is_some_and(Crossing::is_high);
+    let sky = if pools.iter().any(is_tall) { TALL_SKY_HEIGHT } else { SKY_HEIGHT };
+    let shortfall = LEAST_ASPECT_RATIO * (sky - base(pools)) - pools[last].right;
     let extra = (shortfall / 2.0).max(0.0).round();
     pools[0].left -= extra;
     pools[last].right += extra;
