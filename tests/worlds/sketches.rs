@@ -207,7 +207,9 @@ fn the_land_keeps_a_drawn_coast_with_every_island_and_lake() {
     for (seed, size, width_km) in [(1, 200, 400), (2, 256, 3000), (3, 300, 60), (4, 520, 3000)] {
         let settings = [("seed", seed), ("size", size), ("width_km", width_km)]
             .map(|(key, value)| format!("world.{key}={value}"));
-        let config = preset("continent", &settings.each_ref().map(String::as_str));
+        let settings = settings.each_ref().map(String::as_str);
+        // In a dry climate the lake's basin would rightly hold a salt pan.
+        let config = preset("continent", &[&settings[..], &["climate.rain_mm=2500"]].concat());
         let world = World::build(config, Source::Sketch(truth()), &mut |_| {}).unwrap();
         let (cover, size) = (&world.water.cover, world.frame.size());
         let is_drawn = |at: Point| inland(at) > 0.0 || (at - LAKE.0).length() < 2.0 * LAKE.1;
