@@ -75,7 +75,7 @@ fn the_swimmer_climbs_out_of_any_river_or_lake_from_the_side() {
     for spot in lakes.chain(rivers) {
         let mut simulation = start(&cut(&spot, 4, View::Side));
         head_for(&mut simulation, 1e4, false, &|it| player(it).submerged() > 0.1);
-        let banks = simulation.scene().bodies.iter().filter(|it| it.name.starts_with("FarBank"));
+        let banks = simulation.scene().bodies.iter().filter(|it| it.climbable);
         let tops: Vec<_> = banks.map(|bank| bank.outline().bounds().max.y).collect();
         head_for(&mut simulation, 200.0, true, &|it| tops.iter().any(|&top| stands_at(top)(it)));
         wait(&mut simulation, 1.0);

@@ -131,9 +131,15 @@ fn every_pool_has_its_reachs_velocity_and_an_uneven_bed_of_its_depth() {
                 if view == View::Side && water.name.starts_with("Stretch") {
                     let (Bounds { min, max }, depth) =
                         (water.outline.bounds(), 300.0 * hydraulics.depth_m);
-                    // The pools at the ends are drawn out to fill a picture.
+                    // The pools at the ends are drawn out to fill a picture, and so have fewer than
+                    // eight points of bed to a station.
                     let stations = (max.x - min.x) / 320.0;
-                    if depth < 30.0 || stations < 3.0 || stations.fract() > 0.0 {
+                    let beds = simulation.scene().bodies.iter().filter(|it| {
+                        let x = it.outline().bounds().centre().x;
+                        it.name.starts_with("Bed") && min.x < x && x < max.x
+                    });
+                    if depth < 30.0 || stations < 3.0 || beds.count() as f32 != 8.0 * stations + 1.0
+                    {
                         continue;
                     }
                     let places = (1..40).map(|n| min.x + (max.x - min.x) * n as f32 / 40.0);
