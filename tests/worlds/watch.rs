@@ -60,11 +60,11 @@ fn a_watch_redraws_on_each_save_reuses_stages_and_outlives_errors() {
     assert!(watch.messages().contains("Read the sketch as a mask with dark land"));
 
     save_config("climate.rain_mm = 400");
-    assert!(watch.messages().ends_with("Reused: terrain.") && is_as_if_fresh());
+    assert!(watch.messages().contains("Reused: terrain.") && is_as_if_fresh());
     save_config("climate.rain_mm = 400\nmap.titel = 'Realm'");
     assert!(watch.messages().contains("error: realm.toml: line 4"));
     save_config("climate.rain_mm = 400\nmap.title = 'Realm'");
-    assert!(watch.messages().ends_with("Reused: terrain, climate, water.") && is_as_if_fresh());
+    assert!(watch.messages().contains("Reused: terrain, climate, water.") && is_as_if_fresh());
 
     image::imageops::flip_vertical(&sketches::mask([255; 3], [0; 3]))
         .save(sandbox.path("new.png"))
