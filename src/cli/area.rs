@@ -31,7 +31,7 @@ use crate::{
 /// Make a playable text-game area from a world
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  thalweg area world --around Ornona --room-m 10 -o vale
+  thalweg area world --around Favera --room-m 10 -o vale
   thalweg area world --beside vale --side east -o lower-vale
   thalweg area world --region 300,120,200x150 --size 40 --no-diagonals -o dale
   thalweg area --update -o vale

@@ -24,7 +24,7 @@ use crate::{
 /// Join neighbouring areas into one, with their edits
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  thalweg area world --around Ornona -o west
+  thalweg area world --around Favera -o west
   thalweg area world --beside west --side east -o east
   thalweg join west east -o both")]
 pub struct Args {

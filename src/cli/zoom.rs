@@ -27,7 +27,7 @@ const DEFAULT_FACTOR: usize = 16;
 #[command(group = ArgGroup::new("window").required(true))]
 #[command(after_help = "Examples:
   thalweg zoom world --region 400,520,64x64 --factor 16 -o kingdom
-  thalweg zoom world --around \"Lake Amento\" --width-km 4 --size 4096 -o valley
+  thalweg zoom world --around \"Lake Trabrano\" --width-km 4 --size 4096 -o valley
   thalweg zoom kingdom --around 300,650 --width-km 1 --size 2048 -o bank
   thalweg zoom planet --around 65N,179W --width-km 3000 -o strait")]
 pub struct Args {

@@ -38,6 +38,10 @@ const CORNER_WEIGHT: f32 = 5.6;
 const MIRRORED_SHARE: f32 = 0.7;
 /// A bed falls to the parent's depth over this many of the parent's cells from the shore.
 const SHELF_CELLS: f32 = 0.25;
+/// A cell's depth is moved this many times as far as the spline would blur it, the other way, but
+/// keeps this share.
+const BED_SHARPENING: f32 = 1.5;
+const LEAST_DEPTH_SHARE: f32 = 0.25;
 /// Water that covers the parent's land is shallow. It has its full depth from this weight on.
 const OWN_WEIGHT: f32 = 0.6;
 /// Below this weight, the land is less and less bound by the water's level.
@@ -94,6 +98,25 @@ pub(super) fn working_height_m(water: &Water, cell: Cell) -> f32 {
     level_m - MIRRORED_SHARE * sum_m / count.max(1.0)
 }
 
+/// The depth of a cell of still water, as a control point for the spline of its bed. A spline blurs,
+/// so the depth is sharpened first, and each cell then keeps more nearly its own mean.
+fn control_depth_m(water: &Water, cell: Cell) -> f32 {
+    if !is_still(water.cover[cell]) {
+        return 0.0;
+    }
+    let depth_m = |cell: Cell| water.surface_m[cell] - water.ground_m[cell];
+    // The mean of the spline over a cell weighs it 16, its sides 4 and its corners 1.
+    let (mut excess_m, mut weights) = (0.0, 16.0);
+    for (direction, other) in water.cover.size().neighbours(cell) {
+        if is_still(water.cover[other]) && water.surface_m[other] == water.surface_m[cell] {
+            let weight = if direction.is_diagonal() { 1.0 } else { 4.0 };
+            excess_m += weight * (depth_m(cell) - depth_m(other));
+            weights += weight;
+        }
+    }
+    (depth_m(cell) + BED_SHARPENING * excess_m / weights).max(LEAST_DEPTH_SHARE * depth_m(cell))
+}
+
 fn is_still(cover: Cover) -> bool {
     matches!(cover, Cover::Lake | Cover::Sea | Cover::SaltPan)
 }
@@ -103,6 +126,8 @@ pub(super) struct Shores<'a> {
     parent: &'a World,
     region: Region,
     body: Raster<Body>,
+    /// The [`control_depth_m`] of each cell.
+    control_depth_m: Raster<f32>,
     /// The level of the closed lake beside each cell, or else the least of all heights.
     closed_level_m: Raster<f32>,
     sway: ValueNoise,
@@ -141,7 +166,9 @@ impl<'a> Shores<'a> {
             closed.map(|lake| lake.level_m).fold(f32::MIN, f32::max)
         });
         let sway = ValueNoise(seed_of(parent).derive("sway"));
-        Self { parent, region, body, closed_level_m, sway }
+        let control_depth_m =
+            region.raster_of(size, 0.0, |cell| control_depth_m(&parent.water, cell));
+        Self { parent, region, body, control_depth_m, closed_level_m, sway }
     }
 
     fn on_map(&self, x: i32, y: i32) -> (i32, i32) {
@@ -240,12 +267,11 @@ impl<'a> Shores<'a> {
                 (own + 1, 0.5 * t * t),
             ]
         };
-        let (water, columns, mut sum_m, mut weights) = (&self.parent.water, taps(x), 0.0, 0.0);
+        let (columns, mut sum_m, mut weights) = (taps(x), 0.0, 0.0);
         for (y, down) in taps(y) {
             for (x, across) in columns.into_iter().filter(|&(x, _)| self.body_at(x, y) == body) {
-                let (x, y) = self.on_map(x, y);
-                let cell = water.cover.size().cell(x as usize, y as usize);
-                sum_m += across * down * (water.surface_m[cell] - water.ground_m[cell]);
+                let at = self.region.index(self.on_map(x, y));
+                sum_m += across * down * self.control_depth_m.values()[at];
                 weights += across * down;
             }
         }
