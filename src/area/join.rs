@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use super::{
-    Area, At, Kind, Location, Placed, Way,
+    Area, At, Exits, Kind, Location, Placed, Upstream, Water, Way,
     builder::Recipe,
     seams::{Text, close},
 };
@@ -116,14 +116,21 @@ fn opened(area: &Area) -> Vec<Location> {
     for uncut in &area.seams.uncut {
         let Some(id) = area.find(uncut.at).filter(|&id| area[id].kind.is_wet()) else { continue };
         let location = &mut locations[id.index()];
-        match (&mut location.kind, uncut.kind) {
-            (Kind::Water(_), Kind::Bridge { .. }) => {
-                *location = Location { exits: location.exits, ..uncut.clone() }
+        let Some((now, own)) = location.kind.water().zip(uncut.kind.water()) else { continue };
+        let water = opened_water(now, own, location.exits);
+        location.kind = match (location.kind, uncut.kind) {
+            (Kind::Water(_), Kind::Bridge { reachable, ford, .. }) => {
+                (location.name, location.description) =
+                    (uncut.name.clone(), uncut.description.clone());
+                Kind::Bridge { water, reachable, ford }
+            }
+            (Kind::Bridge { reachable, ford, .. }, Kind::Bridge { reachable: was, .. }) => {
+                Kind::Bridge { water, reachable: reachable && (was || ford), ford }
             }
             // The designer has built a bridge here.
-            (Kind::Bridge { water, .. }, Kind::Water(own)) => *water = own,
-            (kind, own) => *kind = own,
-        }
+            (Kind::Bridge { reachable, ford, .. }, _) => Kind::Bridge { water, reachable, ford },
+            _ => Kind::Water(water),
+        };
     }
     for &(at, exits) in &area.seams.exits {
         let Some(id) = area.find(at) else { continue };
@@ -131,6 +138,19 @@ fn opened(area: &Area) -> Vec<Location> {
         *own = exits.iter().chain(own.iter()).collect();
     }
     locations
+}
+
+/// Undoes what an edge did to some water, and nothing that the designer did.
+fn opened_water(now: Water, uncut: Water, exits: Exits) -> Water {
+    let is_stilled =
+        now.current.is_none() && uncut.current.is_some_and(|it| exits.get(it).is_none());
+    let is_eased = now.current == uncut.current
+        && (now.upstream, uncut.upstream) == (Upstream::Hard, Upstream::Block);
+    match (is_stilled, is_eased) {
+        (true, _) => Water { depth: now.depth, ..uncut },
+        (_, true) => Water { upstream: Upstream::Block, ..now },
+        _ => now,
+    }
 }
 
 /// Where two areas give an exit different ways, it becomes a plain walk. Where an edit has made its

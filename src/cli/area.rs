@@ -9,6 +9,7 @@ use super::{
     Console, Outcome,
     area_overrides::{Overrides, Typed},
     area_recipe::Sources,
+    console::path_argument,
     fonts::{self, FontArgs},
     update_area::{self, Update},
 };
@@ -326,18 +327,11 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
 
 /// Offers the command that cuts an area around a world's best stretch of river.
 pub fn suggest(world: &World, folder: &Path, console: &Console) {
-    let command = |stretch: Stretch| {
-        let (folder, river) = (folder.to_string_lossy(), world.names.river(stretch.river)?);
-        // A word that starts with a dash would be read as an option.
-        let folder = if folder.starts_with('-') { format!("./{folder}") } else { folder.into() };
-        let room_m = stretch.room_m.to_string();
-        let words =
-            ["thalweg", "area", &folder, "--around", river, "--room-m", &room_m, "-o", "area"];
-        shlex::try_join(words).ok()
-    };
-    if let Some(command) = Stretch::best(world, None).and_then(command) {
-        console.note(format_args!("To swim its best stretch of river: {command}"));
-    }
+    let Some(stretch) = Stretch::best(world, None) else { return };
+    let Some(river) = world.names.river(stretch.river) else { return };
+    let (folder, room_m) = (path_argument(folder), stretch.room_m.to_string());
+    let words = ["area", &folder, "--around", river, "--room-m", &room_m, "-o", "area"];
+    console.suggest("To swim its best stretch of river", &words);
 }
 
 fn summary(built @ BuiltArea { area, .. }: &BuiltArea) -> String {

@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    path::Path,
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -13,6 +14,12 @@ use super::hint;
 /// Where a command speaks. Unlike `println!`, nothing here panics on a closed pipe.
 pub struct Console {
     quiet: bool,
+}
+
+/// A path as a word of a command. One that starts with a dash would be read as an option.
+pub fn path_argument(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    if path.starts_with('-') { format!("./{path}") } else { path.into() }
 }
 
 impl Console {
@@ -42,6 +49,13 @@ impl Console {
     pub fn note(&self, message: impl Display) {
         if !self.quiet {
             let _ = writeln!(io::stderr(), "{message}");
+        }
+    }
+
+    /// Notes a thalweg command to run next, quoted for a shell.
+    pub fn suggest(&self, purpose: &str, arguments: &[&str]) {
+        if let Ok(arguments) = shlex::try_join(arguments.iter().copied()) {
+            self.note(format_args!("{purpose}: thalweg {arguments}"));
         }
     }
 

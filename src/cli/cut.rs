@@ -17,6 +17,7 @@ use serde_json::json;
 
 use super::{
     Console, Outcome,
+    console::path_argument,
     open_area::{locate, read_sound},
     open_world::read_flat_world,
 };
@@ -112,7 +113,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         )?;
     } else {
         console.summary(format_args!("{name}: {length_m:.0} m   pools {pools}   drops {drops}"))?;
-        console.note(format_args!("Next: thalweg scene {} --png scene.png", path.display()));
+        console.suggest("Next", &["scene", &path_argument(path), "--png", "scene.png"]);
     }
     Ok(Outcome::Done)
 }

@@ -8,7 +8,7 @@ use crate::formats::{
 };
 use anyhow::{Context, Result, ensure};
 
-use super::{Console, Outcome};
+use super::{Console, Outcome, console::path_argument};
 
 /// Write a config with every key explained, and its schema for editors
 #[derive(clap::Args)]
@@ -48,9 +48,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
         folder.write(SCHEMA_FILE, |out| writeln!(out, "{:#}", config_template::schema()))?;
     }
     folder.commit(name)?;
-    console.summary(format_args!(
-        "Wrote {0}. Next: thalweg generate {0} -o world",
-        args.file.display()
-    ))?;
+    console.summary(format_args!("Wrote {}", args.file.display()))?;
+    console.suggest("Next", &["generate", &path_argument(&args.file), "-o", "world"]);
     Ok(Outcome::Done)
 }

@@ -1,6 +1,6 @@
 //! `thalweg join`: makes one area of neighbours.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use anyhow::{Error, Result, bail, ensure};
 use indicatif::HumanCount;
@@ -13,7 +13,7 @@ use super::{
     open_area::{folder_of, read_sound},
 };
 use crate::{
-    area::{Area, At, Joined, Way, join, laws},
+    area::{Area, At, Joined, Way, editing, join, laws},
     formats::{
         area_folder::{self, AreaWriter},
         font, world_folder,
@@ -108,7 +108,20 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     if Chart::new(&area, &fonts).is_err() {
         fonts = sources.read_world().map_or(fonts, |(_, of_world)| of_world);
     }
-    let as_cut = joined_as_cut(args, &area)?;
+    let cuts = args
+        .areas
+        .iter()
+        .map(|path| folder_of(path).map_or(Ok(None), |it| area_folder::read_as_cut(&it)));
+    let cuts = cuts.collect::<Result<Vec<_>, _>>()?;
+    for ((path, part), cut) in args.areas.iter().zip(&areas).zip(&cuts) {
+        for (at, edit) in cut.iter().flat_map(|cut| lost_edits(cut, part, &area)) {
+            console.note(format_args!(
+                "warning: left out an edit of {} at {at}: {edit}",
+                path.display()
+            ));
+        }
+    }
+    let as_cut = joined_as_cut(args, cuts, &area);
     writer.finish_edited(&Chart::new(&area, &fonts).map_err(fonts::with_hint)?, as_cut.as_ref())?;
 
     if let Some(first) = differing.first() {
@@ -131,17 +144,20 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
 }
 
 /// The join of the areas as they were cut, against which their edits still count as edits.
-fn joined_as_cut(args: &Args, joined: &Area) -> Result<Option<Area>> {
-    let as_cut = |path: &PathBuf| match folder_of(path) {
-        Ok(folder) => area_folder::read_as_cut(&folder),
-        Err(_) => Ok(None),
-    };
-    let cuts = args.areas.iter().map(as_cut).collect::<Result<Option<Vec<_>>, _>>()?;
-    Ok(cuts.and_then(|cuts| join(&cuts).ok()).map(|Joined { mut area, .. }| {
-        area.name = args.name.clone().unwrap_or(area.name);
-        area.recipe = joined.recipe.clone();
-        area
-    }))
+fn joined_as_cut(args: &Args, cuts: Vec<Option<Area>>, joined: &Area) -> Option<Area> {
+    let Joined { mut area, .. } = join(&cuts.into_iter().collect::<Option<Vec<_>>>()?).ok()?;
+    area.name = args.name.clone().unwrap_or(area.name);
+    area.recipe = joined.recipe.clone();
+    Some(area)
+}
+
+/// The edits of a part's locations that the joined area does not have.
+fn lost_edits(cut: &Area, part: &Area, joined: &Area) -> Vec<(At, editing::Change)> {
+    let undone = editing::changes(part, joined).into_iter();
+    let undone = BTreeSet::from_iter(undone.map(|it| (it.at, it.field, it.before)));
+    let is_undone = |it: &editing::Change| undone.contains(&(it.at, it.field, it.after.clone()));
+    let lost = editing::changes(cut, part).into_iter().filter(is_undone);
+    lost.filter_map(|it| Some((it.at?, it))).collect()
 }
 
 /// The first area's world and phrases, and the fonts of all.
@@ -155,6 +171,13 @@ fn sources(args: &Args, areas: &[Area], console: &Console) -> Sources {
         joined.fonts.extend(fonts);
         let settings = &recipe.parts.first().map(|part| &part.settings);
         let choices = settings.map(|it| (it.seed, it.diagonals, it.rivers, it.settlements));
+        let real = |file: &Option<PathBuf>| file.as_ref().and_then(|it| it.canonicalize().ok());
+        if first.is_some() && real(&phrases) != real(&joined.phrases) {
+            console.note(format_args!(
+                "warning: {} was cut with other --phrases, and an update of the joined area will use the first area's throughout",
+                path.display()
+            ));
+        }
         if first.is_none() {
             (joined.world, joined.phrases, first) = (world, phrases, Some(choices));
         } else if first != Some(choices) {

@@ -133,10 +133,7 @@ fn print(
 ) -> std::io::Result<()> {
     let verb = if update.is_dry_run { "would change" } else { "changed" };
     let all = area.locations().len();
-    console.summary(format_args!(
-        "Locations    {all}, of which the update {verb} {}",
-        counts.updated
-    ))?;
+    console.summary(format_args!("Locations    {all}; the update {verb} {}", counts.updated))?;
     console.summary(format_args!("Your edits   at {} locations", counts.edited))?;
     if conflicts.is_empty() {
         console.summary("Conflicts    none")?;

@@ -186,3 +186,18 @@ fn areas_that_do_not_belong_together_are_refused() {
         assert_eq!(join(&[west.clone(), second]).unwrap_err(), error);
     }
 }
+
+#[test]
+fn an_edit_of_the_water_that_leaves_an_area_is_kept() {
+    let mut area = WIDE_RIVER.2.clone();
+    let is_outflow = |it: &&Location| {
+        let is_water = |kind| matches!(kind, Kind::Water(_));
+        is_water(it.kind) && area.find(it.at).is_some_and(|id| is_water(area[id].kind))
+    };
+    let at = area.seams.uncut.iter().find(is_outflow).expect("the river leaves the area").at;
+    for depth in [Depth::Shallow, Depth::Deep] {
+        area.edit(area.find(at).unwrap(), |it| it.kind = Kind::Water(Water::still(depth)));
+        let joined = join(std::slice::from_ref(&area)).unwrap().area;
+        assert_eq!(joined[joined.find(at).unwrap()].kind.water().unwrap().depth, depth);
+    }
+}

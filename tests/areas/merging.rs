@@ -22,7 +22,7 @@ use thalweg::{
     seed::Seed,
 };
 
-use crate::worlds::{GENERATED, cut, sized};
+use crate::worlds::{GENERATED, WIDE_RIVER, cut, sized};
 
 /// Cuts of one stretch of land with other towns, rivers and water, and one of another world.
 static CUTS: LazyLock<Vec<Area>> = LazyLock::new(|| {
@@ -257,4 +257,20 @@ fn what_is_not_edited_follows_the_new_cut() {
             assert_eq!(at(&merged, location.at).as_ref(), Some(location));
         }
     }
+}
+
+#[test]
+fn removing_a_placed_town_leaves_the_river_of_its_name() {
+    let (world, _, cut) = &*WIDE_RIVER;
+    let river = world.names.river(thalweg::hydro::RiverId(0)).unwrap();
+    let mentions =
+        |area: &Area| area.locations().iter().filter(|it| it.description.contains(river)).count();
+    let place = |it: &Location| {
+        let town = Placement { name: Some(river.into()), ..Placement::new(Feature::Town, it.at) };
+        editing::place(cut, &town).ok().map(|area| (area, it.at))
+    };
+    let (area, at) = cut.locations().iter().find_map(place).unwrap();
+    let removed = editing::remove(&area, Some(cut), Feature::Town, at).unwrap();
+    assert!(mentions(cut) > 0);
+    assert_eq!(mentions(&removed), mentions(cut));
 }

@@ -111,7 +111,12 @@ pub fn remove(before: &Area, as_cut: Option<&Area>, street: LocationId) -> Area 
     }
     if let Some(cut) = as_cut {
         town.iter().for_each(|&id| remove_own_road(&mut area, cut, id));
-        forget(&mut area, cut, name);
+        // The cut never spoke of a town that was placed later, but may of a river with its name.
+        let was_cut =
+            |&id: &LocationId| cut_at(before[id].at).is_some_and(|it| it.terrain == Terrain::City);
+        if town.iter().any(was_cut) {
+            forget(&mut area, cut, name);
+        }
     }
     area
 }
