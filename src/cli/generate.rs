@@ -54,6 +54,10 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
 /// Each file that it comes to is added to `files`, even if it then fails.
 fn read(args: &Args, files: &mut Watched, console: &Console) -> Result<Inputs> {
     args.recipe.config.iter().for_each(|path| files.add(path));
+    // A config on a pipe can be read only once.
+    if args.watch {
+        args.recipe.pins_file().iter().for_each(|path| files.add(path));
+    }
     let config = args.recipe.config(console)?;
     let fonts = config.map.font.iter().map(|font| &font.path);
     let sources = config.heightmap.file.iter().chain(&config.terrain.sketch);

@@ -52,10 +52,11 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     let folder = OutputFolder::create(parent, Overwrite::forced(args.force))?;
     folder.write(name, |out| pins::write(out, &pins))?;
     folder.commit(name)?;
+    let file = args.output.to_string_lossy();
     console.summary(format_args!(
-        "Pinned {} names in {1}. Next: generate with --set names.file={1}, or with that key in the config",
+        "Pinned {} names in {file}. Next: generate with --set names.file={}, or with that key in the config",
         pins.len(),
-        args.output.display()
+        shlex::try_quote(&file)?
     ))?;
     Ok(Outcome::Done)
 }

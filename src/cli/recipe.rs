@@ -45,6 +45,11 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    pub fn pins_file(&self) -> Option<PathBuf> {
+        let (file, assignments) = (self.config.clone(), self.set.clone());
+        ConfigSources { file, assignments, ..ConfigSources::default() }.pins_file()
+    }
+
     pub fn config(&self, console: &Console) -> Result<Config> {
         let sources = ConfigSources {
             preset: self.preset.clone(),

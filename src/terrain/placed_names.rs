@@ -6,6 +6,19 @@ use serde::{Deserialize, Serialize};
 use super::Placed;
 
 impl Placed {
+    /// Whether it gives this name to a place of this kind.
+    pub(crate) fn gives(&self, kind: NamedKind, name: &str) -> bool {
+        let is_it = |own: &Option<String>| own.as_deref() == Some(name);
+        let is_placed = match kind {
+            NamedKind::Range => self.range.iter().any(|it| is_it(&it.name)),
+            NamedKind::Lake => self.lake.iter().any(|it| is_it(&it.name)),
+            NamedKind::River => self.river.iter().any(|it| is_it(&it.name)),
+            NamedKind::Town => self.town.iter().any(|it| is_it(&it.name)),
+            NamedKind::Peak | NamedKind::Sea | NamedKind::Region => false,
+        };
+        is_placed || self.name.iter().any(|it| it.kind == kind && it.name == name)
+    }
+
     /// Every name that it gives.
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         let optional = (self.range.iter().map(|it| &it.name))

@@ -340,6 +340,8 @@ fn pinned_names_stay_on_their_places_or_are_reported_lost() {
     let lost: BTreeSet<_> = edited.names.lost().iter().map(|name| &**name).collect();
     assert!(!lost.is_empty());
     assert_eq!(lost, &names(&WORLD) - &names(&edited));
+    let pinned_again = pins(&edited);
+    assert!(lost.iter().all(|name| pinned_again.iter().any(|pin| pin.name == *name)));
     for old in
         WORLD.names.places().iter().filter(|it| !lost.contains(&*it.name) && it.spine.is_empty())
     {
@@ -351,6 +353,22 @@ fn pinned_names_stay_on_their_places_or_are_reported_lost() {
             old.name
         );
     }
+}
+
+#[test]
+fn a_placed_town_overrules_its_pin_but_not_a_river_of_its_name() {
+    let (river, towns) = (&of_kind(&WORLD, "river")[0].name, of_kind(&WORLD, "town"));
+    let placed = |name: &str, on: &Place| {
+        let at = position(&WORLD, on.cell);
+        serde_json::from_value(serde_json::json!({"at": at, "name": name})).unwrap()
+    };
+    let world = with_config(&WORLD, |it| {
+        it.pin = pins(&WORLD);
+        it.place.town = vec![placed(river, towns[1]), placed(&towns[0].name, towns[2])];
+    })
+    .unwrap();
+    assert_eq!(of_kind(&world, "town").iter().filter(|it| it.name == towns[0].name).count(), 1);
+    assert!(pins(&world).iter().any(|pin| pin.name == *river && pin.kind.name() == "river"));
 }
 
 #[test]

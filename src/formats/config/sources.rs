@@ -72,6 +72,14 @@ impl ConfigSources {
         });
         Ok((config, overruled.into_iter().chain(ignored).collect()))
     }
+
+    /// The file of pinned names that the sources give, if they can be read. A config no longer tells.
+    pub fn pins_file(&self) -> Option<PathBuf> {
+        let mut layers = ConfigLayers::default();
+        self.file.iter().try_for_each(|path| layers.file(path)).ok()?;
+        self.assignments.iter().try_for_each(|it| layers.set(it)).ok()?;
+        layers.merged.get("names")?.get("file")?.as_str().map(PathBuf::from)
+    }
 }
 
 /// A config file is meant to overrule a few of a preset's keys. One that overrules most of them, as a

@@ -31,7 +31,10 @@ pub(in crate::world) fn apply(
     let matcher = needs_matcher.then(|| Matcher::new(geography, &generated));
     let (given, replaced) = Default::default();
     let mut names = Names { size: geography.frame.size(), places: generated, given, replaced };
-    let lost = matcher.iter().flat_map(|matcher| names.pin(&config.pin, matcher)).collect();
+    // A name that `[place]` gives goes where the config puts it, and not to its pinned place too.
+    let pins: Vec<_> =
+        config.pin.iter().filter(|pin| !config.place.gives(pin.kind, &pin.name)).cloned().collect();
+    let lost = matcher.iter().flat_map(|matcher| names.pin(&pins, matcher)).collect();
     names.resolve_clashes(&mut namer);
     renames(config, &names.places)?.into_iter().for_each(|(index, name)| names.set(index, name));
     names.name_placed_features(config, geography)?;
@@ -44,12 +47,16 @@ pub(in crate::world) fn apply(
 }
 
 /// The index of each place that `[rename]` renames, and its new name. An entry whose new name is
-/// pinned has done its work, and is passed over.
+/// pinned has done its work, and is passed over, unless that pin is of another kind of place.
 pub(crate) fn renames<'a>(
     config: &'a Config,
     places: &[Place],
 ) -> Result<Vec<(usize, &'a str)>, ConfigError> {
-    let is_pinned = |new: &String| config.pin.iter().any(|pin| pin.name == *new);
+    let is_pinned = |old: &String, new: &String| {
+        let place = places.iter().find(|place| place.name.eq_ignore_ascii_case(old.trim()));
+        let mut pins = config.pin.iter().filter(|pin| pin.name == *new);
+        pins.any(|pin| place.is_none_or(|place| place.kind.named() == pin.kind))
+    };
     let rename = |(old, new): (&String, &'a String)| {
         let mut names = places.iter().map(|place| &place.name);
         if let Some(index) = names.clone().position(|name| name.eq_ignore_ascii_case(old.trim())) {
@@ -60,12 +67,13 @@ pub(crate) fn renames<'a>(
         let cause = format!(
             "no place of this world was generated with that name{}. If an edit or a new release \
              has changed the names, pin those of a folder that still has `{new}`, with `thalweg \
-             pin`, or name the place by its position in [[place.name]]",
+             pin`, or name the place by its position in [[place.name]]. If the place is \
+             pinned already, delete this entry",
             nearest.unwrap_or_default()
         );
         Err(ConfigError::new(format!("rename.{old}"), cause))
     };
-    config.rename.iter().filter(|(_, new)| !is_pinned(new)).map(rename).collect()
+    config.rename.iter().filter(|(old, new)| !is_pinned(old, new)).map(rename).collect()
 }
 
 struct Names {

@@ -15,9 +15,15 @@ const RIVER_SHARES: [f32; 5] = [0.2, 0.4, 0.55, 0.7, 0.85];
 /// Every name of a world with its position, for [`Config::pin`](crate::world::Config::pin). Those that
 /// `[place]` gives are left out, since they go wherever the config puts them.
 pub fn pins(world: &World) -> Vec<PlacedName> {
-    let own: BTreeSet<_> = world.config.place.names().collect();
-    let places = world.names.places().iter().filter(|place| !own.contains(&place.name));
-    places.map(|place| pin(world, place)).collect()
+    let (config, places) = (&world.config, world.names.places());
+    let present: BTreeSet<&str> = places.iter().map(|place| place.name.as_str()).collect();
+    let is_renamed =
+        |name: &str| config.rename.keys().any(|old| name.eq_ignore_ascii_case(old.trim()));
+    // A pin whose place is gone is kept, since the place may come back.
+    let lost =
+        config.pin.iter().filter(|it| !present.contains(it.name.as_str()) && !is_renamed(&it.name));
+    let generated = places.iter().filter(|it| !config.place.gives(it.kind.named(), &it.name));
+    generated.map(|place| pin(world, place)).chain(lost.cloned()).collect()
 }
 
 fn pin(world: &World, place: &Place) -> PlacedName {
