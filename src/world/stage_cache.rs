@@ -10,8 +10,9 @@ use crate::{climate::Climate, grid::Raster, hydro::Water, terrain::Terrain};
 const AFTER_WATER: &str = "rename expect names people pin place.town place.name \
     place.range.*.name place.lake.*.name place.river.*.name";
 /// The further keys that the terrain does not depend on.
-const AFTER_TERRAIN: &str =
-    "climate runoff carve rivers lakes place.inflow place.climate place.river.*.discharge_m3s";
+const AFTER_TERRAIN: &str = "climate runoff carve rivers lakes place.inflow place.climate \
+    place.river.*.discharge_m3s derived.rain_mm derived.evaporation_mm derived.wind_from_deg \
+    derived.max_depth_m";
 
 /// The results of the slow stages of the last world that was built with it.
 ///
