@@ -148,7 +148,8 @@ def main() -> None:
     for source, cause in refusals():
         _, run = generate(source.name, "--heightmap", str(source))
         assert run.returncode == 2 and cause in run.stderr.replace(source.name, ""), source
-    compare_vectors(generate("invented", "--size", "200x120", *LAKES_KEPT)[0])
+    # A meander may carry a junction two cells from its own.
+    compare_vectors(generate("invented", "--size", "200x120", "--set=rivers.meanders=false", *LAKES_KEPT)[0])
     print(f"GDAL agrees on {len(sources)} elevation files")
 
 
