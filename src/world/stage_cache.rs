@@ -117,7 +117,9 @@ fn inputs(config: &Config, unused: &[&str]) -> Value {
         path.clear();
     }
     config.map = Default::default();
-    let mut value = serde_json::to_value(config).expect("a config without paths is valid JSON");
+    let mut value = serde_json::to_value(&config).expect("a config without paths is valid JSON");
+    // A config leaves this section out until one of its keys differs from the default.
+    value["derived"] = serde_json::json!(config.derived);
     unused.iter().flat_map(|keys| keys.split_whitespace()).for_each(|key| remove(&mut value, key));
     value
 }
