@@ -21,8 +21,8 @@ fn pick_fonts() {
 
 #[cfg(feature = "formats")]
 fn postscript_name(file: &'static [u8]) -> Option<String> {
-    use read_fonts::{model::Font, types::NameId};
-
-    let font = Font::new(file, 0)?;
-    Some(font.names().get(NameId::POSTSCRIPT_NAME)?.english_or_first()?.name().to_string())
+    let names = ttf_parser::Face::parse(file, 0).ok()?.names().into_iter();
+    names
+        .filter(|it| it.name_id == ttf_parser::name_id::POST_SCRIPT_NAME)
+        .find_map(|it| it.to_string())
 }

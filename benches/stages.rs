@@ -21,6 +21,9 @@ use thalweg::{
     world::{Config, Source, Stage, World},
 };
 
+#[global_allocator]
+static ALLOCATOR: thalweg::Allocator = thalweg::Allocator;
+
 const CELL_M: f64 = 30.0;
 
 fn main() {

@@ -86,6 +86,7 @@
 // Some of the crate's own helpers serve only the modules that a feature adds.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod allocator;
 pub mod area;
 #[cfg(feature = "cli")]
 mod cli;
@@ -107,5 +108,6 @@ mod wording;
 pub mod world;
 pub mod zoom;
 
+pub use allocator::Allocator;
 #[cfg(feature = "cli")]
 pub use cli::main as run_command_line;

@@ -1,7 +1,7 @@
 //! Biomes, from temperature and from the water that is really there.
 
 use super::{Biome, Climate, ice::snow_line_c};
-use crate::grid::{Cell, Frame, Point, Raster, filter::bilinear, smoothstep};
+use crate::grid::{Cell, Frame, Point, Raster, filter::bilinear, parallel, smoothstep};
 
 /// Plants need a warm season, however cold the winter is. The last of them grow where summers are
 /// this much warmer than at the snow line, and the last trees at this temperature.
@@ -106,7 +106,8 @@ fn slope_and_curvature(frame: &Frame, surface_m: &Raster<f32>, x: usize, y: usiz
         let rise_m = surface_m[(to_x, to_y.min(size.height() - 1))] - surface_m[(x, y)];
         if rise_m.is_nan() { 0.0 } else { rise_m }
     };
-    let [east, west] = [2, -2].map(|by| rise_m(size.column(x as isize + by), y));
+    let beside_m = |by| rise_m(size.column(x as isize + by), y);
+    let (east, west) = (beside_m(2), beside_m(-2));
     let (south, north) = (rise_m(x, y + 2), rise_m(x, y.saturating_sub(2)));
     let (across, down) =
         ((east - west) / (4.0 * width_m) as f32, (south - north) / (4.0 * height_m) as f32);
@@ -121,7 +122,7 @@ fn slope_and_curvature(frame: &Frame, surface_m: &Raster<f32>, x: usize, y: usiz
 fn riparian_zone(
     frame: &Frame,
     surface_m: &Raster<f32>,
-    wetting: impl Fn(Cell) -> Wetting,
+    wetting: impl Fn(Cell) -> Wetting + Sync,
 ) -> Raster<bool> {
     /// Below any land.
     const NO_WATER_M: f32 = -1e6;
@@ -132,9 +133,9 @@ fn riparian_zone(
     let (reach, [columns, rows]) =
         (cells / block, [size.width(), size.height()].map(|it| it.div_ceil(block)));
     let mut river_m = vec![NO_WATER_M; columns * rows];
-    for river in
-        size.cells().filter(|&cell| matches!(wetting(cell), Wetting::River | Wetting::RiverEdge))
-    {
+    let is_river = |&cell: &Cell| matches!(wetting(cell), Wetting::River | Wetting::RiverEdge);
+    let in_row = |y| (0..size.width()).map(move |x| size.cell(x, y)).filter(is_river);
+    for river in parallel::flat_map(0..size.height(), in_row) {
         let (x, y) = size.xy(river);
         let level_m = &mut river_m[y / block * columns + x / block];
         *level_m = level_m.max(surface_m[river]);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use png::{BitDepth, BlendOp, ColorType, Compression, DeflateCompression, Encoder, Filter};
+use png::{BitDepth, BlendOp, ColorType, Compression, Encoder, Filter};
 
 use crate::render::{Picture, world::AnimationFrame};
 
@@ -37,7 +37,7 @@ pub fn write_animation(
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Rgba);
     encoder.set_animated(frames.len() as u32, 0)?;
-    encoder.set_deflate_compression(DeflateCompression::Level(2));
+    encoder.set_compression(Compression::Fast);
     let mut writer = encoder.write_header()?;
     let mut before: Option<Picture> = None;
     for frame in frames {

@@ -12,9 +12,11 @@ impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> Blend for T {}
 /// the share of the way from the first to the second. A position beyond them is moved to the nearest.
 #[inline]
 pub fn straddle(position: f32, count: usize) -> ([usize; 2], f32) {
-    let position = position.clamp(0.0, (count - 1) as f32);
-    let before = (position as usize).min(count.saturating_sub(2));
-    ([before, before + usize::from(count > 1)], position - before as f32)
+    // Processors convert signed integers to floats and back in one step, and others in several.
+    let last = count as i32 - 1;
+    let position = position.clamp(0.0, last as f32);
+    let before = (position as i32).min(last - 1).max(0);
+    ([before as usize, (before + i32::from(last > 0)) as usize], position - before as f32)
 }
 
 /// The value between two items of a list, at a fractional position in it.

@@ -1,7 +1,10 @@
 //! Noise that depends only on a seed and a position in the world, so that any two windows on the
 //! same place agree. Give each level of detail its own seed, with [`Seed::nth`].
 
-use noise::{NoiseFn, Perlin};
+use noise::{
+    core::perlin::perlin_2d,
+    permutationtable::{NoiseHasher, PermutationTable},
+};
 
 use super::{Point, Raster, Region, Size, Vector, smoothstep};
 use crate::seed::Seed;
@@ -105,7 +108,7 @@ impl Spectrum {
     pub fn seeded(self, seed: Seed) -> Fractal {
         let octave = |seed: Seed| {
             let shift = Point::new(seed.nth(0).unit(), seed.nth(1).unit()) * OCTAVE_SHIFT;
-            (Perlin::new(seed.0 as u32), shift)
+            (Permutation::new(seed.0 as u32), shift)
         };
         Fractal {
             octaves: (0..self.octaves).map(|n| octave(seed.nth(n))).collect(),
@@ -122,7 +125,7 @@ impl Spectrum {
 /// Fractal Brownian motion: a sum of octaves of Perlin noise, mostly within ±1.
 #[derive(Clone, Debug)]
 pub struct Fractal {
-    octaves: Vec<(Perlin, Point)>,
+    octaves: Vec<(Permutation, Point)>,
     spectrum: Spectrum,
 }
 
@@ -130,13 +133,32 @@ impl Fractal {
     /// The value at a position.
     pub fn at(&self, position: Point) -> f32 {
         let (mut at, mut amplitude, mut sum) = (position * self.spectrum.frequency, 1.0, 0.0);
-        for (perlin, shift) in &self.octaves {
+        for (permutation, shift) in &self.octaves {
             // Turning each octave by the angle of a 3-4-5 triangle hides the lattice.
             at = Point::new(0.8 * at.x - 0.6 * at.y, 0.6 * at.x + 0.8 * at.y);
-            sum += amplitude * perlin.get([at.x + shift.x, at.y + shift.y].map(f64::from)) as f32;
+            let shifted = [at.x + shift.x, at.y + shift.y].map(f64::from);
+            sum += amplitude * perlin_2d(shifted.into(), permutation) as f32;
             (at, amplitude) = (at * 2.0, amplitude * self.spectrum.persistence);
         }
         sum
+    }
+}
+
+/// A copy of the `noise` crate's table. Unlike that one, it can be read without a call.
+#[derive(Clone, Debug)]
+struct Permutation([u8; 256]);
+
+impl Permutation {
+    fn new(seed: u32) -> Self {
+        let table = PermutationTable::new(seed);
+        Self(std::array::from_fn(|index| table.hash(&[index as isize]) as u8))
+    }
+}
+
+impl NoiseHasher for Permutation {
+    #[inline(always)]
+    fn hash(&self, corner: &[isize]) -> usize {
+        corner.iter().fold(0, |hash, &along| self.0[usize::from(hash ^ along as u8)]).into()
     }
 }
 
@@ -207,6 +229,16 @@ pub(crate) fn white(size: Size, seed: Seed) -> Raster<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_copied_table_gives_the_crates_own_perlin_noise() {
+        use noise::{NoiseFn, Perlin};
+        let (theirs, ours) = (Perlin::new(7), Permutation::new(7));
+        for n in 0..1000 {
+            let at = [0, 1].map(|axis| f64::from(600.0 * Seed(n).nth(axis).signed()));
+            assert_eq!(perlin_2d(at.into(), &ours), theirs.get(at));
+        }
+    }
 
     #[test]
     fn value_noise_passes_through_its_nodes_and_has_no_seam_anywhere() {

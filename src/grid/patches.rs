@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use petgraph::unionfind::UnionFind;
 
-use super::{Cell, Point, Raster, Size};
+use super::{Cell, Point, Raster, Size, parallel};
 
 /// Which neighbours belong together.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Joined {
     BySides,
     ByCornersToo,
+    /// As [`Size::neighbours`] has them: by corners, and across the seam of a planet.
+    AsNeighbours,
 }
 
 /// A connected set of cells.
@@ -52,17 +54,17 @@ impl Patch {
     }
 }
 
-/// The patches of a mask, in the order of their first cells. None crosses a planet's seam.
+/// The patches of a mask, in the order of their first cells.
 pub(crate) fn patches(mask: &Raster<bool>, joined: Joined) -> Vec<Patch> {
-    let (size, slack) = (mask.size(), usize::from(joined == Joined::ByCornersToo));
-    let mut runs = Vec::new();
-    for y in 0..size.height() {
+    let (size, slack) = (mask.size(), usize::from(joined != Joined::BySides));
+    let runs_of = |y| {
         let mut start = 0;
-        for run in mask.row(y).chunk_by(|a, b| a == b) {
-            runs.extend(run[0].then_some((y, start..start + run.len())));
+        mask.row(y).chunk_by(|a, b| a == b).filter_map(move |run| {
             start += run.len();
-        }
-    }
+            run[0].then_some((y, start - run.len()..start))
+        })
+    };
+    let runs = parallel::flat_map(0..size.height(), runs_of);
     let (mut sets, mut above) = (UnionFind::<usize>::new(runs.len()), 0);
     for (index, (y, columns)) in runs.iter().enumerate() {
         while (runs[above].0 + 1, runs[above].1.end + slack) <= (*y, columns.start) {
@@ -71,6 +73,15 @@ pub(crate) fn patches(mask: &Raster<bool>, joined: Joined) -> Vec<Patch> {
         let touches =
             |&other: &usize| runs[other].0 < *y && runs[other].1.start < columns.end + slack;
         (above..index).take_while(touches).for_each(|other| _ = sets.union(other, index));
+    }
+    if joined == Joined::AsNeighbours && size.wraps() {
+        for (index, (y, _)) in runs.iter().enumerate().filter(|(_, run)| run.1.end == size.width())
+        {
+            let first_in = |y| runs.partition_point(|run| run.0 < y);
+            let beside =
+                (y.saturating_sub(1)..y + 2).filter(|&y| y < size.height() && mask[(0, y)]);
+            beside.for_each(|y| _ = sets.union(first_in(y), index));
+        }
     }
     let (mut patches, mut numbers) = (Vec::new(), vec![None; runs.len()]);
     for (index, run) in runs.into_iter().enumerate() {
@@ -90,8 +101,9 @@ mod tests {
 
     #[test]
     fn patches_are_those_of_a_plain_flood_fill() {
-        let size = Size::new(23, 17).unwrap();
-        for (seed, joined) in (0..40).zip([Joined::BySides, Joined::ByCornersToo].iter().cycle()) {
+        let ways = [Joined::BySides, Joined::ByCornersToo, Joined::AsNeighbours];
+        for (seed, joined) in (0..60).zip(ways.iter().cycle()) {
+            let size = Size::new(23, 17).unwrap().wrapping(*joined == Joined::AsNeighbours);
             let draw = |x, y| Seed(seed).nth(size.cell(x, y).index() as u64).unit() < 0.5;
             let mut mask = Raster::from_fn(size, draw);
             for patch in patches(&mask, *joined) {
@@ -101,7 +113,7 @@ mod tests {
                     let Some(&cell) = flooded.get(next) else { break };
                     for (way, other) in size.neighbours(cell) {
                         let is_side = way.offset().0 * way.offset().1 == 0;
-                        if is_side || *joined == Joined::ByCornersToo {
+                        if is_side || *joined != Joined::BySides {
                             flooded.extend(std::mem::take(&mut mask[other]).then_some(other));
                         }
                     }

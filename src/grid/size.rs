@@ -167,8 +167,8 @@ impl Size {
     #[inline]
     pub fn cell_at(self, point: Point) -> Cell {
         self.cell(
-            (self.wrap(point).x as usize).min(self.width() - 1),
-            (point.y as usize).min(self.height() - 1),
+            (self.wrap(point).x as u32).min(self.width - 1) as usize,
+            (point.y as u32).min(self.height - 1) as usize,
         )
     }
 

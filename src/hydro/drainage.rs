@@ -76,7 +76,7 @@ impl Drainage {
         open_passes(&land, &mut receiver, &exits);
         drop((land, hierarchy, exits));
 
-        let (mut cells, mut order) = (Raster::from_fn(size, |_, _| 1), Order::new());
+        let (mut cells, mut order) = (Raster::from_fn(size, |_, _| 1), Order::default());
         let receiver_mask = receiver.map(|direction| direction.map_or(0, Direction::code));
         sweep::accumulate(&receiver_mask, &mut cells, sweep::single_receiver, Some(&mut order));
         Self { receiver, cells, order }
@@ -100,19 +100,49 @@ impl Drainage {
 
     /// Combines each cell's value into its receiver's, from the sources down. The order varies with
     /// the thread count, so it must not matter to `combine`.
-    pub fn descend(&self, field: &mut Raster<f32>, combine: impl Fn(f32, f32) -> f32) {
-        let (step, values) = (self.stepper(), field.values_mut());
-        for &cell in self.order.iter().flatten().flatten() {
-            if let Some(direction) = self.receiver[cell] {
-                let below = step(cell, direction);
-                values[below] = combine(values[below], values[cell.index()]);
-            }
-        }
+    pub fn descend<T: Copy + Send>(
+        &self,
+        field: &mut Raster<T>,
+        combine: impl Fn(T, T) -> T + Sync,
+    ) {
+        self.carry(field, |_, _, value| *value, combine);
     }
 
-    /// Every cell, each after all those that drain to it. The order varies with the thread count.
-    pub fn upstream_first(&self) -> impl Iterator<Item = Cell> {
-        self.order.iter().flatten().flatten().copied()
+    /// The same, where `pass_on` says what leaves a cell in a direction once all has arrived there. It
+    /// may change what stays.
+    pub fn carry<T: Copy + Send>(
+        &self,
+        field: &mut Raster<T>,
+        pass_on: impl Fn(Cell, Direction, &mut T) -> T + Sync,
+        combine: impl Fn(T, T) -> T + Sync,
+    ) {
+        let (step, band_cells) = (self.stepper(), self.order.band_cells);
+        let within_band = |(cells, first, values): (&Vec<Cell>, usize, &mut [T])| {
+            let mut leaving = Vec::new();
+            for &cell in cells {
+                let Some(direction) = self.receiver[cell] else { continue };
+                let (amount, below) = (
+                    pass_on(cell, direction, &mut values[cell.index() - first]),
+                    step(cell, direction),
+                );
+                match values.get_mut(below.wrapping_sub(first)) {
+                    Some(value) => *value = combine(*value, amount),
+                    None => leaving.push((Cell::new(below), amount)),
+                }
+            }
+            leaving
+        };
+        for round in &self.order.rounds {
+            let mut bands = field.values_mut().chunks_mut(band_cells).enumerate();
+            let busy = round.iter().filter_map(|cells| {
+                let (band, values) =
+                    bands.find(|&(band, _)| band == cells[0].index() / band_cells)?;
+                Some((cells, band * band_cells, values))
+            });
+            for (cell, amount) in parallel::map_owned(busy, within_band).into_iter().flatten() {
+                field[cell] = combine(field[cell], amount);
+            }
+        }
     }
 
     /// Builds a field upward from the cells that have no receiver, which keep their values. Each other
@@ -127,7 +157,7 @@ impl Drainage {
         // Atomics only let the bands share the raster: no band reads what another is writing.
         let bits = field.into_values().into_iter().map(|value| AtomicU32::new(value.to_bits()));
         let bits: Vec<_> = bits.collect();
-        for round in self.order.iter().rev() {
+        for round in self.order.rounds.iter().rev() {
             parallel::for_each(round, |band| {
                 for &cell in band.iter().rev() {
                     let Some(direction) = self.receiver[cell] else { continue };

@@ -51,8 +51,9 @@ impl Land<'_> {
         self.held_lakes.push(lake);
     }
 
-    /// Turns the held lakes from flats into depressions.
-    pub(super) fn sink_held_lakes(&mut self) {
+    /// Turns the held lakes from flats into depressions. Returns the cells that became shore or wall.
+    pub(super) fn sink_held_lakes(&mut self) -> Vec<Cell> {
+        let mut changed = Vec::new();
         let (size, lakes) = (self.size(), std::mem::take(&mut self.held_lakes));
         for lake in &lakes {
             // Water cannot stand beside lower ground, so a cell there is part of the shore.
@@ -60,16 +61,19 @@ impl Land<'_> {
                 let is_lower = |(_, other): (_, Cell)| self.height_m[other] < lake.level_m;
                 if self.kind[cell] == CellKind::Lake && size.neighbours(cell).any(is_lower) {
                     self.kind[cell] = CellKind::Inland;
+                    changed.push(cell);
                 }
             }
             // A lake has one outlet, so one cell in the middle of its rim stays open.
             let rim = self.open_rim(lake);
             for (_, &cell) in rim.iter().enumerate().filter(|&(index, _)| index != rim.len() / 2) {
                 self.raise_wall(cell);
+                changed.push(cell);
             }
         }
         self.held_lakes = lakes;
         self.set_held_lakes(f32::next_down);
+        changed
     }
 
     /// Turns the held lakes back into flats.

@@ -31,7 +31,13 @@ pub fn each(
     time("multi-neighbour accumulation", 22, &|| {
         let mut flow = Raster::from_fn(land.size(), |x, y| supply.land(land.size().cell(x, y), y));
         let split = |cells: &_, flows: &mut _, amounts: &mut _| {
-            shares.split_batch(&land.height_m, cells, &descent.steepest, flows, amounts);
+            shares.split_batch(
+                &land.height_m,
+                cells,
+                (&descent.steepest, &descent.receiver_mask),
+                flows,
+                amounts,
+            );
         };
         sweep::accumulate(&descent.receiver_mask, black_box(&mut flow), split, None);
     });

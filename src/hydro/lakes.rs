@@ -1,7 +1,7 @@
 //! Lakes and salt pans, as read from the layers.
 
-use super::{Cover, Water, YEAR_S, visited::Visited};
-use crate::grid::{Cell, Frame};
+use super::{Cover, Water, YEAR_S};
+use crate::grid::{Cell, Frame, Joined, parallel, patches};
 
 /// A lake's place in the world's list of lakes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,20 +42,14 @@ pub struct Lake {
 
 /// The lakes and salt pans of layers that keep the water laws, largest first.
 pub fn find_lakes(frame: &Frame, water: &Water) -> Vec<Lake> {
-    let size = water.cover.size();
-    let mut visited = Visited::new(size);
-    let mut lakes = Vec::new();
-    for start in
-        size.cells().filter(|&cell| matches!(water.cover[cell], Cover::Lake | Cover::SaltPan))
-    {
-        let mut cells =
-            visited.region(size, start, |cell| water.cover[cell] == water.cover[start]).to_vec();
-        if !cells.is_empty() {
-            cells.sort_unstable();
-            lakes.push(measure(frame, water, cells));
-        }
-    }
-    lakes.sort_by(|a, b| b.area_km2.total_cmp(&a.area_km2));
+    let sheets = [Cover::Lake, Cover::SaltPan]
+        .map(|cover| patches(&water.cover.map(|it| it == cover), Joined::AsNeighbours));
+    let mut lakes = parallel::map_owned(sheets.into_iter().flatten(), |sheet| {
+        measure(frame, water, sheet.cells().collect())
+    });
+    lakes.sort_unstable_by(|a, b| {
+        b.area_km2.total_cmp(&a.area_km2).then(a.cells[0].cmp(&b.cells[0]))
+    });
     lakes
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::grid::{Cell, Size};
+use crate::grid::{Cell, Direction, Size};
 
 /// One bit a cell, cleared in time proportional to the cells marked.
 pub(crate) struct Visited {
@@ -27,6 +27,22 @@ impl Visited {
         is_new
     }
 
+    /// Marks a cell and its neighbours.
+    pub fn insert_around(&mut self, size: Size, cell: Cell) {
+        self.insert(cell);
+        size.neighbours(cell).for_each(|(_, other)| _ = self.insert(other));
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.words[cell.index() / 64] & 1 << (cell.index() % 64) != 0
+    }
+
+    /// The marked cells, in the order of their marking.
+    pub fn cells(&self) -> &[Cell] {
+        &self.marked
+    }
+
     pub fn clear(&mut self) {
         for cell in self.marked.drain(..) {
             self.words[cell.index() / 64] = 0;
@@ -37,16 +53,37 @@ impl Visited {
     pub fn region(&mut self, size: Size, start: Cell, belongs: impl Fn(Cell) -> bool) -> &[Cell] {
         let first = self.marked.len();
         self.insert(start);
-        let mut next = first;
-        while let Some(&cell) = self.marked.get(next) {
+        self.spread_from(first, size, usize::MAX, |_, _, neighbour| belongs(neighbour));
+        &self.marked[first..]
+    }
+
+    /// Marks all that the marked cells lead to by steps that are `open`, which is given a cell, a
+    /// direction and the neighbour there. Returns all the marked cells, unless they are more than `most`.
+    pub fn spread(
+        &mut self,
+        size: Size,
+        most: usize,
+        open: impl Fn(Cell, Direction, Cell) -> bool,
+    ) -> Option<&[Cell]> {
+        self.spread_from(0, size, most, open);
+        (self.marked.len() <= most).then_some(&self.marked)
+    }
+
+    fn spread_from(
+        &mut self,
+        mut next: usize,
+        size: Size,
+        most: usize,
+        open: impl Fn(Cell, Direction, Cell) -> bool,
+    ) {
+        while let Some(&cell) = self.marked.get(next).filter(|_| self.marked.len() <= most) {
             next += 1;
-            for (_, neighbour) in size.neighbours(cell) {
-                if belongs(neighbour) {
+            for (way, neighbour) in size.neighbours(cell) {
+                if open(cell, way, neighbour) {
                     self.insert(neighbour);
                 }
             }
         }
-        &self.marked[first..]
     }
 }
 

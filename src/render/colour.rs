@@ -70,10 +70,10 @@ impl Ramp {
     /// The colour at a position, held beyond the ends. NaN counts as 0.
     #[inline]
     pub fn at(self, position: f32) -> Rgb {
-        let last = self.0.len() - 1;
+        let last = self.0.len() as i32 - 1;
         let position = if position > 0.0 { position.min(1.0) * last as f32 } else { 0.0 };
-        let before = (position as usize).min(last - 1);
-        self.0[before].towards(self.0[before + 1], position - before as f32)
+        let before = (position as i32).min(last - 1);
+        self.0[before as usize].towards(self.0[before as usize + 1], position - before as f32)
     }
 }
 

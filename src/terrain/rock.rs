@@ -5,7 +5,7 @@ use crate::{
     grid::{
         Frame, Point, Raster, Size,
         noise::{Spectrum, white},
-        smoothstep,
+        parallel, smoothstep,
     },
     seed::Seed,
 };
@@ -52,6 +52,8 @@ const FAULT_ACTIVE: Ramp = Ramp(-0.15, 0.35);
 const FAULT_THROW_M: f32 = 250.0;
 const FAULT_ZONE_M: f32 = 220.0;
 const FAULT_WEAKENING: f32 = 0.4;
+/// The beds are back at their own height this many spacings from a fault.
+const FAULT_DRAG: f32 = 0.2;
 
 /// The thickest formations. Each is made of beds half as thick, and so on.
 const THICKEST_M: f32 = 900.0;
@@ -212,21 +214,27 @@ impl FaultSet {
         });
         let zone = FAULT_ZONE_M.max(cell_m) / self.spacing_m;
         let (across, activity) = (self.across.enlarged(size), self.activity.resampled(size));
-        // The way from the nearest fault, in spacings, and that fault's strength from -1 to 1.
-        let nearest = |x, y| {
-            let across = across[(x, y)] + (16 * FAULTS) as f32;
-            let (place, strength) = faults[across as usize % FAULTS];
-            (across - across as i32 as f32 - place, strength * activity[(x, y)])
-        };
-        mean.update(|x, y, hardness| {
-            let (off, strength) = nearest(x, y);
-            *hardness -= FAULT_WEAKENING * strength.abs() * smoothstep(zone, 0.0, off.abs());
-        });
-        datum_m.update(|x, y, datum_m| {
-            let (off, strength) = nearest(x, y);
-            let step = (off / zone).clamp(-1.0, 1.0) * smoothstep(0.2, 0.0, off.abs());
-            *datum_m += 0.5 * FAULT_THROW_M * strength * step;
-        });
+        parallel::for_each(
+            mean.rows_mut().zip(datum_m.rows_mut()).enumerate(),
+            |(y, (mean, datum_m))| {
+                let cells =
+                    mean.iter_mut().zip(datum_m).zip(across.row(y).iter().zip(activity.row(y)));
+                for ((hardness, datum_m), (across, &activity)) in cells {
+                    let across = across + (16 * FAULTS) as f32;
+                    let (place, strength) = faults[across as u32 as usize % FAULTS];
+                    // The way from the nearest fault, in spacings, and that fault's strength from -1 to 1.
+                    let (off, strength) =
+                        (across - across as i32 as f32 - place, strength * activity);
+                    if strength != 0.0 && off.abs() < zone.max(FAULT_DRAG) {
+                        *hardness -=
+                            FAULT_WEAKENING * strength.abs() * smoothstep(zone, 0.0, off.abs());
+                        let step =
+                            (off / zone).clamp(-1.0, 1.0) * smoothstep(FAULT_DRAG, 0.0, off.abs());
+                        *datum_m += 0.5 * FAULT_THROW_M * strength * step;
+                    }
+                }
+            },
+        );
     }
 }
 
@@ -256,7 +264,7 @@ impl Outcrop {
     fn of_beds(&self, height_m: &Raster<f32>, samples: &[f32]) -> Raster<f32> {
         let mut values = height_m.zip_map(&self.datum_m, |height_m, datum_m| {
             let at = (height_m - datum_m) / self.column.step_m + (64 * COLUMN_SAMPLES) as f32;
-            samples[at as usize % COLUMN_SAMPLES]
+            samples[at as u32 as usize % COLUMN_SAMPLES]
         });
         values.update_with(&self.bedding, |value, bedding| value * bedding);
         values

@@ -101,7 +101,7 @@ fn with_roads(
         return People { towns, roads: Vec::new() };
     }
     let mut stops: Vec<_> = towns.iter().map(|town| size.cell_at(town.at)).collect();
-    let mut network = Network::new(country);
+    let (mut network, mut inherited) = (Network::new(country), Vec::new());
     for road in &parent.people.roads {
         let line = window.locate_line(&road.line);
         for guide in size.clip(&line) {
@@ -114,15 +114,16 @@ fn with_roads(
             });
             stops.extend(ends.into_iter().filter(|&end| size.is_edge(end)));
             let (name, class) = (road.name.clone(), road.class);
-            network.lay(&Route { name, class, ends, guide, leeway: leeway(window) });
+            inherited.push(Route { name, class, ends, guide, leeway: leeway(window) });
         }
     }
+    network.lay(&inherited);
     let (laid, is_new) = (network.cells(), |&(_, old): &(_, &Option<Point>)| old.is_none());
     let new: Vec<_> = towns.iter().zip(old).filter(is_new).map(|(town, _)| town).collect();
     if !new.is_empty() {
         let carried = towns.iter().zip(old).filter(|it| it.1.is_some());
         let laid = [laid, carried.map(|(town, _)| size.cell_at(town.at)).collect()].concat();
-        routes::plan(country, &new, &laid).iter().for_each(|route| network.lay(route));
+        network.lay(&routes::plan(country, &new, &laid));
     }
     People { towns, roads: network.into_roads(&stops) }
 }

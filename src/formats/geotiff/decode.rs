@@ -15,8 +15,9 @@ use tiff::{
 
 use super::{
     SOFTWARE, Transform,
+    as_stored::{self, AsStored},
     keys::{self, Keys},
-    photometric::{self, AsStored},
+    predictor,
 };
 use crate::{
     formats::gdal,
@@ -77,7 +78,7 @@ impl Tiff {
         if tiff.bands > MOST_BANDS {
             return Err(unreadable(path, &format!("has {} bands", tiff.bands)));
         }
-        if photometric > photometric::PALETTE {
+        if photometric > as_stored::PALETTE {
             return Err(unreadable(path, "holds its colours as CMYK, YCbCr or Lab"));
         }
         if tiff.first(Tag::Orientation, 1)? != 1 {
@@ -229,17 +230,17 @@ impl Tiff {
 
     /// Whether the first three bands are red, green and blue.
     pub fn is_colour(&self) -> bool {
-        self.bands >= 3 && self.photometric == photometric::RGB
+        self.bands >= 3 && self.photometric == as_stored::RGB
     }
 
     /// Whether a viewer shows the lowest value as white. The pixels are read as they are stored.
     pub fn is_white_zero(&self) -> bool {
-        self.photometric == photometric::WHITE_IS_ZERO
+        self.photometric == as_stored::WHITE_IS_ZERO
     }
 
     /// The red, green and blue that each value stands for, if the values are indices.
     pub fn palette(&mut self) -> Result<Option<Vec<[u8; 3]>>, String> {
-        if self.photometric != photometric::PALETTE {
+        if self.photometric != as_stored::PALETTE {
             return Ok(None);
         }
         let levels = self.integers(Tag::ColorMap)?;
@@ -338,7 +339,11 @@ fn read_chunk(
         let row_bytes = pixel_bytes * decoder.chunk_dimensions().0 as usize;
         let mut chunk = DecodingResult::U8(Vec::new());
         decoder.read_chunk_to_buffer(&mut chunk, index, row_bytes)?;
-        planes.push(floats(chunk));
+        let mut values = floats(chunk);
+        if decoder.inner().get_ref().hides_predictor {
+            predictor::undo(&mut values, decoder.chunk_dimensions().0 as usize);
+        }
+        planes.push(values);
     }
     if planes.len() == 1 {
         return Ok(planes.remove(0));

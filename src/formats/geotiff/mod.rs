@@ -1,8 +1,9 @@
 //! GeoTIFF: the layers of a world folder, and the decoder behind imported heightmaps.
 
+mod as_stored;
 mod decode;
 pub(super) mod keys;
-mod photometric;
+mod predictor;
 mod transform;
 mod write;
 

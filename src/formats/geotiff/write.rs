@@ -9,7 +9,7 @@ use tiff::{
 };
 use zlib_rs::{DeflateConfig, Strategy};
 
-use super::{SOFTWARE, keys};
+use super::{SOFTWARE, keys, predictor};
 use crate::grid::{Frame, Placement, Raster, Size, parallel};
 
 const STRIP_BYTES: usize = 1 << 18;
@@ -25,7 +25,7 @@ pub fn write_f32(
     layer: &Raster<f32>,
     frame: &Frame,
 ) -> io::Result<()> {
-    let encode_row = &|y, bytes: &mut [u8]| predict(layer.row(y), bytes);
+    let encode_row = &|y, bytes: &mut [u8]| predictor::apply(layer.row(y), bytes);
     Layer { size: layer.size(), frame, sample: FLOAT, encode_row }.write(out)
 }
 
@@ -37,22 +37,6 @@ pub fn write_u8(
 ) -> io::Result<()> {
     let encode_row = &|y, bytes: &mut [u8]| bytes.copy_from_slice(layer.row(y));
     Layer { size: layer.size(), frame, sample: BYTE, encode_row }.write(out)
-}
-
-/// The floating-point predictor of TIFF Technical Note 3: each byte of the floats in a plane of its
-/// own, highest first, and then each byte less the one before.
-fn predict(values: &[f32], bytes: &mut [u8]) {
-    // The bits of a computed NaN differ between processors.
-    let bits = |value: f32| if value.is_nan() { 0x7fc0_0000 } else { value.to_bits() };
-    let mut before = 0;
-    for (plane, shift) in bytes.chunks_mut(values.len()).zip([24, 16, 8, 0]) {
-        let byte = |value: f32| (bits(value) >> shift) as u8;
-        plane[0] = byte(values[0]).wrapping_sub(before);
-        for (step, (&last, &value)) in plane[1..].iter_mut().zip(values.iter().zip(&values[1..])) {
-            *step = byte(value).wrapping_sub(byte(last));
-        }
-        before = byte(values[values.len() - 1]);
-    }
 }
 
 /// How the values of a layer are stored.

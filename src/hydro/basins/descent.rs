@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use multiversion::multiversion;
 
 use crate::{
-    grid::{Direction, Frame, Raster, parallel},
+    grid::{Cell, Direction, Frame, Raster, parallel},
     hydro::{Land, land::CellKind},
 };
 
@@ -61,23 +61,44 @@ impl Descent {
                     descend(heights_m, kinds, per_metre, weights, steepest, receiver_mask);
                 }
                 for x in [0, size.width() - 1].into_iter().filter(|&x| size.is_seam(x)) {
-                    let columns = [x + size.width() - 1, x, x + 1].map(|x| x % size.width());
-                    let around_m = [y - 1, y, y + 1].map(|y| columns.map(|x| height_m[(x, y)]));
-                    let (heights_m, kinds) =
-                        (around_m.each_ref().map(|row| &row[..]), land.kind.row(y));
-                    descend(
-                        heights_m,
-                        &kinds[x..=x],
-                        per_metre,
-                        weights,
-                        &mut steepest[x..],
-                        &mut receiver_mask[x..],
-                    );
+                    (steepest[x], receiver_mask[x]) = descend_one(land, height_m, [x, y], weights);
                 }
             }
         });
         Self { steepest, receiver_mask }
     }
+
+    /// Finds the steepest neighbours of a few cells again.
+    pub fn update(land: &Land, cells: &[Cell], steepest: &mut Raster<Option<Direction>>) {
+        let weights = &[[1.0; CHUNK_CELLS]; 8];
+        for &cell in cells {
+            let found =
+                || descend_one(land, &land.height_m, land.size().xy(cell).into(), weights).0;
+            steepest[cell] = land.kind[cell].drains().then(found).flatten();
+        }
+    }
+}
+
+/// [`descend`] for one cell that has all its neighbours, though they may be across the seam.
+fn descend_one(
+    land: &Land,
+    height_m: &Raster<f32>,
+    [x, y]: [usize; 2],
+    weights: &[[f32; CHUNK_CELLS]; 8],
+) -> (Option<Direction>, u8) {
+    let columns = [-1, 0, 1].map(|dx| land.size().column(x as isize + dx));
+    let around_m = [y - 1, y, y + 1].map(|y| columns.map(|x| height_m[(x, y)]));
+    let (heights_m, kinds) = (around_m.each_ref().map(|row| &row[..]), [land.kind[(x, y)]]);
+    let (mut steepest, mut receiver_mask) = ([None], [0]);
+    descend(
+        heights_m,
+        &kinds,
+        per_metre(land.frame, y),
+        weights,
+        &mut steepest,
+        &mut receiver_mask,
+    );
+    (steepest[0], receiver_mask[0])
 }
 
 /// One over the distance to each neighbour of a cell in row `y`.

@@ -16,11 +16,32 @@ const DIAGONAL_WEIGHT: i64 = 5;
 const SIDE_WEIGHT: i64 = 7;
 
 /// Gives a receiver to the cells that have no lower neighbour, and returns the pits: one cell of
-/// each flat that has no exit.
+/// each flat that has no exit, in the order of the grid.
 pub(crate) fn drain_flats(land: &Land, receiver: &mut Raster<Option<Direction>>) -> Vec<Cell> {
-    let size = land.size();
-    let bands = 0..size.height().div_ceil(BAND_ROWS);
+    let bands = 0..land.size().height().div_ceil(BAND_ROWS);
     let bands: Vec<_> = parallel::map(bands, |band| FlatCells::in_band(land, receiver, band));
+    drain(land, &bands, receiver)
+}
+
+/// The same among some cells, which are in the order of the grid and hold only whole flats.
+pub(super) fn drain_flats_among(
+    land: &Land,
+    cells: &[Cell],
+    receiver: &mut Raster<Option<Direction>>,
+) -> Vec<Cell> {
+    let mut level = FlatCells::default();
+    for &cell in cells.iter().filter(|&&cell| is_level(land, receiver, cell)) {
+        level.add(land, receiver, cell);
+    }
+    drain(land, &[level], receiver)
+}
+
+#[inline(always)]
+fn is_level(land: &Land, receiver: &Raster<Option<Direction>>, cell: Cell) -> bool {
+    receiver[cell].is_none() & land.kind[cell].drains()
+}
+
+fn drain(land: &Land, bands: &[FlatCells], receiver: &mut Raster<Option<Direction>>) -> Vec<Cell> {
     let mut pits: Vec<_> = bands.iter().flat_map(|band| &band.lone_pits).copied().collect();
 
     let flats = Flats::gather(land, receiver, bands.iter().flat_map(|band| &band.inner));
@@ -36,6 +57,7 @@ pub(crate) fn drain_flats(land: &Land, receiver: &mut Raster<Option<Direction>>)
     for &(cell, direction) in bands.iter().flat_map(|band| &band.beside_exit) {
         receiver[cell] = Some(direction);
     }
+    pits.sort();
     pits
 }
 
@@ -55,7 +77,7 @@ struct FlatCells {
 impl FlatCells {
     fn in_band(land: &Land, receiver: &Raster<Option<Direction>>, band: usize) -> Self {
         let (size, mut level) = (land.size(), Self::default());
-        let is_level = |cell: Cell| receiver[cell].is_none() & land.kind[cell].drains();
+
         let mut marks = vec![0; size.width().next_multiple_of(8)];
         for y in band * BAND_ROWS..((band + 1) * BAND_ROWS).min(size.height()) {
             for (mark, (direction, kind)) in
@@ -68,23 +90,26 @@ impl FlatCells {
             let columns = eights
                 .enumerate()
                 .flat_map(|(eight, marks)| set_bits(marks).map(move |bit| 8 * eight + bit / 8));
-            for cell in columns.map(|x| size.cell(x, y)) {
-                let beside_m = |direction| land.height_m[size.step(cell, direction)];
-                let here_m = land.height_m[cell];
-                if codes_where(|direction| beside_m(direction) > here_m) == u8::MAX {
-                    level.lone_pits.push(cell);
-                    continue;
-                }
-                let exits = codes_where(|direction| {
-                    (beside_m(direction) == here_m) & !is_level(size.step(cell, direction))
-                });
-                match first_side_or_corner(exits) {
-                    Some(direction) => level.beside_exit.push((cell, direction)),
-                    None => level.inner.push(cell),
-                }
-            }
+            columns.for_each(|x| level.add(land, receiver, size.cell(x, y)));
         }
         level
+    }
+
+    #[inline]
+    fn add(&mut self, land: &Land, receiver: &Raster<Option<Direction>>, cell: Cell) {
+        let beside = |direction| land.size().step(cell, direction);
+        let here_m = land.height_m[cell];
+        if codes_where(|direction| land.height_m[beside(direction)] > here_m) == u8::MAX {
+            return self.lone_pits.push(cell);
+        }
+        let exits = codes_where(|direction| {
+            (land.height_m[beside(direction)] == here_m)
+                & !is_level(land, receiver, beside(direction))
+        });
+        match first_side_or_corner(exits) {
+            Some(direction) => self.beside_exit.push((cell, direction)),
+            None => self.inner.push(cell),
+        }
     }
 }
 
@@ -118,8 +143,8 @@ impl<'a> Flats<'a> {
             slot[start] = 1;
             while let Some(&cell) = cells.get(joins.len()) {
                 // Two neighbours that both have no lower neighbour are equally high.
-                let is_level = |other: Cell| receiver[other].is_none() & land.kind[other].drains();
-                let codes = codes_where(|direction| is_level(size.step(cell, direction)));
+                let codes =
+                    codes_where(|direction| is_level(land, receiver, size.step(cell, direction)));
                 joins.push(codes);
                 for other in directions(codes).map(|direction| size.step(cell, direction)) {
                     if slot[other] == 0 {

@@ -8,6 +8,7 @@ pub(crate) mod labels;
 pub(super) mod passes;
 #[cfg(test)]
 mod reference;
+mod update;
 
 use super::{Land, land::CellKind};
 use crate::grid::{Cell, Direction, Raster};
@@ -15,6 +16,7 @@ use descent::Descent;
 pub(super) use flats::drain_flats;
 use hierarchy::Hierarchy;
 use labels::BasinId;
+use passes::Crossing;
 pub(super) use passes::sortable;
 
 /// The drainage of the land as it stands, with nothing flooded.
@@ -22,8 +24,10 @@ pub(crate) struct Basins {
     /// Each cell's flow direction. Pits and outlets have none.
     pub receiver: Raster<Option<Direction>>,
     pub label: Raster<BasinId>,
-    /// By basin: its lowest cell. The entry for the outside means nothing.
+    /// By basin: its lowest cell, in the order of the grid. The entry for the outside means nothing.
     pub pit: Vec<Cell>,
+    /// From low to high.
+    crossings: Vec<Crossing>,
     pub hierarchy: Hierarchy,
 }
 
@@ -38,8 +42,9 @@ impl Basins {
         let mut pit = vec![Cell::new(0)];
         pit.extend(drain_flats(land, &mut receiver));
         let label = labels::label(&receiver, &pit);
-        let hierarchy = joins::hierarchy(land, &pit, &passes::lowest_first(land, &label));
-        Self { receiver, label, pit, hierarchy }
+        let crossings = passes::lowest_first(land, &label);
+        let hierarchy = joins::hierarchy(land, &pit, &crossings);
+        Self { receiver, label, pit, crossings, hierarchy }
     }
 }
 

@@ -42,6 +42,17 @@ impl Crossing {
         Self { order: u64::from(height) << 32 | (from.index() << 2 | direction) as u64, basins }
     }
 
+    /// What crossings are sorted by.
+    #[inline]
+    pub fn order(self) -> u64 {
+        self.order
+    }
+
+    #[inline]
+    pub fn start(self) -> Cell {
+        Cell::new(self.order as u32 as usize >> 2)
+    }
+
     #[inline]
     pub fn height_m(self) -> f32 {
         let key = (self.order >> 32) as u32;
@@ -51,8 +62,7 @@ impl Crossing {
     /// The pass out of the first or the second of the basins.
     #[inline]
     pub fn pass(self, side: usize, size: Size) -> Pass {
-        let start = Cell::new(self.order as u32 as usize >> 2);
-        let onward = Direction::ALL[self.order as usize % 4];
+        let (start, onward) = (self.start(), Direction::ALL[self.order as usize % 4]);
         Pass {
             height_m: self.height_m(),
             from: [start, size.step(start, onward)][side],
@@ -121,14 +131,14 @@ fn saddles_in_band(height_m: &Raster<f32>, label: &Raster<BasinId>, band: usize)
     saddles
 }
 
-/// All of a cell's four steps into another basin. On the seam they are too few to be worth thinning.
-fn steps_from(
+/// All of a cell's four steps into another basin, for cells that are too few to be worth thinning.
+pub(super) fn steps_from(
     from: Cell,
     height_m: &Raster<f32>,
     label: &Raster<BasinId>,
 ) -> impl Iterator<Item = Crossing> {
     (0..4).filter_map(move |direction| {
-        let to = label.size().step(from, Direction::ALL[direction]);
+        let to = label.size().neighbour(from, Direction::ALL[direction])?;
         let height = sortable(height_m[from].max(height_m[to]));
         (label[from] != label[to])
             .then(|| Crossing::new(height, from, direction, [label[from], label[to]]))

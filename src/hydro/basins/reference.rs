@@ -71,6 +71,36 @@ fn the_saddles_give_the_spanning_tree_of_all_steps() {
     });
 }
 
+#[test]
+fn patched_basins_are_those_of_a_new_survey() {
+    for_each_land(|land| {
+        let (mut land, size) = (land.clone(), land.size());
+        let mut basins = Basins::of(&land);
+        for round in 0..4 {
+            // Level trenches and dams, which join flats, split them, and open and make pits.
+            let mut changed = Vec::new();
+            for line in 0..1 + size.count() / 20_000 {
+                let random =
+                    |n: u64, count: usize| Seed(round).nth(line as u64).nth(n).0 as usize % count;
+                let start = Cell::new(random(0, size.count()));
+                let level_m = land.height_m[start] + [-1.0, 0.0, 0.0, 2.0][random(1, 4)];
+                let onward = |&cell: &Cell| size.neighbour(cell, Direction::ALL[random(2, 8)]);
+                let cells = std::iter::successors(Some(start), onward).take(1 + random(3, 12));
+                for cell in cells.filter(|&cell| land.kind[cell].drains() && !level_m.is_nan()) {
+                    land.height_m[cell] = level_m + 0.0;
+                    changed.push(cell);
+                }
+            }
+            basins = basins.patched(&land, &changed, usize::MAX).unwrap();
+            let new = Basins::of(&land);
+            assert!(basins.receiver == new.receiver && basins.label == new.label);
+            assert_eq!(basins.pit, new.pit);
+            let depressions = |basins: &Basins| format!("{:?}", basins.hierarchy.depressions);
+            assert!(depressions(&basins) == depressions(&new));
+        }
+    });
+}
+
 /// The steps from each cell of a flat to the nearest source in it, by relaxing until nothing changes.
 fn steps_to(is_level: &Raster<bool>, is_source: impl Fn(Cell) -> bool) -> Raster<i64> {
     let size = is_level.size();

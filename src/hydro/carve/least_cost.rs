@@ -34,10 +34,8 @@ pub(super) fn carve(
     let mut rounds = Vec::new();
     // The flow with which each pit last tried. It tries again only with twice as much.
     let mut tried = FxHashMap::<Cell, Flow>::default();
+    let mut graph = BasinGraph::new(land, supply, enter);
     loop {
-        land.sink_held_lakes();
-        let graph = BasinGraph::new(land, supply, enter);
-        land.raise_held_lakes();
         enter(Phase::Carve);
         let pits = &graph.basins.pit;
         let (mut blocked, holds_lake) = blocked_flows(land, &graph, settings);
@@ -98,6 +96,8 @@ pub(super) fn carve(
         if rounds.len() == rounds_before {
             return (graph, rounds);
         }
+        let cut = rounds[rounds_before..].iter().flatten().map(|cut| cut.cell).collect();
+        graph = graph.updated(cut, land, supply, enter);
     }
 }
 

@@ -115,11 +115,14 @@ pub(super) fn carve(
     settings: &Settings,
     enter: &mut dyn FnMut(Phase),
 ) -> (Vec<Vec<Incision>>, Option<BasinGraph>) {
-    let (mut rounds, mut graph) = match settings.carve.method {
+    let mut changed = Vec::new();
+    let (mut rounds, graph) = match settings.carve.method {
         CarveMethod::LeastCost => {
             let (graph, mut rounds) = least_cost::carve(land, supply, settings.carve, enter);
-            let is_changed = land.is_part && refill::drowned_trenches(land, &graph, &mut rounds);
-            (rounds, Some(graph).filter(|_| !is_changed))
+            if land.is_part {
+                changed = refill::drowned_trenches(land, &graph, &mut rounds);
+            }
+            (rounds, Some(graph))
         }
         CarveMethod::Stepwise => {
             enter(Phase::Carve);
@@ -133,12 +136,10 @@ pub(super) fn carve(
     };
     if land.has_gorges {
         let walls = gorges::widen(land, &rounds, settings.carve);
-        if !walls.is_empty() {
-            rounds.push(walls);
-            graph = None;
-        }
+        changed.extend(walls.iter().map(|wall| wall.cell));
+        rounds.extend((!walls.is_empty()).then_some(walls));
     }
-    (rounds, graph)
+    (rounds, graph.map(|graph| graph.updated(changed, land, supply, enter)))
 }
 
 /// Stepwise cuts come one by one, and are reported in this many batches at most.

@@ -12,12 +12,12 @@ use crate::{
 /// A shorter canal is just an inlet of its lake, and not worth a new basin graph.
 const LEAST_CANAL_CELLS: usize = 16;
 
-/// Raises the incisions under each such lake that has a canal to its level, and says whether there was one.
+/// Raises the incisions under each such lake that has a canal to its level, and returns their cells.
 pub(super) fn drowned_trenches(
     land: &mut Land,
     graph: &BasinGraph,
     rounds: &mut [Vec<Incision>],
-) -> bool {
+) -> Vec<Cell> {
     let (hierarchy, pools) = (&graph.basins.hierarchy, &graph.pools.all);
     let (mut pool_of, mut stack) = (vec![None; graph.basins.pit.len()], Vec::new());
     for (index, pool) in pools.iter().enumerate() {
@@ -38,15 +38,17 @@ pub(super) fn drowned_trenches(
             canal_cells[pool] += usize::from(land.elevation_m[incision.cell] >= level_m);
         }
     }
-    let is_canal = |cells: usize| cells >= LEAST_CANAL_CELLS;
+    let mut raised = Vec::new();
     for incision in rounds.iter_mut().flatten() {
-        if let Some((_, level_m)) = lake_over(incision).filter(|lake| is_canal(canal_cells[lake.0]))
+        if let Some((_, level_m)) =
+            lake_over(incision).filter(|lake| canal_cells[lake.0] >= LEAST_CANAL_CELLS)
         {
             incision.height_m = level_m.min(land.elevation_m[incision.cell] + 0.0);
             land.height_m[incision.cell] = incision.height_m;
+            raised.push(incision.cell);
         }
     }
-    canal_cells.into_iter().any(is_canal)
+    raised
 }
 
 /// Whether a lake's outflow leaves the map at the lake's own level.

@@ -150,7 +150,7 @@ impl<'a> Mesh<'a> {
     /// The potential at each unknown.
     pub fn solve(&self, sources: &Sources) -> Vec<f64> {
         let (size, cells) = (self.sheet.frame.size(), self.unknowns.cells());
-        let links: Vec<_> = parallel::flat_map(0..size.height(), |y| self.links_in_row(y));
+        let links = parallel::map(0..size.height(), |y| self.links_in_row(y));
         let mut added = vec![0.0; cells.len()];
         let in_lakes =
             sources.lakes.iter().flat_map(|&(cells, m3s)| cells.iter().map(move |&it| (it, m3s)));
@@ -161,31 +161,33 @@ impl<'a> Mesh<'a> {
                 .for_each(|(at, weight)| added[at] += m3s * f64::from(weight));
         }
 
-        let mut bodies = UnionFind::<u32>::new(cells.len());
-        links.iter().for_each(|link| _ = bodies.union(link.from, link.to));
-        let body: Vec<_> = bodies.into_labeling().into_iter().map(|it| it as usize).collect();
-        let conveyance = |number: usize| self.sheet.conveyance[cells[number]];
-        let open =
-            |number| if self.sheet.is_open_sea(cells[number]) { conveyance(number) } else { 0.0 };
-        let mut ground: Vec<_> = (0..cells.len()).map(open).collect();
-        // By body of water: all that enters and leaves it, and its deepest unknown unless it has a sea.
-        let (mut traffic, mut anchor) =
-            (vec![0.0; cells.len()], (0..cells.len()).map(Some).collect::<Vec<_>>());
-        for (number, &body) in body.iter().enumerate() {
-            traffic[body] += added[number].abs();
-            let deeper = |best| if conveyance(number) > conveyance(best) { number } else { best };
-            anchor[body] = anchor[body].map(deeper).filter(|_| ground[number] == 0.0);
+        let solve = |Body { members, links }: Body| {
+            let conveyance = |&number: &u32| self.sheet.conveyance[cells[number as usize]];
+            let open = |number: &u32| {
+                if self.sheet.is_open_sea(cells[*number as usize]) {
+                    conveyance(number)
+                } else {
+                    0.0
+                }
+            };
+            let mut ground: Vec<_> = members.iter().map(open).collect();
+            // Without a sea, the potential has to be fixed somewhere, and that is where the water is deepest. None
+            // leaves there, as the sources add up to nothing.
+            if ground.iter().all(|&it| it == 0.0) {
+                let deepest =
+                    members.iter().map(conveyance).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+                deepest.into_iter().for_each(|(at, conveyance)| ground[at] = conveyance);
+            }
+            let added = members.iter().map(|&number| added[number as usize]).collect();
+            (members, Network::new(links, ground).solve(added))
+        };
+        let mut potential = vec![0.0; cells.len()];
+        for (members, solved) in parallel::map_owned(Body::all(cells.len(), links), solve) {
+            members
+                .into_iter()
+                .zip(solved)
+                .for_each(|(number, it)| potential[number as usize] = it);
         }
-        // Without a sea, the potential has to be fixed somewhere. No water leaves there, as the
-        // sources add up to nothing.
-        for number in (0..cells.len()).filter(|&it| body[it] == it).filter_map(|it| anchor[it]) {
-            ground[number] = conveyance(number);
-        }
-        // Each body is scaled to the same traffic, so that a pond is solved as well as a river.
-        let scale = |number: usize| traffic[body[number]].max(f64::MIN_POSITIVE);
-        added.iter_mut().enumerate().for_each(|(number, m3s)| *m3s /= scale(number));
-        let mut potential = Network::new(links, ground).solve(&added);
-        potential.iter_mut().enumerate().for_each(|(number, it)| *it *= scale(number));
         potential
     }
 
@@ -218,6 +220,41 @@ impl<'a> Mesh<'a> {
                 found(size.cell(x, y), flow_m2s);
             }
         }
+    }
+}
+
+/// A body of water, which is solved apart from all others.
+#[derive(Default)]
+struct Body {
+    /// Its unknowns.
+    members: Vec<u32>,
+    /// Between places in `members`.
+    links: Vec<Link>,
+}
+
+impl Body {
+    /// The bodies that links make of so many unknowns.
+    fn all(unknowns: usize, links: Vec<Vec<Link>>) -> Vec<Self> {
+        let mut sets = UnionFind::<u32>::new(unknowns);
+        links.iter().flatten().for_each(|link| _ = sets.union(link.from, link.to));
+        let (mut bodies, mut body_of_root) = (Vec::<Self>::new(), vec![None; unknowns]);
+        let enrol = |(root, number): (u32, u32)| {
+            let body = *body_of_root[root as usize].get_or_insert_with(|| {
+                bodies.push(Self::default());
+                bodies.len() as u32 - 1
+            });
+            let members = &mut bodies[body as usize].members;
+            members.push(number);
+            (body, members.len() as u32 - 1)
+        };
+        let places: Vec<_> = sets.into_labeling().into_iter().zip(0..).map(enrol).collect();
+        for mut link in links.into_iter().flatten() {
+            let [(body, from), (_, to)] =
+                [link.from, link.to].map(|number| places[number as usize]);
+            (link.from, link.to) = (from, to);
+            bodies[body as usize].links.push(link);
+        }
+        bodies
     }
 }
 

@@ -4,7 +4,10 @@
 //! aggregation and a K-cycle (Notay 2010). Aggregates follow the links, so they never join two bends
 //! of a river across the land between them. It runs on one thread, in one order.
 
-/// The solve ends when the flows are out by this much in all, or after this many iterations.
+use wide::f64x4;
+
+/// The solve ends when the flows are out by this share of all that enters and leaves, or after
+/// this many iterations.
 const TOLERANCE: f64 = 2e-4;
 const MOST_ITERATIONS: usize = 80;
 /// A node is paired only over a link that has this share of its strongest.
@@ -31,10 +34,12 @@ impl Link {
 pub(super) struct Network {
     /// Where each node's neighbours start, and where the last one's end.
     starts: Vec<u32>,
+    /// Where those that come later than the node itself start.
+    middles: Vec<u32>,
     neighbours: Vec<(u32, f32)>,
     ground: Vec<f32>,
-    /// All of a node's conductances together.
-    diagonal: Vec<f64>,
+    /// One over all of a node's conductances together.
+    per_diagonal: Vec<f64>,
 }
 
 /// A coarser network, and the node in it of each node of the finer one.
@@ -65,15 +70,17 @@ impl Network {
             [(it.from, (it.to, it.conductance)), (it.to, (it.from, it.conductance))]
         });
         let (starts, neighbours) = filed(ground.len(), both_ways);
-        let mut network = Self { starts, neighbours, ground, diagonal: Vec::new() };
-        let total = |node| {
-            network
-                .row(node)
-                .iter()
-                .fold(f64::from(network.ground[node]), |sum, it| sum + f64::from(it.1))
+        let rows =
+            || starts.array_windows().map(|&[from, to]| &neighbours[from as usize..to as usize]);
+        let middle = |(row, node): (&[(u32, f32)], u32)| {
+            starts[node as usize] + row.partition_point(|it| it.0 < node) as u32
         };
-        network.diagonal = (0..network.len()).map(total).collect();
-        network
+        let middles = rows().zip(0..).map(middle).collect();
+        let total = |(row, &ground): (&[(u32, f32)], &f32)| {
+            row.iter().fold(f64::from(ground), |sum, it| sum + f64::from(it.1))
+        };
+        let per_diagonal = rows().zip(&ground).map(total).map(f64::recip).collect();
+        Self { starts, middles, neighbours, ground, per_diagonal }
     }
 
     fn len(&self) -> usize {
@@ -85,8 +92,14 @@ impl Network {
         &self.neighbours[self.starts[node] as usize..self.starts[node + 1] as usize]
     }
 
+    /// The neighbours that come before a node, and those that come after it.
+    #[inline]
+    fn halves(&self, node: usize) -> (&[(u32, f32)], &[(u32, f32)]) {
+        self.row(node).split_at((self.middles[node] - self.starts[node]) as usize)
+    }
+
     /// The potentials at which what is `added` to each node flows away.
-    pub fn solve(&self, added: &[f64]) -> Vec<f64> {
+    pub fn solve(&self, added: Vec<f64>) -> Vec<f64> {
         let mut levels: Vec<Level> = Vec::new();
         while let finer = levels.last().map_or(self, |level| &level.network)
             && !finer.neighbours.is_empty()
@@ -100,7 +113,8 @@ impl Network {
                 network: fours.network,
             });
         }
-        self.iterate(&levels, added.to_vec(), MOST_ITERATIONS, TOLERANCE)
+        let tolerance = TOLERANCE * magnitude(&added);
+        self.iterate(&levels, added, MOST_ITERATIONS, tolerance)
     }
 
     /// Joins each node to the free neighbour that it is most strongly linked to, or else to the
@@ -135,17 +149,6 @@ impl Network {
         Level { aggregate, network: Self::new(links, ground) }
     }
 
-    /// What the neighbours of a node would send it if it were at 0.
-    #[inline]
-    fn pull(&self, node: usize, potential: &[f64]) -> f64 {
-        self.row(node).iter().map(|&(other, it)| f64::from(it) * potential[other as usize]).sum()
-    }
-
-    #[inline]
-    fn outflow(&self, node: usize, potential: &[f64]) -> f64 {
-        self.diagonal[node] * potential[node] - self.pull(node, potential)
-    }
-
     /// Flexible conjugate gradients, from potentials of 0.
     fn iterate(
         &self,
@@ -154,20 +157,18 @@ impl Network {
         most: usize,
         tolerance: f64,
     ) -> Vec<f64> {
-        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
         let add = |to: &mut [f64], factor: f64, from: &[f64]| {
             to.iter_mut().zip(from).for_each(|(to, from)| *to += factor * from);
         };
         let mut potential = vec![0.0; self.len()];
         let mut last: Option<(Vec<f64>, Vec<f64>, f64)> = None;
-        for _ in 0..most {
-            let mut direction = self.cycle(levels, &residual);
+        for left in (0..most).rev() {
+            let (mut direction, mut outflow) = self.cycle(levels, &residual);
             if let Some((last_direction, last_outflow, last_energy)) = &last {
                 let overlap = dot(&direction, last_outflow) / last_energy;
                 add(&mut direction, -overlap, last_direction);
+                add(&mut outflow, -overlap, last_outflow);
             }
-            let outflow: Vec<_> =
-                (0..self.len()).map(|node| self.outflow(node, &direction)).collect();
             let energy = dot(&direction, &outflow);
             if energy <= 0.0 {
                 break;
@@ -175,7 +176,7 @@ impl Network {
             let length = dot(&direction, &residual) / energy;
             add(&mut potential, length, &direction);
             add(&mut residual, -length, &outflow);
-            if residual.iter().map(|it| it.abs()).sum::<f64>() <= tolerance {
+            if left == 0 || tolerance > 0.0 && magnitude(&residual) <= tolerance {
                 break;
             }
             last = Some((direction, outflow, energy));
@@ -184,25 +185,53 @@ impl Network {
     }
 
     /// A rough solution: a sweep of Gauss-Seidel, two iterations on the next level, and a sweep back.
-    fn cycle(&self, levels: &[Level], added: &[f64]) -> Vec<f64> {
+    /// Also returns what flows out of each node at those potentials.
+    ///
+    /// A sweep leaves each node in balance with the neighbours that it has passed. So only the others
+    /// count toward what is left over.
+    fn cycle(&self, levels: &[Level], added: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let mut potential = vec![0.0; self.len()];
-        let relax = |potential: &mut [f64], node: usize| {
+        for node in 0..self.len() {
             potential[node] =
-                (added[node] + self.pull(node, potential)) * (1.0 / self.diagonal[node]);
-        };
-        (0..self.len()).for_each(|node| relax(&mut potential, node));
+                (added[node] + pull(self.halves(node).0, &potential)) * self.per_diagonal[node];
+        }
         if let [Level { aggregate, network }, coarser @ ..] = levels {
             let members = || aggregate.iter().enumerate().filter(|it| *it.1 != NONE);
             let mut residual = vec![0.0; network.len()];
             for (node, &coarse) in members() {
-                residual[coarse as usize] += added[node] - self.outflow(node, &potential);
+                residual[coarse as usize] += pull(self.halves(node).1, &potential);
             }
             let correction = network.iterate(coarser, residual, 2, 0.0);
             members().for_each(|(node, &coarse)| potential[node] += correction[coarse as usize]);
         }
-        (0..self.len()).rev().for_each(|node| relax(&mut potential, node));
-        potential
+        let mut outflow = vec![0.0; self.len()];
+        for node in (0..self.len()).rev() {
+            let (earlier, later) = self.halves(node);
+            let from_earlier = added[node] + pull(earlier, &potential);
+            let own = (from_earlier + pull(later, &potential)) * self.per_diagonal[node];
+            (potential[node], outflow[node]) = (own, from_earlier);
+            later.iter().for_each(|&(other, it)| outflow[other as usize] -= f64::from(it) * own);
+        }
+        (potential, outflow)
     }
+}
+
+/// What some neighbours would send a node that was at 0.
+#[inline]
+fn pull(neighbours: &[(u32, f32)], potential: &[f64]) -> f64 {
+    neighbours.iter().map(|&(other, it)| f64::from(it) * potential[other as usize]).sum()
+}
+
+/// In four running sums, which the processor can add at once.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let sums =
+        a.iter().zip(b).fold(f64x4::ZERO, |sums, (&a, &b)| sums + f64x4::from(a) * f64x4::from(b));
+    sums.to_array().into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
+}
+
+fn magnitude(flows: &[f64]) -> f64 {
+    flows.iter().map(|it| it.abs()).sum()
 }
 
 /// Sorts entries by their row, keeping their order. Returns where each row starts, and the entries.

@@ -39,12 +39,40 @@ pub(super) struct BasinGraph {
 }
 
 impl BasinGraph {
-    pub fn new(land: &Land, supply: &Supply, enter: &mut dyn FnMut(Phase)) -> Self {
+    /// Surveys the land, with its held lakes as depressions.
+    pub fn new(land: &mut Land, supply: &Supply, enter: &mut dyn FnMut(Phase)) -> Self {
         enter(Phase::Runoff);
-        let basins = Basins::of(land);
+        land.sink_held_lakes();
+        Self::settled(Basins::of(land), land, supply, enter)
+    }
+
+    /// The graph of the same land, after the heights of these cells have changed.
+    pub fn updated(
+        self,
+        mut changed: Vec<Cell>,
+        land: &mut Land,
+        supply: &Supply,
+        enter: &mut dyn FnMut(Phase),
+    ) -> Self {
+        if changed.is_empty() {
+            return self;
+        }
+        enter(Phase::Runoff);
+        drop((self.budget, self.pools));
+        changed.extend(land.sink_held_lakes());
+        Self::settled(self.basins.updated(land, &changed), land, supply, enter)
+    }
+
+    fn settled(
+        basins: Basins,
+        land: &mut Land,
+        supply: &Supply,
+        enter: &mut dyn FnMut(Phase),
+    ) -> Self {
         enter(Phase::Flood);
         let budget = Budget::of(land, supply, &basins);
         let pools = Pools::new(&basins.hierarchy, &budget);
+        land.raise_held_lakes();
         Self { basins, budget, pools }
     }
 }
@@ -81,8 +109,8 @@ pub(super) fn flood(
     settings: &Settings,
     enter: &mut dyn FnMut(Phase),
 ) -> Water {
+    let mut graph = graph.unwrap_or_else(|| BasinGraph::new(&mut land, &supply, enter));
     land.sink_held_lakes();
-    let mut graph = graph.unwrap_or_else(|| BasinGraph::new(&land, &supply, enter));
     // Each repeat adds water to a depression that then fills, so the repeats end.
     loop {
         enter(Phase::Flood);
@@ -200,16 +228,13 @@ impl Flooded {
                     *flow = 0;
                 }
             }
-            shares.split_batch(&self.surface_m, cells, &self.receiver, flows, amounts);
-            if !land.wide_rivers.is_empty() {
-                for ((&cell, &flow), amounts) in cells.iter().zip(&*flows).zip(amounts) {
-                    // Only in a wide river may a cell have one receiver, though more neighbours are
-                    // lower.
-                    if receiver_mask[cell].is_power_of_two() {
-                        *amounts = [flow; 8];
-                    }
-                }
-            }
+            shares.split_batch(
+                &self.surface_m,
+                cells,
+                (&self.receiver, &receiver_mask),
+                flows,
+                amounts,
+            );
         };
         sweep::accumulate(&receiver_mask, &mut flow, split, None);
         flow

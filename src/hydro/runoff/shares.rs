@@ -63,24 +63,52 @@ impl Shares {
     ) -> [[Flow; 8]; N] {
         let mut amounts = [[0; 8]; N];
         if flows.iter().any(|&flow| flow < self.channel) {
-            split_up_to::<N>(self, height_m, &[cell; N], |_| main, &flows, &mut amounts);
+            split_up_to::<N>(
+                self,
+                height_m,
+                &[cell; N],
+                |_| main,
+                &flows,
+                &std::array::from_fn::<_, N, _>(|place| place as u8),
+                &mut amounts,
+            );
         } else {
             amounts.iter_mut().zip(flows).for_each(|(amounts, flow)| amounts[main.index()] = flow);
         }
         amounts
     }
 
-    /// [`Self::split`] for a batch of the sweep.
+    /// [`Self::split`] for a batch of the sweep. A cell that has one receiver sends everything there,
+    /// even if more neighbours are lower, as they may be in a wide river.
     pub fn split_batch(
         &self,
         height_m: &Raster<f32>,
         cells: &[Cell],
-        main: &Raster<Option<Direction>>,
+        (main, receiver_mask): (&Raster<Option<Direction>>, &Raster<u8>),
         flows: &[Flow],
         amounts: &mut [[Flow; 8]],
     ) {
         let main = |cell: Cell| main[cell].unwrap_or(Direction::East);
-        split_up_to::<BATCH>(self, height_m, cells, main, flows, amounts);
+        // Flats, lakes and channels send all one way. The other cells are gathered without a branch.
+        let (mut places, mut count) = ([0; BATCH + 1], 0);
+        let (mut spreading, mut spread_flows) = ([Cell::new(0); BATCH + 1], [0; BATCH + 1]);
+        for (place, ((&cell, &flow), amounts)) in
+            cells.iter().zip(flows).zip(&mut *amounts).enumerate()
+        {
+            *amounts = [0; 8];
+            amounts[main(cell).index()] = flow;
+            (places[count], spreading[count], spread_flows[count]) = (place as u8, cell, flow);
+            count += usize::from(!receiver_mask[cell].is_power_of_two() & (flow < self.channel));
+        }
+        split_up_to::<BATCH>(
+            self,
+            height_m,
+            &spreading[..count],
+            main,
+            &spread_flows,
+            &places,
+            amounts,
+        );
     }
 }
 
@@ -94,7 +122,7 @@ fn across_seam(height_m: &Raster<f32>, cell: Cell) -> f32x8 {
 const SHARE_BITS: u32 = 30;
 
 /// In three short loops, whose iterations the processor can overlap as it could not those of a long
-/// one.
+/// one. `places` says which of the amounts are each cell's.
 #[multiversion(targets("x86_64+avx2"))]
 fn split_up_to<const MOST: usize>(
     shares: &Shares,
@@ -102,6 +130,7 @@ fn split_up_to<const MOST: usize>(
     cells: &[Cell],
     main: impl Fn(Cell) -> Direction,
     flows: &[Flow],
+    places: &[u8],
     amounts: &mut [[Flow; 8]],
 ) {
     let (mut weights, mut mains) = ([[0.0; 8]; MOST], [Direction::East; MOST]);
@@ -117,7 +146,8 @@ fn split_up_to<const MOST: usize>(
     for weight in weights.as_flattened_mut() {
         *weight = select_unpredictable(*weight > 0.0, power(*weight, shares.exponent), 0.0);
     }
-    for (((w, main), &flow), amounts) in weights.iter().zip(mains).zip(flows).zip(amounts) {
+    for (((w, main), &flow), &place) in weights.iter().zip(mains).zip(flows).zip(places) {
+        let amounts = &mut amounts[usize::from(place)];
         let total = ((w[0] + w[4]) + (w[2] + w[6])) + ((w[1] + w[5]) + (w[3] + w[7]));
         let spread = 1.0 - flow as f32 * shares.per_channel;
         let scale = spread * spread * (1 << SHARE_BITS) as f32 / total;

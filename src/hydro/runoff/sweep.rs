@@ -25,7 +25,12 @@ pub(crate) fn single_receiver<T: Copy>(_: &[Cell], flows: &mut [T], amounts: &mu
 
 /// Cells in an order that has each after its donors: round by round, and in a round band by band.
 /// The bands of one round do not depend on each other.
-pub(crate) type Order = Vec<Vec<Vec<Cell>>>;
+#[derive(Default)]
+pub(crate) struct Order {
+    /// The cells of each band, but for the last.
+    pub band_cells: usize,
+    pub rounds: Vec<Vec<Vec<Cell>>>,
+}
 
 /// Adds to each cell of `flow` all that reaches it. On request, notes the order of the cells.
 ///
@@ -66,7 +71,9 @@ pub(crate) fn accumulate<T: Copy + Default + Send + Sync + AddAssign>(
         }
         parallel::for_each(&mut busy, |band| band.run(&split));
         if let Some(order) = &mut order {
-            order.push(busy.iter_mut().filter_map(|band| band.done.replace(Vec::new())).collect());
+            let done = busy.iter_mut().filter_map(|band| band.done.replace(Vec::new()));
+            order.rounds.push(done.filter(|cells| !cells.is_empty()).collect());
+            order.band_cells = band_cells;
         }
         let posted: Vec<_> = busy.iter_mut().flat_map(|band| band.outbox.drain(..)).collect();
         for (cell, amount) in posted {

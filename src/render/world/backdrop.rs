@@ -71,13 +71,18 @@ struct Tile<'a> {
     washes: &'a mut Washes,
 }
 
-impl Tile<'_> {
-    #[inline]
-    fn set(&mut self, x: u32, y: u32, width: u32, [land, water]: [Rgb; 2]) {
-        let at = ((y - self.rows.start) * width + x) as usize;
-        (self.washes.land[at], self.washes.water[at]) = (land.bytes(), water.bytes());
-    }
+/// The pixels of one row of a tile, before the light falls on them.
+#[derive(Default)]
+struct Run {
+    samples: Vec<Sample>,
+    slopes: Vec<Point>,
+    lights: Vec<f32>,
 }
+
+/// The lanes are the land's colour, the water's, and the slope eastward and southward.
+type Sample = f32x8;
+
+const LAND_LANES: f32x8 = f32x8::from_array([1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
 
 impl Backdrop<'_> {
     /// Whether the paper is stained, and the land is drawn with pictograms.
@@ -114,16 +119,14 @@ impl Backdrop<'_> {
         let across: Vec<_> =
             tile.columns.clone().map(|x| Taps::new(position(x, 0).x, &under.columns())).collect();
 
-        let mut line = Vec::new();
+        let (mut line, mut run) = (Vec::new(), Run::default());
         for y in tile.rows.clone() {
             let down = Taps::new(position(0, y).y, &under.rows());
             let [a, b, c, d] = down.rows(&samples);
             line.clear();
             line.extend((0..a.len()).map(|x| down.apply([a[x], b[x], c[x], d[x]])));
-            for (x, taps) in tile.columns.clone().zip(&across) {
-                let colours = self.pixel(taps.along(&line), middle(x, y), |slope| slope);
-                tile.set(x, y, viewport.width, colours);
-            }
+            run.samples.extend(across.iter().map(|taps| taps.along(&line)));
+            self.finish(&mut run, [tile.columns.start, y], &mut tile);
         }
     }
 
@@ -145,43 +148,74 @@ impl Backdrop<'_> {
         let places = pixels.iter().map(|&(.., angles)| viewport.at_angles(angles));
         let under = lattice.between(viewport, Point::bounds(places));
         let samples = self.samples(lattice, under.grown(REACH));
-        for (x, y, angles) in pixels {
-            let (at, px) = (lattice.position(viewport.at_angles(angles)), middle(x, y));
-            let (across, down) =
-                (Taps::new(at.x, &under.columns()), Taps::new(at.y, &under.rows()));
-            let sample = down.apply(down.rows(&samples).map(|row| across.along(row)));
-            let colours = if projector.is_globe() {
-                let turn = |slope: Point| {
-                    let (south, width) = (projector.south(px), libm::cosf(angles[1]));
-                    south * slope.y
-                        - south.perpendicular() * (slope.x / width.max(LEAST_CELL_WIDTH))
-                };
-                self.pixel(sample, px, turn).map(|it| self.rounded(it, projector.normal(px)))
-            } else {
-                self.pixel(sample, px, |slope| slope)
-            };
-            tile.set(x, y, viewport.width, colours);
+        let mut run = Run::default();
+        for row in pixels.chunk_by(|a, b| a.1 == b.1) {
+            for &(x, y, angles) in row {
+                let at = lattice.position(viewport.at_angles(angles));
+                let (across, down) =
+                    (Taps::new(at.x, &under.columns()), Taps::new(at.y, &under.rows()));
+                let [a, b, c, d] = down.rows(&samples);
+                let mut sample = down
+                    .apply([across.along(a), across.along(b), across.along(c), across.along(d)])
+                    .to_array();
+                if let [.., east, southward] = &mut sample
+                    && projector.is_globe()
+                    && (*east, *southward) != (0.0, 0.0)
+                {
+                    let (south, width) = (projector.south(middle(x, y)), libm::cosf(angles[1]));
+                    let turned = south * *southward
+                        - south.perpendicular() * (*east / width.max(LEAST_CELL_WIDTH));
+                    (*east, *southward) = (turned.x, turned.y);
+                }
+                run.samples.push(sample.into());
+            }
+            self.finish(&mut run, [row[0].0, row[0].1], &mut tile);
         }
     }
 
-    /// The colours of land and water at a pixel.
-    #[inline]
-    fn pixel(&self, sample: f32x8, px: Point, turn: impl Fn(Point) -> Point) -> [Rgb; 2] {
-        let [r, g, b, water @ .., east, south] = sample.to_array();
-        let mut colours = [Rgb([r, g, b]), Rgb(water)];
-        if east != 0.0 || south != 0.0 {
-            colours[0] = self.lit(colours[0], turn(Point::new(east, south)), px);
+    /// Lights a run that starts at a column and row, and moves it into its tile.
+    fn finish(
+        &self,
+        Run { samples, slopes, lights }: &mut Run,
+        [first, y]: [u32; 2],
+        tile: &mut Tile,
+    ) {
+        let pixels = || (first..).map(|x| middle(x, y));
+        slopes.clear();
+        slopes.extend(samples.iter().map(|it| Point::new(it.as_array()[6], it.as_array()[7])));
+        if !self.gullies.is_empty() {
+            for (slope, px) in
+                slopes.iter_mut().zip(pixels()).filter(|it| *it.0 != Point::default())
+            {
+                *slope = self.gullies.roughen(*slope, self.viewport.unbent(px));
+            }
         }
+        lights.resize(samples.len(), 0.0);
+        relief::hillshade(slopes, lights);
+        self.light(samples, lights);
         if self.is_parchment() {
-            let stain = paper::stain(self.viewport, px);
-            colours = colours.map(|colour| colour.multiply(stain));
+            samples
+                .iter_mut()
+                .zip(pixels())
+                .for_each(|(sample, px)| *sample *= twice(paper::stain(self.viewport, px)));
         }
-        colours
+        if let Some(globe) = self.viewport.projector.filter(|it| it.is_globe()) {
+            self.round(samples, pixels().map(|px| globe.normal(px)));
+        }
+        let at = ((y - tile.rows.start) * self.viewport.width + first) as usize;
+        let washes = tile.washes.land[at..].iter_mut().zip(&mut tile.washes.water[at..]);
+        for (sample, (land, water)) in samples.drain(..).zip(washes) {
+            let levels =
+                (sample * 255.0 + 0.5).fast_max(Sample::ZERO).fast_min(Sample::splat(255.0));
+            let [r, g, b, wet_r, wet_g, wet_b, ..] = levels.fast_trunc_int().to_array();
+            (*land, *water) =
+                ([r as u8, g as u8, b as u8], [wet_r as u8, wet_g as u8, wet_b as u8]);
+        }
     }
 
     /// For each sample: the land's colour, the water's, and the slope. Light is worked out for
     /// each pixel, after interpolation, or enlarged relief would look out of focus.
-    fn samples(&self, lattice: Lattice, window: Region) -> Plane<f32x8> {
+    fn samples(&self, lattice: Lattice, window: Region) -> Plane<Sample> {
         let (water, theme) = (&self.world.water, &self.theme);
         let cover = lattice.gather(&water.cover, window, |cover| cover);
         let surface_m = lattice.heights(&water.surface_m, window.grown(2));
@@ -189,59 +223,74 @@ impl Backdrop<'_> {
         let has = |wanted: fn(&Cover) -> bool| cover.values().iter().any(wanted);
         let land = has(|&cover| cover != Cover::Sea).then(|| {
             let sharpened_m = relief::sharpened(&surface_m, self.viewport.cell_side_px());
-            let slopes = self.relief.slopes(sharpened_m.as_ref().unwrap_or(&surface_m), window);
+            let slopes = self.relief.land_slopes(
+                sharpened_m.as_ref().unwrap_or(&surface_m),
+                lattice,
+                window,
+            );
             (self.tints.land(self.world, lattice, window, &surface_m), slopes)
         });
-        let floor_slopes = (theme.sea_relief > 0.0).then(|| self.relief.slopes(&ground_m, window));
+        let floor_lights = (theme.sea_relief > 0.0).then(|| {
+            let slopes = self.relief.slopes(&ground_m, window);
+            Plane::from_rows(window, &|y, lights| relief::hillshade(slopes.row(y), lights))
+        });
 
         Plane::from_rows(window, &|y, row| {
             let [surface_m, ground_m] = [&surface_m, &ground_m].map(|it| it.row_from(window.x, y));
-            let (cover, floor_slopes) = (cover.row(y), floor_slopes.as_ref().map(|it| it.row(y)));
+            let (cover, floor_lights) = (cover.row(y), floor_lights.as_ref().map(|it| it.row(y)));
             let land = land.as_ref().map(|(colours, slopes)| (colours.row(y), slopes.row(y)));
             for (index, (out, x)) in row.iter_mut().zip(window.columns()).enumerate() {
                 let depth_m = surface_m[index] - ground_m[index];
                 let cell = || lattice.cell((x, y));
                 let mut wet = self.tints.water(self.world, theme, (cover[index], &cell), depth_m);
-                if let Some(slopes) = floor_slopes.filter(|_| depth_m > 0.0) {
-                    let light = relief::hillshade(slopes[index]);
-                    wet = wet.towards(theme.water_ink, -light * theme.sea_relief);
+                if let Some(lights) = floor_lights.filter(|_| depth_m > 0.0) {
+                    wet = wet.towards(theme.water_ink, -lights[index] * theme.sea_relief);
                 }
-                let (dry, mut slope) = land.map_or((wet, Point::default()), |(colours, slopes)| {
+                let (dry, slope) = land.map_or((wet, Point::default()), |(colours, slopes)| {
                     (colours[index], slopes[index])
                 });
-                if slope != Point::default() {
-                    slope = slope + self.relief.broad_slope(lattice.centre((x, y)));
-                }
+
                 let (Rgb([r, g, b]), Rgb([wet_r, wet_g, wet_b])) = (dry, wet);
                 *out = f32x8::from_array([r, g, b, wet_r, wet_g, wet_b, slope.x, slope.y]);
             }
         })
     }
 
-    /// A colour on a globe whose surface faces this way: bright toward the light, dim away from
-    /// it, and hazy on the horizon.
-    #[inline]
-    fn rounded(&self, colour: Rgb, normal: [f32; 3]) -> Rgb {
-        let Some(shadow) = self.theme.globe_shadow else { return colour };
-        let facing: f32 = normal.iter().zip(GLOBE_LIGHT).map(|(way, light)| way * light).sum();
-        let square = |value: f32| value * value;
-        let sheen = square(((facing - GLOBE_FULLY_LIT) / (1.0 - GLOBE_FULLY_LIT)).max(0.0));
-        let (dimness, haze) = (square(1.0 - facing.max(0.0)), square(square(1.0 - normal[2])));
-        let lit = colour.towards(self.theme.sun.colour, GLOBE_SHEEN * sheen);
-        let hazy = lit.towards(self.theme.depths.at(0.0), GLOBE_HAZE * haze);
-        hazy.towards(hazy.multiply(shadow), dimness)
+    /// Shades the colours of a globe whose surface faces these ways: bright toward the light, dim away
+    /// from it, and hazy on the horizon.
+    fn round(&self, samples: &mut [Sample], normals: impl Iterator<Item = [f32; 3]>) {
+        let Some(shadow) = self.theme.globe_shadow else { return };
+        let [shadow, sun, sky] =
+            [shadow, self.theme.sun.colour, self.theme.depths.at(0.0)].map(twice);
+        for (sample, normal) in samples.iter_mut().zip(normals) {
+            let facing: f32 = normal.iter().zip(GLOBE_LIGHT).map(|(way, light)| way * light).sum();
+            let square = |value: f32| value * value;
+            let sheen = square(((facing - GLOBE_FULLY_LIT) / (1.0 - GLOBE_FULLY_LIT)).max(0.0));
+            let (dimness, haze) = (square(1.0 - facing.max(0.0)), square(square(1.0 - normal[2])));
+            let lit = *sample + (sun - *sample) * (GLOBE_SHEEN * sheen);
+            let hazy = lit + (sky - lit) * (GLOBE_HAZE * haze);
+            *sample = hazy + (hazy * shadow - hazy) * dimness;
+        }
     }
 
-    /// Sunlight is warm. Shadows are cool, and deepen the colour so that they do not turn it grey.
-    #[inline]
-    fn lit(&self, colour: Rgb, slope: Point, px: Point) -> Rgb {
+    /// Sunlight is warm. Shadows are cool, and deepen the land's colour so that they do not turn it grey.
+    fn light(&self, samples: &mut [Sample], lights: &[f32]) {
         let Theme { shadow, sun, land_relief, .. } = self.theme;
-        let light =
-            land_relief * relief::hillshade(self.gullies.roughen(slope, self.viewport.unbent(px)));
-        let deepened = colour.towards(colour.multiply(colour), SHADOW_SATURATION).multiply(shadow);
-        let shaded = colour.towards(deepened, (-light).clamp(0.0, DEEPEST_SHADOW));
-        shaded.towards(sun.colour, light.max(0.0) * sun.opacity)
+        let (shadow, sunlight) = (twice(shadow), twice(sun.colour));
+        for (sample, &light) in samples.iter_mut().zip(lights) {
+            let (colour, light) = (*sample, LAND_LANES * (land_relief * light));
+            let deepened = (colour + (colour * colour - colour) * SHADOW_SATURATION) * shadow;
+            let darkness = (-light).fast_max(Sample::ZERO).fast_min(Sample::splat(DEEPEST_SHADOW));
+            let shaded = colour + (deepened - colour) * darkness;
+            *sample = shaded + (sunlight - shaded) * (light.fast_max(Sample::ZERO) * sun.opacity);
+        }
     }
+}
+
+/// One colour in the lanes of both land and water.
+#[inline]
+fn twice(Rgb([r, g, b]): Rgb) -> Sample {
+    Sample::from_array([r, g, b, r, g, b, 0.0, 0.0])
 }
 
 #[inline]

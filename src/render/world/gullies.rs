@@ -32,6 +32,10 @@ impl Gullies {
         Self(faded.into_iter().filter(|&(_, strength)| strength > 0.0).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A slope with the ribs at this place in the world.
     #[inline]
     pub fn roughen(&self, mut slope: Point, cells: Point) -> Point {

@@ -6,7 +6,7 @@ use std::ops::{Index, Range, Sub};
 use super::viewport::Viewport;
 use crate::grid::{
     Cell, Point, Raster, Region, Size,
-    filter::{Blend, bilinear, blur_pass},
+    filter::{Blend, bilinear, blur_pass, straddle},
     parallel,
 };
 
@@ -107,6 +107,34 @@ impl Lattice {
         Plane::from_rows(window, &|y, out| {
             let row = raster.row(self.middle_row(y));
             out.iter_mut().zip(&columns).for_each(|(out, &column)| *out = value(row[column]));
+        })
+    }
+
+    /// The values of a plane on this lattice, interpolated at each sample of a window of a finer one.
+    pub fn enlarged<T: Blend + Sub<Output = T> + Default + Send + Sync>(
+        self,
+        plane: &Plane<T>,
+        finer: Self,
+        window: Region,
+    ) -> Plane<T> {
+        let Region { x: west, y: north, width, height } = plane.window;
+        let at = |sample| {
+            self.position_on_grid(finer.centre(sample)) - Point::new(west as f32, north as f32)
+        };
+        let columns = Vec::from_iter(window.columns().map(|x| straddle(at((x, 0)).x, width)));
+        Plane::from_rows(window, &|y, row| {
+            let (rows, down) = straddle(at((0, y)).y, height);
+            let (above, below) =
+                (plane.row(north + rows[0] as i32), plane.row(north + rows[1] as i32));
+            let (between, mut row) =
+                (|x: usize| above[x] + (below[x] - above[x]) * down, row.iter_mut());
+            for stretch in columns.chunk_by(|a, b| a.0 == b.0) {
+                let (from, to) = (between(stretch[0].0[0]), between(stretch[0].0[1]));
+                stretch
+                    .iter()
+                    .zip(&mut row)
+                    .for_each(|(&(_, share), value)| *value = from + (to - from) * share);
+            }
         })
     }
 

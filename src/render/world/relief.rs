@@ -1,5 +1,7 @@
 //! Hillshading: slopes, their exaggeration, and the light on them.
 
+use multiversion::multiversion;
+
 use super::{
     lattice::{Lattice, Plane, Sample},
     scale::Quantiles,
@@ -101,7 +103,8 @@ impl Relief {
                     sample,
                     relief.spacing_m,
                 );
-                (own + relief.broad_slope(lattice.centre(sample))).length()
+                let at = broad.position_on_grid(lattice.centre(sample));
+                (own + relief.broad_slopes.interpolate(at) * BROAD_WEIGHT).length()
             })
         });
         // Where all the land is about as steep, half of it would otherwise lie in deep shadow.
@@ -137,11 +140,25 @@ impl Relief {
         })
     }
 
-    /// The same for the regional slope, which makes a range read as one mass.
-    #[inline]
-    pub fn broad_slope(&self, cells: Point) -> Point {
-        self.broad_slopes.interpolate(self.broad.position_on_grid(cells))
-            * (BROAD_WEIGHT * self.exaggeration)
+    /// The same with the regional slope added, which makes a range read as one mass. Level ground stays
+    /// level.
+    pub fn land_slopes(
+        &self,
+        heights_m: &Plane<f32>,
+        lattice: Lattice,
+        window: Region,
+    ) -> Plane<Point> {
+        let (own, broad) = (
+            self.slopes(heights_m, window),
+            self.broad.enlarged(&self.broad_slopes, lattice, window),
+        );
+        Plane::from_rows(window, &|y, row| {
+            for (out, (&own, &broad)) in row.iter_mut().zip(own.row(y).iter().zip(broad.row(y))) {
+                *out = own
+                    + broad
+                        * (BROAD_WEIGHT * self.exaggeration * f32::from(own != Point::default()));
+            }
+        })
     }
 }
 
@@ -185,9 +202,16 @@ pub fn slope(height_m: impl Fn(Sample) -> f32, (x, y): Sample, spacing_m: Point)
     )
 }
 
-/// The light on an exaggerated slope: 0 on the level, toward -1 in shadow, and above 0 in sun.
-#[inline]
-pub fn hillshade(slope: Point) -> f32 {
+/// The light on each exaggerated slope: 0 on the level, toward -1 in shadow, and above 0 in sun.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn hillshade(slopes: &[Point], lights: &mut [f32]) {
+    for (light, &slope) in lights.iter_mut().zip(slopes) {
+        *light = light_on(slope);
+    }
+}
+
+#[inline(always)]
+fn light_on(slope: Point) -> f32 {
     // Flattening the steep and steepening the gentle shows the plains, and keeps crests sharp
     // however far the picture is enlarged.
     let slope = slope * (SLOPE_GAIN / (slope.length() + SLOPE_KNEE).sqrt());

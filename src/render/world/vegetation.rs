@@ -79,13 +79,14 @@ impl Vegetation {
         let mixtures =
             lattice.gather(&world.biome, window.grown(2), |it| self.by_code[it as usize]);
         let fine_blend = mixtures.blurred().blurred();
+        let broad_blend = self.broad.enlarged(&self.broad_blend, lattice, window);
         Plane::from_rows(window, &|y, row| {
-            for ((out, &fine), x) in row.iter_mut().zip(fine_blend.row(y)).zip(window.columns()) {
+            let blends = fine_blend.row(y).iter().zip(broad_blend.row(y));
+            for ((out, (&fine, &broad)), x) in row.iter_mut().zip(blends).zip(window.columns()) {
                 let position = heights.position(height_m((x, y)));
                 *out = heights.colour_at(position);
                 let Some(fine) = mean(fine) else { continue };
-                let at = self.broad.position_on_grid(lattice.centre((x, y)));
-                let broad = mean(self.broad_blend.interpolate(at)).unwrap_or(fine);
+                let broad = mean(broad).unwrap_or(fine);
                 let [_, _, _, _, sharp, ..] = fine.to_array();
                 let mixture = fine + (broad - fine) * (self.softness * (1.0 - sharp));
                 let [r, g, b, opacity, _, _, fades, _] = mixture.to_array();

@@ -10,7 +10,7 @@ use super::{
     valleys::{self, Section},
 };
 use crate::{
-    grid::{Cell, Raster},
+    grid::{Cell, Raster, parallel},
     hydro::Drainage,
     seed::Seed,
     terrain::curves::{Linear, Ramp},
@@ -126,9 +126,10 @@ pub(in crate::terrain) fn glaciate(
         sections
     };
     let stems = valleys::stems(drainage, ((LEAST_GLACIER_KM2 / cell_km2) as u32).max(3));
-    let sections = stems.iter().flat_map(sections_of);
+    let sections = parallel::flat_map(&stems, sections_of).into_iter();
     let (trunks, others): (Vec<_>, Vec<_>) =
         sections.partition(|it| it.half_width * cell_m > TRUNK_HALF_WIDTH_M);
+    drop((flux_km2, around));
     valleys::cut(ground, &others, seed);
     valleys::cut(ground, &trunks, seed)
 }
@@ -140,11 +141,10 @@ fn ice_flux(ground: &Ground, drainage: &Drainage, snow_line_m: &Raster<f32>) -> 
             let balance = ((height_m - line_m) / FULL_SNOW_M).clamp(-1.0, 1.0);
             (UNITS_PER_SNOW * balance.max(MELT_SHARE * balance)) as i64
         });
-    for cell in drainage.upstream_first() {
-        flux[cell] = flux[cell].max(0);
-        if let Some(below) = drainage.downstream(cell) {
-            flux[below] += flux[cell];
-        }
-    }
+    let unmelted = |_, _, flux: &mut i64| {
+        *flux = (*flux).max(0);
+        *flux
+    };
+    drainage.carry(&mut flux, unmelted, |below, own| below + own);
     flux.map(|units| units as f32 / UNITS_PER_SNOW)
 }

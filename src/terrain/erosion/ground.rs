@@ -135,6 +135,7 @@ impl Ground {
             let warp = Point::new(*value, warp_y[(x, y)]) * reach;
             *value = smooth_m.sample(Point::new(x as f32 + 0.5, y as f32 + 0.5) + warp);
         });
+        drop(smooth_m);
         let [sediment_m, mut planed] = [self.sediment_m, self.planed].map(|it| it.resampled(size));
         planed
             .update_with(&warp_y, |planed, noise| PLANED_EDGE.at(planed + PLANED_FRAYING * noise));

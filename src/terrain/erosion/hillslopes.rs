@@ -1,5 +1,7 @@
 //! What moves rock and soil without a river: weathering, creep and rockfall.
 
+use std::hint::select_unpredictable;
+
 use super::Ground;
 use crate::{
     grid::{Raster, noise::white},
@@ -137,23 +139,33 @@ fn exchange(
 ) -> Raster<f32> {
     let last = ground.size().height() - 1;
     let inflow_m = |[own_m, own]: [f32; 2], [other_m, other]: [f32; 2]| {
-        (other_m - own_m) * if other_m > own_m { share(other, own) } else { share(own, other) }
+        (other_m - own_m)
+            * select_unpredictable(other_m > own_m, share(other, own), share(own, other))
     };
     let mut gain_m = Raster::filled(ground.size(), 0.0);
     gain_m.update_rows(&|y, row| {
         let width = row.len();
-        let [north, here, south] = [y.saturating_sub(1), y, (y + 1).min(last)].map(|y| {
-            let (height_m, mobility) =
-                (&ground.height_m.row(y)[..width], &mobility.row(y)[..width]);
-            move |x: usize| [height_m[x], mobility[x]]
-        });
-        let gain = |west: usize, x: usize, east: usize| {
-            let own = here(x);
-            (inflow_m(own, here(west)) + inflow_m(own, here(east)))
-                + (inflow_m(own, north(x)) + inflow_m(own, south(x)))
-        };
-        (1..width - 1).for_each(|x| row[x] = gain(x - 1, x, x + 1));
-        (row[0], row[width - 1]) = (gain(0, 0, 1), gain(width - 2, width - 1, width - 1));
+        let [north, here, south] = [y.saturating_sub(1), y, (y + 1).min(last)]
+            .map(|y| [&ground.height_m, mobility].map(|it| it.row(y)));
+        // The edges are their own neighbours. Each stretch is one loop over slices, which vectorises.
+        for (west, x, east, count) in
+            [(0, 0, 1, 1), (0, 1, 2, width - 2), (width - 2, width - 1, width - 1, 1)]
+        {
+            let (own, west, east) =
+                (stretch(here, x, count), stretch(here, west, count), stretch(here, east, count));
+            let (north, south) = (stretch(north, x, count), stretch(south, x, count));
+            let row = &mut row[x..][..count];
+            for x in 0..count {
+                let from =
+                    |side: [&[f32]; 2]| inflow_m([own[0][x], own[1][x]], [side[0][x], side[1][x]]);
+                row[x] = (from(west) + from(east)) + (from(north) + from(south));
+            }
+        }
     });
     gain_m
+}
+
+#[inline(always)]
+fn stretch([a, b]: [&[f32]; 2], first: usize, count: usize) -> [&[f32]; 2] {
+    [&a[first..][..count], &b[first..][..count]]
 }

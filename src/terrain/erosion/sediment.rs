@@ -3,7 +3,7 @@
 
 use super::{Ground, hillslopes, stream_power::area_factor};
 use crate::{
-    grid::{Cell, Raster, noise::white},
+    grid::{Cell, Direction, Raster, noise::white},
     hydro::Drainage,
     seed::Seed,
     terrain::curves::{Linear, Ramp},
@@ -59,10 +59,7 @@ pub(in crate::terrain) fn transport(
     });
     drop(slope);
     let mut load = washed.map(i64::from);
-    let mut gain = washed.map(|units| -units);
-    drop(washed);
-    for cell in drainage.upstream_first() {
-        let Some(way) = drainage.receiver[cell] else { continue };
+    let carry_on = |cell, way: Direction, load: &mut i64| {
         let (below, cells) = (size.step(cell, way), drainage.cells[cell] as f32);
         let slope =
             (ground.height_m[cell] - ground.height_m[below]).max(0.0) / steps_m[way.index()];
@@ -70,19 +67,26 @@ pub(in crate::terrain) fn transport(
         let capacity =
             wash_m * UNITS_PER_M * cells * slope / (CARRYING_STEEPNESS * area_factor(area_km2));
         let settling = cell_m / (cell_m + SETTLING_M * area_km2.sqrt());
-        let excess = (load[cell] as f32 - capacity).max(0.0);
-        let dropped = (excess * settling).min(thickest_m * UNITS_PER_M) as i32;
-        gain[cell] += dropped;
-        load[below] += std::mem::take(&mut load[cell]) - i64::from(dropped);
-    }
-    let gain_m = gain.map(|units| units as f32 / UNITS_PER_M);
+        let excess = (*load as f32 - capacity).max(0.0);
+        let dropped = i64::from((excess * settling).min(thickest_m * UNITS_PER_M) as i32);
+        std::mem::replace(load, dropped) - dropped
+    };
+    drainage.carry(&mut load, carry_on, |below, own| below + own);
+    // What is left in each cell is what was dropped there, or what reached it as an outlet.
+    let mut gain_m =
+        load.zip_map(&washed, |left, washed| (left - i64::from(washed)) as f32 / UNITS_PER_M);
+    drop((load, washed));
+    let delivered_m =
+        gain_m.zip_map(&drainage.receiver, |m, way| if way.is_some() { 0.0 } else { m });
+    gain_m.update_with(&delivered_m, |gain_m, delivered_m| gain_m - delivered_m);
     ground.height_m.update_with(&gain_m, |height_m, gain_m| height_m + gain_m);
     ground.sediment_m.update_with(&gain_m, |sediment_m, gain_m| (sediment_m + gain_m).max(0.0));
+    drop(gain_m);
     (0..rounds).for_each(|_| hillslopes::spread_sediment(ground));
     ground
         .planed
         .update_with(&ground.sediment_m, |planed, sediment_m| planed.max(BURIED.at(sediment_m)));
-    load.map(|units| units as f32 / UNITS_PER_M)
+    delivered_m
 }
 
 /// The land with every hollow silted up to a slope on which its stream can flow, and to above the

@@ -183,6 +183,7 @@ impl StreamPower {
         });
         let mut height_m =
             drainage.climb(own_m, |cell, _, own_m, below_m| own_m + weight[cell] * below_m);
+        drop(weight);
         let cut_m = ground.height_m.zip_map(&height_m, |old_m, new_m| (old_m - new_m).max(0.0));
         let banks_m = cut_m.blurred(1);
         height_m.update(|x, y, height_m| {

@@ -121,9 +121,19 @@ pub(in crate::terrain) fn cut(
     seed: Seed,
 ) -> Raster<f32> {
     let (size, cell_m) = (ground.size(), ground.cell_m());
+    if sections.is_empty() {
+        return Raster::filled(size, 0.0);
+    }
     let nodes = size.with_longer_side(size.longer_side() / UNEVEN_CELLS);
     let uneven = white(nodes, seed).map(|noise| 1.0 + UNEVENNESS * noise).resampled(size);
     let (mut height_m, mut within) = (ground.height_m.clone(), Raster::filled(size, 0.0_f32));
+    let mut by_band = vec![Vec::new(); size.height().div_ceil(BAND_ROWS)];
+    for section in sections {
+        let (_, rows) = size.square_span(section.at, REACH.at(section.half_width));
+        by_band[rows.start() / BAND_ROWS..=rows.end() / BAND_ROWS]
+            .iter_mut()
+            .for_each(|near| near.push(section));
+    }
     let band_cells = BAND_ROWS * size.width();
     let bands = height_m
         .values_mut()
@@ -131,11 +141,7 @@ pub(in crate::terrain) fn cut(
         .zip(within.values_mut().chunks_mut(band_cells));
     parallel::for_each(bands.enumerate(), |(band, (height_m, within))| {
         let first = band * BAND_ROWS;
-        let is_near = |it: &&Section| {
-            (it.at.y - (first + BAND_ROWS / 2) as f32).abs()
-                < REACH.at(it.half_width) + BAND_ROWS as f32
-        };
-        for section in sections.iter().filter(is_near) {
+        for section in &by_band[band] {
             let reach = REACH.at(section.half_width);
             let (columns, rows) = size.square_span(section.at, reach);
             for y in (*rows.start()).max(first)..(rows.end() + 1).min(first + BAND_ROWS) {

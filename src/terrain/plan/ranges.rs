@@ -107,11 +107,19 @@ impl Folds {
     pub fn uplift(&self, ranges: &[Range]) -> Raster<f32> {
         let grid = self.grid;
         let spacing = CREST_SPACING.max(LEAST_CREST_SPACING_KM / grid.side_km);
+        let bounds =
+            Vec::from_iter(ranges.iter().map(|range| Point::bounds(range.spine.iter().copied())));
         Raster::from_fn(grid.size, |x, y| {
             let at = grid.position(grid.size.share(x, y));
             let warp = Point::new(self.warp[0][(x, y)], self.warp[1][(x, y)]);
-            let uplift = |range: &Range| {
-                let (across, along) = range.nearest(at + warp * range.warp);
+            let uplift = |(range, &[least, most]): (&Range, &[Point; 2])| {
+                let at = at + warp * range.warp;
+                let from_box =
+                    at - Point::new(at.x.max(least.x).min(most.x), at.y.max(least.y).min(most.y));
+                if from_box.length() > FOOT_HALF_WIDTHS * range.half_width {
+                    return 0.0;
+                }
+                let (across, along) = range.nearest(at);
                 let taper = TAPER.at(END.at(along.min(1.0 - along)));
                 let out = across / (range.half_width * taper);
                 if out >= FOOT_HALF_WIDTHS {
@@ -120,7 +128,8 @@ impl Folds {
                 let fold = Point::heading(across / spacing + CREST_SHIFT * self.phase[(x, y)]).x;
                 range.strength * taper * folded_profile(out, fold)
             };
-            ranges.iter().map(uplift).fold(0.0, f32::max) * MASSIFS.at(self.massifs[(x, y)])
+            ranges.iter().zip(&bounds).map(uplift).fold(0.0, f32::max)
+                * MASSIFS.at(self.massifs[(x, y)])
         })
     }
 
@@ -238,10 +247,10 @@ impl Range {
     fn nearest(&self, at: Point) -> (f32, f32) {
         let segments = self.spine.windows(2).enumerate().map(|(index, ends)| {
             let (share, offset) = at.project(ends[0], ends[1]);
-            (offset.dot(offset), (index as f32 + share) / (self.spine.len() - 1) as f32)
+            (offset.dot(offset), index as i32 as f32 + share)
         });
         let (square, along) =
             segments.fold((f32::MAX, 0.0), |best, next| if next.0 < best.0 { next } else { best });
-        (square.sqrt(), along)
+        (square.sqrt(), along / (self.spine.len() - 1).max(1) as f32)
     }
 }

@@ -116,11 +116,7 @@ impl<'a> Rivers<'a> {
         let mut area = Raster::from_fn(self.globe.size, |_, y| {
             (UNITS_PER_CELL * self.globe.narrowing(y)) as u64
         });
-        for cell in drainage.upstream_first() {
-            if let Some(below) = drainage.downstream(cell) {
-                area[below] += area[cell];
-            }
-        }
+        drainage.descend(&mut area, |below, own| below + own);
         area
     }
 

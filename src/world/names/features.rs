@@ -2,7 +2,7 @@
 
 use super::{Geography, peaks, seas, tracts};
 use crate::{
-    grid::{Cell, Point},
+    grid::{Cell, Point, parallel},
     hydro::{Lake, LakeId, LakeKind, RiverId},
     world::{Place, PlaceKind, Site, Town, TownId},
 };
@@ -42,7 +42,7 @@ impl Feature {
 /// The features of each kind, the most notable of each first.
 pub(super) fn find(geography: &Geography) -> [Vec<Feature>; 7] {
     let ((peaks, seas), [ranges, regions]) =
-        rayon::join(|| (summits(geography), seas::find(geography)), || tracts::find(geography));
+        parallel::join(|| (summits(geography), seas::find(geography)), || tracts::find(geography));
     let towns = geography.towns.iter().enumerate().map(|(id, it)| town(geography, TownId(id), it));
     let rivers = (0..geography.rivers.rivers().len()).map(|id| river(geography, RiverId(id)));
     let lakes = geography.lakes.iter().enumerate().map(|(id, it)| lake(geography, LakeId(id), it));

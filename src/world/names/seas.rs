@@ -130,9 +130,9 @@ impl Seas {
             if !is_sea[spot] || self.chart.frame.latitude_deg(y).abs() > HIGHEST_LATITUDE_DEG {
                 return 0.0;
             }
-            let nearest =
-                shore.iter().max_by(|&&a, &&b| on[spot].dot(on[a]).total_cmp(&on[spot].dot(on[b])));
-            nearest.map_or(size.height() as f32, |&shore| self.apart(spot, shore))
+            let cosines = shore.iter().map(|&shore| (on[spot].dot(on[shore]), shore));
+            let nearest = cosines.reduce(|best, next| if next.0 >= best.0 { next } else { best });
+            nearest.map_or(size.height() as f32, |(_, shore)| self.apart(spot, shore))
         })
     }
 

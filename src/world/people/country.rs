@@ -115,6 +115,7 @@ impl<'a> Country<'a> {
     }
 
     /// The size of the river whose line runs through a cell, if one does.
+    #[inline]
     pub fn river_at(&self, cell: Cell) -> Option<f32> {
         self.river_lines[cell].checked_sub(1).map(|steps| f32::from(steps) / LINE_STEPS)
     }

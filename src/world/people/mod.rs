@@ -2,8 +2,10 @@
 //!
 //! `country` surveys the land at the scale of the distance between towns. `sites` lists where towns
 //! could stand, and `towns` chooses among those. `routes` decides which are joined, `network` lays the
-//! roads on the world's cells, and `crossings` finds their fords, bridges and ferries.
+//! roads on the world's cells, each in its `corridor`, and
+//! `crossings` finds their fords, bridges and ferries.
 
+mod corridor;
 mod country;
 pub(crate) mod crossings;
 mod network;
@@ -128,7 +130,7 @@ impl People {
             return Self { towns, roads: Vec::new() };
         }
         let mut network = Network::new(country);
-        routes::plan(country, &Vec::from_iter(&towns), &[]).iter().for_each(|it| network.lay(it));
+        network.lay(&routes::plan(country, &Vec::from_iter(&towns), &[]));
         let size = country.world.frame.size();
         let stops: Vec<_> = towns.iter().map(|town| size.cell_at(town.at)).collect();
         Self { towns, roads: network.into_roads(&stops) }

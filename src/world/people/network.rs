@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Road, RoadClass,
+    corridor::{self, Corridor},
     country::{self, Country},
     crossings,
     routes::Route,
@@ -35,10 +36,7 @@ pub(crate) struct Network<'a> {
     joins: Raster<u8>,
     /// The parts of routes that no earlier one had laid, with their names and classes.
     runs: Vec<(String, RoadClass, Vec<Cell>)>,
-    /// For each spot of the chart, the number of the last route that was allowed there.
-    corridor: Raster<u32>,
-    routes: u32,
-    paths: Paths,
+
     patchiness: Raster<f32>,
 }
 
@@ -49,9 +47,7 @@ impl<'a> Network<'a> {
             country,
             joins: Raster::filled(size, 0),
             runs: Vec::new(),
-            corridor: Raster::filled(country.chart.size, 0),
-            routes: 0,
-            paths: Paths::new(size.count()),
+
             patchiness: country.patchiness(),
         }
     }
@@ -62,38 +58,67 @@ impl<'a> Network<'a> {
         cells.filter(|&cell| self.country.world.water.cover[cell] == Cover::Land).collect()
     }
 
-    /// Lays the cheapest road near a route's guide. There is none if no-data is in the way.
-    pub fn lay(&mut self, route: &Route) {
-        let (chart, size) = (&self.country.chart, self.joins.size());
-        self.routes += 1;
-        let [start, end] = route.ends.map(|cell| size.centre(cell));
-        let guide = [&[start], &route.guide[..], &[end]].concat();
-        let spots = chart.locate(Point::new(route.leeway, route.leeway));
-        for point in size.points_along(&guide, route.leeway) {
-            for spot in chart.size.square_around(chart.locate(point), spots.x.max(spots.y)) {
-                self.corridor[spot] = self.routes;
+    /// Lays the cheapest road near each route's guide in turn. There is none if no-data is in the way.
+    pub fn lay(&mut self, routes: &[Route]) {
+        let corridors = parallel::map(routes, |route| Corridor::of(self.country, route));
+        let mut route_at = Raster::filled(self.country.chart.size, usize::MAX);
+        let mut runs = vec![Vec::new(); routes.len()];
+        for batch in corridor::batches(&corridors, route_at.size()) {
+            for &number in &batch {
+                corridors[number].spots.iter().for_each(|&spot| route_at[spot] = number);
+            }
+            let cheapest = |&number: &usize| {
+                self.cheapest_path(routes[number].ends, &corridors[number], &|spot| {
+                    route_at[spot] == number
+                })
+            };
+            for (path, &number) in parallel::map(&batch, cheapest).iter().zip(&batch) {
+                runs[number] = self.join_up(path);
             }
         }
-        let ground = Ground::new(self.country, &self.joins);
-        let path = self.paths.between(route.ends[0], route.ends[1], &|cell, step| {
-            let at = chart.locate(size.centre(cell));
-            if self.corridor[chart.size.cell_at(at)] == self.routes {
-                ground.steps(cell, self.patchiness.sample(at), step);
+        for (route, runs) in routes.iter().zip(runs) {
+            self.runs.extend(runs.into_iter().map(|run| (route.name.clone(), route.class, run)));
+        }
+    }
+
+    fn cheapest_path(
+        &self,
+        ends: [Cell; 2],
+        corridor: &Corridor,
+        is_within: &dyn Fn(Cell) -> bool,
+    ) -> Vec<Cell> {
+        let (chart, ground) = (&self.country.chart, Ground::new(self.country, &self.joins));
+        let [start, end] = ends.map(|cell| corridor.in_window(cell));
+        let path = Paths::new(corridor.window.count()).between(start, end, &|here, step| {
+            let cell = corridor.in_world(here);
+            let at = chart.locate(self.joins.size().centre(cell));
+            if is_within(chart.size.cell_at(at)) {
+                ground.steps(cell, self.patchiness.sample(at), |way, cost_m| {
+                    step(corridor.window.step(here, way), cost_m)
+                });
             }
         });
-        let mut run = Vec::new();
-        for &[from, to] in path.unwrap_or_default().array_windows() {
-            let Some((way, _)) = size.neighbours(from).find(|it| it.1 == to) else { continue };
+        path.into_iter().flatten().map(|cell| corridor.in_world(cell)).collect()
+    }
+
+    /// Makes a road of a path, and returns the parts that were none yet.
+    fn join_up(&mut self, path: &[Cell]) -> Vec<Vec<Cell>> {
+        let (mut runs, mut run) = (Vec::new(), Vec::new());
+        for &[from, to] in path.array_windows() {
+            let Some((way, _)) = self.joins.size().neighbours(from).find(|it| it.1 == to) else {
+                continue;
+            };
             if self.joins[from] & way.code() == 0 {
                 self.joins[from] |= way.code();
                 self.joins[to] |= way.opposite().code();
                 run.extend(run.is_empty().then_some(from));
                 run.push(to);
             } else if !run.is_empty() {
-                self.runs.push((route.name.clone(), route.class, std::mem::take(&mut run)));
+                runs.push(std::mem::take(&mut run));
             }
         }
-        self.runs.extend((!run.is_empty()).then(|| (route.name.clone(), route.class, run)));
+        runs.extend((!run.is_empty()).then_some(run));
+        runs
     }
 
     /// The roads between junctions and `stops`, which are the only places where one may end.
@@ -158,26 +183,26 @@ impl<'a> Ground<'a> {
         Self { country, joins, easy_grade }
     }
 
-    fn steps(&self, cell: Cell, patchiness: f32, step: &mut dyn FnMut(Cell, f32)) {
+    fn steps(&self, cell: Cell, patchiness: f32, mut step: impl FnMut(Direction, f32)) {
         let (world, size) = (self.country.world, self.joins.size());
         let ((x, y), water) = (size.xy(cell), &world.water);
         let [east_m, south_m] = world.frame.row_cell_size_m(y).map(|m| m as f32);
         let diagonal_m = Point::new(east_m, south_m).length();
         let lengths_m = [east_m, diagonal_m, south_m, diagonal_m];
         let is_inside = !size.is_edge_at(x, y);
-        let around = Direction::ALL.map(|way| {
-            let next = if is_inside { size.step(cell, way) } else { size.neighbour(cell, way)? };
+        let (mut around, mut steepest) = ([None; 8], 0.0_f32);
+        for way in Direction::ALL {
+            let next =
+                if is_inside { Some(size.step(cell, way)) } else { size.neighbour(cell, way) };
+            let Some(next) = next.filter(|&next| water.cover[next] != Cover::Outside) else {
+                continue;
+            };
             let length_m = lengths_m[way.index() % 4];
             let rise_m = (water.surface_m[next] - water.surface_m[cell]).abs();
             let (grade, is_wet) = (rise_m / (length_m * self.easy_grade), water.is_submerged(next));
-            (water.cover[next] != Cover::Outside).then_some(Neighbour {
-                cell: next,
-                length_m,
-                grade,
-                is_wet,
-            })
-        });
-        let steepest = around.iter().flatten().map(|it| it.grade).fold(0.0, f32::max);
+            around[way.index()] = Some(Neighbour { cell: next, length_m, grade, is_wet });
+            steepest = steepest.max(grade);
+        }
         let going = country::hardship(world.biome[cell]) * patchiness + SIDE_SLOPE_COST * steepest;
 
         let is_afloat = water.is_submerged(cell);
@@ -192,13 +217,14 @@ impl<'a> Ground<'a> {
                 })
             };
             if self.joins[cell] & way.code() != 0 {
-                step(next.cell, REUSE_SHARE * cost_m);
+                step(way, REUSE_SHARE * cost_m);
             } else if !way.is_diagonal() || is_clear(-1) && is_clear(1) {
-                step(next.cell, cost_m + self.water_cost_m(next, is_afloat));
+                step(way, cost_m + self.water_cost_m(next, is_afloat));
             }
         }
     }
 
+    #[inline]
     fn water_cost_m(&self, next: Neighbour, is_afloat: bool) -> f32 {
         let Neighbour { cell, length_m, is_wet, .. } = next;
         let (country, spacing_m) = (self.country, self.country.spacing_m as f32);

@@ -89,7 +89,7 @@ impl<'a, 'b> Carver<'a, 'b> {
         supply.inflows.iter().for_each(|&(cell, inflow)| self.flow[cell] += inflow);
         let (shares, height_m) = (&self.shares, &self.land.height_m);
         let split = |cells: &[Cell], flows: &mut [Flow], amounts: &mut [[Flow; 8]]| {
-            shares.split_batch(height_m, cells, &main, flows, amounts);
+            shares.split_batch(height_m, cells, (&main, &receiver_mask), flows, amounts);
         };
         sweep::accumulate(&receiver_mask, &mut self.flow, split, None);
     }
