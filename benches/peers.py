@@ -1,10 +1,10 @@
-"""Times thalweg beside its peers, in one run, and prints every figure of docs/speed.md.
+"""Times thalweg beside its peers, in one run, and prints the first table of docs/speed.md.
 
 Usage: peers.py TIMER SRTM.hgt [PART]...
 
 TIMER is the script that times the other hydrology libraries, and runs under this Python. The parts
-are hydrology, srtm, erosion, world, scaling, stages and largest; the last needs 20 GiB of memory
-and 15 GiB of disk.
+are hydrology, srtm, erosion, world, threads, large, animation, scenes, watch and largest; the last
+needs 20 GiB of memory and 5 GiB of disk. In a fresh clone, the build is timed too.
 """
 
 import json
@@ -14,40 +14,30 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-THALWEG = ROOT / "target" / "release" / "thalweg"
-RUNS = int(os.environ.get("RUNS", "3"))
+from PIL import Image, ImageDraw
+
+sys.dont_write_bytecode = True
+from timing import ROOT, RUNS, THALWEG, Cost, build, cost, median, output
+
+PARTS = ["hydrology", "srtm", "erosion", "world", "threads", "large", "animation", "scenes", "watch", "largest"]
 # The peers that are fastest at some job; PEERS overrules it.
 PEERS = os.environ.get("PEERS", "richdem whitebox-workflows pysheds fastscapelib").split()
+HYDROLOGY = ("mfd", "carve", "lakes")
 
 
-def output(*command: object) -> str:
-    return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+def row(work: str, figure: str) -> None:
+    print(f"| {work} | {figure} |", flush=True)
 
 
-def bench(*parts: str) -> str:
-    return output("cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--features", "kernels", "--bench", "stages", "--", *parts)
+def compare(work: str, ours: float, other: str, theirs: float) -> None:
+    row(work, f"{ours:.2f} s, against {theirs:.2f} s for {other}: {theirs / ours:.3g}×")
 
 
-def wall_and_peak(*command: object) -> tuple[float, int]:
-    """A command's seconds, and its peak memory in bytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024
-
-
-def median(measure: Callable[[], float]) -> float:
-    return statistics.median(measure() for _ in range(RUNS))
-
-
-def row(work: str, ours: float, other: str, theirs: float) -> None:
-    print(f"| {work} | {ours:.2f} s | {other}: {theirs:.2f} s | {theirs / ours:.3g}× |", flush=True)
+def megabytes(path: Path) -> str:
+    files = path.rglob("*") if path.is_dir() else [path]
+    return f"{sum(file.stat().st_size for file in files if file.is_file()) / 1e6:.1f} MB"
 
 
 class Bench:
@@ -61,63 +51,126 @@ class Bench:
             output(sys.executable, self.timer, "--make-dem", side, path)
         return path
 
-    def fastest(self, dem: Path, *jobs: str) -> tuple[str, float]:
-        times = json.loads(output(sys.executable, self.timer, dem, "--json", "--runs", RUNS, "--job", *jobs, "--peer", *PEERS))
+    def fastest(self, dem: Path, *jobs: str, peers: list[str] = PEERS, runs: int = RUNS) -> tuple[str, float]:
+        times = json.loads(output(sys.executable, self.timer, dem, "--json", "--runs", runs, "--job", *jobs, "--peer", *peers))
         best = [min((seconds, peer) for peer, seconds in times[job].items() if seconds) for job in jobs]
         return " + ".join(f"{peer} `{job}`" for job, (_, peer) in zip(jobs, best)), sum(seconds for seconds, _ in best)
 
     def water_seconds(self, heightmap: Path) -> float:
-        seconds = json.loads(output(THALWEG, "generate", "-q", "--json", "--heightmap", heightmap, "-o", self.folder))["seconds"]
-        return float(seconds["runoff"] + seconds["carve"] + seconds["flood"])
+        def once() -> float:
+            seconds = json.loads(output(THALWEG, "generate", "-q", "--json", "--heightmap", heightmap, "-o", self.folder))["seconds"]
+            return float(seconds["runoff"] + seconds["carve"] + seconds["flood"])
 
-    def generate(self, side: int, *flags: object) -> tuple[float, int]:
-        return wall_and_peak(THALWEG, "generate", "-q", "--size", side, *flags, "-o", self.folder)
+        return median(once)
+
+    def generate(self, side: int, *flags: object) -> Cost:
+        return cost(THALWEG, "generate", "-q", "--size", side, *flags, "-o", self.folder)
 
     def hydrology(self) -> None:
-        for side in map(int, os.environ.get("SIDES", "2048 4096").split()):
-            dem = self.dem(side)
-            ours = median(lambda: self.water_seconds(dem))  # noqa: B023
-            row(f"runoff + carve + flood, fractal {side}²", ours, *self.fastest(dem, "mfd", "carve", "lakes"))
+        # At this size the peers take minutes, so they are timed once.
+        dem = self.dem(4096)
+        compare("runoff + carve + flood, pitted land of 4096²", self.water_seconds(dem), *self.fastest(dem, *HYDROLOGY, runs=1))
+        dem = self.dem(2048)
+        compare("the same at 2048²", self.water_seconds(dem), *self.fastest(dem, "route", peers=["richdem"]))
 
     def srtm(self) -> None:
-        ours = median(lambda: self.water_seconds(self.srtm_file))
-        row("the same, SRTM tile", ours, *self.fastest(self.folder / "layers" / "elevation.tif", "mfd", "carve", "lakes"))
+        ours = self.water_seconds(self.srtm_file)
+        compare("the same on an SRTM tile", ours, *self.fastest(self.folder / "layers" / "elevation.tif", *HYDROLOGY))
 
     def erosion(self) -> None:
         dem = self.dem(4096)
-        ours = float(bench(f"erode={dem}"))
-        row("one erosion step with its routing, 4096²", ours, *self.fastest(dem, "erode"))
+        ours = output("cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--bench", "stages", "--", f"erode={dem}")
+        compare("one erosion step with its routing, 4096²", float(ours), *self.fastest(dem, "erode"))
 
     def world(self) -> None:
         home = ROOT / "target" / "peers"
         output("cargo", "install", "-q", "--root", home, "terrain-generator@0.3.1")
         peer = (home / "bin" / "terrain-generator", "--width", 1024, "--height", 1024, "--seed", 1, "--output", self.scratch / "peer")
-        row("a whole 1024² world", median(lambda: self.generate(1024)[0]), "terrain-generator", median(lambda: wall_and_peak(*peer)[0]))
-
-    def scaling(self) -> None:
         # In turns, so that a slow spell of the machine falls on both.
-        turns = [[self.generate(2048, "--threads", threads)[0] for threads in (2, 1)] for _ in range(3 * RUNS)]
-        two, one = map(statistics.median, zip(*turns))
-        row("a whole 2048² world on two threads", two, "one thread", one)
-        small, (large, peak) = median(lambda: self.generate(1024)[0]), self.generate(4096)
-        print(f"4096²: {large:.1f} s, {large / small:.1f}× the time of 1024², at a peak of {peak / 4096**2:.1f} bytes a cell")
+        turns = [(self.generate(1024).seconds, cost(*peer).seconds) for _ in range(RUNS)]
+        ours, theirs = map(statistics.median, zip(*turns))
+        compare("a whole 1024² world", ours, "terrain-generator", theirs)
+        row("that world on disk", megabytes(self.folder))
 
-    def stages(self) -> None:
-        print(bench(), end="", flush=True)
+    def threads(self) -> None:
+        turns = [[self.generate(2048, "--threads", threads).seconds for threads in (2, 1)] for _ in range(RUNS)]
+        two, one = map(statistics.median, zip(*turns))
+        compare("a whole 2048² world on two threads", two, "one", one)
+
+    def large(self, side: int = 4096) -> None:
+        seconds, _, peak = self.generate(side)
+        output(THALWEG, "check", self.folder)
+        row(f"a whole {side}² world", f"{seconds:.1f} s, at a peak of {peak / 2**30:.1f} GiB, or {peak / side**2:.0f} bytes a cell")
 
     def largest(self) -> None:
-        seconds, peak = self.generate(16384)
-        output(THALWEG, "check", self.folder)
-        print(f"16384²: {seconds:.0f} s at a peak of {peak / 2**30:.1f} GiB, {peak / 16384**2:.1f} bytes a cell; the laws hold")
+        self.large(16384)
+
+    def animation(self) -> None:
+        self.generate(1024)
+        file = self.scratch / "carving.png"
+        seconds = median(lambda: cost(THALWEG, "render", "-q", self.folder, "--animate", "-o", file).cpu_seconds)
+        row("`render --animate` at 1024²", f"{seconds:.2f} CPU seconds and {megabytes(file)}")
+
+    def scenes(self) -> None:
+        def five_seconds(scene: Path, *flags: object) -> float:
+            return median(lambda: cost(THALWEG, "scene", "-q", "--threads", 1, scene, "--seconds", 5, *flags).cpu_seconds)
+
+        def pools(count: int) -> Path:
+            """Separate pools in rows of 40, and a crate that drops into each."""
+            path = self.scratch / f"pools{count}.scene"
+            with path.open("w") as scene:
+                for n in range(count):
+                    x, y = n % 40 * 500, n // 40 * 600
+                    scene.write(f"entity Pool{n} {{ transform {{ position ({x}, {y}) }} water_2d {{ }} }}\n")
+                    scene.write(f"entity Crate{n} {{ transform {{ position ({x}, {y + 150}) }} body_2d {{ }} }}\n")
+            return path
+
+        file = self.scratch / "pond.png"
+        seconds = five_seconds(ROOT / "samples" / "scenes" / "pond.scene", "--animation", file)
+        row("a 5 s clip of `pond.scene`", f"{seconds:.1f} CPU seconds and {megabytes(file)}")
+        compare("a scene of 100 pools with a crate each", five_seconds(pools(100)), "1,000", five_seconds(pools(1000)))
+
+    def watch(self) -> None:
+        sketch, report = self.scratch / "sketch.png", self.scratch / "draft" / "report.json"
+        picture = Image.open(ROOT / "samples" / "sketch.png").convert("RGB")
+
+        def stamp() -> int:
+            return report.stat().st_mtime_ns if report.exists() else 0
+
+        def redraw() -> float:
+            """Paints a little more of the picture's middle colour, and waits for the map."""
+            x, y = picture.width // 2, picture.height // 2
+            radius = next(radii)
+            ImageDraw.Draw(picture).ellipse((x - radius, y - radius, x + radius, y + radius), picture.getpixel((x, y)))
+            before = stamp()
+            picture.save(sketch)
+            start = time.perf_counter()
+            while stamp() in (before, 0):
+                if watcher.poll() is not None:
+                    sys.exit("the watch has ended")
+                time.sleep(0.002)
+            return time.perf_counter() - start
+
+        radii = iter(range(picture.height // 8, picture.height, 3))
+        picture.save(sketch)
+        whole = median(lambda: self.generate(512, "--sketch", sketch).seconds)
+        command = [THALWEG, "generate", "-q", "--watch", "--preview", "--size", "512", "--sketch", sketch, "-o", report.parent]
+        with subprocess.Popen(list(map(str, command))) as watcher:
+            try:
+                redraw()
+                compare("`--watch`, from saving a sketch to its 512² map", median(redraw), "a whole run", whole)
+            finally:
+                watcher.terminate()
 
 
 def main() -> None:
-    if len(sys.argv) < 3:
+    if len(sys.argv) < 3 or not set(sys.argv[3:]) <= set(PARTS):
         sys.exit(__doc__)
-    output("cargo", "build", "-q", "--release", "--manifest-path", ROOT / "Cargo.toml")
+    if cold := build():
+        row("a cold `cargo build --release`", f"{cold.cpu_seconds / 60:.1f} CPU minutes")
     with tempfile.TemporaryDirectory() as scratch:
         parts = Bench(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
-        for name in sys.argv[3:] or ["hydrology", "srtm", "erosion", "world", "scaling", "stages", "largest"]:
+        for name in sys.argv[3:] or PARTS:
             getattr(parts, name)()
 
 

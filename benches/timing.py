@@ -25,11 +25,6 @@ def output(*command: object) -> str:
     return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def build() -> None:
-    if "THALWEG" not in os.environ:
-        output("cargo", "build", "-q", "--release", "--manifest-path", ROOT / "Cargo.toml")
-
-
 def cost(*command: object, statuses: tuple[int, ...] = (0,)) -> Cost:
     """Runs a command once, which must end with one of these statuses."""
     start = time.perf_counter()
@@ -38,6 +33,16 @@ def cost(*command: object, statuses: tuple[int, ...] = (0,)) -> Cost:
     if os.waitstatus_to_exitcode(status) not in statuses:
         sys.exit(f"failed: {command}")
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+
+
+def build() -> Cost | None:
+    """Builds thalweg, and returns what that cost if nothing had been built before."""
+    if "THALWEG" in os.environ:
+        return None
+    is_cold = not THALWEG.parent.exists()
+    output("cargo", "fetch", "-q", "--locked", "--manifest-path", ROOT / "Cargo.toml")
+    spent = cost("cargo", "build", "-q", "--release", "--locked", "--manifest-path", ROOT / "Cargo.toml")
+    return spent if is_cold else None
 
 
 def median(measure: Callable[[], float]) -> float:

@@ -11,6 +11,7 @@ use super::{
     area_recipe::Sources,
     console::path_argument,
     fonts::{self, FontArgs},
+    memory::{self, Work},
     update_area::{self, Update},
 };
 use crate::{
@@ -290,6 +291,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     progress.set_message("building");
     let mut recipe = beside.map_or_else(|| Recipe::new(&world, &settings), Ok)?;
     sources.record(&mut recipe, output)?;
+    memory::admit_work(world.frame.size(), Work::Area(&recipe, 1))?;
     let built = builder::cut(&world, &recipe, &phrases)?;
     progress.inc(1);
     progress.set_message("writing");

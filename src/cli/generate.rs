@@ -65,10 +65,11 @@ fn read(args: &Args, files: &mut Watched, console: &Console) -> Result<Inputs> {
     check_lettering(&config)?;
     let mut writer = args.destination.claim()?;
     args.recipe.config.iter().try_for_each(|path| writer.protect_input(path))?;
-    let (source, provenance) = load_source(&config, &memory::admit)?;
+    let admit = if args.watch { memory::admit_watched } else { memory::admit };
+    let (source, provenance) = load_source(&config, &admit)?;
     provenance.files.iter().for_each(|path| files.add(path));
     writer.check_source(&provenance)?;
-    memory::admit(source.size(&config)).map_err(Error::msg)?;
+    admit(source.size(&config)).map_err(Error::msg)?;
     Ok(Inputs { config, source, provenance, writer })
 }
 

@@ -118,7 +118,8 @@ pub fn main() -> ExitCode {
 fn run() -> Result<Outcome> {
     let cli = Cli::parse();
     let threads = cli.threads.map_or(0, |threads| threads.get().into());
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+    // As one of the pool, this thread need not sleep and be woken for each of the many short loops.
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
     ctrlc::set_handler(|| output::abandon_and_exit(130))?;
     let console = Console::new(cli.quiet);
     match cli.command {

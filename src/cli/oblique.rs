@@ -4,7 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Console;
+use super::{
+    Console,
+    memory::{self, Work},
+};
 use crate::{
     formats::picture_file,
     grid::Region,
@@ -71,6 +74,10 @@ impl CameraArgs {
             sun: self.sun,
             is_bare: self.bare,
         };
+        memory::admit_work(
+            world.frame.size(),
+            Work::Perspective(options.checked_dimensions(world)?),
+        )?;
         let view = Oblique::new(world, &options)?;
         let picture = view.picture();
         picture_file::save(path, &picture)?;

@@ -19,6 +19,7 @@ use clap::{ValueEnum, builder::PossibleValue};
 use super::{
     Console, Outcome,
     fonts::{self, FontArgs},
+    memory::{self, Work},
     oblique::CameraArgs,
     open_world::{read_flat_world, read_world},
 };
@@ -259,10 +260,17 @@ fn draw_flat(args: &Args, view: View, world: &World, console: &Console) -> Resul
         console
             .note("warning: the latitude of --centre has no effect: only --projection globe tilts");
     }
+    let dimensions = options.dimensions(world)?;
+    let work = if args.animate {
+        Work::Animation(dimensions)
+    } else {
+        Work::Map(dimensions, format_of(path)?)
+    };
+    memory::admit_work(world.frame.size(), work)?;
     if args.animate {
         let animation = Animation::new(world, &options)?;
         let bar = console.progress(animation.frame_count() as u64).with_message("drawing");
-        let dimensions = animation.dimensions();
+
         picture_file::save_animation(path, animation, || bar.inc(1))?;
         return Ok(dimensions);
     }
@@ -278,5 +286,5 @@ fn draw_flat(args: &Args, view: View, world: &World, console: &Console) -> Resul
         hex_table::save(&table, map.hexes())?;
         console.note(format_args!("Wrote {}, {} hexes", table.display(), map.hexes().len()));
     }
-    Ok(map.dimensions())
+    Ok(dimensions)
 }

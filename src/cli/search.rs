@@ -83,7 +83,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     }
     let (source, _) = load_source(&config, &memory::admit)?;
     let size = args.recipe.size.unwrap_or(source.size(&config).with_longer_side(PREVIEW_SIDE));
-    memory::admit(size).map_err(Error::msg)?;
+    memory::admit_search(size, args.count).map_err(Error::msg)?;
     config.world.size = Some(size);
 
     let seeds: Vec<_> = (0..args.count).map(|nth| config.world.seed.wrapping_add(nth)).collect();

@@ -10,6 +10,7 @@ use super::{
     area_overrides::Overrides,
     area_recipe::Sources,
     fonts,
+    memory::{self, Work},
     open_area::{folder_of, read_area},
 };
 use crate::{
@@ -62,6 +63,8 @@ pub fn run(update: &Update, console: &Console) -> Result<Outcome> {
     let (phrases, (world, fonts)) = (sources.read_phrases(console)?, sources.read_world()?);
     let mut recipe = update.overrides.recipe(recipe, &world)?;
     sources.record(&mut recipe, &folder)?;
+    // The earlier cut and the edited one take about as much again.
+    memory::admit_work(world.frame.size(), Work::Area(&recipe, 2))?;
     let new = builder::cut(&world, &recipe, &phrases)?.area;
     let old = as_cut.as_ref().unwrap_or(&new);
     let lattice = |area: &Area| area.recipe.as_ref().map(|recipe| recipe.lattice);

@@ -6,6 +6,9 @@ use png::{BitDepth, BlendOp, ColorType, Compression, Encoder, Filter};
 
 use crate::render::{Picture, world::AnimationFrame};
 
+/// Frames are first compared so many pixels at a time, as most of them stay the same.
+const STRETCH_PIXELS: usize = 256;
+
 /// Writes a picture.
 pub fn write(out: impl Write, picture: &Picture) -> io::Result<()> {
     let mut writer = encoder(out, picture.dimensions()).write_header()?;
@@ -42,15 +45,19 @@ pub fn write_animation(
     let mut before: Option<Picture> = None;
     for frame in frames {
         let AnimationFrame { picture, pause } = frame?;
-        let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, u8::MAX];
-        let pixels = picture.as_chunks().0.iter();
-        let changes: Vec<_> = match &before {
-            None => pixels.map(|&pixel| opaque(pixel)).collect(),
-            Some(before) => {
-                let changed = |(&new, &old)| if new == old { [0; 4] } else { opaque(new) };
-                pixels.zip(before.as_chunks().0).map(changed).collect()
+        let (pixels, mut changes) = (picture.as_chunks::<3>().0, vec![[0; 4]; picture.len() / 3]);
+        let old = before.as_ref().map_or(&[][..], |before| before.as_chunks::<3>().0);
+        let stretches = changes.chunks_mut(STRETCH_PIXELS).zip(pixels.chunks(STRETCH_PIXELS));
+        for (number, (changes, pixels)) in stretches.enumerate() {
+            let old = old.get(number * STRETCH_PIXELS..).unwrap_or_default();
+            if !old.starts_with(pixels) {
+                for (at, &[red, green, blue]) in
+                    pixels.iter().enumerate().filter(|&(at, new)| old.get(at) != Some(new))
+                {
+                    changes[at] = [red, green, blue, u8::MAX];
+                }
             }
-        };
+        }
         // Later frames are mostly zeros, which a filter would only spread.
         writer.set_filter(if before.is_some() { Filter::NoFilter } else { Filter::Paeth });
         writer.set_frame_delay(pause.as_millis() as u16, 1000)?;

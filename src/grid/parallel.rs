@@ -116,7 +116,14 @@ fn spans(count: usize, least: usize) -> Vec<Range<usize>> {
 }
 
 fn run(spans: &[Range<usize>], work: &(dyn Fn(usize, Range<usize>) + Sync)) {
-    spans.par_iter().enumerate().with_max_len(1).for_each(|(task, span)| work(task, span.clone()));
+    match spans {
+        [only] => work(0, only.clone()),
+        _ => spans
+            .par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .for_each(|(task, span)| work(task, span.clone())),
+    }
 }
 
 fn slots<I: IntoIterator>(items: I) -> Vec<Mutex<Option<I::Item>>> {

@@ -6,7 +6,7 @@
 use super::{
     Conditions, Deformation, Geology, Rock,
     curves::{Linear, Ramp},
-    erosion::{Ground, finer_grids, hillslopes, sediment, stream_power::area_factor},
+    erosion::{Ground, eroded_depth, finer_grids, hillslopes, sediment, stream_power::area_factor},
 };
 use crate::{
     grid::{
@@ -305,7 +305,7 @@ impl<'a> Given<'a> {
         ground.extend_to_edge();
         let [sea, outside] = [&self.sea, &self.outside].map(|it| it.resampled(size));
         let floor_m = self.source.elevation_m.map(|m| m.min(self.base_m)).resampled(size);
-        let geology = Geology { hardness, ..conditions.geology(&ground) };
+        let eroded_m = eroded_depth(&ground.rock_m());
         ground.height_m.update(|x, y, height_m| {
             *height_m = if sea[(x, y)] >= 0.5 {
                 floor_m[(x, y)].min(self.base_m)
@@ -316,6 +316,7 @@ impl<'a> Given<'a> {
         let on_map = |layer: &Raster<f32>| {
             layer.zip_map(&outside, |value, outside| if outside >= 0.5 { f32::NAN } else { value })
         };
+        let geology = Geology { hardness, sediment_m: ground.sediment_m, eroded_m };
         (on_map(&ground.height_m), geology.map(on_map))
     }
 }

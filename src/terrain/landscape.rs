@@ -80,7 +80,7 @@ pub(super) fn build(
     }
 
     let (lift_m, of_height) = summits::raise(&mut ground.height_m, plan, peak, &coarse_m);
-    let geology = conditions.geology(&ground);
+    let [hardness, eroded_m] = conditions.bedrock(&ground);
     if plan.shape.has_sea() {
         let drowning_m = if plan.is_painted { 0.0 } else { recipe.settings.drowning_m as f32 };
         coast::drown(&mut ground, &shoreline, plan, &coarse_m, drowning_m, &deltas);
@@ -92,7 +92,7 @@ pub(super) fn build(
     let (mut level_m, of_lake) =
         edit_lakes(&mut ground, &shoreline, plan, recipe, &open, &mut placed_basins);
     let Ground { mut height_m, sediment_m, .. } = ground;
-    let mut geology = Geology { sediment_m, ..geology };
+    let mut geology = Geology { hardness, sediment_m, eroded_m };
     if height_m.size() != size {
         [height_m, level_m] = [height_m, level_m].map(|it| shrink(&it, size, plan));
         geology = geology.map(|layer| layer.resampled(size));

@@ -2,10 +2,15 @@
 
 pub use super::figure::{Condition, Figure, QueryError};
 use super::{Config, ConfigError, Report, Source, World};
-use crate::grid::parallel;
+use crate::grid::{Size, parallel};
 
 /// The worlds that are under way together have at most this many cells, unless one has more.
 const CELLS_AT_ONCE: usize = 1 << 23;
+
+/// The most worlds of a size that a search has under way.
+pub(crate) fn worlds_at_once(size: Size) -> usize {
+    (CELLS_AT_ONCE / size.count()).clamp(1, 2 * rayon::current_num_threads())
+}
 
 /// One seed, and the figures of its world.
 #[derive(Clone, Debug)]
@@ -38,7 +43,7 @@ pub fn try_seeds(
         report.map(|report| Trial { seed, report })
     };
     // A thread that waits inside one world takes up another, so only batches bound the memory.
-    let batches = seeds.chunks((CELLS_AT_ONCE / source.size(config).count()).max(1));
+    let batches = seeds.chunks(worlds_at_once(source.size(config)));
     let mut results: Vec<_> =
         batches.flat_map(|batch| parallel::map(batch.iter(), trial)).collect();
     if results.iter().any(Result::is_ok) {

@@ -48,6 +48,12 @@ pub struct Part {
 }
 
 impl Recipe {
+    /// The locations that cutting looks at: those of each window, and a margin around it.
+    pub(crate) fn surveyed_locations(&self) -> usize {
+        let padded = |side: usize| side + 2 * super::MARGIN as usize;
+        self.parts.iter().map(|part| padded(part.window.width) * padded(part.window.height)).sum()
+    }
+
     /// Finds the lattice and the window that some settings ask for.
     pub fn new(world: &World, settings: &Settings) -> Result<Self, BuildError> {
         settings.check()?;

@@ -6,7 +6,7 @@ mod scene;
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use serde_json::json;
 
 use super::{
@@ -94,7 +94,7 @@ fn export_world(format: &WorldFormat, args: &Args, console: &Console) -> Result<
         WorldFormat::Html { .. } => read_world(&args.folder)?,
         _ => read_flat_world(&args.folder, "this export")?,
     };
-    memory::admit_export(format.memory_bytes(&world)?).map_err(Error::msg)?;
+    memory::admit_work(world.frame.size(), memory::Work::Export(format.memory_bytes(&world)?))?;
     let Exported { open, notes } = format.write(&world, destination)?;
     let open = open.display().to_string();
     if args.json {

@@ -94,7 +94,27 @@ const OUTSIDE: Depression = Depression {
     ranks: 0..1,
 };
 
-/// Kruskal's algorithm. Also returns where the depressions that are part of no other are.
+/// A crossing that joins two sets of basins. Each set goes by the number of one of them.
+struct Union {
+    crossing: u32,
+    sets: [u32; 2],
+    joined: u32,
+}
+
+/// Kruskal's algorithm. It does nothing else, so that what it reads stays in the cache.
+fn spanning_tree(basins: usize, crossings: &[Crossing]) -> Vec<Union> {
+    let (mut sets, mut unions) = (UnionFind::<u32>::new(basins), Vec::with_capacity(basins));
+    for (crossing, &Crossing { basins: [a, b], .. }) in (0..).zip(crossings) {
+        let (a, b) = (sets.find_mut(a.0), sets.find_mut(b.0));
+        if a != b {
+            sets.union(a, b);
+            unions.push(Union { crossing, sets: [a, b], joined: sets.find(a) });
+        }
+    }
+    unions
+}
+
+/// The depressions as they spill. Also returns where the depressions that are part of no other are.
 fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spilled>, Vec<u32>) {
     let alone = |&pit: &Cell| {
         let height_m = land.height_m[pit];
@@ -102,19 +122,16 @@ fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spi
     };
     let mut fillings: Vec<_> = pits.iter().map(alone).collect();
     fillings[BasinId::OUTSIDE.index()].basins = 0;
-    let mut sets = UnionFind::<u32>::new(pits.len());
     let (mut spilled, mut outermost) = (Vec::with_capacity(2 * pits.len()), Vec::new());
-    for (at, crossing) in crossings.iter().enumerate() {
-        let roots = crossing.basins.map(|basin| sets.find_mut(basin.0));
-        if !sets.union(roots[0], roots[1]) {
-            continue;
-        }
+    for union in spanning_tree(pits.len(), crossings) {
+        let crossing = crossings[union.crossing as usize];
         let lower = usize::from(crossing.basins[0] > crossing.basins[1]);
-        let [a, b] = [lower, 1 - lower].map(|side| Spilled {
-            filling: fillings[roots[side] as usize],
-            crossing: at as u32,
+        let spilling = |side: usize| Spilled {
+            filling: fillings[union.sets[side] as usize],
+            crossing: union.crossing,
             side: side as u8,
-        });
+        };
+        let (a, b) = (spilling(lower), spilling(1 - lower));
         let children = spilled.len() as u32;
         let mut joined = Filling {
             basins: a.filling.basins + b.filling.basins,
@@ -130,7 +147,7 @@ fn spill_in_turn(land: &Land, pits: &[Cell], crossings: &[Crossing]) -> (Vec<Spi
             outermost.push(children);
             joined.basins = 0;
         }
-        fillings[sets.find_mut(roots[0]) as usize] = joined;
+        fillings[union.joined as usize] = joined;
     }
     (spilled, outermost)
 }

@@ -83,7 +83,7 @@ pub(crate) fn lowest_first(land: &Land, label: &Raster<BasinId>) -> Vec<Crossing
 }
 
 /// Sorts on so many threads.
-fn sort(crossings: &mut [Crossing], threads: usize) {
+pub(super) fn sort(crossings: &mut [Crossing], threads: usize) {
     if threads < 2 || crossings.len() < LEAST_SPLIT_CROSSINGS {
         return crossings.sort_unstable_by_key(|crossing| crossing.order);
     }

@@ -12,7 +12,7 @@ use super::{
     passes::{self, Crossing},
 };
 use crate::{
-    grid::{Cell, Direction, Raster},
+    grid::{Cell, Direction, Raster, parallel},
     hydro::{Land, visited::Visited},
 };
 
@@ -58,11 +58,10 @@ impl Basins {
 
         // A step may have been left out for the sake of two others in a triangle with it.
         upstream.iter().for_each(|&cell| stale.insert_around(size, cell));
-        let mut crossings = kept(crossings, &stale, &renumbered);
         let steps_from = |&cell: &Cell| passes::steps_from(cell, &land.height_m, &label);
-        crossings.extend(stale.cells().iter().flat_map(steps_from));
-        // This sort only merges the new ones into the others.
-        crossings.sort_by_key(|crossing| crossing.order());
+        let mut new_crossings = parallel::flat_map(stale.cells(), steps_from);
+        passes::sort(&mut new_crossings, rayon::current_num_threads());
+        let crossings = merged(kept(crossings, &stale, &renumbered), &new_crossings);
         let hierarchy = joins::hierarchy(land, &new_pit, &crossings);
         Some(Self { receiver, label, pit: new_pit, crossings, hierarchy })
     }
@@ -106,8 +105,22 @@ fn relabel(
 /// The crossings that start from no stale cell, between their basins' new numbers.
 fn kept(mut crossings: Vec<Crossing>, stale: &Visited, renumbered: &[BasinId]) -> Vec<Crossing> {
     crossings.retain_mut(|crossing| {
-        crossing.basins = crossing.basins.map(|basin| renumbered[basin.index()]);
+        crossing.basins.iter_mut().for_each(|basin| *basin = renumbered[basin.index()]);
         !stale.contains(crossing.start())
     });
     crossings
+}
+
+/// Two lists of crossings from low to high, as one.
+fn merged(mut many: Vec<Crossing>, few: &[Crossing]) -> Vec<Crossing> {
+    let mut end = many.len();
+    many.extend(few);
+    for (before, &crossing) in few.iter().enumerate().rev() {
+        let higher =
+            many[..end].iter().rev().take_while(|it| it.order() > crossing.order()).count();
+        many.copy_within(end - higher..end, end - higher + before + 1);
+        end -= higher;
+        many[end + before] = crossing;
+    }
+    many
 }

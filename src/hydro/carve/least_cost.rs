@@ -198,7 +198,8 @@ impl<'a> Search<'a> {
             if land.kind[cell] == CellKind::BesideNoData {
                 beside_no_data.get_or_insert(at);
             }
-            for cell in Direction::SIDES_FIRST.map(|direction| land.size().step(cell, direction)) {
+            for direction in Direction::SIDES_FIRST {
+                let cell = land.size().step(cell, direction);
                 if !self.visited.insert(cell) || !is_allowed(cell) {
                     continue;
                 }

@@ -25,10 +25,12 @@ pub(super) fn finish(
     let mut lake_runoff_mm = lakes_in_deficit(&supply, &flooded, &flow);
     let Flooded { mut surface_m, mut cover, mut receiver, surfaces, wide_rivers: gathered, .. } =
         flooded;
-    let mut discharge_m3s = Raster::filled(size, 0.0);
+    // The discharge takes over the memory of the labels, as this is when a world needs the most.
+    let basins = label.into_values().into_iter().map(|basin| f32::from_bits(basin.0));
+    let mut discharge_m3s = Raster::from_vec(size, basins.collect());
     discharge_m3s.update_rows(&|y, row| {
-        let cells = cover.row(y).iter().zip(flow.row(y).iter().zip(label.row(y)));
-        for (m3s, (cover, (&own, basin))) in row.iter_mut().zip(cells) {
+        for (m3s, (cover, &own)) in row.iter_mut().zip(cover.row(y).iter().zip(flow.row(y))) {
+            let basin = BasinId(m3s.to_bits());
             *m3s = match cover {
                 Cover::Outside => f32::NAN,
                 Cover::Lake => {
@@ -47,7 +49,7 @@ pub(super) fn finish(
             Cover::River
         }
     });
-    drop((label, flow));
+    drop(flow);
 
     for lake in closed {
         for cell in lake.cells {

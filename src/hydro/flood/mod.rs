@@ -63,6 +63,10 @@ impl BasinGraph {
         Self::settled(self.basins.updated(land, &changed), land, supply, enter)
     }
 
+    fn into_label(self) -> Raster<BasinId> {
+        self.basins.label
+    }
+
     fn settled(
         basins: Basins,
         land: &mut Land,
@@ -132,7 +136,7 @@ pub(super) fn flood(
             },
         );
         if balances.iter().all(Result::is_ok) {
-            let Basins { label, .. } = graph.basins;
+            let label = graph.into_label();
             let lakes = balances.into_iter().flatten().collect();
             return layers::finish(land, supply, flooded, label, flow, lakes);
         }

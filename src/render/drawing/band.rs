@@ -43,6 +43,7 @@ pub fn page(width: u32, height: u32, paper: Rgb, marks: impl IntoIterator<Item =
 }
 
 /// Whole rows of a picture, which one thread paints.
+#[derive(Clone)]
 pub struct Band {
     top: u32,
     canvas: Pixmap,

@@ -87,7 +87,7 @@ pub enum ObliqueError {
 
 impl Options {
     /// The picture's width and height, if every option is within its limits.
-    pub(super) fn checked_dimensions(&self, world: &World) -> Result<(u32, u32), ObliqueError> {
+    pub(crate) fn checked_dimensions(&self, world: &World) -> Result<(u32, u32), ObliqueError> {
         for (name, value, range) in [
             ("distance in metres", self.distance_m, 1.0..=1e8),
             ("bearing", self.bearing_deg, -360.0..=360.0),

@@ -16,7 +16,7 @@ use crate::{
     render::{
         Picture,
         colour::Rgb,
-        drawing::{BAND_ROWS, Ink, Layer, Line, Mark, in_bands},
+        drawing::{BAND_ROWS, Band, Ink, Layer, Line, Mark, in_bands},
     },
     world::{ConfigError, MapSettings, World},
 };
@@ -56,6 +56,8 @@ pub struct Animation<'w> {
     map: Map<'w>,
     /// Those of each band. They are the same in every frame, and most of the work of painting one.
     washes: Vec<Washes>,
+    /// The land and the rivers of each band. They are the same in every frame of the flooding.
+    ground: Vec<Band>,
     /// Where the legend stands, which is also the same.
     legend_room: Option<CollisionGrid>,
     /// A copy of the world to hold each frame's water, while it is being carved.
@@ -114,7 +116,16 @@ impl<'w> Animation<'w> {
             (0..FLOODING_FRAMES).map(|it| Step::Flooding(it as f32 / FLOODING_FRAMES as f32)),
         );
         steps.push(Step::Finished);
-        Ok(Self { map, washes, legend_room, so_far: None, empty_lakes: None, cuts, steps })
+        Ok(Self {
+            map,
+            washes,
+            ground: Vec::new(),
+            legend_room,
+            so_far: None,
+            empty_lakes: None,
+            cuts,
+            steps,
+        })
     }
 
     /// The width and height in pixels.
@@ -173,7 +184,7 @@ impl<'w> Animation<'w> {
         self.map.on_top.push(Layer::new(compose::LEGEND, self.legend(title)));
         let (width, height) = self.dimensions();
         let picture = in_bands(width, 0..height, |rows, out| {
-            self.map.paint_over(&self.washes[(rows.start / BAND_ROWS) as usize], rows, out);
+            self.map.paint_top(self.ground[(rows.start / BAND_ROWS) as usize].clone(), out);
         });
         self.map.on_top.remove(0);
         self.map.on_top.pop();
@@ -188,6 +199,12 @@ impl<'w> Animation<'w> {
         for layer in self.map.on_land.iter_mut().filter(|layer| layer.name == compose::RIVERS) {
             layer.marks = vec![rivers.mark(&backdrop.theme)];
         }
+        let height = self.dimensions().1;
+        self.ground.clear();
+        self.ground = parallel::map(self.washes.iter().enumerate(), |(band, washes)| {
+            let top = band as u32 * BAND_ROWS;
+            self.map.paint_ground(washes, top..(top + BAND_ROWS).min(height))
+        });
     }
 
     fn lakes(&self, water: &Water, colour: Rgb) -> Vec<Mark> {

@@ -128,16 +128,21 @@ impl<'w> Map<'w> {
 
     fn paint(&self, rows: Range<u32>) -> Picture {
         in_bands(self.dimensions().0, rows, |rows, out| {
-            self.paint_over(&self.backdrop.paint(rows.clone()), rows, out);
+            self.paint_top(self.paint_ground(&self.backdrop.paint(rows.clone()), rows), out);
         })
     }
 
-    /// Paints one band, whose washes are given.
-    fn paint_over(&self, washes: &Washes, rows: Range<u32>, out: &mut [u8]) {
+    /// The land and the water of one band, whose washes are given.
+    fn paint_ground(&self, washes: &Washes, rows: Range<u32>) -> Band {
         let mut band = Band::new(self.dimensions().0, rows);
         band.set_pixels(&washes.land);
         self.on_land.iter().flat_map(|layer| &layer.marks).for_each(|mark| band.paint(mark));
         band.blend_within(&washes.water, self.water.as_ref(), &self.wide_rivers);
+        band
+    }
+
+    /// Finishes a band.
+    fn paint_top(&self, mut band: Band, out: &mut [u8]) {
         self.on_top.iter().flat_map(|layer| &layer.marks).for_each(|mark| band.paint(mark));
         band.copy_to(out);
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::Centre;
+use super::{Centre, viewport::Viewport};
 use crate::{
     grid::{Frame, Region, Size},
     render::text::TextError,
@@ -90,6 +90,11 @@ impl Options {
     /// A view of the whole world at its natural size, as its config asks.
     pub fn of(world: &World, view: View) -> Self {
         Self { view, map: world.config.map.clone(), ..Self::default() }
+    }
+
+    /// The width and height of the picture that these options make of a world.
+    pub(crate) fn dimensions(&self, world: &World) -> Result<(u32, u32), OptionError> {
+        Viewport::new(world, self).map(|it| (it.width, it.height))
     }
 
     /// The projection in which these options draw a world. Only a whole planet has a choice.

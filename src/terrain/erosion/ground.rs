@@ -65,6 +65,11 @@ impl Ground {
         Drainage::route(&self.frame, &self.height_m, &self.is_outlet, jitter)
     }
 
+    /// The height of the rock under the sediment.
+    pub fn rock_m(&self) -> Raster<f32> {
+        self.height_m.zip_map(&self.sediment_m, |height_m, sediment_m| height_m - sediment_m)
+    }
+
     /// The heights with every hollow filled to its spill level.
     pub fn filled(&self, drainage: &Drainage) -> Raster<f32> {
         drainage.climb(self.height_m.clone(), |_, _, own_m, below_m| own_m.max(below_m))

@@ -15,7 +15,7 @@ pub(super) mod valleys;
 pub(super) use ground::{Ground, finer_grids};
 use stream_power::StreamPower;
 
-use super::{Geology, Rock, curves::Linear};
+use super::{Rock, curves::Linear};
 use crate::{
     grid::{Frame, Raster, Size},
     hydro::Drainage,
@@ -124,15 +124,10 @@ impl Conditions {
         valleys::widen(ground, drainage, hardness, FLOOR_WIDTH.at(self.sediment), seed);
     }
 
-    /// The layers of finished land.
-    pub(super) fn geology(&self, ground: &Ground) -> Geology {
-        let rock_m = ground
-            .height_m
-            .zip_map(&ground.sediment_m, |height_m, sediment_m| height_m - sediment_m);
-        let mut eroded_m = summit_surface(&rock_m);
-        eroded_m.update_with(&rock_m, |summit_m, rock_m| (summit_m - rock_m).max(0.0));
-        let hardness = self.rock.on_grid(&ground.frame).hardness(&rock_m);
-        Geology { hardness, sediment_m: ground.sediment_m.clone(), eroded_m }
+    /// The hardness of finished land, and the depth of rock that it has lost.
+    pub(super) fn bedrock(&self, ground: &Ground) -> [Raster<f32>; 2] {
+        let rock_m = ground.rock_m();
+        [self.rock.on_grid(&ground.frame).hardness(&rock_m), eroded_depth(&rock_m)]
     }
 }
 
@@ -155,15 +150,18 @@ pub fn erode_once(frame: &Frame, height_m: &mut Raster<f32>, steepness: f32, see
     *height_m = ground.height_m;
 }
 
-/// A smooth surface over the summits, which is all that is left of the land that was uplifted.
-fn summit_surface(height_m: &Raster<f32>) -> Raster<f32> {
-    let size = height_m.size();
+/// How far rock lies under a smooth surface over its summits, which are all that is left of the land
+/// that was uplifted.
+pub(super) fn eroded_depth(rock_m: &Raster<f32>) -> Raster<f32> {
+    let size = rock_m.size();
     let nodes = size.with_longer_side(SUMMIT_SIDE.min(size.longer_side()));
     let span = |at: usize, to: usize, from: usize| at * from / to..((at + 1) * from).div_ceil(to);
     let highest = |x, y| {
         let columns = span(x, nodes.width(), size.width());
         let rows = span(y, nodes.height(), size.height());
-        rows.flat_map(|y| &height_m.row(y)[columns.clone()]).fold(f32::MIN, |a, &b| a.max(b))
+        rows.flat_map(|y| &rock_m.row(y)[columns.clone()]).fold(f32::MIN, |a, &b| a.max(b))
     };
-    Raster::from_fn(nodes, highest).blurred(1).enlarged(size)
+    let mut eroded_m = Raster::from_fn(nodes, highest).blurred(1).enlarged(size);
+    eroded_m.update_with(rock_m, |summit_m, rock_m| (summit_m - rock_m).max(0.0));
+    eroded_m
 }

@@ -118,6 +118,7 @@ pub(in crate::terrain) fn silted(
         let slope = ALLUVIUM_SLOPE.at(*value) / (area_km2 + ALLUVIUM_HILLSLOPE_KM2).sqrt();
         *value = slope * BARS.at(bars[(x, y)].powi(4));
     });
+    drop(bars);
     let graded = |own_m| {
         drainage.climb(own_m, |cell, way, own_m, below_m| {
             own_m.max(below_m.max(0.0) + rise[cell] * steps_m[way.index()])
@@ -125,11 +126,12 @@ pub(in crate::terrain) fn silted(
     };
     let mut terrace_m = graded(own_m);
     if amount > 0.0 {
-        // Both surfaces fall along the rivers, and so does the blend of them.
-        let bed_m = graded(ground.height_m.clone());
         let cut = drainage.cells.map(|cells| CUTTING.at(cells as i32 as f32 * cell_km2));
         let mut share = cut.clone().blurred(1);
         share.update_with(&cut, |banks, own| own.max(BANK_SPREAD * banks).min(1.0));
+        drop(cut);
+        // Both surfaces fall along the rivers, and so does the blend of them.
+        let bed_m = graded(ground.height_m.clone());
         let is_pool = |cell: Cell| bed_m[cell] - ground.height_m[cell] > POOL_M;
         let share =
             drainage.climb(share, |cell, _, own, below| if is_pool(cell) { below } else { own });
