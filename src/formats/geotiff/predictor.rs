@@ -37,3 +37,21 @@ pub(super) fn undo(values: &mut [f32], width: usize) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_has_the_bytes_that_the_note_describes_and_comes_back() {
+        let values = [0x4049_0fdb, 0xc2f6_e979].map(f32::from_bits);
+        let mut bytes = [0; 8];
+        apply(&values, &mut bytes);
+        // The differences of 40 c2, 49 f6, 0f e9, db 79.
+        assert_eq!(bytes, [0x40, 0x82, 0x87, 0xad, 0x19, 0xda, 0xf2, 0x9e]);
+        let mut stored =
+            Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)));
+        undo(&mut stored, 2);
+        assert_eq!(stored, values);
+    }
+}

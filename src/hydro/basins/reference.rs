@@ -163,6 +163,9 @@ fn a_drainage_counts_and_climbs_as_walking_each_path_would() {
             path.into_iter().for_each(|passed| cells[passed] += 1);
         }
         assert!(drainage.cells == cells);
+        let mut descended = Raster::filled(size, 1);
+        drainage.descend(&mut descended, |below, own| below + own);
+        assert!(descended == cells);
     });
 }
 

@@ -6,7 +6,8 @@ use image::RgbaImage;
 
 use super::{
     Body, Tile, area_art, draw_sheet,
-    layers::{GROUND_VARIANTS, neighbours},
+    ground::Biomes,
+    layers::neighbours,
     tile::{Feature, Neighbours},
 };
 use crate::{
@@ -162,46 +163,6 @@ impl<'a> Level<'a> {
         self.ids[cell].map(|id| &self.area[id])
     }
 
-    fn land_biome(&self, cell: Cell) -> Option<Biome> {
-        let location = self.location(cell)?;
-        Some(match location.terrain {
-            Terrain::Cave | Terrain::Mountain => Biome::Rock,
-            _ if location.kind.is_wet() => return None,
-            Terrain::Glacier => Biome::Snow,
-            Terrain::Forest => Biome::Forest,
-            Terrain::Taiga => Biome::Taiga,
-            Terrain::Jungle => Biome::Rainforest,
-            Terrain::Swamp => Biome::Marsh,
-            Terrain::Desert => Biome::Desert,
-            Terrain::Tundra => Biome::Tundra,
-            Terrain::Farm | Terrain::City => Biome::Savanna,
-            _ => Biome::Grassland,
-        })
-    }
-
-    fn biomes_around(&self, cell: Cell) -> impl Iterator<Item = Biome> {
-        self.size.neighbours(cell).filter_map(|(_, next)| self.land_biome(next))
-    }
-
-    /// Under water, that of the land beside it, which shows on the shore.
-    fn biome(&self, cell: Cell) -> Option<Biome> {
-        let biome = self.land_biome(cell).or_else(|| self.biomes_around(cell).next());
-        (self.ids[cell].is_some() || self.open_water[cell].is_some())
-            .then(|| biome.unwrap_or(Biome::Water))
-    }
-
-    fn ground(&self, cell: Cell) -> Option<Tile> {
-        let variant = (Seed(0).nth(cell.index() as u64).0 % GROUND_VARIANTS) as u8;
-        Some(Tile::Ground { biome: self.biome(cell)?, variant })
-    }
-
-    fn edge(&self, cell: Cell) -> Option<Tile> {
-        let own = self.biome(cell)?;
-        let biome = self.biomes_around(cell).filter(|&biome| biome < own).max()?;
-        let from = neighbours(self.size, cell, &|next| self.land_biome(next) == Some(biome));
-        Some(Tile::Edge { biome, from })
-    }
-
     fn shore(&self, cell: Cell) -> Neighbours {
         neighbours(self.size, cell, &|it| self.ids[it].is_some() && self.open_water[it].is_none())
     }
@@ -308,5 +269,32 @@ impl<'a> Level<'a> {
             (Seed(1).nth(cell.index() as u64).unit() < share).then_some(Tile::Feature(feature))
         };
         landmark.map(AreaTile::Landmark).or_else(|| plant().map(AreaTile::Common))
+    }
+}
+
+impl Biomes for Level<'_> {
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn is_on_map(&self, cell: Cell) -> bool {
+        self.ids[cell].is_some() || self.open_water[cell].is_some()
+    }
+
+    fn land_biome(&self, cell: Cell) -> Option<Biome> {
+        let location = self.location(cell)?;
+        Some(match location.terrain {
+            Terrain::Cave | Terrain::Mountain => Biome::Rock,
+            _ if location.kind.is_wet() => return None,
+            Terrain::Glacier => Biome::Snow,
+            Terrain::Forest => Biome::Forest,
+            Terrain::Taiga => Biome::Taiga,
+            Terrain::Jungle => Biome::Rainforest,
+            Terrain::Swamp => Biome::Marsh,
+            Terrain::Desert => Biome::Desert,
+            Terrain::Tundra => Biome::Tundra,
+            Terrain::Farm | Terrain::City => Biome::Savanna,
+            _ => Biome::Grassland,
+        })
     }
 }

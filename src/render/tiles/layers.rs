@@ -1,6 +1,7 @@
 //! Which tile goes where, in each layer.
 
 use super::{
+    ground::Biomes,
     people,
     tile::{Body, Feature, Neighbours, Tile},
 };
@@ -24,8 +25,6 @@ const STRENGTHS_MS: [f32; 2] = [0.8, 1.6];
 /// Water has depth 2 where one can no longer stand in it.
 const DEEP_M: f32 = 1.5;
 
-/// Each biome has this many ground tiles, so that the pattern does not visibly repeat.
-pub const GROUND_VARIANTS: u64 = 4;
 /// The bits of the four neighbours that share a side.
 const SIDE_BITS: Neighbours = 0b0101_0101;
 
@@ -83,6 +82,20 @@ struct Map<'a> {
     wide_river_m3s: f32,
 }
 
+impl Biomes for Map<'_> {
+    fn size(&self) -> Size {
+        self.grid.size
+    }
+
+    fn is_on_map(&self, cell: Cell) -> bool {
+        self.grid.plots[cell] != Plot::Absent
+    }
+
+    fn land_biome(&self, cell: Cell) -> Option<Biome> {
+        Some(self.grid.ground[cell].biome).filter(|&it| it != Biome::Water && self.is_land(cell))
+    }
+}
+
 impl<'a> Map<'a> {
     fn new(grid: CoarseGrid<'a>) -> Self {
         let height_m = |share| quantile(grid.dry().map(|cell| grid.ground[cell].height_m), share);
@@ -104,34 +117,6 @@ impl<'a> Map<'a> {
     /// Rivers are drawn on top of land.
     fn is_land(&self, cell: Cell) -> bool {
         matches!(self.grid.plots[cell], Plot::Dry | Plot::River)
-    }
-
-    fn land_biome(&self, cell: Cell) -> Option<Biome> {
-        Some(self.grid.ground[cell].biome).filter(|&it| it != Biome::Water && self.is_land(cell))
-    }
-
-    fn biomes_around(&self, cell: Cell) -> impl Iterator<Item = Biome> {
-        self.grid.size.neighbours(cell).filter_map(|(_, next)| self.land_biome(next))
-    }
-
-    /// Under water, that of the land beside it, which shows on the shore.
-    fn biome(&self, cell: Cell) -> Option<Biome> {
-        let biome = || self.land_biome(cell).or_else(|| self.biomes_around(cell).next());
-        (self.grid.plots[cell] != Plot::Absent).then(|| biome().unwrap_or(Biome::Water))
-    }
-
-    fn ground(&self, cell: Cell) -> Option<Tile> {
-        let variant = (Seed(0).nth(cell.index() as u64).0 % GROUND_VARIANTS) as u8;
-        Some(Tile::Ground { biome: self.biome(cell)?, variant })
-    }
-
-    fn edge(&self, cell: Cell) -> Option<Tile> {
-        let own = self.biome(cell)?;
-        let biome = self.biomes_around(cell).filter(|&biome| biome < own).max()?;
-        Some(Tile::Edge {
-            biome,
-            from: self.neighbours(cell, |it| self.land_biome(it) == Some(biome)),
-        })
     }
 
     /// The river in a tile, and the side that it leaves by: the last tile's leads off the map.

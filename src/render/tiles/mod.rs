@@ -3,6 +3,7 @@
 pub mod area;
 mod area_art;
 mod art;
+mod ground;
 mod layers;
 mod people;
 mod tile;

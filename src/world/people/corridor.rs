@@ -70,3 +70,22 @@ pub(super) fn batches(corridors: &[Corridor], chart: Size) -> Vec<Vec<usize>> {
     }
     batches
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_corridor_waits_for_every_earlier_one_that_it_touches() {
+        let chart = Size::new(12, 12).unwrap();
+        let along = |(y, columns): (usize, std::ops::Range<usize>)| Corridor {
+            spots: columns.map(|x| chart.cell(x, y)).collect(),
+            window: chart,
+            corner: [0, 0],
+            world: chart,
+        };
+        // The third meets the first at a corner, and the fourth lies beside the third.
+        let corridors = [(0, 0..4), (9, 0..4), (1, 4..8), (2, 7..9), (6, 0..12)].map(along);
+        assert_eq!(batches(&corridors, chart), [vec![0, 1, 4], vec![2], vec![3]]);
+    }
+}
