@@ -80,7 +80,7 @@ def time_all(srtm: Path, scratch: Path, words: list[str]) -> None:
         costs = []
         for number, scale in enumerate(SCALES):
             folder, side = scratch / str(number), int(str(scale["side"]))
-            folder.mkdir(exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
             os.chdir(folder)
             if not Path("real.asc").exists():
                 write_corner(srtm, int(str(scale["real"])), Path("real.asc"))
@@ -99,7 +99,7 @@ def main() -> None:
         sys.exit(__doc__)
     build()
     with tempfile.TemporaryDirectory() as scratch:
-        time_all(Path(sys.argv[1]).resolve(), Path(os.environ.get("KEEP", scratch)), sys.argv[2:])
+        time_all(Path(sys.argv[1]).resolve(), Path(os.environ.get("KEEP", scratch)).resolve(), sys.argv[2:])
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ class Bench:
         dem = self.dem(4096)
         compare("runoff + carve + flood, pitted land of 4096²", self.water_seconds(dem), *self.fastest(dem, *HYDROLOGY, runs=1))
         dem = self.dem(2048)
-        compare("the same at 2048²", self.water_seconds(dem), *self.fastest(dem, "route", peers=["richdem"]))
+        compare("the same at 2048², against filling and single-neighbour flow alone", self.water_seconds(dem), *self.fastest(dem, "route", peers=["richdem"]))
 
     def srtm(self) -> None:
         ours = self.water_seconds(self.srtm_file)
@@ -137,13 +137,7 @@ class Bench:
         def stamp() -> int:
             return report.stat().st_mtime_ns if report.exists() else 0
 
-        def redraw() -> float:
-            """Paints a little more of the picture's middle colour, and waits for the map."""
-            x, y = picture.width // 2, picture.height // 2
-            radius = next(radii)
-            ImageDraw.Draw(picture).ellipse((x - radius, y - radius, x + radius, y + radius), picture.getpixel((x, y)))
-            before = stamp()
-            picture.save(sketch)
+        def wait_for_another(before: int) -> float:
             start = time.perf_counter()
             while stamp() in (before, 0):
                 if watcher.poll() is not None:
@@ -151,14 +145,23 @@ class Bench:
                 time.sleep(0.002)
             return time.perf_counter() - start
 
+        def redraw() -> float:
+            """Paints a little more of the picture's middle colour, and waits for the map."""
+            x, y = picture.width // 2, picture.height // 2
+            radius = next(radii)
+            ImageDraw.Draw(picture).ellipse((x - radius, y - radius, x + radius, y + radius), picture.getpixel((x, y)))
+            before = stamp()
+            picture.save(sketch)
+            return wait_for_another(before)
+
         radii = iter(range(picture.height // 8, picture.height, 3))
         picture.save(sketch)
         whole = median(lambda: self.generate(512, "--sketch", sketch).seconds)
         command = [THALWEG, "generate", "-q", "--watch", "--preview", "--size", "512", "--sketch", sketch, "-o", report.parent]
         with subprocess.Popen(list(map(str, command))) as watcher:
             try:
-                redraw()
-                compare("`--watch`, from saving a sketch to its 512² map", median(redraw), "a whole run", whole)
+                wait_for_another(0)
+                compare("`--watch --preview`, from saving a sketch to its 512² map", median(redraw), "a run that writes every file", whole)
             finally:
                 watcher.terminate()
 

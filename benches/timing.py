@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 # THALWEG names another binary to measure, such as an earlier release.
-THALWEG = Path(os.environ.get("THALWEG", ROOT / "target" / "release" / "thalweg"))
+THALWEG = Path(os.environ.get("THALWEG", ROOT / "target" / "release" / "thalweg")).resolve()
 RUNS = int(os.environ.get("RUNS", "3"))
 
 

@@ -58,8 +58,8 @@ fn advised(block: *mut u8, bytes: usize) -> *mut u8 {
     block
 }
 
-/// By default, nearly every raster goes back to the system when it is freed, and the next one faults
-/// its pages in again.
+/// By default, nearly every raster goes back to the system when it is freed, and the next one
+/// faults its pages in again.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "the settings are calls into C")]
 fn keep_freed_memory() {

@@ -11,7 +11,7 @@ use super::{
     area_recipe::Sources,
     console::path_argument,
     fonts::{self, FontArgs},
-    memory::{self, Work},
+    memory,
     update_area::{self, Update},
 };
 use crate::{
@@ -291,7 +291,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Outcome> {
     progress.set_message("building");
     let mut recipe = beside.map_or_else(|| Recipe::new(&world, &settings), Ok)?;
     sources.record(&mut recipe, output)?;
-    memory::admit_work(world.frame.size(), Work::Area(&recipe, 1))?;
+    memory::admit_area(world.frame.size(), &recipe, 1)?;
     let built = builder::cut(&world, &recipe, &phrases)?;
     progress.inc(1);
     progress.set_message("writing");

@@ -270,7 +270,6 @@ fn draw_flat(args: &Args, view: View, world: &World, console: &Console) -> Resul
     if args.animate {
         let animation = Animation::new(world, &options)?;
         let bar = console.progress(animation.frame_count() as u64).with_message("drawing");
-
         picture_file::save_animation(path, animation, || bar.inc(1))?;
         return Ok(dimensions);
     }

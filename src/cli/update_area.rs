@@ -9,8 +9,7 @@ use super::{
     Console, Outcome,
     area_overrides::Overrides,
     area_recipe::Sources,
-    fonts,
-    memory::{self, Work},
+    fonts, memory,
     open_area::{folder_of, read_area},
 };
 use crate::{
@@ -64,7 +63,7 @@ pub fn run(update: &Update, console: &Console) -> Result<Outcome> {
     let mut recipe = update.overrides.recipe(recipe, &world)?;
     sources.record(&mut recipe, &folder)?;
     // The earlier cut and the edited one take about as much again.
-    memory::admit_work(world.frame.size(), Work::Area(&recipe, 2))?;
+    memory::admit_area(world.frame.size(), &recipe, 2)?;
     let new = builder::cut(&world, &recipe, &phrases)?.area;
     let old = as_cut.as_ref().unwrap_or(&new);
     let lattice = |area: &Area| area.recipe.as_ref().map(|recipe| recipe.lattice);

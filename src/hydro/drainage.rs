@@ -108,8 +108,8 @@ impl Drainage {
         self.carry(field, |_, _, value| *value, combine);
     }
 
-    /// The same, where `pass_on` says what leaves a cell in a direction once all has arrived there. It
-    /// may change what stays.
+    /// The same, where `pass_on` says what leaves a cell in a direction once all has arrived there.
+    /// It may change what stays, and is not asked about a cell that has no receiver.
     pub fn carry<T: Copy + Send>(
         &self,
         field: &mut Raster<T>,

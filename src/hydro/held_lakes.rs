@@ -51,7 +51,8 @@ impl Land<'_> {
         self.held_lakes.push(lake);
     }
 
-    /// Turns the held lakes from flats into depressions. Returns the cells that became shore or wall.
+    /// Turns the held lakes from flats into depressions. Returns the cells that became shore or
+    /// wall.
     pub(super) fn sink_held_lakes(&mut self) -> Vec<Cell> {
         let mut changed = Vec::new();
         let (size, lakes) = (self.size(), std::mem::take(&mut self.held_lakes));

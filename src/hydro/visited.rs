@@ -58,7 +58,8 @@ impl Visited {
     }
 
     /// Marks all that the marked cells lead to by steps that are `open`, which is given a cell, a
-    /// direction and the neighbour there. Returns all the marked cells, unless they are more than `most`.
+    /// direction and the neighbour there. Returns all the marked cells, unless they are more than
+    /// `most`.
     pub fn spread(
         &mut self,
         size: Size,

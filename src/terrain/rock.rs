@@ -222,7 +222,8 @@ impl FaultSet {
                 for ((hardness, datum_m), (across, &activity)) in cells {
                     let across = across + (16 * FAULTS) as f32;
                     let (place, strength) = faults[across as u32 as usize % FAULTS];
-                    // The way from the nearest fault, in spacings, and that fault's strength from -1 to 1.
+                    // The way from the nearest fault, in spacings, and that fault's strength from
+                    // -1 to 1.
                     let (off, strength) =
                         (across - across as i32 as f32 - place, strength * activity);
                     if strength != 0.0 && off.abs() < zone.max(FAULT_DRAG) {

@@ -51,8 +51,9 @@ struct Tags {
 }
 
 impl Tags {
+    /// Of a tag that is repeated, the decoder takes the last.
     fn find(&self, tag: Tag) -> Option<(u64, u64)> {
-        self.entries.iter().find(|entry| entry.0 == tag.to_u16()).map(|entry| (entry.1, entry.2))
+        self.entries.iter().rfind(|entry| entry.0 == tag.to_u16()).map(|entry| (entry.1, entry.2))
     }
 
     fn is_one_band_of_little_endian_f32(&self) -> bool {

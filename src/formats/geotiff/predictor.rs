@@ -1,5 +1,5 @@
-//! The floating-point predictor of TIFF Technical Note 3, for rows of one band of 32 bits: each byte
-//! of the floats in a plane of its own, highest first, and then each byte less the one before.
+//! The floating-point predictor of TIFF Technical Note 3, for rows of one band of 32 bits: each
+//! byte of the floats in a plane of its own, highest first, and then each byte less the one before.
 
 pub(super) fn apply(values: &[f32], bytes: &mut [u8]) {
     // The bits of a computed NaN differ between processors.
@@ -16,7 +16,7 @@ pub(super) fn apply(values: &[f32], bytes: &mut [u8]) {
 }
 
 /// Turns rows whose bytes were read as little-endian floats into the floats that they stand for. It
-/// is several times as fast as the decoder's own, which took a third of the time to read a world.
+/// is several times as fast as the decoder's own.
 pub(super) fn undo(values: &mut [f32], width: usize) {
     let mut bytes = vec![[0; 4]; width];
     for row in values.chunks_exact_mut(width) {

@@ -77,7 +77,6 @@ struct FlatCells {
 impl FlatCells {
     fn in_band(land: &Land, receiver: &Raster<Option<Direction>>, band: usize) -> Self {
         let (size, mut level) = (land.size(), Self::default());
-
         let mut marks = vec![0; size.width().next_multiple_of(8)];
         for y in band * BAND_ROWS..((band + 1) * BAND_ROWS).min(size.height()) {
             for (mark, (direction, kind)) in

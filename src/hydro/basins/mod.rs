@@ -24,7 +24,8 @@ pub(crate) struct Basins {
     /// Each cell's flow direction. Pits and outlets have none.
     pub receiver: Raster<Option<Direction>>,
     pub label: Raster<BasinId>,
-    /// By basin: its lowest cell, in the order of the grid. The entry for the outside means nothing.
+    /// By basin: its lowest cell, in the order of the grid. The entry for the outside means
+    /// nothing.
     pub pit: Vec<Cell>,
     /// From low to high.
     crossings: Vec<Crossing>,

@@ -5,7 +5,7 @@ use petgraph::unionfind::UnionFind;
 use super::*;
 use crate::{
     grid::{Frame, Size},
-    hydro::Drainage,
+    hydro::{Boundary, Drainage, Edge, land::WALL_M},
     seed::Seed,
 };
 
@@ -74,31 +74,53 @@ fn the_saddles_give_the_spanning_tree_of_all_steps() {
 #[test]
 fn patched_basins_are_those_of_a_new_survey() {
     for_each_land(|land| {
-        let (mut land, size) = (land.clone(), land.size());
-        let mut basins = Basins::of(&land);
-        for round in 0..4 {
-            // Level trenches and dams, which join flats, split them, and open and make pits.
-            let mut changed = Vec::new();
-            for line in 0..1 + size.count() / 20_000 {
-                let random =
-                    |n: u64, count: usize| Seed(round).nth(line as u64).nth(n).0 as usize % count;
-                let start = Cell::new(random(0, size.count()));
-                let level_m = land.height_m[start] + [-1.0, 0.0, 0.0, 2.0][random(1, 4)];
-                let onward = |&cell: &Cell| size.neighbour(cell, Direction::ALL[random(2, 8)]);
-                let cells = std::iter::successors(Some(start), onward).take(1 + random(3, 12));
-                for cell in cells.filter(|&cell| land.kind[cell].drains() && !level_m.is_nan()) {
-                    land.height_m[cell] = level_m + 0.0;
-                    changed.push(cell);
-                }
-            }
-            basins = basins.patched(&land, &changed, usize::MAX).unwrap();
-            let new = Basins::of(&land);
-            assert!(basins.receiver == new.receiver && basins.label == new.label);
-            assert_eq!(basins.pit, new.pit);
-            let depressions = |basins: &Basins| format!("{:?}", basins.hierarchy.depressions);
-            assert!(depressions(&basins) == depressions(&new));
-        }
+        check_patches(land.clone());
+        let elevation_m = land.elevation_m;
+        // A lake that is held at the rim, and loses cells to its shore as the ground beside it is
+        // cut.
+        let edge = |cell: Cell| {
+            if cell.index() < land.size().width() { Edge::Level(0.1) } else { Edge::Outlet }
+        };
+        check_patches(Land::within(
+            land.frame,
+            elevation_m,
+            &Boundary::new(elevation_m, -9.0, edge),
+        ));
+        let planet = Frame::planet(land.size().wrapping(true), Frame::EARTH_RADIUS_M);
+        check_patches(Land::new(&planet, &elevation_m.clone().wrapping(true), -0.1));
     });
+}
+
+fn check_patches(mut land: Land) {
+    let size = land.size();
+    land.sink_held_lakes();
+    let mut basins = Basins::of(&land);
+    for round in 0..4 {
+        land.raise_held_lakes();
+        // Level trenches and dams, which join flats, split them, and open and make pits.
+        let mut changed = Vec::new();
+        for line in 0..1 + size.count() / 20_000 {
+            let random =
+                |n: u64, count: usize| Seed(round).nth(line as u64).nth(n).0 as usize % count;
+            let start = Cell::new(random(0, size.count()));
+            let level_m = land.height_m[start] + [-1.0, 0.0, 0.0, 2.0][random(1, 4)];
+            let onward = |&cell: &Cell| size.neighbour(cell, Direction::ALL[random(2, 8)]);
+            let cells = std::iter::successors(Some(start), onward).take(1 + random(3, 12));
+            for cell in
+                cells.filter(|&cell| land.kind[cell] == CellKind::Inland && level_m < WALL_M)
+            {
+                land.height_m[cell] = level_m + 0.0;
+                changed.push(cell);
+            }
+        }
+        changed.extend(land.sink_held_lakes());
+        basins = basins.patched(&land, &changed, usize::MAX).unwrap();
+        let new = Basins::of(&land);
+        assert!(basins.receiver == new.receiver && basins.label == new.label);
+        assert_eq!(basins.pit, new.pit);
+        let depressions = |basins: &Basins| format!("{:?}", basins.hierarchy.depressions);
+        assert!(depressions(&basins) == depressions(&new));
+    }
 }
 
 /// The steps from each cell of a flat to the nearest source in it, by relaxing until nothing changes.

@@ -16,7 +16,8 @@ use crate::{
     hydro::{Land, visited::Visited},
 };
 
-/// A new survey is quicker if more than one in this many cells lies upstream of the change.
+/// A new survey is quicker if more than one in this many cells lies at the change or upstream of
+/// it.
 const LEAST_CELLS_PER_STALE: usize = 48;
 /// The label of a cell whose pit has yet to be found.
 const UNKNOWN: BasinId = BasinId(u32::MAX);
@@ -34,6 +35,7 @@ impl Basins {
         drop(hierarchy);
         let size = land.size();
         let mut stale = Visited::new(size);
+        // Each changed cell makes its eight neighbours stale too.
         if 9 * changed.len() > most_stale {
             return None;
         }
@@ -67,7 +69,8 @@ impl Basins {
     }
 }
 
-/// By old basin: the new one that has the same pit. Both lists of pits are in the order of the grid.
+/// By old basin: the new one that has the same pit. Both lists of pits are in the order of the
+/// grid.
 fn renumbering(old: &[Cell], new: &[Cell]) -> Vec<BasinId> {
     let mut new = new.iter().zip(0..).skip(1).peekable();
     let same_pit = |pit: &Cell| {

@@ -12,7 +12,8 @@ use crate::{
 /// A shorter canal is just an inlet of its lake, and not worth a new basin graph.
 const LEAST_CANAL_CELLS: usize = 16;
 
-/// Raises the incisions under each such lake that has a canal to its level, and returns their cells.
+/// Raises the incisions under each such lake that has a canal to its level, and returns their
+/// cells.
 pub(super) fn drowned_trenches(
     land: &mut Land,
     graph: &BasinGraph,

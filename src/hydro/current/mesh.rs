@@ -171,8 +171,8 @@ impl<'a> Mesh<'a> {
                 }
             };
             let mut ground: Vec<_> = members.iter().map(open).collect();
-            // Without a sea, the potential has to be fixed somewhere, and that is where the water is deepest. None
-            // leaves there, as the sources add up to nothing.
+            // Without a sea, the potential has to be fixed somewhere, and that is where the water
+            // is deepest. None leaves there, as the sources add up to nothing.
             if ground.iter().all(|&it| it == 0.0) {
                 let deepest =
                     members.iter().map(conveyance).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));

@@ -15,6 +15,9 @@ const STRONG_SHARE: f32 = 0.3;
 /// The aggregate of a node that has no links, and so needs no coarser level.
 const NONE: u32 = u32::MAX;
 
+/// A node, and the conductance to it.
+type Neighbour = (u32, f32);
+
 /// A conductance between two nodes. Several between the same two add up.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
@@ -36,7 +39,7 @@ pub(super) struct Network {
     starts: Vec<u32>,
     /// Where those that come later than the node itself start.
     middles: Vec<u32>,
-    neighbours: Vec<(u32, f32)>,
+    neighbours: Vec<Neighbour>,
     ground: Vec<f32>,
     /// One over all of a node's conductances together.
     per_diagonal: Vec<f64>,
@@ -60,7 +63,7 @@ impl Network {
         for (from, &[start, end]) in starts.array_windows().enumerate() {
             let row = &mut later[start as usize..end as usize];
             row.sort_by_key(|&(to, _)| to);
-            let merged = |same: &[(u32, f32)]| {
+            let merged = |same: &[Neighbour]| {
                 Link::new(from, same[0].0 as usize, same.iter().map(|it| it.1).sum())
             };
             links.extend(row.chunk_by(|a, b| a.0 == b.0).map(merged));
@@ -72,11 +75,11 @@ impl Network {
         let (starts, neighbours) = filed(ground.len(), both_ways);
         let rows =
             || starts.array_windows().map(|&[from, to]| &neighbours[from as usize..to as usize]);
-        let middle = |(row, node): (&[(u32, f32)], u32)| {
+        let middle = |(row, node): (&[Neighbour], u32)| {
             starts[node as usize] + row.partition_point(|it| it.0 < node) as u32
         };
         let middles = rows().zip(0..).map(middle).collect();
-        let total = |(row, &ground): (&[(u32, f32)], &f32)| {
+        let total = |(row, &ground): (&[Neighbour], &f32)| {
             row.iter().fold(f64::from(ground), |sum, it| sum + f64::from(it.1))
         };
         let per_diagonal = rows().zip(&ground).map(total).map(f64::recip).collect();
@@ -88,13 +91,13 @@ impl Network {
     }
 
     #[inline]
-    fn row(&self, node: usize) -> &[(u32, f32)] {
+    fn row(&self, node: usize) -> &[Neighbour] {
         &self.neighbours[self.starts[node] as usize..self.starts[node + 1] as usize]
     }
 
     /// The neighbours that come before a node, and those that come after it.
     #[inline]
-    fn halves(&self, node: usize) -> (&[(u32, f32)], &[(u32, f32)]) {
+    fn halves(&self, node: usize) -> (&[Neighbour], &[Neighbour]) {
         self.row(node).split_at((self.middles[node] - self.starts[node]) as usize)
     }
 
@@ -121,7 +124,7 @@ impl Network {
     /// aggregate of its strongest.
     fn paired(&self) -> Level {
         let (mut aggregate, mut ground) = (vec![NONE; self.len()], Vec::new());
-        let by_strength = |a: &&(u32, f32), b: &&(u32, f32)| a.1.total_cmp(&b.1);
+        let by_strength = |a: &&Neighbour, b: &&Neighbour| a.1.total_cmp(&b.1);
         for node in 0..self.len() {
             let strongest = self.row(node).iter().max_by(by_strength);
             let Some(&(strongest, most)) = strongest.filter(|_| aggregate[node] == NONE) else {
@@ -139,7 +142,7 @@ impl Network {
         }
         let mut links = Vec::new();
         for (node, &from) in aggregate.iter().enumerate() {
-            let coarse = |&(other, conductance): &(u32, f32)| Link {
+            let coarse = |&(other, conductance): &Neighbour| Link {
                 from,
                 to: aggregate[other as usize],
                 conductance,
@@ -187,8 +190,8 @@ impl Network {
     /// A rough solution: a sweep of Gauss-Seidel, two iterations on the next level, and a sweep back.
     /// Also returns what flows out of each node at those potentials.
     ///
-    /// A sweep leaves each node in balance with the neighbours that it has passed. So only the others
-    /// count toward what is left over.
+    /// A sweep leaves each node in balance with the neighbours that it has passed. So only the
+    /// others count toward what is left over.
     fn cycle(&self, levels: &[Level], added: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let mut potential = vec![0.0; self.len()];
         for node in 0..self.len() {
@@ -218,7 +221,7 @@ impl Network {
 
 /// What some neighbours would send a node that was at 0.
 #[inline]
-fn pull(neighbours: &[(u32, f32)], potential: &[f64]) -> f64 {
+fn pull(neighbours: &[Neighbour], potential: &[f64]) -> f64 {
     neighbours.iter().map(|&(other, it)| f64::from(it) * potential[other as usize]).sum()
 }
 
@@ -237,8 +240,8 @@ fn magnitude(flows: &[f64]) -> f64 {
 /// Sorts entries by their row, keeping their order. Returns where each row starts, and the entries.
 fn filed(
     rows: usize,
-    entries: impl Iterator<Item = (u32, (u32, f32))> + Clone,
-) -> (Vec<u32>, Vec<(u32, f32)>) {
+    entries: impl Iterator<Item = (u32, Neighbour)> + Clone,
+) -> (Vec<u32>, Vec<Neighbour>) {
     let mut starts = vec![0_u32; rows + 1];
     entries.clone().for_each(|(row, _)| starts[row as usize + 1] += 1);
     (0..rows).for_each(|row| starts[row + 1] += starts[row]);

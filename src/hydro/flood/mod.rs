@@ -39,14 +39,14 @@ pub(super) struct BasinGraph {
 }
 
 impl BasinGraph {
-    /// Surveys the land, with its held lakes as depressions.
+    /// Surveys the land with its held lakes as depressions, and leaves them as flats.
     pub fn new(land: &mut Land, supply: &Supply, enter: &mut dyn FnMut(Phase)) -> Self {
         enter(Phase::Runoff);
         land.sink_held_lakes();
         Self::settled(Basins::of(land), land, supply, enter)
     }
 
-    /// The graph of the same land, after the heights of these cells have changed.
+    /// The same, for land whose heights have changed only in these cells.
     pub fn updated(
         self,
         mut changed: Vec<Cell>,

@@ -78,8 +78,8 @@ impl Shares {
         amounts
     }
 
-    /// [`Self::split`] for a batch of the sweep. A cell that has one receiver sends everything there,
-    /// even if more neighbours are lower, as they may be in a wide river.
+    /// [`Self::split`] for a batch of the sweep. A cell that has one receiver sends everything
+    /// there, even if more neighbours are lower, as they may be in a wide river.
     pub fn split_batch(
         &self,
         height_m: &Raster<f32>,
@@ -89,7 +89,8 @@ impl Shares {
         amounts: &mut [[Flow; 8]],
     ) {
         let main = |cell: Cell| main[cell].unwrap_or(Direction::East);
-        // Flats, lakes and channels send all one way. The other cells are gathered without a branch.
+        // Flats, lakes and channels send all one way. The other cells are gathered without a
+        // branch.
         let (mut places, mut count) = ([0; BATCH + 1], 0);
         let (mut spreading, mut spread_flows) = ([Cell::new(0); BATCH + 1], [0; BATCH + 1]);
         for (place, ((&cell, &flow), amounts)) in

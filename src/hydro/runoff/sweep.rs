@@ -27,7 +27,7 @@ pub(crate) fn single_receiver<T: Copy>(_: &[Cell], flows: &mut [T], amounts: &mu
 /// The bands of one round do not depend on each other.
 #[derive(Default)]
 pub(crate) struct Order {
-    /// The cells of each band, but for the last.
+    /// The number of cells in each band but the last.
     pub band_cells: usize,
     pub rounds: Vec<Vec<Vec<Cell>>>,
 }

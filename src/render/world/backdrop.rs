@@ -74,13 +74,13 @@ struct Tile<'a> {
 /// The pixels of one row of a tile, before the light falls on them.
 #[derive(Default)]
 struct Run {
-    samples: Vec<Sample>,
+    samples: Vec<Lanes>,
     slopes: Vec<Point>,
     lights: Vec<f32>,
 }
 
-/// The lanes are the land's colour, the water's, and the slope eastward and southward.
-type Sample = f32x8;
+/// A sample or a pixel: the land's colour, the water's, and the slope eastward and southward.
+type Lanes = f32x8;
 
 const LAND_LANES: f32x8 = f32x8::from_array([1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
 
@@ -149,6 +149,7 @@ impl Backdrop<'_> {
         let under = lattice.between(viewport, Point::bounds(places));
         let samples = self.samples(lattice, under.grown(REACH));
         let mut run = Run::default();
+        // What a projection shows of a row has no gap.
         for row in pixels.chunk_by(|a, b| a.1 == b.1) {
             for &(x, y, angles) in row {
                 let at = lattice.position(viewport.at_angles(angles));
@@ -200,13 +201,12 @@ impl Backdrop<'_> {
                 .for_each(|(sample, px)| *sample *= twice(paper::stain(self.viewport, px)));
         }
         if let Some(globe) = self.viewport.projector.filter(|it| it.is_globe()) {
-            self.round(samples, pixels().map(|px| globe.normal(px)));
+            self.shade_globe(samples, pixels().map(|px| globe.normal(px)));
         }
         let at = ((y - tile.rows.start) * self.viewport.width + first) as usize;
         let washes = tile.washes.land[at..].iter_mut().zip(&mut tile.washes.water[at..]);
         for (sample, (land, water)) in samples.drain(..).zip(washes) {
-            let levels =
-                (sample * 255.0 + 0.5).fast_max(Sample::ZERO).fast_min(Sample::splat(255.0));
+            let levels = (sample * 255.0 + 0.5).fast_max(Lanes::ZERO).fast_min(Lanes::splat(255.0));
             let [r, g, b, wet_r, wet_g, wet_b, ..] = levels.fast_trunc_int().to_array();
             (*land, *water) =
                 ([r as u8, g as u8, b as u8], [wet_r as u8, wet_g as u8, wet_b as u8]);
@@ -215,7 +215,7 @@ impl Backdrop<'_> {
 
     /// For each sample: the land's colour, the water's, and the slope. Light is worked out for
     /// each pixel, after interpolation, or enlarged relief would look out of focus.
-    fn samples(&self, lattice: Lattice, window: Region) -> Plane<Sample> {
+    fn samples(&self, lattice: Lattice, window: Region) -> Plane<Lanes> {
         let (water, theme) = (&self.world.water, &self.theme);
         let cover = lattice.gather(&water.cover, window, |cover| cover);
         let surface_m = lattice.heights(&water.surface_m, window.grown(2));
@@ -249,16 +249,15 @@ impl Backdrop<'_> {
                 let (dry, slope) = land.map_or((wet, Point::default()), |(colours, slopes)| {
                     (colours[index], slopes[index])
                 });
-
                 let (Rgb([r, g, b]), Rgb([wet_r, wet_g, wet_b])) = (dry, wet);
                 *out = f32x8::from_array([r, g, b, wet_r, wet_g, wet_b, slope.x, slope.y]);
             }
         })
     }
 
-    /// Shades the colours of a globe whose surface faces these ways: bright toward the light, dim away
-    /// from it, and hazy on the horizon.
-    fn round(&self, samples: &mut [Sample], normals: impl Iterator<Item = [f32; 3]>) {
+    /// Shades the colours of a globe whose surface faces these ways: bright toward the light, dim
+    /// away from it, and hazy on the horizon.
+    fn shade_globe(&self, samples: &mut [Lanes], normals: impl Iterator<Item = [f32; 3]>) {
         let Some(shadow) = self.theme.globe_shadow else { return };
         let [shadow, sun, sky] =
             [shadow, self.theme.sun.colour, self.theme.depths.at(0.0)].map(twice);
@@ -273,24 +272,25 @@ impl Backdrop<'_> {
         }
     }
 
-    /// Sunlight is warm. Shadows are cool, and deepen the land's colour so that they do not turn it grey.
-    fn light(&self, samples: &mut [Sample], lights: &[f32]) {
+    /// Sunlight is warm. Shadows are cool, and deepen the land's colour so that they do not turn it
+    /// grey.
+    fn light(&self, samples: &mut [Lanes], lights: &[f32]) {
         let Theme { shadow, sun, land_relief, .. } = self.theme;
         let (shadow, sunlight) = (twice(shadow), twice(sun.colour));
         for (sample, &light) in samples.iter_mut().zip(lights) {
             let (colour, light) = (*sample, LAND_LANES * (land_relief * light));
             let deepened = (colour + (colour * colour - colour) * SHADOW_SATURATION) * shadow;
-            let darkness = (-light).fast_max(Sample::ZERO).fast_min(Sample::splat(DEEPEST_SHADOW));
+            let darkness = (-light).fast_max(Lanes::ZERO).fast_min(Lanes::splat(DEEPEST_SHADOW));
             let shaded = colour + (deepened - colour) * darkness;
-            *sample = shaded + (sunlight - shaded) * (light.fast_max(Sample::ZERO) * sun.opacity);
+            *sample = shaded + (sunlight - shaded) * (light.fast_max(Lanes::ZERO) * sun.opacity);
         }
     }
 }
 
 /// One colour in the lanes of both land and water.
 #[inline]
-fn twice(Rgb([r, g, b]): Rgb) -> Sample {
-    Sample::from_array([r, g, b, r, g, b, 0.0, 0.0])
+fn twice(Rgb([r, g, b]): Rgb) -> Lanes {
+    Lanes::from_array([r, g, b, r, g, b, 0.0, 0.0])
 }
 
 #[inline]

@@ -110,7 +110,8 @@ impl Lattice {
         })
     }
 
-    /// The values of a plane on this lattice, interpolated at each sample of a window of a finer one.
+    /// The values of a plane on this lattice, interpolated at each sample of a window of a finer
+    /// one.
     pub fn enlarged<T: Blend + Sub<Output = T> + Default + Send + Sync>(
         self,
         plane: &Plane<T>,

@@ -61,7 +61,7 @@ pub(crate) use options::LONGEST_TITLE;
 pub use options::{OptionError, Options, PictureSize, View};
 
 /// About how many pixels [`Map::strips`] hands over at a time.
-const STRIP_PIXELS: u32 = 4 << 20;
+pub(crate) const STRIP_PIXELS: u32 = 4 << 20;
 
 /// Draws a whole picture in memory.
 pub fn draw(world: &World, options: &Options) -> Result<Picture, OptionError> {

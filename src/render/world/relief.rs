@@ -140,8 +140,8 @@ impl Relief {
         })
     }
 
-    /// The same with the regional slope added, which makes a range read as one mass. Level ground stays
-    /// level.
+    /// The same with the regional slope added, which makes a range read as one mass. Level ground
+    /// stays level.
     pub fn land_slopes(
         &self,
         heights_m: &Plane<f32>,

@@ -146,5 +146,5 @@ fn ice_flux(ground: &Ground, drainage: &Drainage, snow_line_m: &Raster<f32>) -> 
         *flux
     };
     drainage.carry(&mut flux, unmelted, |below, own| below + own);
-    flux.map(|units| units as f32 / UNITS_PER_SNOW)
+    flux.map(|units| units.max(0) as f32 / UNITS_PER_SNOW)
 }

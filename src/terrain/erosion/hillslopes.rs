@@ -147,7 +147,8 @@ fn exchange(
         let width = row.len();
         let [north, here, south] = [y.saturating_sub(1), y, (y + 1).min(last)]
             .map(|y| [&ground.height_m, mobility].map(|it| it.row(y)));
-        // The edges are their own neighbours. Each stretch is one loop over slices, which vectorises.
+        // The edges are their own neighbours. Each stretch is one loop over slices, which
+        // vectorises.
         for (west, x, east, count) in
             [(0, 0, 1, 1), (0, 1, 2, width - 2), (width - 2, width - 1, width - 1, 1)]
         {

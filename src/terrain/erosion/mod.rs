@@ -150,8 +150,8 @@ pub fn erode_once(frame: &Frame, height_m: &mut Raster<f32>, steepness: f32, see
     *height_m = ground.height_m;
 }
 
-/// How far rock lies under a smooth surface over its summits, which are all that is left of the land
-/// that was uplifted.
+/// How far rock lies under a smooth surface over its summits, which are all that is left of the
+/// land that was uplifted.
 pub(super) fn eroded_depth(rock_m: &Raster<f32>) -> Raster<f32> {
     let size = rock_m.size();
     let nodes = size.with_longer_side(SUMMIT_SIDE.min(size.longer_side()));

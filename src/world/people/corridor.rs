@@ -56,8 +56,8 @@ impl Corridor {
     }
 }
 
-/// The corridors' numbers, in batches within which none touch. Each comes after the earlier ones that
-/// it does touch. So the roads of a batch can be laid at once, just as they would be in turn.
+/// The corridors' numbers, in batches within which none touch. Each comes after the earlier ones
+/// that it does touch. So the roads of a batch can be laid at once, just as they would be in turn.
 pub(super) fn batches(corridors: &[Corridor], chart: Size) -> Vec<Vec<usize>> {
     let (mut batches, mut free_from) = (Vec::new(), Raster::filled(chart, 0_u32));
     for (number, Corridor { spots, .. }) in corridors.iter().enumerate() {

@@ -2,8 +2,8 @@
 //!
 //! `country` surveys the land at the scale of the distance between towns. `sites` lists where towns
 //! could stand, and `towns` chooses among those. `routes` decides which are joined, `network` lays the
-//! roads on the world's cells, each in its `corridor`, and
-//! `crossings` finds their fords, bridges and ferries.
+//! roads on the world's cells, each in its `corridor`, and `crossings` finds their fords, bridges
+//! and ferries.
 
 mod corridor;
 mod country;

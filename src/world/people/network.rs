@@ -36,7 +36,6 @@ pub(crate) struct Network<'a> {
     joins: Raster<u8>,
     /// The parts of routes that no earlier one had laid, with their names and classes.
     runs: Vec<(String, RoadClass, Vec<Cell>)>,
-
     patchiness: Raster<f32>,
 }
 
@@ -47,7 +46,6 @@ impl<'a> Network<'a> {
             country,
             joins: Raster::filled(size, 0),
             runs: Vec::new(),
-
             patchiness: country.patchiness(),
         }
     }
@@ -58,7 +56,8 @@ impl<'a> Network<'a> {
         cells.filter(|&cell| self.country.world.water.cover[cell] == Cover::Land).collect()
     }
 
-    /// Lays the cheapest road near each route's guide in turn. There is none if no-data is in the way.
+    /// Lays the cheapest road near each route's guide in turn. There is none if no-data is in the
+    /// way.
     pub fn lay(&mut self, routes: &[Route]) {
         let corridors = parallel::map(routes, |route| Corridor::of(self.country, route));
         let mut route_at = Raster::filled(self.country.chart.size, usize::MAX);
