@@ -126,7 +126,7 @@ impl Climate {
         if settings.model == Some(ClimateModel::Uniform) {
             return self.rain_mm.map(|mm| UNIFORM_RUNOFF * mm);
         }
-        let mut runoff_mm = self.summer_c.clone();
+        let mut runoff_mm = self.summer_c.copied();
         runoff_mm.update_rows(&|y, row| {
             let water_mm = self.rain_mm.row(y).iter().zip(self.evaporation_mm.row(y));
             for (value, (&rain, &lost)) in row.iter_mut().zip(water_mm) {

@@ -84,6 +84,23 @@ impl<T: Copy + Send + Sync> Raster<T> {
         raster
     }
 
+    /// The same for values that take so long that even a small grid is worth all threads.
+    pub(crate) fn from_costly_fn(
+        size: Size,
+        value_at: &(dyn Fn(usize, usize) -> T + Sync),
+    ) -> Self {
+        let row = |y| (0..size.width()).map(move |x| value_at(x, y));
+        Self { size, values: parallel::flat_map(0..size.height(), row) }
+    }
+
+    /// A clone that all threads make.
+    pub(crate) fn copied(&self) -> Self
+    where
+        T: Default,
+    {
+        self.map(|value| value)
+    }
+
     /// Changes each value, given its column and row, in parallel.
     pub fn update(&mut self, change: impl Fn(usize, usize, &mut T) + Sync) {
         self.update_rows(&|y, row| {

@@ -41,7 +41,7 @@ impl Raster<f32> {
         }
         let span =
             |at: usize, to: usize, from: usize| at * from / to..((at + 1) * from).div_ceil(to);
-        Self::from_fn(size, |x, y| {
+        Self::from_costly_fn(size, &|x, y| {
             let columns = span(x, size.width(), own.width());
             let values =
                 span(y, size.height(), own.height()).flat_map(|y| &self.row(y)[columns.clone()]);
@@ -119,7 +119,7 @@ impl Raster<f32> {
     pub fn blurred(mut self, rounds: usize) -> Self {
         let (width, height) = (self.size().width(), self.size().height());
         let [west, east] = [-1, width as isize].map(|x| self.size().column(x));
-        let mut down = self.clone();
+        let mut down = Self::filled(self.size(), 0.0);
         for _ in 0..rounds {
             down.update_rows(&|y, row| {
                 let rows = [y.saturating_sub(1), y, (y + 1).min(height - 1)];

@@ -133,7 +133,7 @@ impl Rock {
         let noise = |name: &str, spectrum: Spectrum| {
             let (noise, nodes) =
                 (spectrum.seeded(seed.derive(name)), size.with_longer_side(NOISE_SIDE));
-            Raster::from_fn(nodes, |x, y| {
+            Raster::from_costly_fn(nodes, &|x, y| {
                 let at = position_m(nodes.share(x, y)) * (1.0 / fold_m);
                 noise.at(Point::new(at.dot(along) / ELONGATION.at(folding), at.cross(along)))
             })

@@ -72,7 +72,7 @@ impl Ground {
 
     /// The heights with every hollow filled to its spill level.
     pub fn filled(&self, drainage: &Drainage) -> Raster<f32> {
-        drainage.climb(self.height_m.clone(), |_, _, own_m, below_m| own_m.max(below_m))
+        drainage.climb(self.height_m.copied(), |_, _, own_m, below_m| own_m.max(below_m))
     }
 
     /// The size of the gradient, by central differences.

@@ -161,7 +161,7 @@ pub(super) fn eroded_depth(rock_m: &Raster<f32>) -> Raster<f32> {
         let rows = span(y, nodes.height(), size.height());
         rows.flat_map(|y| &rock_m.row(y)[columns.clone()]).fold(f32::MIN, |a, &b| a.max(b))
     };
-    let mut eroded_m = Raster::from_fn(nodes, highest).blurred(1).enlarged(size);
+    let mut eroded_m = Raster::from_costly_fn(nodes, &highest).blurred(1).enlarged(size);
     eroded_m.update_with(rock_m, |summit_m, rock_m| (summit_m - rock_m).max(0.0));
     eroded_m
 }

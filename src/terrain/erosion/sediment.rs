@@ -100,7 +100,7 @@ pub(in crate::terrain) fn silted(
 ) -> Raster<f32> {
     let (size, cell_km2, steps_m) = (ground.size(), ground.cell_km2(), ground.steps_m());
     let around = ground.slope_around();
-    let mut own_m = ground.height_m.clone();
+    let mut own_m = ground.height_m.copied();
     own_m.update(|x, y, height_m| {
         let area_km2 = drainage.cells[(x, y)] as i32 as f32 * cell_km2;
         let thickest_m = (GRAVEL_M * around[(x, y)]).min(GRAVEL_HEIGHT_SHARE * height_m.max(0.0));
@@ -127,11 +127,11 @@ pub(in crate::terrain) fn silted(
     let mut terrace_m = graded(own_m);
     if amount > 0.0 {
         let cut = drainage.cells.map(|cells| CUTTING.at(cells as i32 as f32 * cell_km2));
-        let mut share = cut.clone().blurred(1);
+        let mut share = cut.copied().blurred(1);
         share.update_with(&cut, |banks, own| own.max(BANK_SPREAD * banks).min(1.0));
         drop(cut);
         // Both surfaces fall along the rivers, and so does the blend of them.
-        let bed_m = graded(ground.height_m.clone());
+        let bed_m = graded(ground.height_m.copied());
         let is_pool = |cell: Cell| bed_m[cell] - ground.height_m[cell] > POOL_M;
         let share =
             drainage.climb(share, |cell, _, own, below| if is_pool(cell) { below } else { own });

@@ -126,7 +126,7 @@ pub(in crate::terrain) fn cut(
     }
     let nodes = size.with_longer_side(size.longer_side() / UNEVEN_CELLS);
     let uneven = white(nodes, seed).map(|noise| 1.0 + UNEVENNESS * noise).resampled(size);
-    let (mut height_m, mut within) = (ground.height_m.clone(), Raster::filled(size, 0.0_f32));
+    let (mut height_m, mut within) = (ground.height_m.copied(), Raster::filled(size, 0.0_f32));
     let mut by_band = vec![Vec::new(); size.height().div_ceil(BAND_ROWS)];
     for section in sections {
         let (_, rows) = size.square_span(section.at, REACH.at(section.half_width));

@@ -121,7 +121,7 @@ impl PlanGrid {
     }
 
     pub fn field(self, value_at: impl Fn(Point) -> f32 + Sync) -> Raster<f32> {
-        Raster::from_fn(self.size, |x, y| value_at(self.position(self.size.share(x, y))))
+        Raster::from_costly_fn(self.size, &|x, y| value_at(self.position(self.size.share(x, y))))
     }
 
     /// A field that has no fine detail, computed at a quarter of the resolution.
