@@ -9,6 +9,7 @@ needs 20 GiB of memory and 5 GiB of disk. In a fresh clone, the build is timed t
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -83,6 +84,8 @@ class Bench:
         compare("one erosion step with its routing, 4096²", float(ours), *self.fastest(dem, "erode"))
 
     def world(self) -> None:
+        # A folder keeps the heightmaps of its earlier worlds.
+        shutil.rmtree(self.folder, ignore_errors=True)
         home = ROOT / "target" / "peers"
         output("cargo", "install", "-q", "--root", home, "terrain-generator@0.3.1")
         peer = (home / "bin" / "terrain-generator", "--width", 1024, "--height", 1024, "--seed", 1, "--output", self.scratch / "peer")
