@@ -5,7 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 /// The system's allocator, set up for large rasters. On Linux it asks for huge pages under large
 /// blocks, and has the GNU C library keep some freed memory for the next raster.
 ///
-/// It makes a whole world about a sixth quicker, and changes no result. The `thalweg` command uses
+/// It makes a whole world about a tenth quicker, and changes no result. The `thalweg` command uses
 /// it, and so can any program:
 ///
 /// ```no_run
@@ -43,8 +43,9 @@ unsafe impl GlobalAlloc for Allocator {
 #[inline]
 fn advised(block: *mut u8, bytes: usize) -> *mut u8 {
     const HUGE_PAGE_BYTES: usize = 2 << 20;
+    // The settings are due by the first block that could be a raster.
     #[cfg(target_env = "gnu")]
-    if bytes >= 1 << 16 {
+    if bytes >= HUGE_PAGE_BYTES / 32 {
         keep_freed_memory();
     }
     if bytes >= HUGE_PAGE_BYTES && !block.is_null() {

@@ -32,6 +32,28 @@ impl Raster<f32> {
             + (along(y + 2) * down[2] + along(y + 3) * down[3])
     }
 
+    /// [`Self::sample`] at a point for each cell of a grid. The points' columns and rows must be
+    /// straight, so that the work of each can be shared.
+    pub(crate) fn sampled(
+        &self,
+        size: Size,
+        point: &(dyn Fn(usize, usize) -> Point + Sync),
+    ) -> Self {
+        let own = self.size();
+        let columns =
+            Vec::from_iter((0..size.width()).map(|x| own.straddle_columns(point(x, 0).x - 0.5)));
+        let mut values = Self::filled(size, 0.0);
+        values.update_rows(&|y, row| {
+            let (rows, down) = straddle(point(0, y).y - 0.5, own.height());
+            let [north, south] = rows.map(|y| self.row(y));
+            for (value, &([west, east], across)) in row.iter_mut().zip(&columns) {
+                let along = |row: &[f32]| row[west] + (row[east] - row[west]) * across;
+                *value = along(north) + (along(south) - along(north)) * down;
+            }
+        });
+        values
+    }
+
     /// The same field on another grid: interpolated where that is finer, and averaged where it is
     /// coarser. An average leaves out no-data.
     pub fn resampled(&self, size: Size) -> Self {

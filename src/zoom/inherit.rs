@@ -92,16 +92,20 @@ pub(super) fn sample(layer: &Raster<f32>, at: Point) -> f32 {
     sum / weights
 }
 
-/// A layer of the window, from each cell's point on the parent and its height.
-fn carried(
-    window: Window,
-    elevation_m: &Raster<f32>,
-    value: impl Fn(Point, f32) -> f32 + Sync,
-) -> Raster<f32> {
-    Raster::from_fn(window.size(), |x, y| match elevation_m[(x, y)] {
-        m if m.is_nan() => f32::NAN,
-        m => value(window.on_parent(x, y), m),
-    })
+/// A layer of the parent's on the window, as [`sample`] gives it, with no-data where the window
+/// has.
+fn carried(layer: &Raster<f32>, window: Window, elevation_m: &Raster<f32>) -> Raster<f32> {
+    let mut values = layer.sampled(window.size(), &|x, y| window.on_parent(x, y));
+    values.update_rows(&|y, row| {
+        for (x, (value, m)) in row.iter_mut().zip(elevation_m.row(y)).enumerate() {
+            if m.is_nan() {
+                *value = f32::NAN;
+            } else if value.is_nan() {
+                *value = sample(layer, window.on_parent(x, y));
+            }
+        }
+    });
+    values
 }
 
 /// The parent's weather, with the temperature of each cell's own height.
@@ -110,13 +114,15 @@ pub(super) fn climate(parent: &World, window: Window, elevation_m: &Raster<f32>)
     let cooling_c = |m: f32| LAPSE_C_PER_M * (m - sea_level_m).max(0.0);
     let lapsed = |layer: &Raster<f32>| {
         let lowland_c = layer.zip_map(&parent.elevation_m, |celsius, m| celsius + cooling_c(m));
-        carried(window, elevation_m, |at, m| sample(&lowland_c, at) - cooling_c(m))
+        let mut celsius = carried(&lowland_c, window, elevation_m);
+        celsius.update_with(elevation_m, |celsius, m| celsius - cooling_c(m));
+        celsius
     };
     Climate {
         temperature_c: lapsed(&old.temperature_c),
         summer_c: lapsed(&old.summer_c),
-        rain_mm: carried(window, elevation_m, |at, _| sample(&old.rain_mm, at)),
-        evaporation_mm: carried(window, elevation_m, |at, _| sample(&old.evaporation_mm, at)),
+        rain_mm: carried(&old.rain_mm, window, elevation_m),
+        evaporation_mm: carried(&old.evaporation_mm, window, elevation_m),
     }
 }
 
@@ -128,15 +134,14 @@ pub(super) fn geology(
     elevation_m: &Raster<f32>,
 ) -> Option<Geology> {
     let old = parent.geology.as_ref()?;
-    let cut_m = |at, m: f32| sample(&parent.elevation_m, at) - m;
-    Some(Geology {
-        hardness: carried(window, elevation_m, |at, _| sample(&old.hardness, at)),
-        sediment_m: carried(window, elevation_m, |at, m| {
-            let sediment_m = sample(&old.sediment_m, at);
-            (sediment_m - cut_m(at, m)).clamp(0.0, 2.0 * sediment_m.max(0.0))
-        }),
-        eroded_m: carried(window, elevation_m, |at, m| {
-            (sample(&old.eroded_m, at) + cut_m(at, m)).max(0.0)
-        }),
-    })
+    let [mut cut_m, mut sediment_m, mut eroded_m] =
+        [&parent.elevation_m, &old.sediment_m, &old.eroded_m]
+            .map(|it| carried(it, window, elevation_m));
+    cut_m.update_with(elevation_m, |old_m, m| old_m - m);
+    sediment_m.update_with(&cut_m, |m, cut_m| (m - cut_m).clamp(0.0, 2.0 * m.max(0.0)));
+    eroded_m.update_with(&cut_m, |m, cut_m| (m + cut_m).max(0.0));
+    // `max` has made 0 of no-data.
+    eroded_m.update_with(elevation_m, |eroded_m, m| if m.is_nan() { f32::NAN } else { eroded_m });
+    drop(cut_m);
+    Some(Geology { hardness: carried(&old.hardness, window, elevation_m), sediment_m, eroded_m })
 }
